@@ -1,0 +1,110 @@
+//! What a scene holds.
+
+use glam::{DAffine3, Vec2, Vec3, Vec4};
+use image::RgbaImage;
+use rayon::prelude::*;
+
+use crate::{Bounds, Camera, Light};
+
+#[derive(Debug, Clone, Default)]
+pub struct Scene {
+    pub name: String,
+    pub meshes: Vec<Mesh>,
+    pub materials: Vec<Material>,
+    pub textures: Vec<Texture>,
+    pub instances: Vec<Instance>,
+    /// The first is the view that the scene opens with.
+    pub cameras: Vec<Camera>,
+    /// At most [`crate::MAX_LIGHTS`]. With none, a sun is supplied.
+    pub lights: Vec<Light>,
+    pub counts: FileCounts,
+    /// What was wrong with the file, but did not stop it from opening.
+    pub warnings: Vec<String>,
+}
+
+/// How many of each thing the file has, used or not.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct FileCounts {
+    pub lights: usize,
+    pub cameras: usize,
+    pub animations: usize,
+}
+
+/// Triangles of one material, anticlockwise from the front.
+///
+/// Each attribute is empty or as long as `positions`.
+#[derive(Debug, Clone, Default)]
+pub struct Mesh {
+    pub positions: Vec<Vec3>,
+    /// Where there are none, or one is zero, the triangle is shaded flat.
+    pub normals: Vec<Vec3>,
+    /// The coordinates of the material's texture, with its transform applied.
+    pub uvs: Vec<Vec2>,
+    /// Linear factors on the base colour and its alpha.
+    pub colours: Vec<[u8; 4]>,
+    pub indices: Vec<u32>,
+    pub material: usize,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Material {
+    /// Linear; multiplies the texture.
+    pub base_colour: Vec4,
+    pub texture: Option<usize>,
+    /// The surface has a hole wherever its alpha is under this.
+    pub alpha_cutoff: Option<f32>,
+    /// Whether the camera sees its back. Both sides always cast shadows.
+    pub double_sided: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Texture {
+    /// sRGB colour with straight alpha.
+    pub image: RgbaImage,
+    pub wrap: [Wrap; 2],
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Instance {
+    pub mesh: usize,
+    pub world_from_mesh: DAffine3,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self { base_colour: Vec4::ONE, texture: None, alpha_cutoff: None, double_sided: false }
+    }
+}
+
+impl Mesh {
+    /// The corners of its triangles. Positions that no triangle uses are left out.
+    pub fn corners(&self) -> impl Iterator<Item = Vec3> {
+        self.indices.iter().map(|&index| self.positions[index as usize])
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.corners().map(Vec3::as_dvec3))
+    }
+}
+
+impl Scene {
+    /// Every instance is counted.
+    pub fn triangle_count(&self) -> u64 {
+        self.instances.iter().map(|instance| self.meshes[instance.mesh].indices.len() as u64 / 3).sum()
+    }
+
+    /// The exact box round the triangles in world space.
+    pub fn bounds(&self) -> Bounds {
+        let of_instance = |Instance { mesh, world_from_mesh }: &Instance| {
+            Bounds::around(self.meshes[*mesh].corners().map(|at| world_from_mesh.transform_point3(at.as_dvec3())))
+        };
+        self.instances.par_iter().map(of_instance).reduce(|| Bounds::EMPTY, Bounds::union)
+    }
+}

@@ -1,0 +1,166 @@
+//! Settings by dotted path, such as `filter.blur.width`.
+
+use crate::value::same_name;
+use crate::{Error, Field, Info, Setting, Value};
+
+/// One setting that has an effect now, flattened out of its tree.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Entry {
+    pub path: String,
+    pub info: &'static Info,
+    /// The value, as [`set`] takes it.
+    pub text: String,
+    /// The allowed values, in words.
+    pub expected: String,
+    /// Every value that it can take; empty for a number that is not whole.
+    pub alternatives: Vec<String>,
+}
+
+/// A setting on which two trees disagree. A side on which it has no effect is `None`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Difference {
+    pub path: String,
+    pub a: Option<String>,
+    pub b: Option<String>,
+}
+
+/// Visits a tree, parents first, and goes below those fields for which `visit` is true.
+fn walk(value: Value<'_>, parent: &str, visit: &mut dyn FnMut(&str, &mut Field<'_>) -> bool) {
+    for mut field in value.into_fields() {
+        let path = [parent, field.info.name].join(".");
+        let path = path.trim_start_matches('.');
+        if visit(path, &mut field) {
+            walk(field.value, path, visit);
+        }
+    }
+}
+
+/// The settings that have an effect now, parents first.
+pub fn entries(settings: &(impl Setting + Clone)) -> Vec<Entry> {
+    let mut found = Vec::new();
+    walk(settings.clone().value(), "", &mut |path, &mut Field { info, applies, ref value }| {
+        found.extend(value.text().filter(|_| applies).map(|text| Entry {
+            path: path.into(),
+            info,
+            text,
+            expected: value.expected(info),
+            alternatives: value.alternatives(info),
+        }));
+        applies
+    });
+    found
+}
+
+pub fn differences<T: Setting + Clone>(a: &T, b: &T) -> Vec<Difference> {
+    let (a, b) = (entries(a), entries(b));
+    let text = |side: &[Entry], path: &str| Some(side.iter().find(|entry| entry.path == path)?.text.clone());
+    let only_in_b = b.iter().filter(|entry| text(&a, &entry.path).is_none());
+    a.iter()
+        .chain(only_in_b)
+        .map(|Entry { path, .. }| Difference { path: path.clone(), a: text(&a, path), b: text(&b, path) })
+        .filter(|difference| difference.a != difference.b)
+        .collect()
+}
+
+/// Sets one setting from text. On an error nothing changes.
+pub fn set(settings: &mut dyn Setting, path: &str, text: &str) -> Result<(), Error> {
+    let (path, text) = (path.trim(), text.trim());
+    let (mut known, mut outcome) = (Vec::new(), None);
+    walk(settings.value(), "", &mut |here, Field { info, value, .. }| {
+        if same_name(here, path) {
+            outcome = Some(value.parse(info, text).ok_or_else(|| value.invalid(here, info, &format!("`{text}`"))));
+        }
+        known.extend(value.text().map(|_| here.to_owned()));
+        true
+    });
+    outcome.unwrap_or_else(|| Err(Error::Unknown { path: path.into(), hint: suggestion(path, &known) }))
+}
+
+/// Checks settings that were built in code against their declared ranges.
+pub fn validate(settings: &(impl Setting + Clone)) -> Result<(), Error> {
+    let mut outcome = Ok(());
+    walk(settings.clone().value(), "", &mut |path, field| {
+        if outcome.is_ok() {
+            outcome = field.value.check(path, field.info);
+        }
+        true
+    });
+    outcome
+}
+
+/// The likely fix for a name that is not known: the nearest known one, or else all of them.
+pub fn suggestion(typed: &str, known: &[impl AsRef<str>]) -> String {
+    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&typed.to_lowercase(), &name.to_lowercase());
+    let names: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
+    match names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) if likeness(nearest) > 0.65 => format!("did you mean `{nearest}`?"),
+        _ => format!("the choices are {}", names.join(", ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings;
+
+    #[settings]
+    struct Blur {
+        /// Width.
+        #[setting(default = 5, range = 1..=9, scale = Odd)]
+        width: u32,
+        /// Sigma.
+        #[setting(range = 0.1..=4.0, when = self.width > 1)]
+        sigma: Option<f64>,
+    }
+
+    #[settings]
+    enum Filter {
+        /// Nothing.
+        OneTap,
+        /// A blur.
+        Blurred(Blur),
+    }
+
+    #[settings]
+    struct Root {
+        /// The filter.
+        #[setting(default = Filter::OneTap)]
+        filter: Filter,
+    }
+
+    fn blurred() -> Root {
+        Root { filter: Filter::Blurred(Blur::default()) }
+    }
+
+    #[test]
+    fn a_path_reaches_into_the_selected_option() {
+        let mut root = Root::default();
+        assert!(matches!(set(&mut root, "filter.width", "3"), Err(Error::Unknown { .. })));
+        set(&mut root, "filter", "blurred").unwrap();
+        set(&mut root, " filter.sigma", "2.5 ").unwrap();
+        set(&mut root, "filter", "Blurred").unwrap();
+        assert_eq!(root.filter, Filter::Blurred(Blur { width: 5, sigma: Some(2.5) }));
+    }
+
+    #[test]
+    fn a_bad_value_changes_nothing_and_says_what_is_allowed() {
+        let mut root = blurred();
+        for (path, text) in [("width", "4"), ("width", "11"), ("width", "-1"), ("sigma", "NaN"), ("sigma", "")] {
+            assert!(set(&mut root, &format!("filter.{path}"), text).is_err(), "{path}={text}");
+        }
+        assert_eq!(root, blurred());
+        let message = set(&mut root, "filter.width", "4").unwrap_err().to_string();
+        assert_eq!(message, "`filter.width` must be an odd number from 1 to 9, not `4`");
+        assert!(set(&mut root, "filter.widht", "3").unwrap_err().to_string().ends_with("mean `filter.width`?"));
+        assert!(validate(&Blur { width: 2, sigma: None }).is_err());
+    }
+
+    #[test]
+    fn only_what_applies_is_listed_or_compared() {
+        let narrow = Root { filter: Filter::Blurred(Blur { width: 1, sigma: None }) };
+        let listed: Vec<_> = entries(&narrow).into_iter().map(|entry| entry.path).collect();
+        assert_eq!(listed, ["filter", "filter.width"]);
+        let sigma = Difference { path: "filter.sigma".into(), a: None, b: Some("auto".into()) };
+        assert_eq!(differences(&narrow, &blurred())[1..], [sigma]);
+    }
+}
