@@ -2,10 +2,13 @@
 
 mod bounds;
 mod camera;
+mod import;
 mod light;
+pub mod limits;
 mod model;
 
 pub use bounds::Bounds;
 pub use camera::{Camera, Lens, Orthographic, Perspective};
+pub use import::{Cause, Error, open};
 pub use light::{Bulb, Emitter, Light, MAX_LIGHTS, Spot, Sun};
 pub use model::{FileCounts, Instance, Material, Mesh, Scene, Texture, Wrap};

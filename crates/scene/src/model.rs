@@ -102,9 +102,15 @@ impl Scene {
 
     /// The exact box round the triangles in world space.
     pub fn bounds(&self) -> Bounds {
-        let of_instance = |Instance { mesh, world_from_mesh }: &Instance| {
-            Bounds::around(self.meshes[*mesh].corners().map(|at| world_from_mesh.transform_point3(at.as_dvec3())))
+        let boxes: Vec<_> = self.meshes.par_iter().map(Mesh::bounds).collect();
+        let grow = |so_far: Bounds, Instance { mesh, world_from_mesh }: &Instance| {
+            // Most instances of a large scene lie inside what is already known, and their corners need no visit.
+            if so_far.union(boxes[*mesh].transformed(world_from_mesh)) == so_far {
+                return so_far;
+            }
+            let corners = self.meshes[*mesh].corners().map(|at| world_from_mesh.transform_point3(at.as_dvec3()));
+            so_far.union(Bounds::around(corners))
         };
-        self.instances.par_iter().map(of_instance).reduce(|| Bounds::EMPTY, Bounds::union)
+        self.instances.par_iter().fold(|| Bounds::EMPTY, grow).reduce(|| Bounds::EMPTY, Bounds::union)
     }
 }

@@ -1,0 +1,91 @@
+//! A glTF file's JSON and buffers, unpacked from their container.
+
+use std::borrow::Cow;
+
+use super::schema::{Header, Root};
+use crate::import::Cause;
+use crate::import::budget::Budget;
+use crate::import::error::item;
+use crate::import::files::{Files, describe};
+use crate::limits;
+
+pub struct Document<'a> {
+    pub root: Root,
+    /// Whatever is made from the file is paid for from this first.
+    pub memory: Budget,
+    buffers: Vec<Cow<'a, [u8]>>,
+}
+
+impl<'a> Document<'a> {
+    pub fn parse(bytes: &'a [u8], files: &Files) -> Result<Self, Cause> {
+        let (json, mut chunk) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
+        let root = parse_json(&json)?;
+        root.extensions_required.iter().try_for_each(|name| check_required(name))?;
+        let buffers = root.buffers.iter().enumerate().map(|(index, buffer)| match buffer.uri.as_deref() {
+            Some(uri) => {
+                files.read_uri(uri).map(Cow::Owned).map_err(|cause| cause.within(describe("buffer", index, Some(uri))))
+            }
+            None => Ok(chunk.take().unwrap_or_default()),
+        });
+        let buffers = buffers.collect::<Result<_, _>>()?;
+        Ok(Self { root, buffers, memory: Budget::new("bytes unpacked", limits::unpacked_bytes(files.bytes_read())) })
+    }
+
+    /// The bytes of a buffer view, and its stride, which is 0 where elements are packed.
+    pub fn view(&self, index: usize) -> Result<(&[u8], usize), Cause> {
+        let view = item("buffer view", &self.root.buffer_views, index)?;
+        let buffer = item("buffer", &self.buffers, view.buffer)?;
+        let name = || describe("buffer", view.buffer, self.root.buffers[view.buffer].uri.as_deref());
+        Ok((slice(buffer, view.byte_offset, view.byte_length, name)?, view.byte_stride))
+    }
+}
+
+pub fn slice(bytes: &[u8], start: usize, length: usize, name: impl Fn() -> String) -> Result<&[u8], Cause> {
+    let end = start.saturating_add(length);
+    bytes.get(start..end).ok_or_else(|| Cause::CutShort { what: name(), needs: end as u64, has: bytes.len() as u64 })
+}
+
+type Chunk<'a> = Cow<'a, [u8]>;
+
+fn split_glb(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>), Cause> {
+    const HEADER: usize = 12;
+    let start = |length| slice(bytes, 0, length, || "the file".into());
+    let length = u32::from_le(bytemuck::pod_read_unaligned(&start(HEADER)?[8..])) as usize;
+    // The parser subtracts the header from this length without a check.
+    if length < HEADER {
+        return Err(Cause::Malformed(format!("its GLB header gives a length of {length} bytes")));
+    }
+    let glb = gltf::Glb::from_slice(start(length)?);
+    let glb = glb.map_err(|error| Cause::Malformed(format!("its GLB container is broken: {error}")))?;
+    Ok((glb.json, glb.bin))
+}
+
+fn parse_json(json: &[u8]) -> Result<Root, Cause> {
+    // Some exporters pad with zeros, and some write names in a legacy encoding.
+    let text = String::from_utf8_lossy(json);
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\0');
+    if !text.trim_start().starts_with('{') {
+        return Err(Cause::UnknownFormat);
+    }
+    Budget::new("JSON objects", limits::JSON_OBJECTS).spend(text.bytes().filter(|&byte| byte == b'{').count() as u64)?;
+    serde_json::from_str(text).map_err(|error| match serde_json::from_str::<Header>(text) {
+        Ok(Header { asset }) if asset.version.starts_with('1') => Cause::Unsupported("glTF 1".into()),
+        _ if error.is_eof() => Cause::Malformed(format!("its JSON is cut short at line {}", error.line())),
+        _ => error.into(),
+    })
+}
+
+fn check_required(extension: &str) -> Result<(), Cause> {
+    let feature = match extension {
+        "KHR_draco_mesh_compression" => "Draco compression".into(),
+        "EXT_meshopt_compression" | "KHR_meshopt_compression" => "meshopt compression".into(),
+        "KHR_texture_basisu" => "Basis texture compression".into(),
+        "KHR_mesh_quantization" | "EXT_mesh_gpu_instancing" => return Ok(()),
+        // These are read, or change only how a surface looks.
+        _ if ["_materials_", "_texture_", "_lights_", "_techniques_"].iter().any(|kind| extension.contains(kind)) => {
+            return Ok(());
+        }
+        _ => format!("the extension {extension:?}"),
+    };
+    Err(Cause::Unsupported(feature))
+}

@@ -1,0 +1,133 @@
+//! Gathers the materials that are used, and loads their textures.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use glam::{Affine2, Vec2, Vec4};
+use gltf::json::texture::{CLAMP_TO_EDGE, MIRRORED_REPEAT};
+
+use super::document::Document;
+use super::schema::{self, AlphaMode, TextureUse};
+use crate::import::error::item;
+use crate::import::files::{Files, describe};
+use crate::import::images::{Encoded, decode_all};
+use crate::import::{Cause, Progress};
+use crate::{Material, Scene, Texture, Wrap};
+
+/// What a primitive needs to know of its material.
+#[derive(Clone, Copy)]
+pub struct Surface {
+    pub material: usize,
+    pub mapping: Option<UvMapping>,
+}
+
+#[derive(Clone, Copy)]
+pub struct UvMapping {
+    pub set: u32,
+    pub transform: Affine2,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Sampled {
+    image: usize,
+    wrap: [Wrap; 2],
+}
+
+#[derive(Default)]
+pub struct Materials {
+    surfaces: HashMap<Option<usize>, Surface>,
+    /// Each with the index of its texture in the file.
+    used: Vec<(Material, Option<usize>)>,
+}
+
+impl Materials {
+    pub fn surface(&mut self, root: &schema::Root, index: Option<usize>) -> Result<Surface, Cause> {
+        let plain = schema::Material::default();
+        let source = index.map_or(Ok(&plain), |index| item("material", &root.materials, index))?;
+        Ok(*self.surfaces.entry(index).or_insert_with(|| {
+            let colour = source.extensions.glossy.as_ref().unwrap_or(&source.pbr_metallic_roughness);
+            let texture = colour.base_color_texture.as_ref();
+            let material = Material {
+                base_colour: colour.base_color_factor.unwrap_or(Vec4::ONE).clamp(Vec4::ZERO, Vec4::ONE),
+                texture: None,
+                alpha_cutoff: match source.alpha_mode {
+                    AlphaMode::Opaque => None,
+                    AlphaMode::Mask => Some(source.alpha_cutoff.unwrap_or(0.5)),
+                    AlphaMode::Blend => Some(0.5),
+                },
+                double_sided: source.double_sided,
+            };
+            self.used.push((material, texture.map(|texture| texture.index)));
+            Surface { material: self.used.len() - 1, mapping: texture.map(mapping) }
+        }))
+    }
+
+    /// Puts the materials and their textures in the scene. A texture that cannot be had is left out, with a warning.
+    pub fn load(self, document: &Document, files: &Files, scene: &mut Scene, progress: Progress) {
+        let (mut wanted, mut places) = (Vec::new(), HashMap::new());
+        for (mut material, texture) in self.used {
+            match texture.map(|index| sampled(&document.root, index)).transpose() {
+                Ok(sampled) => {
+                    material.texture = sampled.map(|sampled| {
+                        *places.entry(sampled).or_insert_with(|| {
+                            wanted.push(sampled);
+                            wanted.len() - 1
+                        })
+                    });
+                }
+                Err(cause) => scene.warnings.push(format!("a texture is left out: {cause}")),
+            }
+            scene.materials.push(material);
+        }
+        let images =
+            decode_all(wanted.iter().map(|sampled| encoded(document, files, sampled.image)).collect(), progress);
+        let mut loaded = Vec::new();
+        for (Sampled { image: index, wrap }, image) in wanted.into_iter().zip(images) {
+            loaded.push(image.is_ok().then_some(scene.textures.len()));
+            match image {
+                Ok(image) => scene.textures.push(Texture { image, wrap }),
+                Err(cause) => {
+                    let source = &document.root.images[index];
+                    let name = describe("image", index, source.uri.as_deref().or(source.name.as_deref()));
+                    scene.warnings.push(format!("{name} is left out: {cause}"));
+                }
+            }
+        }
+        for material in &mut scene.materials {
+            material.texture = material.texture.and_then(|place| loaded[place]);
+        }
+    }
+}
+
+fn mapping(texture: &TextureUse) -> UvMapping {
+    let schema::UvTransform { offset, rotation, scale, tex_coord } = texture.extensions.transform;
+    // The angle is anticlockwise in a space whose v points down.
+    let transform = Affine2::from_scale_angle_translation(scale.unwrap_or(Vec2::ONE), -rotation, offset);
+    UvMapping { set: tex_coord.unwrap_or(texture.tex_coord), transform }
+}
+
+fn sampled(root: &schema::Root, index: usize) -> Result<Sampled, Cause> {
+    let texture = item("texture", &root.textures, index)?;
+    let image = texture.extensions.webp.source.or(texture.source);
+    let image = image.ok_or_else(|| Cause::Malformed(format!("texture {index} has no PNG, JPEG or WebP image")))?;
+    item("image", &root.images, image)?;
+    let sampler = texture.sampler.map(|index| item("sampler", &root.samplers, index)).transpose()?;
+    let wrap = |code| match code {
+        CLAMP_TO_EDGE => Wrap::Clamp,
+        MIRRORED_REPEAT => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    };
+    Ok(Sampled { image, wrap: sampler.map_or([Wrap::Repeat; 2], |sampler| [sampler.wrap_s, sampler.wrap_t].map(wrap)) })
+}
+
+fn encoded<'a>(document: &'a Document, files: &Files, index: usize) -> Encoded<'a> {
+    match &document.root.images[index] {
+        schema::Image { buffer_view: Some(view), .. } => {
+            let (bytes, _) = document.view(*view)?;
+            document.memory.spend(bytes.len() as u64)?;
+            Ok(bytes.into())
+        }
+        schema::Image { uri: Some(uri), .. } => files.read_uri(uri).map(Cow::Owned),
+        _ => Err(Cause::Malformed("it has no data".into())),
+    }
+}

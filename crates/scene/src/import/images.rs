@@ -1,0 +1,48 @@
+//! Decodes a scene's images.
+
+use std::borrow::Cow;
+use std::io::Cursor;
+use std::sync::Mutex;
+
+use image::{ImageReader, Limits, RgbaImage};
+use rayon::prelude::*;
+
+use super::budget::Budget;
+use super::{Cause, Progress};
+use crate::limits;
+
+/// An image file's bytes, or why they could not be had.
+pub type Encoded<'a> = Result<Cow<'a, [u8]>, Cause>;
+
+pub fn decode_all(images: Vec<Encoded>, progress: Progress) -> Vec<Result<RgbaImage, Cause>> {
+    // Headers are read in order first, so that which image passes the limit does not depend on timing.
+    let memory = Budget::new("bytes of textures", limits::TEXTURE_BYTES);
+    let admitted: Vec<_> = images.into_iter().map(|image| admit(image, &memory)).collect();
+    let (done, total) = (Mutex::new(0.0), admitted.len() as f32);
+    let decode = |bytes: Encoded| {
+        let image = bytes.and_then(|bytes| Ok(reader(&bytes)?.decode()?.into_rgba8()));
+        if let Ok(mut done) = done.lock() {
+            *done += 1.0;
+            progress(*done / total);
+        }
+        image
+    };
+    admitted.into_par_iter().map(decode).collect()
+}
+
+fn admit<'a>(image: Encoded<'a>, memory: &Budget) -> Encoded<'a> {
+    let bytes = image?;
+    let (width, height) = reader(&bytes)?.into_dimensions()?;
+    Budget::new("pixels on a side", limits::TEXTURE_SIDE.into()).spend(width.max(height).into())?;
+    memory.spend(u64::from(width) * u64::from(height) * 4)?;
+    Ok(bytes)
+}
+
+fn reader(bytes: &[u8]) -> Result<ImageReader<Cursor<&[u8]>>, Cause> {
+    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    let mut allowed = Limits::default();
+    // The largest texture, at 16 bits a channel.
+    allowed.max_alloc = Some(u64::from(limits::TEXTURE_SIDE).pow(2) * 8);
+    reader.limits(allowed);
+    Ok(reader)
+}

@@ -1,0 +1,38 @@
+//! Opens scene files.
+
+mod budget;
+mod error;
+mod files;
+mod gltf;
+mod images;
+
+use std::path::Path;
+
+pub use error::{Cause, Error};
+use files::Files;
+
+use crate::Scene;
+
+/// Told how much of the work is done, from 0 to 1.
+type Progress<'a> = &'a (dyn Fn(f32) + Sync);
+
+/// Reads a glTF or GLB file. `progress` is told how much is done, from 0 to 1.
+pub fn open(path: &Path, progress: &(dyn Fn(f32) + Sync)) -> Result<Scene, Error> {
+    progress(0.0);
+    let scene = read(path, progress).map_err(|cause| Error { path: path.to_owned(), cause })?;
+    progress(1.0);
+    Ok(Scene { name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), ..scene })
+}
+
+fn read(path: &Path, progress: Progress) -> Result<Scene, Cause> {
+    match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        "obj" => Err(Cause::Unsupported("OBJ".into())),
+        "fbx" => Err(Cause::ForeignFormat("FBX")),
+        "usd" | "usda" | "usdc" | "usdz" => Err(Cause::ForeignFormat("USD")),
+        "blend" => Err(Cause::ForeignFormat("Blender")),
+        _ => {
+            let files = Files::beside(path);
+            gltf::read(&files.read(path)?, &files, progress)
+        }
+    }
+}

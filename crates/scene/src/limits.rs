@@ -1,0 +1,21 @@
+//! How large a file may be. Each limit is checked before the memory is taken.
+
+const MIB: u64 = 1 << 20;
+
+/// The bytes of a file together with its buffers and images.
+pub const FILE_BYTES: u64 = 4096 * MIB;
+/// Nodes, accessors and all other objects in a file's JSON.
+pub const JSON_OBJECTS: u64 = 20_000_000;
+/// Stored triangles: a mesh counts once, however many instances it has.
+pub const TRIANGLES: u64 = 100_000_000;
+pub const INSTANCES: u64 = 10_000_000;
+/// The width or height of a texture.
+pub const TEXTURE_SIDE: u32 = 16_384;
+/// All decoded textures together.
+pub const TEXTURE_BYTES: u64 = 8192 * MIB;
+
+/// The bytes that a file's geometry and animation may unpack to. A file can refer to the same data again and again,
+/// so this is what keeps time and memory linear in its size.
+pub const fn unpacked_bytes(file_bytes: u64) -> u64 {
+    256 * MIB + 64 * file_bytes
+}
