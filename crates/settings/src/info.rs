@@ -71,7 +71,7 @@ impl Info {
             && match self.scale {
                 Scale::Linear | Scale::Logarithmic => true,
                 Scale::Odd => value % 2.0 == 1.0,
-                Scale::PowerOfTwo => (value as u32).is_power_of_two(),
+                Scale::PowerOfTwo => value.fract() == 0.0 && (value as u32).is_power_of_two(),
             }
     }
 

@@ -5,6 +5,8 @@ use serde::{Deserialize, Deserializer};
 
 use crate::{Error, Info};
 
+pub const MAX_LIST: usize = 8;
+
 pub trait Setting {
     fn value(&mut self) -> Value<'_>;
 }
@@ -37,6 +39,8 @@ pub enum Value<'a> {
     /// A number that is worked out for the user when it is `None`.
     Automatic(&'a mut Option<f64>),
     Vector(&'a mut DVec3),
+    /// Up to [`MAX_LIST`] numbers, each in the declared range.
+    List(&'a mut Vec<f64>),
     Choice(&'a mut dyn Choice),
     Group(Vec<Field<'a>>),
 }
@@ -50,7 +54,7 @@ macro_rules! leaves {
         }
     )*};
 }
-leaves!(bool => Toggle, u32 => Whole, f64 => Number, Option<f64> => Automatic, DVec3 => Vector);
+leaves!(bool => Toggle, u32 => Whole, f64 => Number, Option<f64> => Automatic, DVec3 => Vector, Vec<f64> => List);
 
 impl<'a> Value<'a> {
     /// The settings inside a group or a choice.
@@ -70,6 +74,7 @@ impl<'a> Value<'a> {
             Self::Number(number) => number.to_string(),
             Self::Automatic(number) => number.map_or("auto".into(), |number| number.to_string()),
             Self::Vector(vector) => format!("{},{},{}", vector.x, vector.y, vector.z),
+            Self::List(list) => list.iter().map(f64::to_string).collect::<Vec<_>>().join(","),
             Self::Choice(choice) => kebab_case(choice.option().name),
             Self::Group(_) => return None,
         })
@@ -92,7 +97,8 @@ impl<'a> Value<'a> {
             Self::Whole(_) => info.expected(true),
             Self::Number(_) => info.expected(false),
             Self::Automatic(_) => format!("auto or {}", info.expected(false)),
-            Self::Vector(_) => "three finite numbers, X,Y,Z".into(),
+            Self::Vector(_) => format!("X,Y,Z, each {}", info.expected(false)),
+            Self::List(_) => format!("up to {MAX_LIST} values with commas between, each {}", info.expected(false)),
             Self::Group(fields) => {
                 let names: Vec<_> = fields.iter().map(|field| field.info.name).collect();
                 format!("set through its parts ({})", names.join(", "))
@@ -106,6 +112,7 @@ impl<'a> Value<'a> {
             Self::Number(number) => info.allows(**number),
             Self::Automatic(number) => number.is_none_or(|number| info.allows(number)),
             Self::Vector(vector) => vector.to_array().into_iter().all(|part| info.allows(part)),
+            Self::List(list) => list.len() <= MAX_LIST && list.iter().all(|&part| info.allows(part)),
             _ => true,
         };
         if allowed { Ok(()) } else { Err(self.invalid(name, info, &self.text().unwrap_or_default())) }
@@ -124,7 +131,8 @@ impl<'a> Value<'a> {
             Self::Number(value) => **value = number()?,
             Self::Automatic(value) if same_name(text, "auto") => **value = None,
             Self::Automatic(value) => **value = Some(number()?),
-            Self::Vector(vector) => **vector = parse_vector(text)?,
+            Self::Vector(vector) => **vector = DVec3::from_array(parse_list(text, info)?.try_into().ok()?),
+            Self::List(list) => **list = parse_list(text, info)?,
             Self::Choice(choice) => {
                 choice.select(choice.options().iter().position(|option| same_name(option.name, text))?);
             }
@@ -134,10 +142,14 @@ impl<'a> Value<'a> {
     }
 }
 
+fn parse_list(text: &str, info: &Info) -> Option<Vec<f64>> {
+    let parts = text.split_terminator(',').map(|part| part.trim().parse().ok().filter(|&part| info.allows(part)));
+    parts.collect::<Option<Vec<f64>>>().filter(|list| list.len() <= MAX_LIST)
+}
+
 /// Reads `X,Y,Z`.
 pub fn parse_vector(text: &str) -> Option<DVec3> {
-    let parts = text.split(',').map(|part| part.trim().parse().ok().filter(|&part| Info::BLANK.allows(part)));
-    Some(DVec3::from_array(parts.collect::<Option<Vec<f64>>>()?.try_into().ok()?))
+    Some(DVec3::from_array(parse_list(text, &Info::BLANK)?.try_into().ok()?))
 }
 
 /// `NormalOffset`, `normal-offset` and `normal_offset` are one name.
