@@ -1,14 +1,20 @@
 //! Scenes: meshes, materials, cameras and lights, read from files or built in. Nothing here needs a GPU.
 
+mod animation;
 mod bounds;
+mod builder;
+mod built_in;
 mod camera;
 mod import;
 mod light;
 pub mod limits;
 mod model;
 
+pub use animation::{Animation, Deformation, Pose};
 pub use bounds::Bounds;
+pub use builder::{Builder, Model};
+pub use built_in::{BUILT_IN, BuiltIn};
 pub use camera::{Camera, Lens, Orthographic, Perspective};
 pub use import::{Cause, Error, open};
 pub use light::{Bulb, Emitter, Light, MAX_LIGHTS, Spot, Sun};
-pub use model::{FileCounts, Instance, Material, Mesh, Scene, Texture, Wrap};
+pub use model::{FileCounts, Influence, Instance, Material, Mesh, Morph, Scene, Texture, Wrap};

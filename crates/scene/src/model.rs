@@ -1,10 +1,11 @@
 //! What a scene holds.
 
+use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, Vec2, Vec3, Vec4};
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use crate::{Bounds, Camera, Light};
+use crate::{Animation, Bounds, Camera, Light};
 
 #[derive(Debug, Clone, Default)]
 pub struct Scene {
@@ -17,6 +18,7 @@ pub struct Scene {
     pub cameras: Vec<Camera>,
     /// At most [`crate::MAX_LIGHTS`]. With none, a sun is supplied.
     pub lights: Vec<Light>,
+    pub animation: Animation,
     pub counts: FileCounts,
     /// What was wrong with the file, but did not stop it from opening.
     pub warnings: Vec<String>,
@@ -44,6 +46,24 @@ pub struct Mesh {
     pub colours: Vec<[u8; 4]>,
     pub indices: Vec<u32>,
     pub material: usize,
+    pub skin: Vec<Influence>,
+    pub morphs: Vec<Morph>,
+}
+
+/// The joints that pull a vertex. All four are in range, and the weights add up to 1.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+pub struct Influence {
+    pub joints: [u32; 4],
+    pub weights: [f32; 4],
+}
+
+/// What is added to each vertex at a weight of 1.
+#[derive(Debug, Clone, Default)]
+pub struct Morph {
+    pub positions: Vec<Vec3>,
+    /// May be empty.
+    pub normals: Vec<Vec3>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -74,6 +94,7 @@ pub enum Wrap {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Instance {
     pub mesh: usize,
+    /// At rest. [`Animation::pose`] gives it at other times.
     pub world_from_mesh: DAffine3,
 }
 
@@ -83,7 +104,19 @@ impl Default for Material {
     }
 }
 
+impl Influence {
+    /// The joints that have any weight.
+    pub fn pulls(&self) -> impl Iterator<Item = (usize, f32)> {
+        self.joints.map(|joint| joint as usize).into_iter().zip(self.weights).filter(|&(_, weight)| weight > 0.0)
+    }
+}
+
 impl Mesh {
+    /// Whether it has a skin or morphs. A mesh that does belongs to exactly one instance.
+    pub fn deforms(&self) -> bool {
+        !(self.skin.is_empty() && self.morphs.is_empty())
+    }
+
     /// The corners of its triangles. Positions that no triangle uses are left out.
     pub fn corners(&self) -> impl Iterator<Item = Vec3> {
         self.indices.iter().map(|&index| self.positions[index as usize])
@@ -100,7 +133,7 @@ impl Scene {
         self.instances.iter().map(|instance| self.meshes[instance.mesh].indices.len() as u64 / 3).sum()
     }
 
-    /// The exact box round the triangles in world space.
+    /// The exact box round the triangles in world space, at rest.
     pub fn bounds(&self) -> Bounds {
         let boxes: Vec<_> = self.meshes.par_iter().map(Mesh::bounds).collect();
         let grow = |so_far: Bounds, Instance { mesh, world_from_mesh }: &Instance| {

@@ -87,11 +87,21 @@ impl Document<'_> {
 }
 
 impl<const N: usize> Accessor<'_, N> {
+    /// Every element. NaN or infinity in any is an error.
+    pub fn all_finite<T>(&self, convert: impl Fn([f64; N]) -> T) -> Result<Vec<T>, Cause> {
+        let mut finite = true;
+        let all = self.pick(0..self.count, |numbers| {
+            finite &= numbers.iter().all(|number| number.is_finite());
+            convert(numbers)
+        })?;
+        if finite { Ok(all) } else { Err(Cause::NotFinite(format!("a number in accessor {}", self.index))) }
+    }
+
     /// The elements at some places.
     pub fn pick<T>(
         &self,
         places: impl ExactSizeIterator<Item = usize>,
-        convert: impl Fn([f64; N]) -> T,
+        mut convert: impl FnMut([f64; N]) -> T,
     ) -> Result<Vec<T>, Cause> {
         self.memory.spend_on::<T>(places.len())?;
         let mut picked = Vec::with_capacity(places.len());

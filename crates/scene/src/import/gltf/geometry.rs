@@ -1,60 +1,74 @@
 //! Makes the meshes and instances of the nodes that are shown.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DQuat, DVec3};
 
+use super::clips::Motions;
 use super::document::Document;
-use super::hierarchy::{Hierarchy, check_finite, unit_rotation};
+use super::hierarchy::Hierarchy;
 use super::materials::Materials;
 use super::primitive;
+use super::rigging::{Placement, Rigging};
 use super::schema::Attributes;
+use crate::animation::Key;
 use crate::import::budget::Budget;
 use crate::import::error::item;
 use crate::import::{Cause, Progress};
-use crate::{Instance, Scene, limits};
+use crate::{Instance, Mesh, Scene, limits};
 
-pub struct Geometry<'a> {
-    pub scene: Scene,
-    pub materials: Materials,
+struct Geometry<'a> {
+    scene: Scene,
+    materials: Materials,
+    rigging: Rigging<'a>,
     document: &'a Document<'a>,
-    /// The meshes that each of the file's has become: one for each primitive.
-    parts: HashMap<usize, Range<usize>>,
+    /// The meshes that each of the file's has become, with or without its skin: one for each primitive.
+    parts: HashMap<(usize, bool), Range<usize>>,
+    /// The deforming meshes that have an instance already.
+    taken: HashSet<usize>,
     triangles: Budget,
     instances: Budget,
     skipped: usize,
 }
 
-impl<'a> Geometry<'a> {
-    pub fn read(document: &'a Document, hierarchy: &Hierarchy, progress: Progress) -> Result<Self, Cause> {
-        let mut geometry = Self {
-            scene: Scene::default(),
-            materials: Materials::default(),
-            document,
-            parts: HashMap::new(),
-            triangles: Budget::new("triangles", limits::TRIANGLES),
-            instances: Budget::new("instances", limits::INSTANCES),
-            skipped: 0,
-        };
-        for &node in &hierarchy.shown {
-            let Some(mesh) = document.root.nodes[node].mesh else { continue };
-            if !geometry.parts.contains_key(&mesh) {
-                geometry.read_mesh(mesh)?;
-                progress(geometry.parts.len() as f32 / document.root.meshes.len() as f32);
-            }
-            geometry.place(node, geometry.parts[&mesh].clone(), hierarchy)?;
+/// The scene's meshes, instances and animation, and the materials that they need.
+pub fn read(document: &Document, hierarchy: &Hierarchy, progress: Progress) -> Result<(Scene, Materials), Cause> {
+    let mut scene = Scene::default();
+    let mut geometry = Geometry {
+        rigging: Rigging::new(document, hierarchy, Motions::read(document, &mut scene.warnings)),
+        scene,
+        materials: Materials::default(),
+        document,
+        parts: HashMap::new(),
+        taken: HashSet::new(),
+        triangles: Budget::new("triangles", limits::TRIANGLES),
+        instances: Budget::new("instances", limits::INSTANCES),
+        skipped: 0,
+    };
+    for &index in &hierarchy.shown {
+        let node = &document.root.nodes[index];
+        let Some(mesh) = node.mesh else { continue };
+        let key = (mesh, node.skin.is_some());
+        if !geometry.parts.contains_key(&key) {
+            let meshes = geometry.read_mesh(mesh, node.skin.is_some())?;
+            geometry.parts.insert(key, meshes);
+            progress((geometry.parts.len() as f32 / document.root.meshes.len() as f32).min(1.0));
         }
-        if geometry.scene.instances.is_empty() {
-            return Err(Cause::NoTriangles);
-        }
-        if geometry.skipped > 0 {
-            geometry.scene.warnings.push(format!("points and lines are left out (primitives: {})", geometry.skipped));
-        }
-        Ok(geometry)
+        geometry.place(index, geometry.parts[&key].clone())?;
     }
+    let Geometry { mut scene, materials, rigging, skipped, .. } = geometry;
+    if scene.instances.is_empty() {
+        return Err(Cause::NoTriangles);
+    }
+    if skipped > 0 {
+        scene.warnings.push(format!("points and lines are left out (primitives: {skipped})"));
+    }
+    Ok((Scene { animation: rigging.rig.into(), ..scene }, materials))
+}
 
-    fn read_mesh(&mut self, index: usize) -> Result<(), Cause> {
+impl Geometry<'_> {
+    fn read_mesh(&mut self, index: usize, skinned: bool) -> Result<Range<usize>, Cause> {
         let first = self.scene.meshes.len();
         for source in &item("mesh", &self.document.root.meshes, index)?.primitives {
             if source.is_points_or_lines() {
@@ -62,25 +76,45 @@ impl<'a> Geometry<'a> {
                 continue;
             }
             let surface = self.materials.surface(&self.document.root, source.material)?;
-            let mesh = primitive::read(self.document, source, surface, &self.triangles);
+            let mesh = primitive::read(self.document, source, surface, skinned, &self.triangles);
             self.scene.meshes.extend(mesh.map_err(|cause| cause.within(format!("mesh {index}")))?);
         }
-        self.parts.insert(index, first..self.scene.meshes.len());
-        Ok(())
+        Ok(first..self.scene.meshes.len())
     }
 
-    fn place(&mut self, node: usize, meshes: Range<usize>, hierarchy: &Hierarchy) -> Result<(), Cause> {
+    fn place(&mut self, node: usize, meshes: Range<usize>) -> Result<(), Cause> {
         let copies = copies(self.document, &self.document.root.nodes[node].extensions.instancing.attributes)?;
         let count = copies.len().saturating_mul(meshes.len());
         self.instances.spend(count as u64)?;
         self.document.memory.spend_on::<Instance>(count)?;
         for node_from_mesh in copies {
-            let world_from_mesh = hierarchy.world_from_node[node] * node_from_mesh;
-            check_finite(&world_from_mesh, node)?;
-            self.scene.instances.extend(meshes.clone().map(|mesh| Instance { mesh, world_from_mesh }));
+            for shared in meshes.clone() {
+                let mesh = self.claim(shared)?;
+                let placement = Placement { node, node_from_mesh, mesh, instance: self.scene.instances.len() };
+                self.scene.instances.push(self.rigging.instance(placement, &self.scene.meshes[mesh])?);
+            }
         }
         Ok(())
     }
+
+    /// The mesh for one more instance: itself, or a copy if it deforms and has an instance already.
+    fn claim(&mut self, index: usize) -> Result<usize, Cause> {
+        let mesh = &self.scene.meshes[index];
+        if !mesh.deforms() || self.taken.insert(index) {
+            return Ok(index);
+        }
+        self.triangles.spend(mesh.indices.len() as u64 / 3)?;
+        self.document.memory.spend(bytes_of(mesh) as u64)?;
+        self.scene.meshes.push(mesh.clone());
+        Ok(self.scene.meshes.len() - 1)
+    }
+}
+
+fn bytes_of(mesh: &Mesh) -> usize {
+    let Mesh { positions, normals, uvs, colours, indices, skin, morphs, material: _ } = mesh;
+    let vectors = morphs.iter().flat_map(|morph| [&morph.positions, &morph.normals]).chain([positions, normals]);
+    let rest = size_of_val(&uvs[..]) + size_of_val(&colours[..]) + size_of_val(&indices[..]) + size_of_val(&skin[..]);
+    size_of::<Mesh>() + rest + vectors.map(|list| size_of_val(list) + size_of_val(&list[..])).sum::<usize>()
 }
 
 /// Where a node puts each copy of its mesh. There is one, unless it uses EXT_mesh_gpu_instancing.
@@ -96,7 +130,7 @@ fn copies(document: &Document, attributes: &Attributes) -> Result<Vec<DAffine3>,
     let copy = |at| {
         Ok(DAffine3::from_scale_rotation_translation(
             DVec3::from(scales.as_ref().map_or(Ok([1.0; 3]), |all| all.get(at))?),
-            unit_rotation(rotations.as_ref().map_or(Ok([0.0; 4]), |all| all.get(at))?),
+            DQuat::from_array(rotations.as_ref().map_or(Ok([0.0; 4]), |all| all.get(at))?).repaired(),
             DVec3::from(translations.as_ref().map_or(Ok([0.0; 3]), |all| all.get(at))?),
         ))
     };

@@ -1,13 +1,17 @@
 //! Places a file's nodes in the world.
 
-use glam::{DAffine3, DQuat, DVec3, DVec4};
+use glam::{DAffine3, DVec3};
 
 use super::schema::{Node, Root};
+use crate::animation::{Bone, Key};
 use crate::import::Cause;
 use crate::import::error::item;
 
 pub struct Hierarchy {
     pub world_from_node: Vec<DAffine3>,
+    pub parents: Vec<Option<usize>>,
+    /// Every node, each after its parent.
+    pub parents_first: Vec<usize>,
     /// The nodes of the default scene, in the file's order.
     pub shown: Vec<usize>,
 }
@@ -23,14 +27,16 @@ impl Hierarchy {
             }
         }
         let mut world_from_node: Vec<_> = root.nodes.iter().map(Node::parent_from_node).collect();
-        for node in parents_first(&root.nodes, &parents)? {
+        let parents_first = parents_first(&root.nodes, &parents)?;
+        for &node in &parents_first {
             if let Some(parent) = parents[node] {
                 world_from_node[node] = world_from_node[parent] * world_from_node[node];
                 shown[node] |= shown[parent];
             }
             check_finite(&world_from_node[node], node)?;
         }
-        Ok(Self { world_from_node, shown: (0..shown.len()).filter(|&node| shown[node]).collect() })
+        let shown = (0..shown.len()).filter(|&node| shown[node]).collect();
+        Ok(Self { world_from_node, parents, parents_first, shown })
     }
 }
 
@@ -40,20 +46,16 @@ pub fn check_finite(transform: &DAffine3, node: usize) -> Result<(), Cause> {
     if finite { Ok(()) } else { Err(Cause::NotFinite(format!("the transform of node {node}"))) }
 }
 
-pub fn unit_rotation(numbers: impl Into<DVec4>) -> DQuat {
-    DQuat::from_vec4(numbers.into().normalize_or(DVec4::W))
-}
-
 impl Node {
-    fn parent_from_node(&self) -> DAffine3 {
+    pub fn parent_from_node(&self) -> DAffine3 {
         match &self.matrix {
             Some(matrix) => DAffine3::from_mat4(**matrix),
-            None => DAffine3::from_scale_rotation_translation(
-                self.scale.unwrap_or(DVec3::ONE),
-                unit_rotation(self.rotation),
-                self.translation,
-            ),
+            None => self.bone().at(0.0),
         }
+    }
+
+    pub fn bone(&self) -> Bone {
+        Bone::still(self.scale.unwrap_or(DVec3::ONE), self.rotation.repaired(), self.translation)
     }
 }
 

@@ -1,16 +1,17 @@
 //! glTF 2.0 and GLB.
 
 mod accessor;
+mod clips;
 mod document;
 mod geometry;
 mod hierarchy;
 mod materials;
 mod primitive;
+mod rigging;
 mod schema;
 mod staging;
 
 use document::Document;
-use geometry::Geometry;
 use hierarchy::Hierarchy;
 
 use super::files::Files;
@@ -21,8 +22,7 @@ pub fn read(bytes: &[u8], files: &Files, progress: Progress) -> Result<Scene, Ca
     let document = Document::parse(bytes, files)?;
     let root = &document.root;
     let hierarchy = Hierarchy::of(root)?;
-    let Geometry { mut scene, materials, .. } =
-        Geometry::read(&document, &hierarchy, &|done| progress(0.1 + 0.4 * done))?;
+    let (mut scene, materials) = geometry::read(&document, &hierarchy, &|done| progress(0.1 + 0.4 * done))?;
     staging::read(root, &hierarchy, &mut scene)?;
     materials.load(&document, files, &mut scene, &|done| progress(0.5 + 0.5 * done));
     scene.counts = FileCounts {

@@ -1,14 +1,14 @@
 //! Turns a glTF primitive into a mesh.
 
-use glam::{DVec2, DVec3, Vec2, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
 use gltf::json::mesh::{TRIANGLE_FAN, TRIANGLE_STRIP, TRIANGLES};
 
 use super::document::Document;
 use super::materials::Surface;
 use super::schema::{Attributes, Primitive};
-use crate::Mesh;
 use crate::import::Cause;
 use crate::import::budget::Budget;
+use crate::{Influence, Mesh, Morph};
 
 impl Primitive {
     pub fn is_points_or_lines(&self) -> bool {
@@ -16,11 +16,12 @@ impl Primitive {
     }
 }
 
-/// Gives nothing where the primitive has no triangles.
+/// Gives nothing where the primitive has no triangles. Its joints count only if the node that shows it is `skinned`.
 pub fn read(
     document: &Document,
     primitive: &Primitive,
     surface: Surface,
+    skinned: bool,
     triangles: &Budget,
 ) -> Result<Option<Mesh>, Cause> {
     let attributes = &primitive.attributes;
@@ -45,6 +46,8 @@ pub fn read(
         uvs: uvs.transpose()?.unwrap_or_default(),
         colours: vertices.read(attributes, "COLOR_0", |colour| colour.map(|part| (part * 255.0).round() as u8))?,
         material: surface.material,
+        skin: if skinned { vertices.skin(attributes)? } else { Vec::new() },
+        morphs: primitive.targets.iter().map(|target| vertices.morph(target)).collect::<Result<_, _>>()?,
         positions,
         indices,
     }))
@@ -52,6 +55,18 @@ pub fn read(
 
 fn vector(numbers: [f64; 3]) -> Vec3 {
     DVec3::from(numbers).as_vec3()
+}
+
+/// The strongest comes first. A vertex that nothing pulls follows the first joint.
+fn strongest_four(pulls: impl Iterator<Item = (u32, f32)>) -> Influence {
+    let mut kept = [(0, 0.0); 5];
+    for pull in pulls.filter(|(_, weight)| weight.is_finite() && *weight > 0.0) {
+        kept[4] = pull;
+        kept.sort_by(|one, other| other.1.total_cmp(&one.1));
+    }
+    let weights = Vec4::from_array(std::array::from_fn(|at| kept[at].1)).as_dvec4();
+    let weights = if weights.x > 0.0 { (weights / weights.element_sum()).as_vec4() } else { Vec4::X };
+    Influence { joints: std::array::from_fn(|at| kept[at].0), weights: weights.into() }
 }
 
 fn triangle_list(
@@ -106,6 +121,36 @@ impl<'a> Vertices<'a> {
             *index = used.partition_point(|other| other < index) as u32;
         }
         Self { document, used }
+    }
+
+    fn morph(&self, target: &Attributes) -> Result<Morph, Cause> {
+        let [mut positions, normals] = [self.read(target, "POSITION", vector)?, self.read(target, "NORMAL", vector)?];
+        if !positions.iter().chain(&normals).all(|delta| delta.is_finite()) {
+            return Err(Cause::NotFinite("a morph target".into()));
+        }
+        // A target may change only what is not read, such as tangents.
+        self.document.memory.spend_on::<Vec3>(self.used.len() - positions.len())?;
+        positions.resize(self.used.len(), Vec3::ZERO);
+        Ok(Morph { positions, normals })
+    }
+
+    fn skin(&self, attributes: &Attributes) -> Result<Vec<Influence>, Cause> {
+        let mut sets = Vec::new();
+        loop {
+            let joints =
+                self.read(attributes, &format!("JOINTS_{}", sets.len()), |all: [f64; 4]| all.map(|one| one as u32))?;
+            let weights =
+                self.read(attributes, &format!("WEIGHTS_{}", sets.len()), |all: [f64; 4]| all.map(|one| one as f32))?;
+            if joints.is_empty() || weights.is_empty() {
+                break;
+            }
+            sets.push((joints, weights));
+        }
+        let pulls = |vertex: usize| {
+            sets.iter().flat_map(move |(joints, weights)| joints[vertex].into_iter().zip(weights[vertex]))
+        };
+        let count = if sets.is_empty() { 0 } else { self.used.len() };
+        Ok((0..count).map(|vertex| strongest_four(pulls(vertex))).collect())
     }
 
     /// Empty where there is no such attribute.

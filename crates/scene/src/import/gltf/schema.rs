@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 use glam::{DMat4, DQuat, DVec3, Vec2, Vec4};
 use serde::Deserialize;
 
+use crate::animation::Interpolation;
+
 /// Declares JSON objects whose fields are in camel case and may all be left out.
 macro_rules! objects {
     ($(struct $name:ident { $($(#[$attribute:meta])* $field:ident: $kind:ty),* $(,)? })*) => {$(
@@ -35,6 +37,7 @@ objects! {
         images: Vec<Image>,
         samplers: Vec<Sampler>,
         cameras: Vec<Camera>,
+        skins: Vec<Skin>,
         animations: Vec<Clip>,
         extensions: RootExtensions,
     }
@@ -51,6 +54,8 @@ objects! {
         scale: Option<DVec3>,
         mesh: Option<usize>,
         camera: Option<usize>,
+        skin: Option<usize>,
+        weights: Option<Vec<f64>>,
         extensions: NodeExtensions,
     }
     struct NodeExtensions {
@@ -60,12 +65,13 @@ objects! {
     struct NodeLight { light: Option<usize> }
     struct Instancing { attributes: Attributes }
 
-    struct Mesh { primitives: Vec<Primitive> }
+    struct Mesh { primitives: Vec<Primitive>, weights: Vec<f64> }
     struct Primitive {
         attributes: Attributes,
         indices: Option<usize>,
         material: Option<usize>,
         mode: Option<u32>,
+        targets: Vec<Attributes>,
     }
 
     struct Accessor {
@@ -116,7 +122,23 @@ objects! {
     }
     struct Cone { outer_cone_angle: Option<f64> }
 
-    struct Clip {}
+    struct Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
+    struct Clip { channels: Vec<Channel>, samplers: Vec<ClipSampler> }
+    struct Channel { sampler: usize, target: Target }
+    struct Target { node: Option<usize>, path: Property }
+    struct ClipSampler { input: usize, output: usize, interpolation: Interpolation }
+}
+
+#[derive(Default, Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Property {
+    Translation,
+    Rotation,
+    Scale,
+    Weights,
+    #[default]
+    #[serde(other)]
+    Other,
 }
 
 #[derive(Default, Clone, Copy, Deserialize)]

@@ -1,0 +1,73 @@
+//! Moving nodes, skins and morph targets. Posing gives matrices and weights; the vertices are moved on the GPU.
+
+mod curve;
+mod deformer;
+mod rig;
+
+use std::sync::Arc;
+
+use glam::{DAffine3, Mat4, Vec3};
+
+pub(crate) use curve::{Curve, Interpolation, Key};
+pub(crate) use deformer::Deformer;
+pub(crate) use rig::{Anchor, Bone, Rig};
+
+use crate::{Bounds, Mesh};
+
+/// All that moves in a scene. The default is still. Clones share their data.
+#[derive(Debug, Clone, Default)]
+pub struct Animation {
+    rig: Arc<Rig>,
+    duration: f64,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Pose {
+    /// The index and `world_from_mesh` of each instance that moves. They are the same instances at every time.
+    pub moved: Vec<(usize, DAffine3)>,
+    /// Every mesh that [deforms](Mesh::deforms), at every time.
+    pub deformed: Vec<Deformation>,
+}
+
+/// A vertex `p` goes to `world_from_mesh × Σ weight × joint × (p + Σ morph_weight × delta)`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Deformation {
+    pub mesh: usize,
+    /// From mesh space to mesh space, so they are small wherever the mesh stands. Empty without a skin.
+    pub joints: Vec<Mat4>,
+    /// One for each of the mesh's morphs.
+    pub morph_weights: Vec<f32>,
+    /// Holds the deformed mesh, in mesh space.
+    pub bounds: Bounds,
+}
+
+impl Animation {
+    /// In seconds, and 0 when nothing moves.
+    pub fn duration(&self) -> f64 {
+        self.duration
+    }
+
+    /// Time loops, in both directions.
+    pub fn pose(&self, seconds: f64) -> Pose {
+        let looped = seconds.rem_euclid(self.duration);
+        self.rig.pose(if looped.is_finite() { looped } else { 0.0 })
+    }
+}
+
+impl From<Rig> for Animation {
+    fn from(rig: Rig) -> Self {
+        Self { duration: rig.duration(), rig: Arc::new(rig) }
+    }
+}
+
+impl Deformation {
+    /// Where a vertex of the mesh goes, in mesh space.
+    pub fn position(&self, mesh: &Mesh, vertex: usize) -> Vec3 {
+        let deltas =
+            mesh.morphs.iter().zip(&self.morph_weights).map(|(morph, weight)| morph.positions[vertex] * weight);
+        let morphed = mesh.positions[vertex] + deltas.sum::<Vec3>();
+        mesh.skin.get(vertex).map_or(morphed, |influence| {
+            influence.pulls().map(|(joint, weight)| self.joints[joint].transform_point3(morphed) * weight).sum()
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! The moving parts of a hierarchy. Still nodes are folded into offsets, so they cost nothing to pose.
+
+use std::ops::Mul;
+
+use glam::{DAffine3, DQuat, DVec3};
+
+use super::{Curve, Deformer, Pose};
+
+#[derive(Debug, Default)]
+pub struct Rig {
+    /// Parents come first.
+    bones: Vec<(Anchor, Bone)>,
+    movers: Vec<(usize, Anchor)>,
+    deformers: Vec<Deformer>,
+}
+
+/// The transform of a node that moves within its parent.
+#[derive(Debug, Clone)]
+pub struct Bone {
+    pub translation: Curve<DVec3>,
+    pub rotation: Curve<DQuat>,
+    pub scale: Curve<DVec3>,
+}
+
+/// A frame that is fixed to a bone, or to the world.
+#[derive(Debug, Clone, Copy)]
+pub struct Anchor {
+    bone: Option<usize>,
+    offset: DAffine3,
+}
+
+impl Rig {
+    pub fn add_bone(&mut self, parent: Anchor, bone: Bone) -> Anchor {
+        self.bones.push((parent, bone));
+        Anchor { bone: Some(self.bones.len() - 1), ..Anchor::WORLD }
+    }
+
+    /// Makes an instance follow an anchor, if that moves.
+    pub fn attach(&mut self, instance: usize, anchor: Anchor) {
+        if anchor.bone.is_some() {
+            self.movers.push((instance, anchor));
+        }
+    }
+
+    pub fn deform(&mut self, deformer: Deformer) {
+        self.deformers.push(deformer);
+    }
+
+    pub(super) fn duration(&self) -> f64 {
+        if self.movers.is_empty() && self.deformers.is_empty() {
+            return 0.0;
+        }
+        let bones = self
+            .bones
+            .iter()
+            .flat_map(|(_, bone)| [bone.translation.period(), bone.rotation.period(), bone.scale.period()]);
+        bones.chain(self.deformers.iter().flat_map(Deformer::periods)).fold(0.0, f64::max)
+    }
+
+    pub(super) fn pose(&self, seconds: f64) -> Pose {
+        let mut world_from_bone = Vec::with_capacity(self.bones.len());
+        for (parent, bone) in &self.bones {
+            world_from_bone.push(parent.in_world(&world_from_bone) * bone.at(seconds));
+        }
+        Pose {
+            moved: self
+                .movers
+                .iter()
+                .map(|(instance, anchor)| (*instance, anchor.in_world(&world_from_bone)))
+                .collect(),
+            deformed: self.deformers.iter().map(|deformer| deformer.pose(&world_from_bone, seconds)).collect(),
+        }
+    }
+}
+
+impl Bone {
+    pub fn still(scale: DVec3, rotation: DQuat, translation: DVec3) -> Self {
+        Self {
+            translation: Curve::Constant(translation),
+            rotation: Curve::Constant(rotation),
+            scale: Curve::Constant(scale),
+        }
+    }
+
+    pub fn at(&self, seconds: f64) -> DAffine3 {
+        let Self { scale, rotation, translation } = self;
+        DAffine3::from_scale_rotation_translation(scale.at(seconds), rotation.at(seconds), translation.at(seconds))
+    }
+}
+
+impl Anchor {
+    pub const WORLD: Self = Self { bone: None, offset: DAffine3::IDENTITY };
+
+    pub(super) fn in_world(&self, world_from_bone: &[DAffine3]) -> DAffine3 {
+        self.bone.map_or(self.offset, |bone| world_from_bone[bone] * self.offset)
+    }
+}
+
+impl Mul<DAffine3> for Anchor {
+    type Output = Self;
+
+    fn mul(self, offset: DAffine3) -> Self {
+        Self { offset: self.offset * offset, ..self }
+    }
+}
