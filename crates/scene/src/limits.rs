@@ -9,6 +9,8 @@ pub const JSON_OBJECTS: u64 = 20_000_000;
 /// Stored triangles: a mesh counts once, however many instances it has.
 pub const TRIANGLES: u64 = 100_000_000;
 pub const INSTANCES: u64 = 10_000_000;
+/// How far a node may be from the origin, in metres. Out there, f64 still tells millimetres apart.
+pub const DISTANCE: u64 = 1_000_000_000_000;
 /// The width or height of a texture.
 pub const TEXTURE_SIDE: u32 = 16_384;
 /// All decoded textures together.

@@ -133,9 +133,20 @@ impl Scene {
         self.instances.iter().map(|instance| self.meshes[instance.mesh].indices.len() as u64 / 3).sum()
     }
 
+    /// Holds [`Self::bounds`], and visits each mesh only once, however many instances it has.
+    pub fn loose_bounds(&self) -> Bounds {
+        let boxes = self.mesh_bounds();
+        let placed = self.instances.iter().map(|instance| boxes[instance.mesh].transformed(&instance.world_from_mesh));
+        placed.fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    fn mesh_bounds(&self) -> Vec<Bounds> {
+        self.meshes.par_iter().map(Mesh::bounds).collect()
+    }
+
     /// The exact box round the triangles in world space, at rest.
     pub fn bounds(&self) -> Bounds {
-        let boxes: Vec<_> = self.meshes.par_iter().map(Mesh::bounds).collect();
+        let boxes = self.mesh_bounds();
         let grow = |so_far: Bounds, Instance { mesh, world_from_mesh }: &Instance| {
             // Most instances of a large scene lie inside what is already known, and their corners need no visit.
             if so_far.union(boxes[*mesh].transformed(world_from_mesh)) == so_far {

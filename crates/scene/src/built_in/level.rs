@@ -31,7 +31,7 @@ pub fn fill<const SIDE: i32>(builder: &mut Builder) {
             kit.place_tile(builder, IVec2::new(x, z));
         }
     }
-    builder.camera(view([1.5, 2.4, -2.0], [-0.5, 4.2, -27.0], 55.0)).light(Sun::default().placed_at(-35.0, 42.0));
+    builder.camera(view([1.5, 2.8, 2.0], [-0.5, 3.4, -23.0], 55.0)).light(Sun::default().placed_at(-64.0, 44.0));
 }
 
 impl Kit {

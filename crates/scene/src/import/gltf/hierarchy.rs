@@ -5,7 +5,9 @@ use glam::{DAffine3, DVec3};
 use super::schema::{Node, Root};
 use crate::animation::{Bone, Key};
 use crate::import::Cause;
+use crate::import::budget::Budget;
 use crate::import::error::item;
+use crate::limits;
 
 pub struct Hierarchy {
     pub world_from_node: Vec<DAffine3>,
@@ -33,17 +35,20 @@ impl Hierarchy {
                 world_from_node[node] = world_from_node[parent] * world_from_node[node];
                 shown[node] |= shown[parent];
             }
-            check_finite(&world_from_node[node], node)?;
+            check_transform(&world_from_node[node], node)?;
         }
         let shown = (0..shown.len()).filter(|&node| shown[node]).collect();
         Ok(Self { world_from_node, parents, parents_first, shown })
     }
 }
 
-/// The GPU has to hold the transform too, so it must be finite as f32.
-pub fn check_finite(transform: &DAffine3, node: usize) -> Result<(), Cause> {
-    let finite = transform.as_affine3a().is_finite();
-    if finite { Ok(()) } else { Err(Cause::NotFinite(format!("the transform of node {node}"))) }
+pub fn check_transform(transform: &DAffine3, node: usize) -> Result<(), Cause> {
+    // The GPU has to hold it too, as f32.
+    if !transform.as_affine3a().is_finite() {
+        return Err(Cause::NotFinite(format!("the transform of node {node}")));
+    }
+    let distance = Budget::new("metres from the origin", limits::DISTANCE);
+    distance.spend(transform.translation.length() as u64).map_err(|cause| cause.within(format!("node {node}")))
 }
 
 impl Node {

@@ -6,7 +6,7 @@ use glam::{DAffine3, DMat4};
 
 use super::clips::Motions;
 use super::document::Document;
-use super::hierarchy::{Hierarchy, check_finite};
+use super::hierarchy::{Hierarchy, check_transform};
 use crate::animation::{Anchor, Curve, Deformer, Rig};
 use crate::import::Cause;
 use crate::import::error::item;
@@ -53,7 +53,7 @@ impl<'a> Rigging<'a> {
                 self.hierarchy.world_from_node[node] * node_from_mesh
             }
         };
-        check_finite(&world_from_mesh, node)?;
+        check_transform(&world_from_mesh, node)?;
         Ok(Instance { mesh: placement.mesh, world_from_mesh })
     }
 

@@ -12,7 +12,7 @@ use crate::import::error::item;
 use crate::{Bounds, Bulb, Camera, Emitter, Lens, Light, MAX_LIGHTS, Orthographic, Perspective, Scene, Spot, Sun};
 
 pub fn read(root: &Root, hierarchy: &Hierarchy, scene: &mut Scene) -> Result<(), Cause> {
-    let bounds = LazyCell::new(|| scene.bounds());
+    let bounds = LazyCell::new(|| scene.loose_bounds());
     let (mut cameras, mut sources) = (Vec::new(), Vec::new());
     for &index in &hierarchy.shown {
         let (node, place) = (&root.nodes[index], &hierarchy.world_from_node[index]);

@@ -1,0 +1,80 @@
+use serde_json::json;
+use shadowlab_scene::{Error, Scene};
+
+use crate::file::{File, open_among};
+
+#[track_caller]
+fn assert_refused(outcome: Result<Scene, Error>, cause: &str) {
+    let error = outcome.map(|scene| scene.name).unwrap_err();
+    let message = error.to_string();
+    assert!(message.contains(cause) && message.contains(&*error.path.to_string_lossy()), "{message}");
+    assert_eq!(message.lines().count(), 1);
+}
+
+#[test]
+fn a_file_cut_anywhere_is_cut_short() {
+    let file = File::triangle();
+    for (name, bytes) in [("cut.glb", file.glb()), ("cut.gltf", file.json.to_string().into_bytes())] {
+        for length in 4..bytes.len() {
+            assert_refused(open_among(&[(name, &bytes[..length])]), "cut short");
+        }
+    }
+}
+
+#[test]
+fn other_files_are_told_apart() {
+    for (name, bytes, cause) in [
+        ("a.glb", "version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
+        ("a.glb", "", "not a glTF or GLB file"),
+        ("a.glb", "glTF\x02\0\0\0\x04\0\0\0", "a length of 4 bytes"),
+        ("a.gltf", r#"{"nodes": 3}"#, "line 1 column 11"),
+        ("a.gltf", r#"{"asset": {"version": "1.0"}, "nodes": {}}"#, "glTF 1 is not supported"),
+        ("a.FBX", "", "FBX files are not read; export the scene as glTF"),
+        ("a.usdz", "", "USD files are not read"),
+        ("a.blend", "", "Blender files are not read"),
+        ("a.obj", "", "OBJ is not supported yet"),
+    ] {
+        assert_refused(open_among(&[(name, bytes.as_bytes())]), cause);
+    }
+    assert_refused(shadowlab_scene::open(tempfile::tempdir().unwrap().path(), &|_| {}), "not a file");
+}
+
+#[test]
+fn bad_structure_is_named() {
+    for (field, value, cause) in [
+        ("nodes", json!([{"mesh": 0, "children": [0]}]), "node 0 is in a cycle"),
+        ("nodes", json!([{"children": [1]}, {"children": [2]}, {"children": [1]}]), "node 1 is in a cycle"),
+        ("nodes", json!([{"mesh": 4}]), "mesh index 4 is out of range: there are 1"),
+        ("nodes", json!([{"mesh": 0, "scale": [1e300, 1, 1]}]), "the transform of node 0 is NaN or infinite"),
+        ("nodes", json!([{"mesh": 0, "translation": [1e13, 0, 0]}]), "metres from the origin"),
+        ("nodes", json!([{}]), "no triangles"),
+        ("buffers", json!([{"uri": "gone.bin"}]), "buffer \"gone.bin\""),
+        ("buffers", json!([{"uri": "file:///data.bin"}]), "never fetched"),
+        ("extensionsRequired", json!(["KHR_draco_mesh_compression"]), "Draco compression is not supported yet"),
+        ("extensionsRequired", json!(["EXT_meshopt_compression"]), "meshopt compression"),
+        ("extensionsRequired", json!(["KHR_texture_basisu"]), "Basis texture compression"),
+        ("extensionsRequired", json!(["ACME_voxels"]), "ACME_voxels"),
+    ] {
+        assert_refused(File::triangle().with(field, value).try_open(), cause);
+    }
+}
+
+#[test]
+fn bad_vertices_are_named() {
+    assert_refused(File::triangle().indexed(&[0, 1, 3]).try_open(), "vertex index 3 is out of range");
+    assert_refused(File::of(&[[0.0; 3], [f32::NAN; 3], [1.0; 3]]).try_open(), "position of vertex 1 is NaN");
+    let mut file = File::triangle();
+    file.attribute("NORMAL", &[[0.0, 0.0, 1.0]; 2]);
+    assert_refused(file.try_open(), "accessor 1: element index 2 is out of range");
+}
+
+#[test]
+fn a_huge_count_in_a_small_file_is_refused() {
+    let mut file = File::triangle();
+    file.json["accessors"][0]["count"] = json!(3_000_000_000_u64);
+    assert_refused(file.try_open(), "needs 36000000000 bytes and has 36");
+    file.json["accessors"][0]["bufferView"].take();
+    assert_refused(file.try_open(), "1000000000 triangles, and the limit is 100000000");
+    file.json["accessors"][0]["count"] = json!(270_000_000);
+    assert_refused(file.try_open(), "bytes unpacked");
+}

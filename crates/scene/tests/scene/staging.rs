@@ -1,0 +1,48 @@
+use serde_json::{Value, json};
+use shadowlab_scene::{Emitter, Lens, MAX_LIGHTS, Orthographic, Perspective};
+
+use crate::checks::assert_near;
+use crate::file::File;
+
+/// Each light stands at (0, 0, 2) and points along -Z.
+pub fn lit_by(lights: &[Value]) -> File {
+    let node = |light| json!({"translation": [0, 0, 2], "extensions": {"KHR_lights_punctual": {"light": light}}});
+    let nodes = [json!({"mesh": 0})].into_iter().chain((0..lights.len()).map(node)).collect();
+    File::triangle().with_nodes(nodes).with("extensions", json!({"KHR_lights_punctual": {"lights": lights}}))
+}
+
+#[test]
+fn cameras_look_at_the_scene_along_their_axis() {
+    let nodes = json!([{"mesh": 0}, {"camera": 0, "translation": [0.2, 0.3, 4]}, {"camera": 1}]);
+    let cameras = json!([{"perspective": {"yfov": 1.0}}, {"orthographic": {"ymag": 3}}]);
+    let scene = File::triangle().with_nodes(nodes).with("cameras", cameras).open();
+    assert_near(scene.cameras[0].eye, [0.2, 0.3, 4.0]);
+    assert_near(scene.cameras[0].target, [0.2, 0.3, 0.0]);
+    assert_near(scene.cameras[1].forward(), [0.0, 0.0, -1.0]);
+    assert_eq!(scene.cameras[0].lens, Lens::Perspective(Perspective { fov: 1.0_f64.to_degrees() }));
+    assert_eq!(scene.cameras[1].lens, Lens::Orthographic(Orthographic { height: 6.0 }));
+}
+
+#[test]
+fn lights_keep_their_relative_strength_within_a_kind() {
+    let scene = lit_by(&[
+        json!({"type": "directional", "intensity": 90_000}),
+        json!({"type": "point", "intensity": 400, "range": 7}),
+        json!({"type": "point", "intensity": 100, "color": [5, 0.5, -1]}),
+        json!({"type": "spot", "spot": {"outerConeAngle": 3}}),
+    ])
+    .open();
+    assert_eq!(scene.lights.iter().map(|light| light.brightness).collect::<Vec<_>>(), [1.0, 1.0, 0.25, 1.0]);
+    let ranges: Vec<_> = scene.lights.iter().filter_map(|light| Some(light.emitter.bulb()?.range)).collect();
+    assert_eq!(ranges[..2], [7.0, 1.5 * 6.0_f64.sqrt()]);
+    assert_near(scene.lights[2].colour, [1.0, 0.5, 0.0]);
+    assert!(matches!(scene.lights[0].emitter, Emitter::Sun(sun) if sun.to_light().z == 1.0));
+    assert!(matches!(scene.lights[3].emitter, Emitter::Spot(spot) if spot.half_angle == 90.0));
+}
+
+#[test]
+fn lights_past_the_limit_are_a_warning() {
+    let scene = lit_by(&vec![json!({"type": "point"}); 20]).open();
+    assert_eq!((scene.lights.len(), scene.counts.lights), (MAX_LIGHTS, 20));
+    assert_eq!(scene.warnings, ["only the first 16 of 20 lights are used"]);
+}
