@@ -1,1 +1,58 @@
+//! Shadow mapping on wgpu, with no window.
+//!
+//! A frame is `pose → surface → plan → cull → maps → prefilter → mask → shade`. Each step is a function that takes
+//! [`gpu::Commands`] and returns what it drew; [`draw_frame`] calls them in order. Every technique turns the same
+//! [`Surface`] into the same thing, a [`Mask`] of visibility, and shading knows no technique.
+//!
+//! ```no_run
+//! use shadowlab_renderer::{Look, Settings, Shot, Stage, draw_frame, gpu::Gpu};
+//!
+//! let gpu = Gpu::open(None)?;
+//! let scene = shadowlab_scene::BUILT_IN[0].build();
+//! let mut stage = Stage::new(&gpu, scene.into())?;
+//! let shot = Shot::of(stage.scene(), [1280, 720].into());
+//! let (picture, timings) = gpu.run(|commands| draw_frame(commands, &mut stage, &shot, Some(&Settings::default()), &Look::default()))?;
+//! gpu.read_picture(&picture)?.save("shadows.png")?;
+//! println!("{:.2} ms", timings.total_ms);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+pub mod bias;
+mod error;
+pub mod filters;
+pub mod gpu;
+mod map_picture;
+mod mask;
+mod prefilter;
+pub mod projection;
+mod settings;
+mod shade;
+mod shadow_map;
+mod shot;
+mod stage;
+mod surface;
+
+pub use error::{Error, Result};
+pub use map_picture::{MapPicture, MapTile, MapWindow};
+pub use mask::{Contact, ContactMarch, Mask};
+pub use settings::{Culling, Settings};
+pub use shade::{DENSITY_COLOURS, LAYER_COLOURS, Look, Tint, shade, tint};
+pub use shadow_map::{MAP_MEMORY_LIMIT, ShadowMap, Shadows};
+pub use shot::{DistanceFog, Fog, Shot};
+pub use stage::{Sector, Stage};
+pub use surface::Surface;
+
+/// Draws a whole frame, with or without shadows, and returns its picture.
+pub fn draw_frame(
+    commands: &mut gpu::Commands,
+    stage: &mut Stage,
+    shot: &Shot,
+    settings: Option<&Settings>,
+    look: &Look,
+) -> Result<gpu::Texture> {
+    stage.pose(commands, shot);
+    let surface = Surface::draw(commands, stage, shot)?;
+    let shadows = settings.map(|settings| Shadows::draw(commands, stage, &surface, settings)).transpose()?;
+    let mask = shadows.map(|shadows| shadows.look_up(commands, &surface));
+    Ok(shade(commands, &surface, mask.as_ref(), look))
+}

@@ -31,6 +31,7 @@ pub enum Unit {
     /// The scene's unit of length, which glTF defines as the metre.
     Metres,
     Degrees,
+    Seconds,
     Stops,
     /// A multiple of some other quantity.
     Times,
@@ -44,6 +45,7 @@ impl Unit {
             Self::Texels => " texels",
             Self::Metres => " m",
             Self::Degrees => "°",
+            Self::Seconds => " s",
             Self::Stops => " EV",
             Self::Times => "×",
         }
@@ -54,17 +56,11 @@ impl Info {
     /// Far past any real scene, and small enough that its square still fits an `f32`.
     const LARGEST: f64 = 1e15;
 
-    #[doc(hidden)]
-    pub const BLANK: Self = Self {
-        name: "",
-        label: "",
-        help: "",
-        unit: Unit::None,
-        scale: Scale::Linear,
-        min: -Self::LARGEST,
-        max: Self::LARGEST,
-        advanced: false,
-    };
+    /// A declaration with no unit, that allows any finite number.
+    pub const fn new(name: &'static str, label: &'static str, help: &'static str) -> Self {
+        let (min, max) = (-Self::LARGEST, Self::LARGEST);
+        Self { name, label, help, unit: Unit::None, scale: Scale::Linear, min, max, advanced: false }
+    }
 
     pub fn allows(&self, value: f64) -> bool {
         (self.min..=self.max).contains(&value)

@@ -1,5 +1,7 @@
 //! A mutable view of any setting, through which widgets, paths and sweeps reach it.
 
+use std::path::PathBuf;
+
 use glam::DVec3;
 use serde::{Deserialize, Deserializer};
 
@@ -41,6 +43,7 @@ pub enum Value<'a> {
     Vector(&'a mut DVec3),
     /// Up to [`MAX_LIST`] numbers, each in the declared range.
     List(&'a mut Vec<f64>),
+    File(&'a mut PathBuf),
     Choice(&'a mut dyn Choice),
     Group(Vec<Field<'a>>),
 }
@@ -54,7 +57,7 @@ macro_rules! leaves {
         }
     )*};
 }
-leaves!(bool => Toggle, u32 => Whole, f64 => Number, Option<f64> => Automatic, DVec3 => Vector, Vec<f64> => List);
+leaves!(bool => Toggle, u32 => Whole, f64 => Number, Option<f64> => Automatic, DVec3 => Vector, Vec<f64> => List, PathBuf => File);
 
 impl<'a> Value<'a> {
     /// The settings inside a group or a choice.
@@ -75,6 +78,7 @@ impl<'a> Value<'a> {
             Self::Automatic(number) => number.map_or("auto".into(), |number| number.to_string()),
             Self::Vector(vector) => format!("{},{},{}", vector.x, vector.y, vector.z),
             Self::List(list) => list.iter().map(f64::to_string).collect::<Vec<_>>().join(","),
+            Self::File(path) => path.display().to_string(),
             Self::Choice(choice) => kebab_case(choice.option().name),
             Self::Group(_) => return None,
         })
@@ -99,6 +103,7 @@ impl<'a> Value<'a> {
             Self::Automatic(_) => format!("auto or {}", info.expected(false)),
             Self::Vector(_) => format!("X,Y,Z, each {}", info.expected(false)),
             Self::List(_) => format!("up to {MAX_LIST} values with commas between, each {}", info.expected(false)),
+            Self::File(_) => "the path of a file".into(),
             Self::Group(fields) => {
                 let names: Vec<_> = fields.iter().map(|field| field.info.name).collect();
                 format!("set through its parts ({})", names.join(", "))
@@ -132,6 +137,7 @@ impl<'a> Value<'a> {
             Self::Automatic(value) if same_name(text, "auto") => **value = None,
             Self::Automatic(value) => **value = Some(number()?),
             Self::Vector(vector) => **vector = DVec3::from_array(parse_list(text, info)?.try_into().ok()?),
+            Self::File(path) => **path = text.into(),
             Self::List(list) => **list = parse_list(text, info)?,
             Self::Choice(choice) => {
                 choice.select(choice.options().iter().position(|option| same_name(option.name, text))?);
@@ -149,7 +155,7 @@ fn parse_list(text: &str, info: &Info) -> Option<Vec<f64>> {
 
 /// Reads `X,Y,Z`.
 pub fn parse_vector(text: &str) -> Option<DVec3> {
-    Some(DVec3::from_array(parse_list(text, &Info::BLANK)?.try_into().ok()?))
+    Some(DVec3::from_array(parse_list(text, &Info::new("", "", ""))?.try_into().ok()?))
 }
 
 /// `NormalOffset`, `normal-offset` and `normal_offset` are one name.

@@ -56,7 +56,7 @@ impl Declaration {
         }
         let name = name.to_string();
         let info = quote!(::shadowlab_settings::Info {
-            name: #name, label: #label, help: #help, #(#fields,)* ..::shadowlab_settings::Info::BLANK
+            #(#fields,)* ..::shadowlab_settings::Info::new(#name, #label, #help)
         });
         Ok(Self { info, default, when })
     }

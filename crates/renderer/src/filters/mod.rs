@@ -1,0 +1,63 @@
+//! The filters. Each is one file here, one in `shaders/techniques`, and one entry in the list below.
+//!
+//! A filter's shader defines `visibility(Receiver) -> f32`. Its settings reach it by name: numbers as fields of
+//! `settings`, and whole numbers, toggles and choices as constants.
+
+mod common;
+mod custom_code;
+mod recipe;
+
+pub use common::{Kernel, KernelShape, Precision, Storage};
+pub use recipe::{Moments, Number, Recipe};
+use shadowlab_settings::settings;
+
+macro_rules! filters {
+    ($($(#[$($about:tt)*])* $module:ident::$name:ident,)*) => {
+        $(pub mod $module;)*
+
+        #[settings]
+        pub enum Filter {
+            $($(#[$($about)*])* $name($module::$name),)*
+        }
+
+        impl Filter {
+            pub fn recipe(&self) -> Recipe {
+                match self {
+                    $(Self::$name(filter) => filter.recipe().with_settings_of(filter),)*
+                }
+            }
+        }
+    };
+}
+
+filters! {
+    /// One comparison with the nearest texel: hard, jagged edges.
+    basic::Basic,
+    /// Percentage-closer filtering: the average of a square of comparisons.
+    #[setting(label = "PCF")]
+    pcf::Pcf,
+    /// PCF with Castaño's weights, as in The Witness and Bevy.
+    #[setting(label = "Castaño's PCF")]
+    castano::Castano,
+    /// PCF with taps spread over a disc, in a Poisson or a Vogel pattern.
+    #[setting(label = "Disc PCF")]
+    disc::Disc,
+    /// Percentage-closer soft shadows: sharp at contact, and as soft as the light's size makes them farther away.
+    #[setting(label = "PCSS")]
+    pcss::Pcss,
+    /// Variance shadow maps: blurred beforehand, but light bleeds where casters overlap.
+    #[setting(label = "VSM")]
+    vsm::Vsm,
+    /// Exponential shadow maps: blurred beforehand in one channel, but light leaks just behind a caster.
+    #[setting(label = "ESM")]
+    esm::Esm,
+    /// Exponential variance shadow maps: VSM with most of the bleeding warped away.
+    #[setting(label = "EVSM")]
+    evsm::Evsm,
+    /// Moment shadow maps: four moments, which tell two layers of casters apart exactly.
+    #[setting(label = "MSM")]
+    msm::Msm,
+    /// A WGSL file of your own, reloaded whenever you save it.
+    #[setting(label = "My filter")]
+    custom::Custom,
+}

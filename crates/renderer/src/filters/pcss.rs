@@ -1,0 +1,26 @@
+//! Percentage-closer soft shadows.
+
+use shadowlab_settings::settings;
+
+use super::Recipe;
+use crate::gpu::Program;
+
+#[settings]
+pub struct Pcss {
+    /// The taps that look for casters. Too few miss thin ones.
+    #[setting(default = 16, range = 1..=64)]
+    pub search_taps: u32,
+    /// The taps that are averaged over the penumbra. Too few make it noisy.
+    #[setting(default = 24, range = 1..=128)]
+    pub taps: u32,
+    /// The largest radius of a penumbra. Maps keep this much margin.
+    #[setting(default = 32.0, range = 1.0..=256.0, scale = Logarithmic, unit = Texels)]
+    pub widest: f64,
+}
+
+impl Pcss {
+    pub(super) fn recipe(&self) -> Recipe {
+        let recipe = Recipe::comparing(Program::new("techniques/pcss.wgsl"), 2.0);
+        Recipe { reach: self.widest + 1.0, measures_gaps: true, ..recipe }
+    }
+}

@@ -1,0 +1,109 @@
+//! What the passes need to know of a filter.
+
+use shadowlab_settings::{Field, Info, Setting, Value};
+
+use super::{Kernel, Storage};
+use crate::gpu::Program;
+
+#[derive(Debug, Clone)]
+pub struct Recipe {
+    /// Its shader and its constants.
+    pub program: Program,
+    /// The fields of the shader's `settings`.
+    pub numbers: Vec<Number>,
+    /// How far from a receiver it usually reads, in texels. Slope and normal biases scale with this.
+    pub radius: f64,
+    /// How far it can ever read. Maps keep this much margin.
+    pub reach: f64,
+    /// Whether it needs the true distance to each caster.
+    pub measures_gaps: bool,
+    /// What it stores in place of depth, if it is filtered beforehand.
+    pub moments: Option<Moments>,
+    /// A setting that was not taken as it stands, and why.
+    pub note: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Number {
+    pub name: String,
+    /// Zero for an automatic one.
+    pub value: f64,
+    pub info: &'static Info,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Moments {
+    pub channels: u32,
+    pub storage: Storage,
+    /// Whether the values are exponentials, which need floats; otherwise they are from 0 to 1.
+    pub exponential: bool,
+    /// Whether they are averaged linearly, so that a sampler can do it.
+    pub linear: bool,
+}
+
+impl Moments {
+    pub fn plain(channels: u32, storage: Storage) -> Self {
+        Self { channels, storage, exponential: false, linear: true }
+    }
+}
+
+impl Recipe {
+    /// A filter that compares depths as it reads them.
+    pub fn comparing(program: Program, radius: f64) -> Self {
+        Self { program, numbers: Vec::new(), radius, reach: radius, measures_gaps: false, moments: None, note: None }
+    }
+
+    /// A filter whose map is blurred beforehand.
+    pub fn prefiltered(file: &'static str, kernel: &Kernel, moments: Moments) -> Self {
+        let program = Program::new(file).flag("SIXTEEN_BITS", moments.storage.precision == super::Precision::Bits16);
+        Self { moments: Some(moments), ..Self::comparing(program, kernel.radius()) }
+    }
+
+    /// Declares `LARGEST_EXPONENT`, and says so if `asked` is held to it.
+    pub fn holding_exponent(self, asked: f64, largest: f64) -> Self {
+        Self {
+            program: self.program.declare(format_args!("const LARGEST_EXPONENT = {largest:?};")),
+            note: (asked > largest)
+                .then(|| format!("The exponent is held to {largest}, the most that its format can store.")),
+            ..self
+        }
+    }
+
+    /// Numbers go in a uniform, so that a slider compiles nothing; the rest are constants, so that loops unroll.
+    pub(super) fn with_settings_of(mut self, filter: &(impl Setting + Clone)) -> Self {
+        for field in filter.clone().value().into_fields() {
+            self = self.with_field("", field);
+        }
+        self
+    }
+
+    fn with_field(mut self, prefix: &str, Field { info, value, .. }: Field) -> Self {
+        let name = format!("{prefix}{}", info.name);
+        let constant = name.to_uppercase();
+        match value {
+            Value::Toggle(on) => self.program = self.program.flag(&constant, *on),
+            Value::Whole(count) => self.program = self.program.constant(&constant, *count),
+            Value::Choice(choice) => self.program = self.program.choice(&constant, choice),
+            Value::Number(number) => self.numbers.push(Number { name, value: *number, info }),
+            Value::Automatic(number) => self.numbers.push(Number { name, value: number.unwrap_or(0.0), info }),
+            Value::Group(fields) => {
+                return fields.into_iter().fold(self, |recipe, field| recipe.with_field(&format!("{name}_"), field));
+            }
+            Value::Vector(_) | Value::List(_) | Value::File(_) => {}
+        }
+        self
+    }
+
+    /// Its program with `settings` declared.
+    pub(crate) fn shader(&self) -> Program {
+        let members: String = self.numbers.iter().map(|number| format!("{}: f32, ", number.name)).collect();
+        let program = self.program.clone().declare(format_args!("struct Settings {{ {members}end_of_settings: f32 }}"));
+        program.declare(format_args!("@group(1) @binding(4) var<uniform> settings: Settings;"))
+    }
+
+    /// The contents of `settings`: a whole number of 16-byte rows, and never empty.
+    pub(crate) fn uniform(&self) -> Vec<f32> {
+        let values = self.numbers.iter().map(|number| number.value as f32).chain(std::iter::repeat(0.0));
+        values.take((self.numbers.len() + 1).next_multiple_of(4)).collect()
+    }
+}

@@ -1,0 +1,122 @@
+//! Resources as a shader sees them. A binding carries its own type, so layouts follow from what is bound.
+
+use std::num::NonZeroU64;
+
+use bytemuck::Pod;
+use wgpu::{BindingType, BufferBindingType, FilterMode, SamplerBindingType, TextureSampleType};
+
+use super::{Buffer, Gpu, Texture};
+
+#[derive(Clone)]
+pub struct Binding {
+    pub(super) kind: BindingType,
+    resource: Resource,
+}
+
+/// Pooled resources are held whole, so that they are not handed out again while they are bound.
+#[derive(Clone)]
+enum Resource {
+    Buffer { buffer: Buffer, offset: u64, size: Option<NonZeroU64> },
+    Texture { view: wgpu::TextureView, _held: Texture },
+    Sampler(wgpu::Sampler),
+}
+
+impl Binding {
+    pub(super) fn resource(&self) -> wgpu::BindingResource<'_> {
+        match &self.resource {
+            &Resource::Buffer { ref buffer, offset, size } => {
+                wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size })
+            }
+            Resource::Texture { view, .. } => wgpu::BindingResource::TextureView(view),
+            Resource::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
+        }
+    }
+}
+
+impl Buffer {
+    fn bind(&self, ty: BufferBindingType, offset: u64, size: u64) -> Binding {
+        Binding {
+            kind: BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+            resource: Resource::Buffer { buffer: self.clone(), offset, size: NonZeroU64::new(size) },
+        }
+    }
+
+    pub fn uniform(&self) -> Binding {
+        self.bind(BufferBindingType::Uniform, 0, 0)
+    }
+
+    /// One element of an array, as a uniform. Its size must be a multiple of 256.
+    pub fn uniform_element<T>(&self, index: u32) -> Binding {
+        self.bind(BufferBindingType::Uniform, size_of::<T>() as u64 * u64::from(index), size_of::<T>() as u64)
+    }
+
+    pub fn read(&self) -> Binding {
+        self.bind(BufferBindingType::Storage { read_only: true }, 0, 0)
+    }
+
+    pub fn write(&self) -> Binding {
+        self.bind(BufferBindingType::Storage { read_only: false }, 0, 0)
+    }
+}
+
+impl Texture {
+    fn bind(&self, kind: BindingType, mip: Option<u32>) -> Binding {
+        Binding { kind, resource: Resource::Texture { view: self.view(mip), _held: self.clone() } }
+    }
+
+    fn sampled(&self, filterable: bool, mip: Option<u32>) -> Binding {
+        let sample_type = match self.spec.format.sample_type(None, None) {
+            Some(TextureSampleType::Uint) => TextureSampleType::Uint,
+            // Depth too, because GLSL cannot load from a texture that is declared as depth.
+            _ => TextureSampleType::Float { filterable },
+        };
+        let (view_dimension, multisampled) = (self.spec.dimension(), self.spec.samples > 1);
+        self.bind(BindingType::Texture { sample_type, view_dimension, multisampled }, mip)
+    }
+
+    pub fn read(&self) -> Binding {
+        self.sampled(false, None)
+    }
+
+    pub fn read_mip(&self, mip: u32) -> Binding {
+        self.sampled(false, Some(mip))
+    }
+
+    pub fn filtered(&self) -> Binding {
+        self.sampled(true, None)
+    }
+
+    pub fn write(&self) -> Binding {
+        self.write_mip(0)
+    }
+
+    pub fn write_mip(&self, mip: u32) -> Binding {
+        let (access, format) = (wgpu::StorageTextureAccess::WriteOnly, self.spec.format);
+        self.bind(BindingType::StorageTexture { access, format, view_dimension: self.spec.dimension() }, Some(mip))
+    }
+}
+
+impl Gpu {
+    pub fn uniform<T: Pod>(&self, value: &T) -> Binding {
+        self.upload("uniform", std::slice::from_ref(value), wgpu::BufferUsages::UNIFORM).uniform()
+    }
+
+    /// For `textureGather`, which filters nothing.
+    pub fn nearest_sampler(&self) -> Binding {
+        let sampler = self.device.create_sampler(&Default::default());
+        Binding { kind: BindingType::Sampler(SamplerBindingType::NonFiltering), resource: Resource::Sampler(sampler) }
+    }
+
+    pub fn linear_sampler(&self, wrap: [wgpu::AddressMode; 2], anisotropy: u16) -> Binding {
+        let sampler = self.device.create_sampler(&wgpu::SamplerDescriptor {
+            address_mode_u: wrap[0],
+            address_mode_v: wrap[1],
+            mag_filter: FilterMode::Linear,
+            min_filter: FilterMode::Linear,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            anisotropy_clamp: anisotropy,
+            ..Default::default()
+        });
+        Binding { kind: BindingType::Sampler(SamplerBindingType::Filtering), resource: Resource::Sampler(sampler) }
+    }
+}

@@ -1,0 +1,16 @@
+//! A thin layer over wgpu: pooled resources, pipelines cached by what they are made from, and timed passes.
+
+mod binding;
+mod commands;
+mod device;
+mod pipelines;
+mod pool;
+mod program;
+mod readback;
+
+pub use binding::Binding;
+pub use commands::{Clock, Commands, RenderPass, Targets, Timings, Workgroups};
+pub use device::{Gpu, adapters};
+pub use pipelines::Raster;
+pub use pool::{Buffer, Texture, TextureSpec};
+pub use program::Program;

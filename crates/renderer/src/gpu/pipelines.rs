@@ -1,0 +1,173 @@
+//! Pipelines, cached by program, bindings and state, so that a switch of technique builds only what is new.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use parking_lot::Mutex;
+use wgpu::{BindingType, ShaderStages, TextureFormat};
+
+use super::{Binding, Gpu, Program};
+
+/// The fixed-function state of a draw.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Raster {
+    pub vertex: &'static str,
+    pub fragment: Option<&'static str>,
+    pub buffers: &'static [Option<wgpu::VertexBufferLayout<'static>>],
+    pub primitive: wgpu::PrimitiveState,
+}
+
+/// The formats of a pass's attachments.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) struct Formats {
+    pub colours: Vec<TextureFormat>,
+    pub depth: TextureFormat,
+    pub samples: u32,
+}
+
+type GroupLayout = (ShaderStages, Vec<BindingType>);
+
+struct Cache<K, V>(Mutex<HashMap<K, V>>);
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Eq + Hash, V: Clone> Cache<K, V> {
+    /// A long run of edits meets ever more variants; past this many, the cache starts again.
+    const LIMIT: usize = 256;
+
+    fn get(&self, key: K, create: impl FnOnce(&K) -> V) -> V {
+        let mut all = self.0.lock();
+        if all.len() > Self::LIMIT {
+            all.clear();
+        }
+        all.entry(key).or_insert_with_key(create).clone()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Pipelines {
+    modules: Cache<Program, wgpu::ShaderModule>,
+    layouts: Cache<GroupLayout, wgpu::BindGroupLayout>,
+    compute: Cache<(Program, &'static str, Vec<GroupLayout>), wgpu::ComputePipeline>,
+    render: Cache<(Program, Raster, Formats, Vec<GroupLayout>), wgpu::RenderPipeline>,
+}
+
+impl Pipelines {
+    pub fn clear(&self) {
+        self.modules.0.lock().clear();
+        self.layouts.0.lock().clear();
+        self.compute.0.lock().clear();
+        self.render.0.lock().clear();
+    }
+}
+
+fn group_layout(stages: ShaderStages, group: &[Binding]) -> GroupLayout {
+    (stages, group.iter().map(|binding| binding.kind).collect())
+}
+
+impl Gpu {
+    /// Every program that has been compiled on this device and is still cached.
+    pub fn programs(&self) -> Vec<Program> {
+        self.shared.pipelines.modules.0.lock().keys().cloned().collect()
+    }
+
+    fn module(&self, program: &Program) -> wgpu::ShaderModule {
+        self.shared.pipelines.modules.get(program.clone(), |program| {
+            let source = wgpu::ShaderSource::Wgsl(program.source().into());
+            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: program.label(), source })
+        })
+    }
+
+    fn bind_group_layout(&self, layout: GroupLayout) -> wgpu::BindGroupLayout {
+        self.shared.pipelines.layouts.get(layout, |&(visibility, ref kinds)| {
+            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+            let entries: Vec<_> = (0..).zip(kinds).map(entry).collect();
+            self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+        })
+    }
+
+    fn pipeline_layout(&self, groups: &[GroupLayout]) -> wgpu::PipelineLayout {
+        let layouts: Vec<_> = groups.iter().map(|group| self.bind_group_layout(group.clone())).collect();
+        let bind_group_layouts = &layouts.iter().map(Some).collect::<Vec<_>>();
+        self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() })
+    }
+
+    /// Binds each resource at the number of its place in the group.
+    pub(super) fn bind_group(&self, stages: ShaderStages, group: &[Binding]) -> wgpu::BindGroup {
+        let entries: Vec<_> = (0..)
+            .zip(group)
+            .map(|(binding, bound)| wgpu::BindGroupEntry { binding, resource: bound.resource() })
+            .collect();
+        let layout = &self.bind_group_layout(group_layout(stages, group));
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+
+    pub(super) fn compute_pipeline(
+        &self,
+        program: &Program,
+        entry: &'static str,
+        groups: &[&[Binding]],
+    ) -> wgpu::ComputePipeline {
+        let groups = groups.iter().map(|group| group_layout(ShaderStages::COMPUTE, group)).collect();
+        self.shared.pipelines.compute.get((program.clone(), entry, groups), |(.., groups)| {
+            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(entry),
+                layout: Some(&self.pipeline_layout(groups)),
+                module: &self.module(program),
+                entry_point: Some(entry),
+                // Shaders clear what they need themselves, in parallel.
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    zero_initialize_workgroup_memory: false,
+                    ..Default::default()
+                },
+                cache: None,
+            })
+        })
+    }
+
+    pub(super) fn render_pipeline(
+        &self,
+        program: &Program,
+        raster: &Raster,
+        formats: &Formats,
+        groups: &[&[Binding]],
+    ) -> wgpu::RenderPipeline {
+        let groups = groups.iter().map(|group| group_layout(ShaderStages::VERTEX_FRAGMENT, group)).collect();
+        self.shared.pipelines.render.get((program.clone(), raster.clone(), formats.clone(), groups), |(.., groups)| {
+            let module = &self.module(program);
+            let targets: Vec<_> = formats.colours.iter().map(|&format| Some(format.into())).collect();
+            self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(raster.vertex),
+                layout: Some(&self.pipeline_layout(groups)),
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point: Some(raster.vertex),
+                    compilation_options: Default::default(),
+                    buffers: raster.buffers,
+                },
+                fragment: raster.fragment.map(|entry| wgpu::FragmentState {
+                    module,
+                    entry_point: Some(entry),
+                    compilation_options: Default::default(),
+                    targets: &targets,
+                }),
+                primitive: raster.primitive,
+                depth_stencil: Some(wgpu::DepthStencilState {
+                    format: formats.depth,
+                    depth_write_enabled: Some(true),
+                    // Depth is reversed everywhere: 1 is nearest, which gives floats even precision in perspective.
+                    depth_compare: Some(wgpu::CompareFunction::Greater),
+                    stencil: Default::default(),
+                    bias: Default::default(),
+                }),
+                multisample: wgpu::MultisampleState { count: formats.samples, ..Default::default() },
+                multiview_mask: None,
+                cache: None,
+            })
+        })
+    }
+}

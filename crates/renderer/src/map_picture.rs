@@ -1,0 +1,137 @@
+//! A picture of a light's map: every layer and every channel, as tiles that can be zoomed to single texels.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec2, UVec2, Vec2};
+use wgpu::BufferUsages;
+
+use crate::ShadowMap;
+use crate::gpu::{Commands, Texture, TextureSpec, Workgroups};
+use crate::projection::{Layout, MAX_LAYERS};
+
+/// Which part of the sheet of tiles a picture shows.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct MapWindow {
+    /// In pixels.
+    pub size: UVec2,
+    /// 1 fits the whole sheet.
+    pub zoom: f64,
+    /// The point in the middle of the picture, measured from the middle of the sheet, in tiles.
+    pub centre: DVec2,
+}
+
+impl MapWindow {
+    pub fn whole(size: UVec2) -> Self {
+        Self { size, zoom: 1.0, centre: DVec2::ZERO }
+    }
+}
+
+/// `Tile` in `passes/map_picture.wgsl`.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+pub struct MapTile {
+    /// In the picture's pixels.
+    pub corner: Vec2,
+    pub side: f32,
+    pub layer: u32,
+    /// 0 is depth; 1 to 4 are moments.
+    pub channel: u32,
+    padding: [u32; 3],
+}
+
+const MAX_TILES: usize = MAX_LAYERS * 5;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Sheet {
+    tiles: [MapTile; MAX_TILES],
+    count: [u32; 4],
+}
+
+pub struct MapPicture {
+    pub picture: Texture,
+    /// The number behind each pixel: a moment, or depth from 0 at the light's near plane to 1 at its far plane.
+    pub values: Texture,
+    pub tiles: Vec<MapTile>,
+}
+
+/// The places of `count` blocks, in the rows and columns that let them be largest in a picture.
+fn packed(count: u32, block: DVec2, picture: DVec2) -> impl Iterator<Item = DVec2> {
+    let scale =
+        |columns: &u32| (picture / (block * UVec2::new(*columns, count.div_ceil(*columns)).as_dvec2())).min_element();
+    let columns = (1..=count).rev().max_by(|a, b| scale(a).total_cmp(&scale(b))).unwrap_or(1);
+    (0..count).map(move |at| UVec2::new(at % columns, at / columns).as_dvec2() * block)
+}
+
+/// Each layer of a channel stays with the others, and the faces of a cube are unfolded into a cross.
+fn tiles(layout: Layout, layers: u32, channels: u32, window: MapWindow) -> Vec<MapTile> {
+    const PITCH: f64 = 1.03;
+    const CROSS: [[f64; 2]; 6] = [[2.0, 1.0], [0.0, 1.0], [1.0, 0.0], [1.0, 2.0], [3.0, 1.0], [1.0, 1.0]];
+    let picture = window.size.as_dvec2();
+    let extent = |places: &[DVec2]| places.iter().fold(DVec2::ZERO, |extent, place| extent.max(*place + PITCH));
+    let arranged = |block: Vec<DVec2>| -> Vec<DVec2> {
+        packed(channels, extent(&block), picture)
+            .flat_map(|corner| block.iter().map(move |place| corner + *place))
+            .collect()
+    };
+    let fit = |places: &Vec<DVec2>| (picture / extent(places)).min_element();
+    let places = match layout {
+        Layout::Cube => arranged(CROSS.map(|place| DVec2::from(place) * PITCH).to_vec()),
+        _ => [picture, DVec2::new(1e6, 1.0), DVec2::new(1.0, 1e6)]
+            .map(|shape| arranged(packed(layers, DVec2::splat(PITCH), shape).collect()))
+            .into_iter()
+            .max_by(|a, b| fit(a).total_cmp(&fit(b)))
+            .unwrap_or_default(),
+    };
+    let (side, middle) = (fit(&places) * window.zoom, (extent(&places) - (PITCH - 1.0)) / 2.0 + window.centre);
+    let tile = |(at, place): (u32, &DVec2)| MapTile {
+        corner: ((*place - middle) * side + picture / 2.0).as_vec2(),
+        side: side as f32,
+        layer: at % layers,
+        channel: at / layers,
+        padding: [0; 3],
+    };
+    (0..).zip(&places).map(tile).collect()
+}
+
+impl ShadowMap {
+    pub fn picture(&self, commands: &mut Commands, window: MapWindow) -> MapPicture {
+        let (gpu, moments) = (commands.gpu, self.recipe.moments);
+        let tiles = tiles(self.layout, self.layer_count, 1 + moments.map_or(0, |moments| moments.channels), window);
+        let mut sheet = Sheet { count: [tiles.len() as u32; 4], ..Sheet::zeroed() };
+        sheet.tiles[..tiles.len()].copy_from_slice(&tiles);
+        let extremes = gpu.upload("contrast", &[0u32; 2 * MAX_TILES], BufferUsages::STORAGE);
+        let picture = gpu.picture(window.size);
+        let values = gpu.texture(TextureSpec::image("map values", window.size, wgpu::TextureFormat::R32Float));
+
+        let exponential = moments.is_some_and(|moments| moments.exponential);
+        let (program, map_group) = self.without_filter("passes/map_picture.wgsl");
+        let program = program.flag("EXPONENTIAL", exponential);
+        let stored = self.moments.as_ref().unwrap_or(&self.depth).read();
+        let own = [gpu.uniform(&sheet), stored, extremes.write(), picture.write(), values.write()];
+        let groups = [&[], map_group, &own];
+        commands.compute(&program, "find_contrast", &groups, Workgroups::covering(window.size / 2 + 1));
+        commands.compute(&program, "draw_map", &groups, Workgroups::covering(window.size));
+        MapPicture { picture, values, tiles }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_tile_is_in_the_picture_and_none_overlap() {
+        for (layout, layers) in [(Layout::ByDepth, 1), (Layout::ByDepth, 3), (Layout::ByDepth, 8), (Layout::Cube, 6)] {
+            for (channels, size) in [(1, UVec2::new(400, 300)), (3, UVec2::new(200, 900)), (5, UVec2::new(640, 400))] {
+                let tiles = tiles(layout, layers, channels, MapWindow::whole(size));
+                assert_eq!(tiles.len() as u32, layers * channels);
+                for (at, tile) in tiles.iter().enumerate() {
+                    assert!(tile.corner.min_element() >= 0.0 && (tile.corner + tile.side).cmple(size.as_vec2()).all());
+                    assert!(
+                        tiles[..at].iter().all(|other| (other.corner - tile.corner).abs().max_element() > tile.side)
+                    );
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Cascades fitted to the visible samples, by `passes/fit_to_samples.wgsl`.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3, Vec4};
+use wgpu::BufferUsages;
+
+use super::fit::Fitter;
+use super::frustum::Slice;
+use super::{DepthRange, Sdsm};
+use crate::Surface;
+use crate::gpu::{Buffer, Commands, Program, Workgroups};
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Fitting {
+    world_from_light: [Vec4; 3],
+    casters_min: Vec3,
+    pub count: u32,
+    casters_max: Vec3,
+    size: f32,
+    near: f32,
+    far: f32,
+    margin: f32,
+    border: f32,
+    depth_range: u32,
+    padding: u32,
+    manual: Vec2,
+}
+
+impl Fitting {
+    pub fn new(settings: &Sdsm, whole: Slice, fitter: &Fitter) -> Self {
+        let situation = &fitter.situation;
+        let (depth_range, manual) = match fitter.depth_range {
+            DepthRange::Casters => (0, Vec2::ZERO),
+            DepthRange::Receivers => (1, Vec2::ZERO),
+            DepthRange::Manual(manual) => (2, Vec2::new(-manual.far as f32, manual.near as f32)),
+        };
+        Self {
+            world_from_light: [0, 1, 2].map(|axis| fitter.world_from_light.col(axis).as_vec3().extend(0.0)),
+            casters_min: (situation.scene.min - situation.origin).as_vec3(),
+            count: settings.count,
+            casters_max: (situation.scene.max - situation.origin).as_vec3(),
+            size: fitter.size as f32,
+            near: whole.near as f32,
+            far: whole.far as f32,
+            margin: situation.margin(fitter.size) as f32,
+            border: settings.border.width() as f32,
+            depth_range,
+            padding: 0,
+            manual,
+        }
+    }
+
+    /// Writes the first `count` of `views`.
+    pub fn fit(&self, commands: &mut Commands, surface: &Surface, views: &Buffer) {
+        const BINS_BYTES: u64 = 64 * 7 * 4;
+        const BLOCK: u32 = 4;
+        let bins = commands.gpu.buffer("depth bins", BINS_BYTES, BufferUsages::STORAGE | BufferUsages::COPY_DST);
+        commands.encoder.clear_buffer(&bins, 0, None);
+        let program = Program::new("passes/fit_to_samples.wgsl");
+        let groups = [surface.bindings(), &[commands.gpu.uniform(self), bins.write(), views.write()]];
+        commands.compute(&program, "bin_samples", &groups, Workgroups::covering((surface.size() + BLOCK - 1) / BLOCK));
+        commands.compute(&program, "fit_cascades", &groups, Workgroups::ONE);
+    }
+}

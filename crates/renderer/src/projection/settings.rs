@@ -1,0 +1,213 @@
+//! The settings of the projection axis.
+
+use shadowlab_settings::settings;
+
+use crate::filters::Precision;
+
+#[settings]
+pub enum Projection {
+    /// A single map for the whole view.
+    OneMap(OneMap),
+    /// Several maps, each for a slice of the view, so that near things get small texels.
+    Cascades(Cascades),
+    /// Light-space perspective shadow maps: one map, warped to give near things more of it.
+    #[setting(label = "LiSPSM")]
+    Lispsm(Lispsm),
+    /// Sample distribution shadow maps: cascades split and fitted, on the GPU, to the pixels that are really seen.
+    #[setting(label = "SDSM")]
+    Sdsm(Sdsm),
+}
+
+#[settings]
+#[derive(Copy)]
+pub struct OneMap {
+    /// What the map is made to cover.
+    #[setting(default = MapFit::Sphere)]
+    pub fit: MapFit,
+    /// The side of the box.
+    #[setting(default = 50.0, range = 1e-6..=1e9, scale = Logarithmic, unit = Metres, when = self.fit == MapFit::Box)]
+    pub box_size: f64,
+}
+
+#[settings]
+pub enum MapFit {
+    /// The whole scene, wherever the camera is.
+    Scene,
+    /// A box of fixed size round the middle of the view.
+    Box,
+    /// The corners of the view, clipped to the scene. Sharper, but it shimmers.
+    Corners,
+    /// A sphere round the view, moved in whole texels, so that edges stay still.
+    #[setting(label = "Stable sphere")]
+    Sphere,
+}
+
+#[settings]
+pub struct Cascades {
+    /// How many maps share the view.
+    #[setting(default = 4, range = 1..=8)]
+    pub count: u32,
+    /// Where one cascade ends and the next begins.
+    #[setting(default = Splits::Practical(Practical::default()), when = self.count > 1)]
+    pub splits: Splits,
+    /// How each map is placed round its slice.
+    #[setting(default = CascadeFit::Stable)]
+    pub fit: CascadeFit,
+    /// What happens where two cascades meet.
+    #[setting(default = Border::Blended(Band::default()), when = self.count > 1)]
+    pub border: Border,
+    /// How a pixel finds its cascade.
+    #[setting(default = Selection::ByDepth, advanced, when = self.count > 1)]
+    pub selection: Selection,
+    /// The resolution of each cascade in turn; the rest have the map's. All take the memory of the largest.
+    #[setting(range = 256..=8192, scale = PowerOfTwo, unit = Texels, advanced)]
+    pub resolutions: Vec<f64>,
+}
+
+#[settings]
+pub enum Splits {
+    /// Slices of equal length: coarse near the camera.
+    Uniform,
+    /// Each slice is the same multiple of the one before: coarse far away.
+    Logarithmic,
+    /// A blend of the two, as in parallel-split shadow maps.
+    Practical(Practical),
+    /// Distances of your own.
+    #[setting(label = "By hand")]
+    Manual(Manual),
+}
+
+#[settings]
+#[derive(Copy)]
+pub struct Practical {
+    /// 0 is uniform, and 1 is logarithmic.
+    #[setting(default = 0.8, range = 0.0..=1.0, label = "Blend λ")]
+    pub lambda: f64,
+}
+
+#[settings]
+pub struct Manual {
+    /// Where each cascade but the last ends. Any that are left out divide the rest of the view logarithmically.
+    #[setting(default = vec![10.0, 25.0, 60.0], range = 1e-9..=1e12, scale = Logarithmic, unit = Metres)]
+    pub ends: Vec<f64>,
+}
+
+#[settings]
+pub enum CascadeFit {
+    /// A sphere round the slice, moved in whole texels, so that edges stay still.
+    Stable,
+    /// The corners of the slice, clipped to the scene. Sharper, but it shimmers.
+    Tight,
+}
+
+#[settings]
+pub enum Selection {
+    /// By its distance from the camera.
+    ByDepth,
+    /// The sharpest map that holds it.
+    ByMap,
+}
+
+#[settings]
+#[derive(Copy)]
+pub enum Border {
+    /// A sudden change of sharpness.
+    Hard,
+    /// Both are read and mixed.
+    Blended(Band),
+    /// Each pixel reads one or the other, at random.
+    Dithered(Band),
+}
+
+#[settings]
+#[derive(Copy)]
+pub struct Band {
+    /// The share of a cascade over which it gives way to the next.
+    #[setting(default = 0.1, range = 0.01..=0.5, unit = Times, label = "Band", advanced)]
+    pub width: f64,
+}
+
+impl Border {
+    pub fn width(&self) -> f64 {
+        match self {
+            Self::Hard => 0.0,
+            Self::Blended(band) | Self::Dithered(band) => band.width,
+        }
+    }
+}
+
+#[settings]
+#[derive(Copy)]
+pub struct Lispsm {
+    /// 1 is the paper's optimum, and 0 is no warp. More favours what is near.
+    #[setting(default = 1.0, range = 0.0..=16.0, scale = Logarithmic, unit = Times)]
+    pub warp: f64,
+}
+
+#[settings]
+#[derive(Copy)]
+pub struct Sdsm {
+    /// How many maps share the view.
+    #[setting(default = 4, range = 1..=8)]
+    pub count: u32,
+    /// What happens where two cascades meet.
+    #[setting(default = Border::Blended(Band::default()), when = self.count > 1)]
+    pub border: Border,
+}
+
+#[settings]
+#[derive(Copy)]
+pub struct SunMap {
+    /// The side of each map.
+    #[setting(default = 2048, range = 256..=8192, scale = PowerOfTwo, unit = Texels)]
+    pub resolution: u32,
+    /// How far from the camera shadows reach. Automatic is as far as can be seen.
+    #[setting(range = 1e-9..=1e12, scale = Logarithmic, unit = Metres)]
+    pub distance: Option<f64>,
+    /// The size of each stored depth.
+    #[setting(default = Precision::Bits16, advanced)]
+    pub depth: Precision,
+    /// Where the light's near and far planes are.
+    #[setting(default = DepthRange::Casters, advanced)]
+    pub depth_range: DepthRange,
+}
+
+#[settings]
+#[derive(Copy)]
+pub enum DepthRange {
+    /// From the highest thing that could cast into the map to its lowest receiver.
+    Casters,
+    /// Round the receivers alone. Higher casters are flattened on to the near plane, which is called pancaking.
+    Receivers,
+    /// Distances of your own. Casters beyond the near plane are lost.
+    #[setting(label = "By hand")]
+    Manual(ManualDepth),
+}
+
+#[settings]
+#[derive(Copy)]
+pub struct ManualDepth {
+    /// From the middle of a map's receivers to its near plane.
+    #[setting(default = 50.0, range = 1e-9..=1e12, scale = Logarithmic, unit = Metres)]
+    pub near: f64,
+    /// From the middle of a map's receivers to its far plane.
+    #[setting(default = 50.0, range = 1e-9..=1e12, scale = Logarithmic, unit = Metres)]
+    pub far: f64,
+}
+
+#[settings]
+#[derive(Copy)]
+pub struct LampMap {
+    /// The side of a spot's map, or of each face of a cube.
+    #[setting(default = 1024, range = 256..=8192, scale = PowerOfTwo, unit = Texels)]
+    pub resolution: u32,
+    /// The size of each stored depth. In perspective, 16 bits need a near plane that is far from the light.
+    #[setting(default = Precision::Bits32, advanced)]
+    pub depth: Precision,
+    /// Nearer casters are lost. Automatic is as near as a caster can be.
+    #[setting(range = 1e-9..=1e12, scale = Logarithmic, unit = Metres, advanced)]
+    pub near: Option<f64>,
+    /// Nothing farther is shadowed. Automatic is the end of the light's range or of the scene.
+    #[setting(range = 1e-9..=1e12, scale = Logarithmic, unit = Metres, advanced)]
+    pub far: Option<f64>,
+}

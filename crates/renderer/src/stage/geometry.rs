@@ -1,0 +1,135 @@
+//! The vertices and indices of every mesh, in shared buffers. Positions are a stream of their own, so that the depth
+//! pass reads nothing else.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{I16Vec4, Vec2, Vec3};
+use rayon::prelude::*;
+use shadowlab_scene::{Mesh, Scene};
+use wgpu::{BufferUsages, VertexBufferLayout, VertexStepMode, vertex_attr_array};
+
+use super::chunks::{Chunk, Chunked, welded};
+use super::textures::has_holes;
+use crate::gpu::{Buffer, Gpu, RenderPass};
+use crate::{Error, Result};
+
+pub struct Geometry {
+    pub positions: Buffer,
+    pub normals: Buffer,
+    paint: Buffer,
+    indices: Buffer,
+    /// Each mesh's part of the vertex buffers.
+    pub vertices: Vec<Range<usize>>,
+}
+
+/// The chunks of each mesh, with their places in the shared index buffer.
+#[derive(Default)]
+pub struct MeshChunks {
+    pub surfaces: Vec<Vec<Chunk>>,
+    pub casters: Vec<Vec<Chunk>>,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Paint {
+    uv: Vec2,
+    colour: [u8; 4],
+}
+
+/// How many of the vertex streams a pipeline reads.
+#[derive(Clone, Copy)]
+pub enum Streams {
+    Positions = 2,
+    Painted = 3,
+    All = 4,
+}
+
+impl Streams {
+    pub fn layouts(self) -> &'static [Option<VertexBufferLayout<'static>>] {
+        const fn stream<T>(
+            step_mode: VertexStepMode,
+            attributes: &[wgpu::VertexAttribute],
+        ) -> Option<VertexBufferLayout<'_>> {
+            Some(VertexBufferLayout { array_stride: size_of::<T>() as u64, step_mode, attributes })
+        }
+        static LAYOUTS: [Option<VertexBufferLayout>; 4] = [
+            stream::<u32>(VertexStepMode::Instance, &vertex_attr_array![0 => Uint32]),
+            stream::<Vec3>(VertexStepMode::Vertex, &vertex_attr_array![1 => Float32x3]),
+            stream::<Paint>(VertexStepMode::Vertex, &vertex_attr_array![2 => Float32x2, 3 => Unorm8x4]),
+            stream::<I16Vec4>(VertexStepMode::Vertex, &vertex_attr_array![4 => Snorm16x4]),
+        ];
+        &LAYOUTS[..self as usize]
+    }
+}
+
+/// Chunks are small enough to cull well, and large enough that a scene has at most about this many instances of them.
+const CHUNK_BUDGET: u64 = 1 << 20;
+const CASTER_CHUNK: u64 = 1024;
+const SURFACE_CHUNK: u64 = 4096;
+
+fn chunked(scene: &Scene, mesh: &Mesh, least_chunk: u64) -> [Chunked; 2] {
+    // A mesh that deforms has no fixed parts to cull, and vertices at one place may not stay together.
+    let size = |usual: u64| if mesh.deforms() { usize::MAX } else { usual.max(least_chunk) as usize };
+    let depth_only = (!mesh.deforms() && !has_holes(scene, mesh)).then(|| welded(mesh));
+    let (surfaces, casters) = rayon::join(
+        || Chunked::new(&mesh.positions, &mesh.indices, size(SURFACE_CHUNK)),
+        || Chunked::new(&mesh.positions, depth_only.as_ref().unwrap_or(&mesh.indices), size(CASTER_CHUNK)),
+    );
+    [surfaces, casters]
+}
+
+impl Geometry {
+    pub fn new(gpu: &Gpu, scene: &Scene) -> Result<(Self, MeshChunks)> {
+        let total = |count: fn(&Mesh) -> usize| scene.meshes.iter().map(count).sum::<usize>() as u64;
+        let (vertex_count, index_count) = (total(|mesh| mesh.positions.len()), 2 * total(|mesh| mesh.indices.len()));
+        let limit = gpu.device.limits().max_buffer_size.min(u32::MAX.into());
+        Error::check_bytes("the scene's geometry", (vertex_count * 12).max(index_count * 4), limit)?;
+
+        let least_chunk = 2 * scene.triangle_count() / CHUNK_BUDGET;
+        let all: Vec<_> = scene.meshes.par_iter().map(|mesh| chunked(scene, mesh, least_chunk)).collect();
+        let (mut chunks, mut vertices) = (MeshChunks::default(), Vec::<Range<usize>>::new());
+        let mut indices = Vec::with_capacity(index_count as usize);
+        for (mesh, both) in scene.meshes.iter().zip(all) {
+            let first_vertex = vertices.last().map_or(0, |before| before.end);
+            vertices.push(first_vertex..first_vertex + mesh.positions.len());
+            for (chunked, list) in both.into_iter().zip([&mut chunks.surfaces, &mut chunks.casters]) {
+                let first = indices.len() as u32;
+                indices.extend(chunked.indices.iter().map(|index| index + first_vertex as u32));
+                let moved =
+                    |chunk: Chunk| Chunk { indices: chunk.indices.start + first..chunk.indices.end + first, ..chunk };
+                list.push(chunked.chunks.into_iter().map(moved).collect());
+            }
+        }
+        let indices = gpu.upload("indices", &{ indices }, BufferUsages::INDEX);
+
+        let geometry = Self {
+            positions: stream(gpu, "positions", scene, |mesh, at| mesh.positions[at]),
+            normals: stream(gpu, "normals", scene, |mesh, at| {
+                let normal = mesh.normals.get(at).map_or(Vec3::ZERO, |normal| normal.normalize_or_zero());
+                (normal * 32767.0).round().extend(0.0).as_i16vec4()
+            }),
+            paint: stream(gpu, "paint", scene, |mesh, at| Paint {
+                uv: mesh.uvs.get(at).copied().unwrap_or_default(),
+                colour: mesh.colours.get(at).copied().unwrap_or([255; 4]),
+            }),
+            indices,
+            vertices,
+        };
+        Ok((geometry, chunks))
+    }
+
+    /// Binds every stream but the first, which is the list of instances.
+    pub fn bind(&self, pass: &mut RenderPass) {
+        pass.raw.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
+        for (slot, stream) in (1..).zip([&self.positions, &self.paint, &self.normals]) {
+            pass.raw.set_vertex_buffer(slot, stream.slice(..));
+        }
+    }
+}
+
+fn stream<T: Pod>(gpu: &Gpu, label: &'static str, scene: &Scene, vertex: impl Fn(&Mesh, usize) -> T + Copy) -> Buffer {
+    let all: Vec<T> =
+        scene.meshes.iter().flat_map(|mesh| (0..mesh.positions.len()).map(move |at| vertex(mesh, at))).collect();
+    gpu.upload(label, &all, BufferUsages::VERTEX | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)
+}

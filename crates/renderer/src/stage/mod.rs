@@ -1,0 +1,180 @@
+//! A scene on the GPU, posed for a moment and ready to be culled and drawn.
+
+mod chunks;
+mod deform;
+mod draw_list;
+mod geometry;
+mod placements;
+mod sectors;
+mod textures;
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+use shadowlab_scene::{Bounds, Instance, Scene};
+use wgpu::Face;
+
+use self::deform::Deformer;
+pub(crate) use self::draw_list::CullOptions;
+use self::draw_list::{Culled, DrawList};
+use self::geometry::{Geometry, Streams};
+use self::placements::Placements;
+pub use self::sectors::Sector;
+use self::sectors::Sectors;
+use self::textures::Textures;
+use crate::gpu::{Binding, Buffer, Commands, Gpu, Program, Raster, RenderPass};
+use crate::{Result, Shot};
+
+pub struct Stage {
+    scene: Arc<Scene>,
+    geometry: Geometry,
+    textures: Textures,
+    placements: Placements,
+    deformer: Deformer,
+    sectors: Sectors,
+    surfaces: DrawList,
+    casters: DrawList,
+    time: Option<f64>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct CasterOptions {
+    pub back_faces_only: bool,
+    pub pancakes: bool,
+}
+
+impl Stage {
+    pub fn new(gpu: &Gpu, scene: Arc<Scene>) -> Result<Self> {
+        gpu.guard(|| {
+            let (geometry, chunks) = Geometry::new(gpu, &scene)?;
+            let textures = Textures::new(gpu, &scene);
+            let placements = Placements::new(gpu, &scene)?;
+            let sectors = Sectors::new(&scene, &placements);
+            Ok(Self {
+                surfaces: DrawList::new(gpu, &scene, &sectors, &chunks.surfaces, |mesh| {
+                    textures.surface_paint(&scene, mesh)
+                })?,
+                casters: DrawList::new(gpu, &scene, &sectors, &chunks.casters, |mesh| {
+                    textures.caster_paint(&scene, mesh)
+                })?,
+                deformer: Deformer::new(gpu, &scene)?,
+                time: None,
+                geometry,
+                textures,
+                placements,
+                sectors,
+                scene,
+            })
+        })
+    }
+
+    pub fn scene(&self) -> &Arc<Scene> {
+        &self.scene
+    }
+
+    /// A box round the scene as it is posed.
+    pub fn bounds(&self) -> Bounds {
+        self.sectors.bounds()
+    }
+
+    /// The point near the camera that positions on the GPU are relative to.
+    pub fn origin(&self) -> DVec3 {
+        self.placements.origin()
+    }
+
+    /// The instances as they are posed.
+    pub fn instances(&self) -> &[Instance] {
+        &self.placements.instances
+    }
+
+    pub fn sectors(&self) -> &[Sector] {
+        &self.sectors.all
+    }
+
+    /// The positions of a mesh as the GPU last deformed them.
+    pub fn read_positions(&self, gpu: &Gpu, mesh: usize) -> Result<Vec<Vec3>> {
+        gpu.read_buffer(&self.geometry.positions, self.geometry.vertices[mesh].clone())
+    }
+
+    /// Moves the scene to the shot's moment, and chooses the sectors that it needs. Call it once in a submission.
+    pub fn pose(&mut self, commands: &mut Commands, shot: &Shot) {
+        let gpu = commands.gpu;
+        if self.time.replace(shot.time) != Some(shot.time) {
+            let pose = self.scene.animation.pose(shot.time);
+            self.placements.apply(gpu, &self.scene, &pose);
+            for deformation in &pose.deformed {
+                self.deformer.run(commands, &self.geometry, deformation);
+                self.surfaces.set_bounds(gpu, deformation);
+                self.casters.set_bounds(gpu, deformation);
+            }
+            self.sectors.follow(&self.placements);
+        }
+        self.placements.move_origin(gpu, &self.scene, shot.origin());
+        self.sectors.choose(shot);
+    }
+
+    pub(crate) fn cull_surfaces(
+        &self,
+        commands: &mut Commands,
+        views: &Buffer,
+        options: CullOptions,
+    ) -> Result<Culled> {
+        let seen = self.sectors.all.iter().map(|sector| sector.seen);
+        self.surfaces.cull(commands, &self.placements.buffer, views, seen, options)
+    }
+
+    pub(crate) fn cull_casters(
+        &self,
+        commands: &mut Commands,
+        light: usize,
+        views: &Buffer,
+        options: CullOptions,
+    ) -> Result<Culled> {
+        let casting = self.sectors.all.iter().map(|sector| sector.casts_for(light));
+        self.casters.cull(commands, &self.placements.buffer, views, casting, options)
+    }
+
+    pub(crate) fn draw_surfaces(&self, pass: &mut RenderPass, visible: &Culled, frame: &Binding) {
+        let program = Program::new("passes/surface.wgsl");
+        self.geometry.bind(pass);
+        self.surfaces.draw(pass, visible, 0, |pass, batch| {
+            let raster = Raster {
+                vertex: "surface_vertex",
+                fragment: Some(if batch.paint.cut_out { "cut_out_surface" } else { "solid_surface" }),
+                buffers: Streams::All.layouts(),
+                primitive: batch.primitive(batch.paint.one_sided.then_some(Face::Back)),
+            };
+            pass.set(&program, &raster, &[std::slice::from_ref(frame), &self.mesh_bindings(batch.paint.texture)]);
+        });
+    }
+
+    pub(crate) fn draw_casters(
+        &self,
+        pass: &mut RenderPass,
+        casters: &Culled,
+        layer: u32,
+        view: &Binding,
+        options: CasterOptions,
+    ) {
+        let program = Program::new("passes/casters.wgsl");
+        self.geometry.bind(pass);
+        self.casters.draw(pass, casters, layer, |pass, batch| {
+            let (vertex, fragment, streams) = match batch.paint.cut_out {
+                true => ("cut_out_caster", Some("cut_holes"), Streams::Painted),
+                false => ("solid_caster", None, Streams::Positions),
+            };
+            let primitive = wgpu::PrimitiveState {
+                unclipped_depth: options.pancakes,
+                ..batch.primitive(options.back_faces_only.then_some(Face::Front))
+            };
+            let raster = Raster { vertex, fragment, buffers: streams.layouts(), primitive };
+            pass.set(&program, &raster, &[std::slice::from_ref(view), &self.mesh_bindings(batch.paint.texture)]);
+        });
+    }
+
+    /// Group 1 of `lib/mesh.wgsl`.
+    fn mesh_bindings(&self, texture: Option<usize>) -> [Binding; 3] {
+        let [texture, sampler] = self.textures.bindings(texture);
+        [self.placements.buffer.read(), texture, sampler]
+    }
+}

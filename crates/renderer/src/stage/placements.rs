@@ -1,0 +1,90 @@
+//! Where each instance is. The GPU gets it relative to an origin near the camera, worked out in `f64`.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DMat4, DVec3, Vec4};
+use rayon::prelude::*;
+use shadowlab_scene::{Bounds, Instance, Mesh, Pose, Scene};
+
+use crate::Result;
+use crate::gpu::{Buffer, Gpu};
+
+pub struct Placements {
+    pub buffer: Buffer,
+    pub instances: Vec<Instance>,
+    mesh_bounds: Vec<Bounds>,
+    origin: DVec3,
+}
+
+/// `Placement` in `lib/placement.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Placement {
+    rows: [Vec4; 3],
+    colour: Vec4,
+    alpha_cutoff: Vec4,
+}
+
+impl Placement {
+    fn new(scene: &Scene, instance: &Instance, origin: DVec3) -> Self {
+        let relative = DMat4::from_translation(-origin) * instance.world_from_mesh;
+        let material = &scene.materials[scene.meshes[instance.mesh].material];
+        Self {
+            rows: [0, 1, 2].map(|row| relative.row(row).as_vec4()),
+            colour: material.base_colour,
+            alpha_cutoff: Vec4::splat(material.alpha_cutoff.unwrap_or(0.0)),
+        }
+    }
+
+    fn all(scene: &Scene, instances: &[Instance], origin: DVec3) -> Vec<Self> {
+        instances.iter().map(|instance| Self::new(scene, instance, origin)).collect()
+    }
+}
+
+impl Placements {
+    pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+        Ok(Self {
+            buffer: gpu.storage("instances", &Placement::all(scene, &scene.instances, DVec3::ZERO))?,
+            instances: scene.instances.clone(),
+            mesh_bounds: scene.meshes.par_iter().map(Mesh::bounds).collect(),
+            origin: DVec3::ZERO,
+        })
+    }
+
+    pub fn origin(&self) -> DVec3 {
+        self.origin
+    }
+
+    pub fn bounds(&self, instance: usize) -> Bounds {
+        let Instance { mesh, world_from_mesh } = &self.instances[instance];
+        let bounds = self.mesh_bounds[*mesh];
+        if bounds.is_empty() { bounds } else { bounds.transformed(world_from_mesh) }
+    }
+
+    pub fn move_origin(&mut self, gpu: &Gpu, scene: &Scene, origin: DVec3) {
+        if std::mem::replace(&mut self.origin, origin) != origin {
+            gpu.queue.write_buffer(
+                &self.buffer,
+                0,
+                bytemuck::cast_slice(&Placement::all(scene, &self.instances, origin)),
+            );
+        }
+    }
+
+    pub fn apply(&mut self, gpu: &Gpu, scene: &Scene, pose: &Pose) {
+        for &(instance, world_from_mesh) in &pose.moved {
+            self.instances[instance].world_from_mesh = world_from_mesh;
+        }
+        for run in pose.moved.chunk_by(|(before, _), (after, _)| before + 1 == *after) {
+            let first = run[0].0;
+            let placements = Placement::all(scene, &self.instances[first..first + run.len()], self.origin);
+            gpu.queue.write_buffer(
+                &self.buffer,
+                (first * size_of::<Placement>()) as u64,
+                bytemuck::cast_slice(&placements),
+            );
+        }
+        for deformation in &pose.deformed {
+            self.mesh_bounds[deformation.mesh] = deformation.bounds;
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Sectors: squares of the scene that are skipped whole when the fog hides them and they can cast nothing into view.
+
+use std::collections::{BTreeMap, HashSet};
+
+use glam::{DVec3, Vec3Swizzles};
+use shadowlab_scene::{Bounds, Emitter, Scene};
+
+use super::placements::Placements;
+use crate::Shot;
+
+#[derive(Debug, Clone)]
+pub struct Sector {
+    pub bounds: Bounds,
+    /// Whether the camera draws it.
+    pub seen: bool,
+    /// A bit for each light whose map it is drawn into.
+    casting: u32,
+}
+
+pub struct Sectors {
+    pub all: Vec<Sector>,
+    /// The instances of each. The first sector holds whatever moves, or is too large for a square.
+    pub members: Vec<Vec<u32>>,
+    bounds: Bounds,
+    still_bounds: Bounds,
+}
+
+impl Sector {
+    pub fn casts_for(&self, light: usize) -> bool {
+        self.casting >> light & 1 == 1
+    }
+
+    pub fn is_drawn(&self) -> bool {
+        self.seen || self.casting != 0
+    }
+
+    fn distance(&self, point: DVec3) -> f64 {
+        point.distance(point.max(self.bounds.min).min(self.bounds.max))
+    }
+
+    /// Whether its shadow could fall within `reach` of the eye.
+    fn can_cast(&self, emitter: &Emitter, eye: DVec3, reach: f64) -> bool {
+        match emitter {
+            Emitter::Sun(sun) => {
+                let to_eye = eye - self.bounds.centre();
+                let along = (-to_eye.dot(sun.to_light())).max(0.0);
+                let radius = self.bounds.size().length() / 2.0;
+                (to_eye + sun.to_light() * along).length() <= reach + radius + (along + radius) * sun.spread()
+            }
+            Emitter::Spot(shadowlab_scene::Spot { bulb, .. }) | Emitter::Point(bulb) => {
+                self.distance(bulb.position) <= bulb.range + bulb.radius
+                    && eye.distance(bulb.position) <= bulb.range + reach
+            }
+        }
+    }
+}
+
+impl Sectors {
+    /// About this many instances to a square, so that a larger level has more squares of the same size.
+    const INSTANCES_EACH: f64 = 48.0;
+
+    pub fn new(scene: &Scene, placements: &Placements) -> Self {
+        let moving: HashSet<_> = scene.animation.pose(0.0).moved.iter().map(|(instance, _)| *instance).collect();
+        let all_bounds: Vec<_> = (0..scene.instances.len()).map(|instance| placements.bounds(instance)).collect();
+        let spread =
+            Bounds::around(all_bounds.iter().filter(|bounds| !bounds.is_empty()).map(Bounds::centre)).size().xz();
+        let squares = (all_bounds.len() as f64 / Self::INSTANCES_EACH).clamp(1.0, 4096.0);
+        let side = (spread.element_product() / squares).sqrt().max(spread.max_element() / squares);
+
+        let mut members = BTreeMap::from([(None, Vec::new())]);
+        for (instance, bounds) in all_bounds.iter().enumerate() {
+            let moves = moving.contains(&instance) || scene.meshes[scene.instances[instance].mesh].deforms();
+            let fits = !moves && bounds.size().xz().max_element() < 2.0 * side;
+            let square = fits.then(|| (bounds.centre().xz() / side).floor().as_i64vec2().to_array());
+            members.entry(square).or_default().push(instance as u32);
+        }
+        let members: Vec<_> = members.into_values().collect();
+        let all: Vec<_> = members
+            .iter()
+            .map(|members| Sector { bounds: around(members, placements), seen: true, casting: !0 })
+            .collect();
+        let still_bounds = all[1..].iter().map(|sector| sector.bounds).fold(Bounds::EMPTY, Bounds::union);
+        let mut sectors = Self { all, members, bounds: Bounds::EMPTY, still_bounds };
+        sectors.follow(placements);
+        sectors
+    }
+
+    /// Never empty, so that there is always something to fit a camera and a map to.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// Takes in the new places of whatever moves.
+    pub fn follow(&mut self, placements: &Placements) {
+        self.all[0].bounds = around(&self.members[0], placements);
+        let bounds = self.still_bounds.union(self.all[0].bounds);
+        self.bounds = if bounds.is_empty() { Bounds { min: DVec3::NEG_ONE, max: DVec3::ONE } } else { bounds };
+    }
+
+    pub fn choose(&mut self, shot: &Shot) {
+        let reach = shot.fog.distance().filter(|fog| fog.culls_sectors).map(|fog| fog.far);
+        let eye = shot.camera.eye;
+        for sector in &mut self.all {
+            sector.seen = reach.is_none_or(|reach| sector.distance(eye) <= reach);
+            sector.casting = shot.lights.iter().rev().fold(0, |bits, light| {
+                bits << 1 | u32::from(reach.is_none_or(|reach| sector.can_cast(&light.emitter, eye, reach)))
+            });
+        }
+    }
+}
+
+fn around(instances: &[u32], placements: &Placements) -> Bounds {
+    instances.iter().map(|&instance| placements.bounds(instance as usize)).fold(Bounds::EMPTY, Bounds::union)
+}

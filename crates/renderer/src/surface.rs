@@ -1,0 +1,109 @@
+//! The surface buffer: what the camera sees at each pixel. Every technique, and the ray tracer, starts from it.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec3, Mat4, UVec2, Vec3};
+use shadowlab_scene::{Lens, MAX_LIGHTS};
+use shadowlab_settings::validate;
+use wgpu::{BufferUsages, TextureFormat};
+
+use crate::gpu::{Binding, Commands, Targets, Texture, TextureSpec};
+use crate::projection::MapView;
+use crate::shot::PackedLight;
+use crate::stage::CullOptions;
+use crate::{Error, Result, Shot, Stage};
+
+pub struct Surface {
+    pub shot: Shot,
+    /// What positions on the GPU are relative to.
+    pub origin: DVec3,
+    pub(crate) colours: Texture,
+    bindings: [Binding; 3],
+}
+
+/// `Frame` in `lib/frame.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Frame {
+    clip_from_world: Mat4,
+    eye: Vec3,
+    near: f32,
+    right: Vec3,
+    far: f32,
+    up: Vec3,
+    orthographic: u32,
+    forward: Vec3,
+    light_count: u32,
+    size: UVec2,
+    fog_start: f32,
+    fog_end: f32,
+    lights: [PackedLight; MAX_LIGHTS],
+}
+
+impl Frame {
+    fn new(shot: &Shot, stage: &Stage, view: &MapView) -> Self {
+        let (camera, origin) = (&shot.camera, stage.origin());
+        let (near, far) = camera.clip_range(&stage.bounds());
+        let axes = camera.world_from_view() * camera.half_height_at(1.0);
+        let (fog_start, fog_end) = shot.fog.distance().map_or((1e30, 2e30), |fog| (fog.far * fog.start, fog.far));
+        let light =
+            |at: usize| shot.lights.get(at).map_or(PackedLight::zeroed(), |light| PackedLight::new(light, origin));
+        Self {
+            clip_from_world: view.clip_from_world,
+            eye: (camera.eye - origin).as_vec3(),
+            near: near as f32,
+            right: (axes.x_axis * shot.aspect()).as_vec3(),
+            far: far as f32,
+            up: axes.y_axis.as_vec3(),
+            orthographic: matches!(camera.lens, Lens::Orthographic(_)).into(),
+            forward: camera.forward().as_vec3(),
+            light_count: shot.lights.len() as u32,
+            size: shot.size,
+            fog_start: fog_start as f32,
+            fog_end: fog_end as f32,
+            lights: std::array::from_fn(light),
+        }
+    }
+}
+
+impl Surface {
+    /// Draws the stage as it was last posed.
+    pub fn draw(commands: &mut Commands, stage: &Stage, shot: &Shot) -> Result<Self> {
+        let gpu = commands.gpu;
+        gpu.check_side("the picture", shot.size.max_element())?;
+        if shot.size.min_element() == 0 {
+            return Err(Error::Conflict("the picture must be at least one pixel each way"));
+        }
+        if !(1..=MAX_LIGHTS).contains(&shot.lights.len()) {
+            return Err(Error::Conflict("a view has from 1 to 16 lights"));
+        }
+        validate(&shot.camera)?;
+        shot.lights.iter().try_for_each(validate)?;
+
+        let view = MapView::new(shot.clip_from_world(&stage.bounds()), stage.origin(), 1, 0.0);
+        let frame = gpu.uniform(&Frame::new(shot, stage, &view));
+        let views = gpu.upload("camera view", &[view], BufferUsages::STORAGE);
+        let options = CullOptions { view_count: 1, enabled: true, keep_near: false };
+        let visible = stage.cull_surfaces(commands, &views, options)?;
+
+        let depth = gpu.texture(TextureSpec::target("camera depth", shot.size, TextureFormat::Depth32Float));
+        let normals = gpu.texture(TextureSpec::target("normals", shot.size, TextureFormat::Rg32Uint));
+        let colours = gpu.texture(TextureSpec::target("base colours", shot.size, TextureFormat::Rgba8UnormSrgb));
+        let targets = Targets { colours: &[&normals, &colours], depth: &depth, layer: 0 };
+        commands.render("surface", &targets, |pass| stage.draw_surfaces(pass, &visible, &frame));
+        Ok(Self {
+            shot: shot.clone(),
+            origin: stage.origin(),
+            colours,
+            bindings: [frame, depth.read(), normals.read()],
+        })
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.shot.size
+    }
+
+    /// Group 0 of any shader that includes `lib/frame.wgsl`.
+    pub fn bindings(&self) -> &[Binding] {
+        &self.bindings
+    }
+}

@@ -1,0 +1,92 @@
+//!include lib/math.wgsl
+//!include lib/light.wgsl
+// The camera and its surface buffer. Positions are relative to an origin near the camera.
+
+struct Frame {
+    clip_from_world: mat4x4f,
+    eye: vec3f,
+    near: f32,
+    // Right and up reach the edge of the view: at unit depth in perspective, at any depth otherwise.
+    right: vec3f,
+    far: f32,
+    up: vec3f,
+    orthographic: u32,
+    forward: vec3f,
+    light_count: u32,
+    size: vec2u,
+    fog_start: f32,
+    fog_end: f32,
+    lights: array<Light, 16>,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var camera_depth: texture_2d<f32>;
+@group(0) @binding(2) var camera_normals: texture_2d<u32>;
+
+struct Surface {
+    // False for sky, and for what the fog hides wholly.
+    found: bool,
+    pixel: vec2u,
+    position: vec3f,
+    // Along the camera's axis.
+    depth: f32,
+    // The triangle's own normal, and the interpolated one. Both are on the camera's side.
+    face_normal: vec3f,
+    normal: vec3f,
+    // The width of a pixel here.
+    footprint: f32,
+}
+
+fn on_screen(pixel: vec2u) -> bool {
+    return all(pixel < frame.size);
+}
+
+fn view_depth(stored: f32) -> f32 {
+    let span = frame.far - frame.near;
+    return select(frame.near * frame.far / (frame.near + stored * span), frame.far - stored * span, frame.orthographic != 0u);
+}
+
+fn view_scale(depth: f32) -> f32 {
+    return select(depth, 1.0, frame.orthographic != 0u);
+}
+
+// The point at a depth behind a place on the screen, given in pixels.
+fn point_behind(screen: vec2f, depth: f32) -> vec3f {
+    let ndc = screen / vec2f(frame.size) * 2.0 - 1.0;
+    return frame.eye + (frame.forward * depth + (frame.right * ndc.x - frame.up * ndc.y) * view_scale(depth));
+}
+
+fn pixel_footprint(depth: f32) -> f32 {
+    return 2.0 * length(frame.up) * view_scale(depth) / f32(frame.size.y);
+}
+
+fn surface_at(pixel: vec2u) -> Surface {
+    let stored = textureLoad(camera_depth, pixel, 0).x;
+    let normals = textureLoad(camera_normals, pixel, 0).xy;
+    let depth = view_depth(stored);
+    let position = point_behind(vec2f(pixel) + 0.5, depth);
+    let found = stored > 0.0 && distance(position, frame.eye) < frame.fog_end;
+    return Surface(found, pixel, position, depth, unpack_normal(normals.x), unpack_normal(normals.y), pixel_footprint(depth));
+}
+
+fn faces(surface: Surface, to_light: vec3f) -> bool {
+    return max(dot(surface.normal, to_light), dot(surface.face_normal, to_light)) > 0.0;
+}
+
+// Whether a shadow here could show.
+fn is_reached(surface: Surface, light: Incoming) -> bool {
+    return surface.found && light.strength > 0.0 && faces(surface, light.to_light);
+}
+
+// How far a position may be off its triangle: vertices snap to 1/256 of a pixel, and floats round.
+fn clearance(surface: Surface) -> f32 {
+    return surface.footprint / 64.0 + 2e-6 * largest(abs(surface.position));
+}
+
+// The move along the surface's plane that is one step on the screen. It never crosses a silhouette.
+fn surface_step(surface: Surface, step: vec2f) -> vec3f {
+    let screen = vec2f(surface.pixel) + 0.5;
+    let across = (frame.right * step.x - frame.up * step.y) * 2.0 / dot(vec2f(frame.size), abs(step)) * view_scale(surface.depth);
+    let ray = point_behind(screen, 2.0 * surface.depth) - surface.position;
+    return across - ray * dot(surface.face_normal, across) / min(dot(surface.face_normal, ray), -1e-3 * surface.depth);
+}

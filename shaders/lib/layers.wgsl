@@ -1,0 +1,45 @@
+//!include lib/frame.wgsl
+//!include lib/shadow_map.wgsl
+// Which layer of the map serves a point.
+
+struct Layers {
+    // `shadow.layer_count` if none does.
+    first: u32,
+    // How much of the result comes from the layer after it.
+    next_share: f32,
+}
+
+fn cube_face(from_light: vec3f) -> u32 {
+    let size = abs(from_light);
+    let axis = select(select(2u, 1u, size.y >= size.z), 0u, size.x >= max(size.y, size.z));
+    return 2u * axis + u32(from_light[axis] < 0.0);
+}
+
+// How far inside a layer a point is, as a share of the layer's extent; negative outside.
+fn inset(layer: u32, position: vec3f, depth: f32) -> f32 {
+    if LAYOUT_IS_BYMAP {
+        let clip = views[layer].clip_from_world * vec4(position, 1.0);
+        let edge = 1.0 - 2.0 * shadow.margin / views[layer].size;
+        return select(-1.0, edge - max(abs(clip.x), abs(clip.y)), clip.z > 0.0 && views[layer].size > 0.0);
+    }
+    return 1.0 - depth / views[layer].end;
+}
+
+fn choose_layers(surface: Surface) -> Layers {
+    if LAYOUT_IS_CUBE {
+        return Layers(cube_face(surface.position - shadow.light.position), 0.0);
+    }
+    let depth = dot(surface.position - shadow.eye, shadow.forward);
+    var layers = Layers(shadow.layer_count, 0.0);
+    for (var layer = shadow.layer_count; layer > 0u; layer--) {
+        let inside = inset(layer - 1u, surface.position, depth);
+        if inside > 0.0 {
+            let has_next = layers.first == layer && layer < shadow.layer_count && inside < shadow.border;
+            layers = Layers(layer - 1u, select(0.0, 1.0 - inside / shadow.border, has_next));
+        }
+    }
+    if DITHERED {
+        return Layers(layers.first + u32(pixel_noise(surface.pixel.yx) < layers.next_share), 0.0);
+    }
+    return layers;
+}

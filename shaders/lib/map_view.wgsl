@@ -1,0 +1,19 @@
+// One layer of a light's map: a cascade, a spot's view or a cube's face. Depth is 1 nearest the light, and 0 farthest.
+struct MapView {
+    clip_from_world: mat4x4f,
+    world_from_clip: mat4x4f,
+    // The texels on a side that are in use; zero if the layer is not needed.
+    size: f32,
+    // The slice of the camera's depth that it serves.
+    start: f32,
+    end: f32,
+    // Near over far in perspective, else 1.
+    depth_ratio: f32,
+    // From its near plane to its far plane, in metres.
+    @size(112) range: f32,
+}
+
+// A stored depth as a share of the range: 0 at the near plane, 1 at the far plane.
+fn linear_distance(depth: f32, depth_ratio: f32) -> f32 {
+    return depth_ratio * (1.0 - depth) / (depth_ratio + depth * (1.0 - depth_ratio));
+}

@@ -1,0 +1,11 @@
+// One instance of a mesh.
+struct Placement {
+    // The rows of world_from_mesh.
+    rows: mat3x4f,
+    colour: vec4f,
+    alpha_cutoff: f32,
+}
+
+fn placed(rows: mat3x4f, position: vec3f) -> vec3f {
+    return vec4(position, 1.0) * rows;
+}

@@ -1,0 +1,93 @@
+//!include lib/layers.wgsl
+// A surface point as one layer of the map sees it, with its bias applied. This is all that a filter is given.
+
+struct Receiver {
+    surface: Surface,
+    layer: u32,
+    // Whether the layer holds the point at all.
+    inside: bool,
+    // Its place in the layer, in texels. A texel's centre is at a half.
+    texel: vec2f,
+    // Its depth with the bias, and how that changes with each texel across. It is lit where no stored depth is greater.
+    depth: f32,
+    slope: vec2f,
+    // The same for the surface itself, with no bias.
+    true_depth: f32,
+    true_slope: vec2f,
+    // Its depth with the bias as a share of the range, from 0 near the light to 1.
+    distance: f32,
+    // The metres that the range, a texel, and one unit of depth span here.
+    range: f32,
+    texel_size: vec2f,
+    metres_per_depth: f32,
+    // The true penumbra's radius in texels, for each unit of depth between the point and its caster.
+    penumbra: vec2f,
+    // N·L of the triangle.
+    cosine: f32,
+    // From 0 to 1, and different for each pixel.
+    noise: f32,
+}
+
+// A plane that is nearer to edge-on than this is treated as if it were not.
+const LEAST_COSINE = 0.02;
+
+fn texel_of(clip: vec4f, size: f32) -> vec2f {
+    return (clip.xy / clip.w * vec2(0.5, -0.5) + 0.5) * size;
+}
+
+fn receive(surface: Surface, layer: u32) -> Receiver {
+    let view = views[layer];
+    let light = incoming(shadow.light, surface.position);
+    let bias = shadow.bias;
+    let clip = view.clip_from_world * vec4(surface.position, 1.0);
+
+    // The world's moves for one texel across, one texel down and one unit of depth. With p = H.xyz / H.w and
+    // H = world_from_clip · ndc, dp/d(ndc) is (column.xyz − p · column.w) · clip.w, under any projection.
+    let w = view.world_from_clip;
+    let across = (w[0].xyz - surface.position * w[0].w) * (2.0 * clip.w / view.size);
+    let down = (w[1].xyz - surface.position * w[1].w) * (-2.0 * clip.w / view.size);
+    let metres_per_depth = dot(w[2].xyz - surface.position * w[2].w, light.to_light) * clip.w;
+    let texel_size = vec2(length(cross(across, light.to_light)), length(cross(down, light.to_light)));
+    let texel = max(texel_size.x, texel_size.y);
+
+    // Staying on the plane means n · dp = 0 (Isidoro, "Shadow Mapping: GPU-based Tips and Techniques", 2006).
+    let cosine = dot(surface.face_normal, light.to_light);
+    let secant = 1.0 / max(cosine, LEAST_COSINE);
+    let sine = sqrt(saturate(1.0 - cosine * cosine));
+    let true_slope = -vec2(dot(surface.face_normal, across), dot(surface.face_normal, down)) * secant / metres_per_depth;
+
+    let offset = surface.normal * (bias.normal_metres + bias.normal_texels * texel * sine);
+    let moved = clip + view.clip_from_world * vec4(offset, 0.0);
+    let place = texel_of(moved, view.size);
+    let true_depth = clip.z / clip.w + dot(true_slope, place - texel_of(clip, view.size));
+
+    let lift = bias.metres + bias.share * view.range + texel * (bias.texels + bias.slope * min(sine * secant, bias.slope_limit))
+        + (bias.steps * clearance(surface) + bias.plane_margin * texel) * secant;
+    let rounding = bias.steps * (shadow.depth_step.x + shadow.depth_step.y * abs(true_depth));
+    let depth = moved.z / moved.w + lift / metres_per_depth + rounding;
+
+    let inside = moved.w > 0.0 && moved.z >= 0.0 && all(place >= vec2(0.0)) && all(place < vec2(view.size));
+    return Receiver(
+        surface, layer, inside, place, depth, true_slope * bias.plane, true_depth, true_slope,
+        linear_distance(saturate(depth), view.depth_ratio), view.range, texel_size, metres_per_depth,
+        light.spread * metres_per_depth / texel_size, cosine, pixel_noise(surface.pixel),
+    );
+}
+
+// The receiver in the layer that gives most of a surface's result.
+fn main_receiver(surface: Surface) -> Receiver {
+    let layers = choose_layers(surface);
+    let layer = layers.first + u32(layers.next_share > 0.5);
+    var receiver = receive(surface, min(layer, shadow.layer_count - 1u));
+    receiver.inside &= layer < shadow.layer_count;
+    return receiver;
+}
+
+fn stored_depth(layer: u32, texel: vec2f) -> f32 {
+    return textureLoad(depth_map, vec2i(clamp(texel, vec2(0.0), vec2f(textureDimensions(depth_map)) - 1.0)), layer, 0).x;
+}
+
+// The depth that a texel must not exceed if the receiver is to be lit. An empty texel, at 0, never does.
+fn depth_limit(receiver: Receiver, centre: vec2f) -> f32 {
+    return max(receiver.depth + dot(receiver.slope, centre - receiver.texel), 0.0);
+}

@@ -1,0 +1,39 @@
+//!include lib/receiver.wgsl
+// Reading the depth map. Each texel is compared with the receiver's depth at that texel's own centre, which hardware
+// comparison cannot do. The pass supplies `note_tap`, through which the inspector sees every read.
+
+// The four texels round a corner are, in the order of a gather: below left, below right, above right, above left.
+const QUAD_X = vec4(-0.5, 0.5, 0.5, -0.5);
+const QUAD_Y = vec4(0.5, 0.5, -0.5, -0.5);
+
+// How far each of the four texels round a corner is above the receiver. A positive one casts a shadow on it.
+fn quad_heights(receiver: Receiver, corner: vec2f) -> vec4f {
+    let stored = textureGather(0, depth_map, gather_sampler, corner / vec2f(textureDimensions(depth_map)), receiver.layer);
+    let at_corner = receiver.depth + dot(receiver.slope, corner - receiver.texel);
+    return stored - max(at_corner + receiver.slope.x * QUAD_X + receiver.slope.y * QUAD_Y, vec4(0.0));
+}
+
+// The sum of the weights of the lit texels round a corner. The weights are for left and right, and above and below.
+fn lit_quad(receiver: Receiver, corner: vec2f, x: vec2f, y: vec2f) -> f32 {
+    let weights = x.xyyx * y.yyxx;
+    let lit = step(quad_heights(receiver, corner), vec4(0.0));
+    for (var at = 0; at < 4 && NOTES_TAPS; at++) {
+        note_tap(corner + vec2(QUAD_X[at], QUAD_Y[at]), weights[at], lit[at]);
+    }
+    return dot(lit, weights);
+}
+
+// 1 if the texel at an offset from the receiver leaves it lit, else 0.
+fn lit_nearest(receiver: Receiver, offset: vec2f) -> f32 {
+    let centre = floor(receiver.texel + offset) + 0.5;
+    let lit = step(stored_depth(receiver.layer, centre), depth_limit(receiver, centre));
+    note_tap(centre, 1.0, lit);
+    return lit;
+}
+
+// The same for the four nearest texels, blended bilinearly: one 2×2 tap.
+fn lit_bilinear(receiver: Receiver, offset: vec2f) -> f32 {
+    let place = receiver.texel + offset + 0.5;
+    let share = fract(place);
+    return lit_quad(receiver, floor(place), vec2(1.0 - share.x, share.x), vec2(1.0 - share.y, share.y));
+}

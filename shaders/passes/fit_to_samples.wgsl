@@ -1,0 +1,214 @@
+//!include lib/frame.wgsl
+//!include lib/map_view.wgsl
+// Sample distribution shadow maps (Lauritzen, Salvi and Lefohn, 2011), in the same frame and with no read-back.
+// The visible, lit pixels are sorted into bins of depth. Then the bins are divided among the cascades, and each
+// cascade is fitted to its own.
+
+struct Fitting {
+    // The columns are the light's right, its up, and the way towards it.
+    world_from_light: mat3x3f,
+    casters_min: vec3f,
+    count: u32,
+    casters_max: vec3f,
+    size: f32,
+    near: f32,
+    far: f32,
+    margin: f32,
+    border: f32,
+    // The depth range: 0 up to the highest caster, 1 the receivers alone, 2 `manual` either side of their middle.
+    depth_range: u32,
+    manual: vec2f,
+}
+
+const BINS = 64u;
+const BINS_PER_OCTAVE = 4.0;
+// A bin holds the maxima of x, y, z, −x, −y and −z in the light's space, and then its number of pixels.
+const FIELDS = 7u;
+const BLOCK = 4u;
+
+@group(1) @binding(0) var<uniform> fitting: Fitting;
+@group(1) @binding(1) var<storage, read_write> bins: array<atomic<u32>, BINS * FIELDS>;
+@group(1) @binding(2) var<storage, read_write> views: array<MapView>;
+
+// The edges are fixed distances, so the splits move in steps and not with every move of the camera.
+fn bin_of(depth: f32) -> u32 {
+    let even = (depth - fitting.near) / (fitting.far - fitting.near) * f32(BINS);
+    let bin = select(log2(depth / fitting.near) * BINS_PER_OCTAVE, even, frame.orthographic != 0u);
+    return u32(clamp(bin, 0.0, f32(BINS - 1u)));
+}
+
+fn bin_start(bin: u32) -> f32 {
+    let even = mix(fitting.near, fitting.far, f32(bin) / f32(BINS));
+    let start = select(fitting.near * exp2(f32(bin) / BINS_PER_OCTAVE), even, frame.orthographic != 0u);
+    return select(min(start, fitting.far), fitting.far, bin == BINS);
+}
+
+struct Samples {
+    low: vec3f,
+    high: vec3f,
+    weight: f32,
+}
+
+const NO_SAMPLES = Samples(vec3(1e30), vec3(-1e30), 0.0);
+
+fn joined(a: Samples, b: Samples) -> Samples {
+    return Samples(min(a.low, b.low), max(a.high, b.high), a.weight + b.weight);
+}
+
+var<workgroup> tile_bins: array<atomic<u32>, BINS * FIELDS>;
+
+fn add_to_tile(bin: u32, samples: Samples) {
+    if samples.weight > 0.0 {
+        for (var axis = 0u; axis < 3u; axis++) {
+            atomicMax(&tile_bins[bin * FIELDS + axis], ordered(samples.high[axis]));
+            atomicMax(&tile_bins[bin * FIELDS + 3u + axis], ordered(-samples.low[axis]));
+        }
+        atomicAdd(&tile_bins[bin * FIELDS + 6u], u32(samples.weight));
+    }
+}
+
+@compute @workgroup_size(8, 8)
+fn bin_samples(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+    for (var field = 0u; field < FIELDS; field++) {
+        atomicStore(&tile_bins[lane * FIELDS + field], 0u);
+    }
+    workgroupBarrier();
+
+    // Neighbours mostly share a bin, so they are joined before any atomic is spent on them.
+    var run = NO_SAMPLES;
+    var run_bin = 0u;
+    for (var at = 0u; at < BLOCK * BLOCK; at++) {
+        let surface = surface_at(min(id.xy * BLOCK + vec2(at % BLOCK, at / BLOCK), frame.size - 1u));
+        if surface.found && surface.depth < fitting.far && faces(surface, fitting.world_from_light[2]) {
+            let bin = bin_of(surface.depth);
+            if bin != run_bin {
+                add_to_tile(run_bin, run);
+                run = NO_SAMPLES;
+                run_bin = bin;
+            }
+            let place = surface.position * fitting.world_from_light;
+            run = joined(run, Samples(place, place, 1.0));
+        }
+    }
+    add_to_tile(run_bin, run);
+    workgroupBarrier();
+
+    let pixels = atomicLoad(&tile_bins[lane * FIELDS + 6u]);
+    if pixels > 0u {
+        for (var field = lane * FIELDS; field < lane * FIELDS + 6u; field++) {
+            atomicMax(&bins[field], atomicLoad(&tile_bins[field]));
+        }
+        atomicAdd(&bins[lane * FIELDS + 6u], pixels);
+    }
+}
+
+var<workgroup> binned: array<Samples, BINS>;
+// The least cost of serving the bins before each edge with each number of cascades, and where the last one starts.
+var<workgroup> least_cost: array<array<f32, BINS + 1u>, 9>;
+var<workgroup> last_start: array<array<u32, BINS + 1u>, 9>;
+
+fn load_bin(bin: u32) -> Samples {
+    let pixels = atomicLoad(&bins[bin * FIELDS + 6u]);
+    var samples = NO_SAMPLES;
+    for (var axis = 0u; axis < 3u && pixels > 0u; axis++) {
+        samples.high[axis] = from_ordered(atomicLoad(&bins[bin * FIELDS + axis]));
+        samples.low[axis] = -from_ordered(atomicLoad(&bins[bin * FIELDS + 3u + axis]));
+    }
+    // A texel of a given size does more harm near the camera, but there are fewer shadow edges there to harm.
+    samples.weight = f32(pixels) * inverseSqrt(view_scale(bin_start(bin)));
+    return samples;
+}
+
+// The same bound as `highest_caster` in the CPU's planner.
+fn highest_caster(centre: vec2f, half: vec2f) -> f32 {
+    let axes = fitting.world_from_light;
+    let middle = axes[0] * centre.x + axes[1] * centre.y;
+    let spread = abs(axes[0]) * half.x + abs(axes[1]) * half.y;
+    let corner = select(fitting.casters_min, fitting.casters_max, axes[2] > vec3(0.0));
+    let exits = ((corner - middle) * sign(axes[2]) + spread) / abs(axes[2]);
+    return min(dot(corner, axes[2]), -largest(-select(vec3(1e30), exits, abs(axes[2]) > vec3(1e-6))));
+}
+
+fn fitted_view(samples: Samples, start: f32, end: f32) -> MapView {
+    // Sizes go in steps and the centre in whole texels, so that a still scene stays still.
+    let extent = max(samples.high.xy - samples.low.xy, vec2(pixel_footprint(start)));
+    let texel = exp2(ceil(log2(extent / (fitting.size - 2.0 * fitting.margin - 2.0)) * 8.0) / 8.0);
+    let centre = round((samples.low.xy + samples.high.xy) / 2.0 / texel) * texel;
+    let half = texel * fitting.size / 2.0;
+
+    let padding = fitting.margin * max(texel.x, texel.y);
+    var depths = vec2(samples.low.z - padding, samples.high.z + padding);
+    if fitting.depth_range == 0u {
+        depths.y = max(depths.y, highest_caster(centre, half) + padding);
+    } else if fitting.depth_range == 2u {
+        depths = (depths.x + depths.y) / 2.0 + fitting.manual;
+    }
+
+    let axes = fitting.world_from_light;
+    let scale = vec3(half, depths.y - depths.x);
+    let origin = vec3(centre, depths.x);
+    let rows = mat4x4(
+        vec4(axes[0], -origin.x) / scale.x,
+        vec4(axes[1], -origin.y) / scale.y,
+        vec4(axes[2], -origin.z) / scale.z,
+        vec4(0.0, 0.0, 0.0, 1.0),
+    );
+    let world_from_clip = mat4x4(
+        vec4(axes[0] * scale.x, 0.0),
+        vec4(axes[1] * scale.y, 0.0),
+        vec4(axes[2] * scale.z, 0.0),
+        vec4(axes * origin, 1.0),
+    );
+    return MapView(transpose(rows), world_from_clip, select(0.0, fitting.size, samples.weight > 0.0), start, end, 1.0, scale.z);
+}
+
+@compute @workgroup_size(64)
+fn fit_cascades(@builtin(local_invocation_index) lane: u32) {
+    binned[lane] = load_bin(lane);
+    let edge = lane + 1u;
+    least_cost[0][edge] = 1e30;
+    if lane <= fitting.count {
+        least_cost[lane][0] = 0.0;
+        last_start[lane][0] = 0u;
+    }
+    workgroupBarrier();
+
+    // The splits that make the weighted size of a texel least, by dynamic programming.
+    for (var cascade = 1u; cascade <= fitting.count; cascade++) {
+        var best = least_cost[cascade - 1u][edge];
+        var best_start = edge;
+        var samples = NO_SAMPLES;
+        for (var start = edge; start > 0u; start--) {
+            samples = joined(samples, binned[start - 1u]);
+            let extent = max(samples.high.xy - samples.low.xy, vec2(0.0));
+            let cost = least_cost[cascade - 1u][start - 1u] + samples.weight * (extent.x + extent.y);
+            if cost < best {
+                best = cost;
+                best_start = start - 1u;
+            }
+        }
+        least_cost[cascade][edge] = best;
+        last_start[cascade][edge] = best_start;
+        workgroupBarrier();
+    }
+
+    if lane < fitting.count {
+        var end = BINS;
+        for (var cascade = fitting.count; cascade > lane + 1u; cascade--) {
+            end = last_start[cascade][end];
+        }
+        let start = last_start[lane + 1u][end];
+        var samples = NO_SAMPLES;
+        var last_used = start;
+        for (var bin = select(start, bin_of(bin_start(start) * (1.0 - fitting.border)), fitting.border > 0.0); bin < end; bin++) {
+            samples = joined(samples, binned[bin]);
+            last_used = select(last_used, bin, binned[bin].weight > 0.0);
+        }
+        if samples.weight == 0.0 {
+            samples = Samples(vec3(0.0), vec3(1.0), 0.0);
+        }
+        // The last cascade ends with its last sample. The factor keeps that sample inside through any rounding.
+        let end_depth = select(bin_start(end), bin_start(last_used + 1u) * 1.001, end == BINS);
+        views[lane] = fitted_view(samples, bin_start(start), end_depth);
+    }
+}

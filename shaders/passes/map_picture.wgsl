@@ -1,0 +1,87 @@
+//!include lib/math.wgsl
+//!include lib/shadow_map.wgsl
+// Draws a light's map as tiles. Each tile's contrast is stretched over those of its texels that are in the picture.
+
+struct Tile {
+    // Its corner and its side, in pixels.
+    corner: vec2f,
+    side: f32,
+    layer: u32,
+    // 0 is depth; 1 to 4 are moments.
+    @size(16) channel: u32,
+}
+
+struct Sheet {
+    tiles: array<Tile, 40>,
+    count: u32,
+}
+
+@group(2) @binding(0) var<uniform> sheet: Sheet;
+@group(2) @binding(1) var moments: texture_2d_array<f32>;
+// For each tile, the largest value and the largest negated value.
+@group(2) @binding(2) var<storage, read_write> extremes: array<atomic<u32>>;
+@group(2) @binding(3) var picture: texture_storage_2d<rgba8unorm, write>;
+@group(2) @binding(4) var values: texture_storage_2d<r32float, write>;
+
+struct Shown {
+    // `sheet.count` between the tiles.
+    tile: u32,
+    empty: bool,
+    value: f32,
+    texel: vec2f,
+    pixels_per_texel: f32,
+}
+
+fn shown_at(pixel: vec2u) -> Shown {
+    for (var at = 0u; at < sheet.count; at++) {
+        let tile = sheet.tiles[at];
+        let place = (vec2f(pixel) + 0.5 - tile.corner) / tile.side;
+        if all(place >= vec2(0.0)) && all(place < vec2(1.0)) {
+            let size = max(views[tile.layer].size, 1.0);
+            let texel = vec2u(place * size);
+            let depth = textureLoad(depth_map, texel, tile.layer, 0).x;
+            var value = linear_distance(depth, views[tile.layer].depth_ratio);
+            if tile.channel > 0u {
+                value = textureLoad(moments, texel, tile.layer, 0)[tile.channel - 1u];
+            }
+            return Shown(at, depth == 0.0, value, place * size, tile.side / size);
+        }
+    }
+    return Shown(sheet.count, true, 0.0, vec2(0.0), 0.0);
+}
+
+// Exponential moments span dozens of decades, so they are shown by their logarithms.
+fn contrast_value(shown: Shown) -> f32 {
+    let wide = EXPONENTIAL && sheet.tiles[shown.tile].channel > 0u;
+    return select(shown.value, log2(max(abs(shown.value), 1e-37)), wide);
+}
+
+@compute @workgroup_size(8, 8)
+fn find_contrast(@builtin(global_invocation_id) id: vec3u) {
+    let shown = shown_at(min(2u * id.xy, textureDimensions(picture) - 1u));
+    if !shown.empty {
+        for (var side = 0u; side < 2u; side++) {
+            let value = ordered(contrast_value(shown) * (1.0 - 2.0 * f32(side)));
+            if value > atomicLoad(&extremes[2u * shown.tile + side]) {
+                atomicMax(&extremes[2u * shown.tile + side], value);
+            }
+        }
+    }
+}
+
+@compute @workgroup_size(8, 8)
+fn draw_map(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= textureDimensions(picture)) {
+        return;
+    }
+    let shown = shown_at(id.xy);
+    var colour = select(vec3(0.07, 0.10, 0.17), vec3(0.06), shown.tile == sheet.count);
+    if !shown.empty {
+        let high = from_ordered(atomicLoad(&extremes[2u * shown.tile]));
+        let low = -from_ordered(atomicLoad(&extremes[2u * shown.tile + 1u]));
+        colour = vec3(mix(1.0, 0.16, select(0.5, saturate((contrast_value(shown) - low) / (high - low)), high > low)));
+    }
+    let on_grid = shown.pixels_per_texel >= 8.0 && any(fract(shown.texel) * shown.pixels_per_texel < vec2(1.0));
+    textureStore(picture, id.xy, vec4(select(colour, mix(colour, vec3(0.3, 0.4, 0.55), 0.4), on_grid), 1.0));
+    textureStore(values, id.xy, vec4(shown.value));
+}

@@ -1,0 +1,72 @@
+//!include lib/frame.wgsl
+//!include lib/picture.wgsl
+// Lights the surface buffer. It reads a visibility mask, and knows no technique.
+
+struct Look {
+    // What a full shadow is tinted with, and by how much.
+    shadow_tint: vec4f,
+    // The first sun, which colours the sky.
+    to_sun: vec3f,
+    daylight: f32,
+    exposure: f32,
+    ambient: f32,
+    textured: u32,
+    shadowed: u32,
+}
+
+@group(1) @binding(0) var<uniform> look: Look;
+@group(1) @binding(1) var base_colours: texture_2d<f32>;
+@group(1) @binding(2) var mask: texture_2d_array<f32>;
+@group(1) @binding(3) var picture: texture_storage_2d<rgba8unorm, write>;
+
+const LIGHT_POWER = 2.0;
+
+fn sky(ray: vec3f) -> vec3f {
+    let low_sun = 1.0 - smoothstep(0.0, 0.45, look.to_sun.y);
+    let horizon = mix(vec3(0.78, 0.88, 1.0), vec3(1.15, 0.78, 0.52), low_sun);
+    let above = mix(horizon, vec3(0.13, 0.32, 0.80), 1.0 - exp(-4.0 * max(ray.y, 0.0)));
+    let day = mix(above, horizon * 0.45, 1.0 - exp(5.0 * min(ray.y, 0.0)));
+    let glow = vec3(1.0, 0.85, 0.6) * 0.7 * exp(40.0 * (dot(ray, look.to_sun) - 1.0));
+    return mix(day * vec3(0.035, 0.04, 0.06), day + glow, look.daylight);
+}
+
+fn ambient_light(normal: vec3f) -> vec3f {
+    // The side that faces the sun gets a little more, so that shapes still read in shadow.
+    let from_above = mix(vec3(0.20, 0.175, 0.145), vec3(0.235, 0.30, 0.42), 0.5 + 0.5 * normal.y);
+    return from_above * (1.0 + 0.15 * dot(normal, look.to_sun)) * mix(0.14, 1.0, look.daylight) * look.ambient;
+}
+
+// A shoulder on the brightest channel that keeps the hue, and whitens only what is very bright.
+fn tone_mapped(light: vec3f) -> vec3f {
+    let peak = max(largest(light), 1e-6);
+    let shown = 1.0 - exp(-peak * (0.9 + 0.25 * min(peak, 1.0)));
+    return shown * mix(light / peak, vec3(1.0), 0.5 * pow(shown, 12.0));
+}
+
+@compute @workgroup_size(8, 8)
+fn shade(@builtin(global_invocation_id) id: vec3u) {
+    if !on_screen(id.xy) {
+        return;
+    }
+    let surface = surface_at(id.xy);
+    let screen = vec2f(id.xy) + 0.5;
+    var colour = sky(normalize(point_behind(screen, frame.far) - point_behind(screen, 0.0)));
+    if surface.found {
+        var light = ambient_light(surface.normal);
+        var darkest = 0.0;
+        for (var index = 0u; index < frame.light_count; index++) {
+            let arriving = incoming(frame.lights[index], surface.position);
+            var lit = 1.0;
+            if look.shadowed != 0u {
+                lit = textureLoad(mask, id.xy, index, 0).x;
+            }
+            let facing = saturate(dot(surface.normal, arriving.to_light)) * arriving.strength;
+            light += frame.lights[index].colour * (LIGHT_POWER * facing * lit);
+            darkest = max(darkest, select(0.0, 1.0 - lit, facing > 0.0));
+        }
+        let base = select(vec3(0.55), textureLoad(base_colours, id.xy, 0).rgb, look.textured != 0u);
+        let shaded = mix(base * light, look.shadow_tint.rgb, look.shadow_tint.a * darkest);
+        colour = mix(shaded, colour, smoothstep(frame.fog_start, frame.fog_end, distance(surface.position, frame.eye)));
+    }
+    textureStore(picture, id.xy, vec4(srgb_from_linear(tone_mapped(colour * look.exposure)), 1.0));
+}

@@ -1,0 +1,61 @@
+//!include lib/frame.wgsl
+//!include lib/mesh.wgsl
+// The camera's pass: depth, normals and base colour.
+
+struct Corner {
+    @builtin(position) clip: vec4f,
+    @location(0) from_eye: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) colour: vec4f,
+    @location(4) @interpolate(flat, either) alpha_cutoff: f32,
+}
+
+struct Stored {
+    @location(0) normals: vec2u,
+    @location(1) colour: vec4f,
+}
+
+@vertex
+fn surface_vertex(
+    @location(0) instance: u32,
+    @location(1) position: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) colour: vec4f,
+    @location(4) normal: vec4f,
+) -> Corner {
+    let placement = placements[instance];
+    let world = placed(placement.rows, position);
+    // Normals transform by the cofactors, which are right under any scale, up to a sign.
+    let x = placement.rows[0].xyz;
+    let y = placement.rows[1].xyz;
+    let z = placement.rows[2].xyz;
+    let turned_normal = unit_or(normal.xyz * mat3x3(cross(y, z), cross(z, x), cross(x, y)), vec3(0.0));
+    let clip = frame.clip_from_world * vec4(world, 1.0);
+    return Corner(clip, world - frame.eye, turned_normal, uv, colour * placement.colour, placement.alpha_cutoff);
+}
+
+fn stored(corner: Corner) -> Stored {
+    let colour = textureSample(base_texture, base_sampler, corner.uv) * corner.colour;
+    let to_eye = select(-normalize(corner.from_eye), -frame.forward, frame.orthographic != 0u);
+    var face_normal = unit_or(cross(dpdx(corner.from_eye), dpdy(corner.from_eye)), to_eye);
+    face_normal *= select(1.0, -1.0, dot(face_normal, to_eye) < 0.0);
+    var normal = unit_or(corner.normal, face_normal);
+    normal *= select(1.0, -1.0, dot(normal, face_normal) < 0.0);
+    return Stored(vec2(pack_normal(face_normal), pack_normal(normal)), colour);
+}
+
+@fragment
+fn solid_surface(corner: Corner) -> Stored {
+    return stored(corner);
+}
+
+@fragment
+fn cut_out_surface(corner: Corner) -> Stored {
+    // Derivatives are taken first: after a discard, some GPUs leave them undefined.
+    let surface = stored(corner);
+    if is_hole(corner.uv, corner.colour.a, corner.alpha_cutoff) {
+        discard;
+    }
+    return surface;
+}
