@@ -1,1 +1,20 @@
+//! Experiments on shadows: presets, ray-traced truth, error, timing, sweeps and tuning.
+//!
+//! The window and the command line both edit an [`Experiment`] and hand it to a [`Workbench`], so what the one shows,
+//! the other reproduces to the pixel.
 
+mod error;
+mod experiment;
+pub mod live;
+mod measure;
+mod reference;
+mod save;
+pub mod study;
+pub mod units;
+mod workbench;
+
+pub use error::{Error, Progress, Result};
+pub use experiment::*;
+pub use measure::{Cause, Inspection, Score, SectionPoint, Standing, Tap, Timing, Truth};
+pub use save::{png_bytes, save_atomically};
+pub use workbench::{Drawn, Show, View, Workbench};

@@ -1,0 +1,45 @@
+//! The presets and lessons that are built in.
+
+use std::path::Path;
+
+pub use shadowlab_presets::{LESSONS, PRESETS, Preset as BuiltInPreset};
+use shadowlab_settings::suggestion;
+
+use super::Experiment;
+use super::source::is_bare_name;
+use crate::{Error, Result};
+
+fn all() -> impl Iterator<Item = &'static BuiltInPreset> {
+    PRESETS.iter().chain(LESSONS)
+}
+
+impl Experiment {
+    pub fn built_in(preset: &BuiltInPreset) -> Result<Self> {
+        Self::from_ron(preset.ron, preset.name.as_ref())
+    }
+
+    /// A file, or the name of a built-in preset or lesson.
+    pub fn named(typed: &Path) -> Result<Self> {
+        if !is_bare_name(typed) {
+            return Self::load(typed);
+        }
+        let name = typed.display().to_string();
+        match all().find(|preset| preset.name.eq_ignore_ascii_case(&name)) {
+            Some(preset) => Self::built_in(preset),
+            None => {
+                let hint = suggestion(&name, &all().map(|preset| preset.name).collect::<Vec<_>>());
+                Err(Error::Unknown { kind: "preset", name, hint })
+            }
+        }
+    }
+
+    /// Whatever the user names to open: a preset, a lesson, or a scene.
+    pub fn opening(typed: &Path) -> Result<Self> {
+        let is_ron = typed.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
+        if is_ron || (is_bare_name(typed) && all().any(|preset| typed.as_os_str() == preset.name)) {
+            Self::named(typed)
+        } else {
+            Ok(Self { scene: Some(super::SceneSource::typed(typed)), ..Self::default() })
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! The document: settings and, if wanted, the scene, camera and lights that they were made for.
+
+mod built_in;
+mod file;
+mod motion;
+mod reference_page;
+mod source;
+
+pub use built_in::{BuiltInPreset, LESSONS, PRESETS};
+pub use file::{FORMAT_VERSION, Version};
+use glam::UVec2;
+pub use motion::{CameraPath, Motion, SunPath};
+pub use reference_page::settings_reference;
+use serde::{Deserialize, Serialize};
+use shadowlab_renderer::filters::Filter;
+use shadowlab_renderer::filters::custom::Custom;
+use shadowlab_renderer::{Fog, Look, Settings, Shot};
+use shadowlab_scene::{Camera, Light};
+use shadowlab_settings::{Setting, Value, settings};
+pub use source::SceneSource;
+
+use crate::Result;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Experiment {
+    pub version: Version,
+    /// What it shows, for whoever opens it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub about: String,
+    pub settings: Settings,
+    /// The B of an A/B comparison.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub versus: Option<Side>,
+    pub staging: Staging,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scene: Option<SceneSource>,
+    /// Without one, the scene's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub camera: Option<Camera>,
+    /// Without any, the scene's own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lights: Vec<Light>,
+    /// Saved cameras. Comparisons, sweeps and the tuner judge all of them beside the present one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub views: Vec<Camera>,
+}
+
+/// One side of a comparison.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Side {
+    Settings(Box<Settings>),
+    /// The ray tracer.
+    Reference,
+}
+
+impl From<Settings> for Side {
+    fn from(settings: Settings) -> Self {
+        Self::Settings(Box::new(settings))
+    }
+}
+
+impl Side {
+    pub fn settings(&self) -> Option<&Settings> {
+        match self {
+            Self::Settings(settings) => Some(settings),
+            Self::Reference => None,
+        }
+    }
+}
+
+/// Everything round the shadows.
+#[settings]
+#[derive(Copy)]
+pub struct Staging {
+    /// Fades distant things out, and with them their cost.
+    #[setting(default = Fog::Off)]
+    pub fog: Fog,
+    /// Paths for the sun and the camera.
+    pub motion: Motion,
+    /// How the picture looks.
+    pub look: Look,
+    /// The moment of the animation.
+    #[setting(range = -1e9..=1e9, unit = Seconds, advanced)]
+    pub time: f64,
+}
+
+/// `--set` reaches the settings and the staging by their own names.
+impl Setting for Experiment {
+    fn value(&mut self) -> Value<'_> {
+        Value::Group([self.settings.value(), self.staging.value()].into_iter().flat_map(Value::into_fields).collect())
+    }
+}
+
+impl Experiment {
+    /// Sets one setting from text, as `--set` does. Naming a filter's file loads it.
+    pub fn set(&mut self, path: &str, text: &str) -> Result<()> {
+        let file = |experiment: &mut Self| experiment.custom_filters().next().map(|custom| custom.file.clone());
+        let before = file(self);
+        shadowlab_settings::set(self, path, text)?;
+        if before != file(self) { self.reload_filters() } else { Ok(()) }
+    }
+
+    /// The user's own filters, on either side.
+    pub fn custom_filters(&mut self) -> impl Iterator<Item = &mut Custom> {
+        let versus = self.versus.iter_mut().filter_map(|side| match side {
+            Side::Settings(settings) => Some(&mut **settings),
+            Side::Reference => None,
+        });
+        std::iter::once(&mut self.settings).chain(versus).filter_map(|settings| match &mut settings.filter {
+            Filter::Custom(custom) => Some(custom),
+            _ => None,
+        })
+    }
+
+    pub fn reload_filters(&mut self) -> Result<()> {
+        Ok(self.custom_filters().try_for_each(Custom::reload)?)
+    }
+
+    /// This one with a preset's settings. The preset's camera and lights come too, unless they are for another scene.
+    pub fn with_preset(&self, preset: Self) -> Self {
+        let is_elsewhere = preset.scene.as_ref().zip(self.scene.as_ref()).is_some_and(|(a, b)| !a.is_same(b));
+        let preset = if is_elsewhere { preset.without_scene() } else { preset };
+        Self {
+            scene: self.scene.clone().or(preset.scene),
+            camera: preset.camera.or(self.camera),
+            lights: if preset.lights.is_empty() { self.lights.clone() } else { preset.lights },
+            views: if preset.views.is_empty() { self.views.clone() } else { preset.views },
+            staging: if preset.staging == Staging::default() { self.staging } else { preset.staging },
+            ..preset
+        }
+    }
+
+    /// Its lights, to be changed. Until now they may have been the scene's.
+    pub fn own_lights(&mut self, own: &Shot) -> &mut Vec<Light> {
+        if self.lights.is_empty() {
+            self.lights.clone_from(&own.lights);
+        }
+        &mut self.lights
+    }
+
+    /// The same, with nothing in it that belongs to one scene.
+    pub fn without_scene(&self) -> Self {
+        Self { scene: None, camera: None, lights: Vec::new(), views: Vec::new(), ..self.clone() }
+    }
+
+    /// What it shows at its moment, given the scene's own camera and lights.
+    pub fn shot(&self, own: &Shot, size: UVec2) -> Shot {
+        let lights = if self.lights.is_empty() { &own.lights } else { &self.lights };
+        let still = Shot::new(self.camera.unwrap_or(own.camera), lights.clone(), size);
+        self.staging.motion.moved(Shot { time: self.staging.time, fog: self.staging.fog, ..still }, &self.views)
+    }
+}

@@ -1,0 +1,32 @@
+//! A value that is made again only when what it was made from changes.
+
+use crate::Result;
+
+pub struct Memo<Key, Value>(Option<(Key, Value)>);
+
+impl<Key, Value> Default for Memo<Key, Value> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<Key: PartialEq, Value> Memo<Key, Value> {
+    pub fn get(&mut self, key: Key, make: impl FnOnce() -> Result<Value>) -> Result<&mut Value> {
+        // The old value is dropped first, so that the new one can have its GPU memory.
+        let kept = self.0.take().filter(|(old, _)| *old == key);
+        let entry = kept.map_or_else(|| make().map(|value| (key, value)), Ok)?;
+        Ok(&mut self.0.insert(entry).1)
+    }
+
+    pub fn peek(&self, key: &Key) -> Option<&Value> {
+        self.0.as_ref().filter(|(old, _)| old == key).map(|(_, value)| value)
+    }
+
+    pub fn take(&mut self) -> Option<(Key, Value)> {
+        self.0.take()
+    }
+
+    pub fn value(&mut self) -> Option<&mut Value> {
+        self.0.as_mut().map(|(_, value)| value)
+    }
+}

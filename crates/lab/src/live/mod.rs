@@ -1,0 +1,227 @@
+//! The workbench as a window uses it: it keeps what it drew, redraws only what a new request changes, and measures in
+//! small steps while nothing else is asked of it.
+
+mod memo;
+mod overlay;
+mod side;
+
+use std::sync::Arc;
+
+use glam::{DVec3, UVec2};
+use image::RgbaImage;
+pub use overlay::{Orbit, Outline, OutlineKind, Overlay, OverlayImage};
+use shadowlab_renderer::gpu::Timings;
+use shadowlab_renderer::projection::{Layout, MapView};
+use shadowlab_renderer::{Look, MapTile, MapWindow, Settings, Shot};
+use shadowlab_scene::Camera;
+
+use self::memo::Memo;
+use self::side::DrawnSide;
+use crate::study::Study;
+use crate::{Experiment, Inspection, Progress, Result, Score, Show, Side, View, Workbench};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Request {
+    pub shot: Shot,
+    pub look: Look,
+    /// The settings whose map, overlay and pixels are examined.
+    pub settings: Settings,
+    /// What to picture.
+    pub sides: Vec<Side>,
+    pub show: Show,
+    /// Whether to picture the difference of the first two sides as well.
+    pub difference: bool,
+    pub light: usize,
+    /// The camera that the maps stay planned for.
+    pub frozen: Option<Camera>,
+    pub map: Option<MapWindow>,
+    pub overlay: Option<Overlay>,
+    pub hovered: Option<UVec2>,
+    pub pinned: Option<UVec2>,
+    /// Whether to trace the truth and score against it.
+    pub measures: bool,
+}
+
+/// All that is known so far. A picture is the same `Arc` for as long as it is unchanged.
+#[derive(Clone)]
+pub struct Output {
+    pub request: Request,
+    pub sides: Vec<(Arc<RgbaImage>, Option<Figures>)>,
+    /// Of the examined settings.
+    pub figures: Figures,
+    pub difference: Option<Arc<RgbaImage>>,
+    pub layers: Layers,
+    pub map: Option<MapImage>,
+    pub overlay: Option<OverlayImage>,
+    pub outlines: Vec<Outline>,
+    pub hovered: Option<Arc<Inspection>>,
+    pub pinned: Option<Arc<Inspection>>,
+    pub truth_progress: f32,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Figures {
+    /// Of the shadows' own passes: the median run so far.
+    pub timings: Timings,
+    /// For each light.
+    pub memory_bytes: Vec<u64>,
+    pub score: Option<Score>,
+    pub flip: Option<f64>,
+    pub shimmer: Option<f64>,
+}
+
+/// The layers of the examined light's map.
+#[derive(Debug, Clone)]
+pub struct Layers {
+    pub layout: Layout,
+    pub views: Vec<MapView>,
+    pub origin: DVec3,
+}
+
+#[derive(Clone)]
+pub struct MapImage {
+    pub window: MapWindow,
+    pub image: Arc<RgbaImage>,
+    /// The number behind each pixel, row by row.
+    pub values: Arc<[f32]>,
+    pub tiles: Vec<MapTile>,
+}
+
+pub struct Live {
+    pub bench: Workbench,
+    state: Memo<(Shot, Option<Camera>), ViewState>,
+}
+
+struct ViewState {
+    view: View,
+    drawn: Vec<DrawnSide>,
+    truth_picture: Memo<(Show, Look, usize, Option<usize>), Arc<RgbaImage>>,
+    difference: Memo<(Vec<Side>, usize, Option<usize>), Arc<RgbaImage>>,
+}
+
+impl ViewState {
+    fn new(view: View) -> Self {
+        Self { view, drawn: Vec::new(), truth_picture: Memo::default(), difference: Memo::default() }
+    }
+}
+
+impl Request {
+    fn needs_truth(&self) -> bool {
+        self.show.needs_truth() || self.sides.contains(&Side::Reference)
+    }
+
+    /// The examined settings first, and each of the others once.
+    fn all_settings(&self) -> Vec<&Settings> {
+        self.sides.iter().filter_map(Side::settings).fold(vec![&self.settings], |mut all, settings| {
+            all.extend(Some(settings).filter(|settings| !all.contains(settings)));
+            all
+        })
+    }
+}
+
+impl Live {
+    pub fn new(bench: Workbench) -> Self {
+        Self { bench, state: Memo::default() }
+    }
+
+    /// Brings everything that a request asks for up to date.
+    pub fn update(&mut self, request: &Request) -> Result<Output> {
+        let (bench, light) = (&mut self.bench, request.light);
+        let ViewState { view, drawn, truth_picture, difference } =
+            self.state.get((request.shot.clone(), request.frozen), || {
+                bench.look_with_frozen_maps(&request.shot, request.frozen).map(ViewState::new)
+            })?;
+        while request.needs_truth() && view.truth_version().is_none() {
+            bench.refine(view)?;
+        }
+
+        // What is no longer wanted goes first, so that its memory serves what is.
+        let wanted = request.all_settings();
+        drawn.retain(|side| wanted.contains(&side.settings()));
+        for (at, settings) in wanted.iter().enumerate() {
+            let side = match drawn.iter().position(|side| side.settings() == *settings) {
+                Some(found) => drawn.remove(found),
+                None => DrawnSide::new(bench.draw(view, settings)?),
+            };
+            drawn.insert(at, side);
+        }
+        let index_of = |side: &Side| wanted.iter().position(|settings| Some(*settings) == side.settings());
+
+        let mut sides = Vec::new();
+        for side in &request.sides {
+            sides.push(match index_of(side) {
+                Some(at) => (drawn[at].picture(bench, view, request)?, Some(drawn[at].figures(bench, view, request)?)),
+                None => {
+                    let show = if matches!(request.show, Show::Visibility | Show::Reference) {
+                        Show::Reference
+                    } else {
+                        Show::Truth
+                    };
+                    let draw =
+                        || Ok(bench.picture(view, &drawn[0].drawn, show, &request.look, light)?.into_rgba8().into());
+                    (truth_picture.get((show, request.look, light, view.truth_version()), draw)?.clone(), None)
+                }
+            });
+        }
+        let difference = match &request.sides[..] {
+            [a, b] if request.difference => {
+                Some(difference.get((request.sides.clone(), light, view.truth_version()), || {
+                    let mask = |side| index_of(side).map_or_else(|| view.truth(), |at| Ok(&drawn[at].drawn.mask));
+                    Ok(bench.difference(view, [mask(a)?, mask(b)?], light)?.into())
+                })?)
+            }
+            _ => None,
+        };
+
+        let examined = &mut drawn[0];
+        let layers = examined.layers(bench, light)?;
+        let [hovered, pinned] = examined.inspections(bench, view, request)?;
+        Ok(Output {
+            request: request.clone(),
+            sides,
+            figures: examined.figures(bench, view, request)?,
+            difference: difference.cloned(),
+            map: request.map.map(|window| examined.map(bench, light, window)).transpose()?,
+            overlay: request
+                .overlay
+                .map(|overlay| examined.overlay(bench, view, request, overlay, &layers))
+                .transpose()?,
+            outlines: overlay::outlines(bench.stage(), &view.planned().shot, light, &layers),
+            layers,
+            hovered,
+            pinned,
+            truth_progress: view.truth_progress(),
+        })
+    }
+
+    /// Does one small piece of measuring for the last request. It returns false when there is none left.
+    pub fn measure(&mut self, request: &Request) -> Result<bool> {
+        let Some(ViewState { view, drawn, .. }) = self.state.value() else { return Ok(false) };
+        if let Some(side) = drawn.iter_mut().find(|side| !side.is_timed()) {
+            side.time_again(&mut self.bench, view)?;
+        } else if view.truth_progress() < 1.0 && (request.measures || request.needs_truth()) {
+            self.bench.refine(view)?;
+        } else {
+            // FLIP and shimmer take many frames, so a grid of filters goes without them.
+            let mut sides = drawn.iter_mut().filter(|_| request.measures && request.sides.len() <= 2);
+            return sides.try_fold(false, |worked, side| Ok(worked || side.perceive(&mut self.bench, view, request)?));
+        }
+        Ok(true)
+    }
+
+    /// Runs a study, which shares the truth that has been traced for the present view.
+    pub fn study<T>(
+        &mut self,
+        experiment: &Experiment,
+        size: UVec2,
+        progress: Progress,
+        work: impl FnOnce(&mut Study) -> Result<T>,
+    ) -> Result<T> {
+        let traced = self.state.take().filter(|((_, frozen), _)| frozen.is_none()).map(|(_, state)| state.view);
+        let mut study = Study::reusing(&mut self.bench, experiment, size, traced, progress)?;
+        let outcome = work(&mut study);
+        let view = study.into_first_view();
+        self.state.get((view.surface.shot.clone(), None), || Ok(ViewState::new(view)))?;
+        outcome
+    }
+}

@@ -1,0 +1,130 @@
+//! The cascade overlay: the scene tinted by layer, from the camera or from outside, and the outlines of the volumes.
+
+use std::sync::Arc;
+
+use glam::{DMat4, DQuat, DVec3, UVec2};
+use image::RgbaImage;
+use shadowlab_renderer::projection::{Layout, Slice};
+use shadowlab_renderer::{Fog, Shot, Stage, Surface, Tint, shade, tint};
+use shadowlab_scene::{Camera, Emitter};
+
+use super::{Layers, Request};
+use crate::{Drawn, Result, View, Workbench};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Overlay {
+    pub size: UVec2,
+    /// Without one, it is seen from the camera.
+    pub outside: Option<Orbit>,
+}
+
+/// Where the outside view is, relative to the camera that it watches. Angles are in degrees.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Orbit {
+    pub yaw: f64,
+    pub pitch: f64,
+    /// 1 takes in every layer; more closes in on the camera.
+    pub zoom: f64,
+}
+
+impl Default for Orbit {
+    fn default() -> Self {
+        Self { yaw: 65.0, pitch: 42.0, zoom: 1.0 }
+    }
+}
+
+#[derive(Clone)]
+pub struct OverlayImage {
+    pub image: Arc<RgbaImage>,
+    /// For drawing outlines over it; `None` if it is seen from the camera.
+    pub clip_from_world: Option<DMat4>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum OutlineKind {
+    /// The part of the camera's view that a layer serves.
+    Slice(usize),
+    /// The volume that a layer's map holds.
+    Map(usize),
+    /// A sector that the camera draws.
+    Seen,
+    /// A sector that is drawn only for its shadow.
+    Casting,
+}
+
+/// A six-sided solid, with its corners in the order of [`shadowlab_scene::Bounds::corners`].
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Outline {
+    pub kind: OutlineKind,
+    pub corners: [DVec3; 8],
+}
+
+pub(super) fn outlines(stage: &Stage, shot: &Shot, light: usize, layers: &Layers) -> Vec<Outline> {
+    let mut outlines = Vec::new();
+    if shot.fog.distance().is_some_and(|fog| fog.culls_sectors) {
+        let drawn = stage.sectors().iter().skip(1).filter(|sector| sector.is_drawn());
+        outlines.extend(drawn.map(|sector| Outline {
+            kind: if sector.seen { OutlineKind::Seen } else { OutlineKind::Casting },
+            corners: sector.bounds.corners().map(|corner| corner.with_y(sector.bounds.min.y)),
+        }));
+    }
+    let is_sun = matches!(shot.lights[light].emitter, Emitter::Sun(_));
+    for (layer, view) in layers.views.iter().enumerate().filter(|(_, view)| view.size > 0.0).rev() {
+        outlines.push(Outline { kind: OutlineKind::Map(layer), corners: view.corners(layers.origin) });
+        if is_sun {
+            let slice = Slice { shot, near: view.start.into(), far: view.end.into() };
+            outlines.push(Outline { kind: OutlineKind::Slice(layer), corners: slice.corners() });
+        }
+    }
+    outlines
+}
+
+impl Orbit {
+    fn camera(&self, watched: &Shot, light: usize, layers: &Layers) -> Camera {
+        let camera = &watched.camera;
+        let (target, reach) = match watched.lights[light].emitter.bulb() {
+            Some(bulb) => {
+                let reach = f64::from(layers.views[0].range) / self.zoom;
+                (bulb.position, if layers.layout == Layout::Cube { 1.6 * reach } else { reach })
+            }
+            None => {
+                let reach = f64::from(layers.views.iter().map(|view| view.end).fold(1e-6, f32::max)) / self.zoom;
+                (camera.eye + camera.forward() * reach * 0.5, reach)
+            }
+        };
+        let behind = (-camera.forward()).with_y(0.0).normalize_or(DVec3::Z);
+        let (up, level) = self.pitch.to_radians().sin_cos();
+        let away = DQuat::from_rotation_y(self.yaw.to_radians()) * behind * level + DVec3::Y * up;
+        Camera::looking(target + away * reach * 1.35, target)
+    }
+}
+
+impl Overlay {
+    pub(super) fn draw(
+        &self,
+        bench: &mut Workbench,
+        view: &View,
+        drawn: &Drawn,
+        request: &Request,
+        layers: &Layers,
+    ) -> Result<OverlayImage> {
+        let planned = &view.planned().shot;
+        let shot = match self.outside {
+            Some(orbit) => Shot {
+                camera: orbit.camera(planned, request.light, layers),
+                size: self.size,
+                fog: Fog::Off,
+                ..planned.clone()
+            },
+            None => Shot { size: self.size, ..view.surface.shot.clone() },
+        };
+        let (picture, _) = bench.posed(planned, |commands, stage| {
+            let surface = Surface::draw(commands, stage, &shot)?;
+            let mask = drawn.shadows.look_up(commands, &surface);
+            let plain = shade(commands, &surface, Some(&mask), &request.look);
+            Ok(tint(commands, &surface, drawn.map(request.light)?, &plain, Tint::Layer))
+        })?;
+        let clip_from_world = self.outside.map(|_| shot.clip_from_world(&bench.stage().bounds()));
+        Ok(OverlayImage { image: bench.gpu.read_picture(&picture)?.into(), clip_from_world })
+    }
+}

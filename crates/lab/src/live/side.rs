@@ -1,0 +1,143 @@
+//! One set of settings, drawn, and all that has been made from it.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+use image::RgbaImage;
+use shadowlab_renderer::gpu::Timings;
+use shadowlab_renderer::{Look, MapWindow, Settings};
+
+use super::memo::Memo;
+use super::{Figures, Layers, MapImage, Overlay, OverlayImage, Request};
+use crate::{Drawn, Inspection, Result, Score, Show, View, Workbench};
+
+/// The first run may include building pipelines, so the time is the median of a few.
+const TIMED_RUNS: usize = 4;
+
+/// A light, and the version of the truth.
+type Subject = (usize, Option<usize>);
+
+pub struct DrawnSide {
+    pub drawn: Drawn,
+    runs: Vec<Timings>,
+    picture: Memo<(Show, Look, Subject), Arc<RgbaImage>>,
+    score: Memo<Subject, Score>,
+    flip: Memo<Look, f64>,
+    shimmer: Memo<usize, f64>,
+    layers: Memo<usize, Layers>,
+    map: Memo<(usize, MapWindow), MapImage>,
+    overlay: Memo<(usize, Look, Overlay), OverlayImage>,
+    inspections: [Memo<(UVec2, Subject), Arc<Inspection>>; 2],
+}
+
+impl DrawnSide {
+    pub fn new(drawn: Drawn) -> Self {
+        Self {
+            runs: vec![drawn.timings.clone()],
+            drawn,
+            picture: Memo::default(),
+            score: Memo::default(),
+            flip: Memo::default(),
+            shimmer: Memo::default(),
+            layers: Memo::default(),
+            map: Memo::default(),
+            overlay: Memo::default(),
+            inspections: Default::default(),
+        }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.drawn.settings
+    }
+
+    pub fn picture(&mut self, bench: &Workbench, view: &View, request: &Request) -> Result<Arc<RgbaImage>> {
+        let &Request { show, look, light, .. } = request;
+        let key = (show, look, (light, view.truth_version().filter(|_| show.needs_truth())));
+        self.picture.get(key, || Ok(bench.picture(view, &self.drawn, show, &look, light)?.into_rgba8().into())).cloned()
+    }
+
+    pub fn figures(&mut self, bench: &Workbench, view: &View, request: &Request) -> Result<Figures> {
+        let score = view.truth_version().map(|version| {
+            self.score.get((request.light, Some(version)), || bench.score(view, &self.drawn, request.light)).copied()
+        });
+        Ok(Figures {
+            timings: self.runs[(self.runs.len() - 1) / 2].clone(),
+            memory_bytes: self.drawn.shadows.maps.iter().map(|map| map.memory_bytes).collect(),
+            score: score.transpose()?,
+            flip: self.flip.peek(&request.look).copied(),
+            shimmer: self.shimmer.peek(&request.light).copied(),
+        })
+    }
+
+    pub fn layers(&mut self, bench: &Workbench, light: usize) -> Result<Layers> {
+        let map = self.drawn.map(light)?;
+        self.layers
+            .get(light, || Ok(Layers { layout: map.layout, views: map.read_views(&bench.gpu)?, origin: map.origin }))
+            .cloned()
+    }
+
+    pub fn map(&mut self, bench: &Workbench, light: usize, window: MapWindow) -> Result<MapImage> {
+        let draw = || {
+            let (gpu, map) = (&bench.gpu, self.drawn.map(light)?);
+            gpu.check_side("the depth view", window.size.max_element())?;
+            let (drawn, _) = gpu.run(|commands| -> Result<_> { Ok(map.picture(commands, window)) })?;
+            let (image, values) =
+                (gpu.read_picture(&drawn.picture)?.into(), gpu.read_texture(&drawn.values, 0)?.into());
+            Ok(MapImage { window, image, values, tiles: drawn.tiles })
+        };
+        self.map.get((light, window), draw).cloned()
+    }
+
+    pub fn overlay(
+        &mut self,
+        bench: &mut Workbench,
+        view: &View,
+        request: &Request,
+        overlay: Overlay,
+        layers: &Layers,
+    ) -> Result<OverlayImage> {
+        let draw = || overlay.draw(bench, view, &self.drawn, request, layers);
+        self.overlay.get((request.light, request.look, overlay), draw).cloned()
+    }
+
+    /// The hovered pixel, and the pinned one.
+    pub fn inspections(
+        &mut self,
+        bench: &Workbench,
+        view: &View,
+        request: &Request,
+    ) -> Result<[Option<Arc<Inspection>>; 2]> {
+        let mut inspect = |slot: usize, pixel: Option<UVec2>| {
+            let inspection = pixel.map(|pixel| {
+                let key = (pixel, (request.light, view.truth_version()));
+                self.inspections[slot]
+                    .get(key, || Ok(bench.inspect(view, &self.drawn, request.light, pixel)?.into()))
+                    .cloned()
+            });
+            inspection.transpose()
+        };
+        Ok([inspect(0, request.hovered)?, inspect(1, request.pinned)?])
+    }
+
+    pub fn is_timed(&self) -> bool {
+        self.runs.len() >= TIMED_RUNS
+    }
+
+    pub fn time_again(&mut self, bench: &mut Workbench, view: &View) -> Result<()> {
+        self.runs.push(bench.draw(view, &self.drawn.settings)?.timings);
+        self.runs.sort_by(|a, b| a.total_ms.total_cmp(&b.total_ms));
+        Ok(())
+    }
+
+    /// Takes FLIP or shimmer, whichever is missing. It returns false if neither was.
+    pub fn perceive(&mut self, bench: &mut Workbench, view: &View, request: &Request) -> Result<bool> {
+        if self.flip.peek(&request.look).is_none() {
+            self.flip.get(request.look, || bench.flip(view, &self.drawn, &request.look))?;
+        } else if self.shimmer.peek(&request.light).is_none() {
+            self.shimmer.get(request.light, || bench.shimmer(view, &self.drawn.settings, request.light))?;
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,62 @@
+//! The inspector's one sentence.
+
+use shadowlab_renderer::Settings;
+
+use super::{Cause, Inspection, Standing, Truth};
+use crate::units::length;
+
+pub(super) fn verdict(pixel: &Inspection, settings: &Settings, is_sun: bool) -> String {
+    match (pixel.standing, pixel.truth) {
+        (Standing::Sky, _) => "This is sky, which has no shadow.".into(),
+        (Standing::Unreached, _) => {
+            "The light cannot reach this surface whatever the map says: it faces away, or is out of range.".into()
+        }
+        (_, None) => "The true answer has not been traced yet.".into(),
+        (_, Some(Truth { cause: None, .. })) => "The map agrees with the ray tracer here.".into(),
+        (_, Some(Truth { is_scored: false, .. })) => {
+            "This surface is almost edge-on to the light, so the difference hardly shows and is not scored.".into()
+        }
+        (_, Some(truth @ Truth { cause: Some(cause), .. })) => {
+            format!("{}: {}; {}.", cause.label(), reason(cause, pixel, &truth), cause.cure(settings, is_sun))
+        }
+    }
+}
+
+fn reason(cause: Cause, pixel: &Inspection, truth: &Truth) -> String {
+    let [texel, gap] = [pixel.texel_size, truth.gap].map(|metres| length(metres.into()));
+    let bias = length(pixel.middle().map_or(0.0, |middle| middle.limit - middle.surface).max(0.0).into());
+    match cause {
+        Cause::Acne => {
+            let rise = pixel.texel_size * (1.0 - pixel.cosine.powi(2)).max(0.0).sqrt() / pixel.cosine;
+            format!(
+                "the surface rises {} towards the light across each {texel} texel, so its own depth in the map shadows it",
+                length(rise.into())
+            )
+        }
+        Cause::Detached => format!(
+            "a caster {gap} away is missed, because the bias moves the receiver by {bias} and texels are {texel} wide"
+        ),
+        Cause::Leak => format!(
+            "the map holds a caster {gap} away all round this point, but the filter's estimate lets light through"
+        ),
+        Cause::Aliased => format!("a texel is {texel} wide here, which is too coarse to put this edge in its place"),
+        Cause::Penumbra if truth.gap == 0.0 => {
+            format!("no caster hides any of the light here, but the filter reaches one, over texels of {texel}")
+        }
+        Cause::Penumbra if pixel.taps.len() > 1 => {
+            let spread = pixel.taps.iter().map(|tap| tap.centre.distance(pixel.texel)).fold(0.0, f32::max);
+            widths(truth, spread * pixel.texel_size)
+        }
+        Cause::Penumbra => widths(truth, pixel.filter_radius * pixel.texel_size),
+        Cause::Outside if pixel.standing == Standing::OutsideMap => {
+            "no map covers this point, so it is taken to be lit".into()
+        }
+        Cause::Outside => format!("the caster {gap} away is in front of the map's near plane"),
+    }
+}
+
+fn widths(truth: &Truth, filter_radius: f32) -> String {
+    let [gap, penumbra, filter] =
+        [truth.gap, 2.0 * truth.penumbra_radius, 2.0 * filter_radius].map(|metres| length(metres.into()));
+    format!("a caster {gap} away makes a penumbra {penumbra} wide, and the filter spans {filter}")
+}

@@ -1,0 +1,169 @@
+//! One pixel in detail: the real filter is run for it again, and all that it does is recorded.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec3, UVec2, Vec2, Vec3, Vec4};
+use shadowlab_renderer::gpu::Workgroups;
+use shadowlab_scene::Emitter;
+use wgpu::BufferUsages;
+
+use super::Cause;
+use super::score::evidence;
+use crate::{Drawn, Result, View, Workbench};
+
+const SECTION: usize = 33;
+const MOST_TAPS: usize = 4096;
+
+/// The start of `Record` in `measure/inspect.wgsl`. The section and the taps follow it.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Record {
+    position: Vec3,
+    standing: u32,
+    texel: Vec2,
+    texel_size: Vec2,
+    layer: u32,
+    cosine: f32,
+    lit: f32,
+    truth: f32,
+    gap: f32,
+    cause: u32,
+    is_scored: u32,
+    tap_count: u32,
+    distance: f32,
+    stored_distance: f32,
+    penumbra_radius: f32,
+    layer_size: f32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Sky,
+    /// It faces away, or is beyond the light's cone or range.
+    Unreached,
+    OutsideMap,
+    InMap,
+}
+
+/// One texel that the filter read.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Tap {
+    pub centre: Vec2,
+    pub weight: f32,
+    pub lit: f32,
+}
+
+/// One texel along a line through the receiver. Heights are in metres above the point, towards the light.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct SectionPoint {
+    /// In texels from where the receiver is looked up.
+    pub offset: f32,
+    pub stored: f32,
+    /// The receiver's own plane.
+    pub surface: f32,
+    /// A stored height above this casts a shadow.
+    pub limit: f32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Truth {
+    pub visibility: f32,
+    /// The metres to the nearest caster, and the radius of its penumbra; zero if there is none.
+    pub gap: f32,
+    pub penumbra_radius: f32,
+    pub is_scored: bool,
+    /// Why the map's answer differs, if it does.
+    pub cause: Option<Cause>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Inspection {
+    pub pixel: UVec2,
+    pub position: DVec3,
+    pub standing: Standing,
+    pub layer: u32,
+    /// The side of that layer, and the point's place in it, in texels.
+    pub layer_size: f32,
+    pub texel: Vec2,
+    /// In metres.
+    pub texel_size: f32,
+    pub cosine: f32,
+    /// The biased receiver and its nearest texel, from 0 at the light's near plane to 1 at its far plane.
+    pub receiver_depth: f32,
+    pub stored_depth: f32,
+    pub visibility: f32,
+    /// How far the filter usually reads, in texels.
+    pub filter_radius: f32,
+    pub taps: Vec<Tap>,
+    pub section: Vec<SectionPoint>,
+    pub truth: Option<Truth>,
+    /// Why the two differ, and which setting to move.
+    pub verdict: String,
+}
+
+impl Inspection {
+    /// The texel under the receiver.
+    pub fn middle(&self) -> Option<&SectionPoint> {
+        self.section.get(SECTION / 2)
+    }
+}
+
+impl Workbench {
+    pub fn inspect(&self, view: &View, drawn: &Drawn, light: usize, pixel: UVec2) -> Result<Inspection> {
+        const HEAD: usize = size_of::<Record>() / size_of::<Vec4>();
+        const ROWS: usize = HEAD + SECTION + MOST_TAPS;
+        let (gpu, map, pixel) = (&self.gpu, drawn.map(light)?, pixel.min(view.surface.size() - 1));
+        let (written, _) = gpu.run(|commands| -> Result<_> {
+            let written = gpu.buffer(
+                "inspection",
+                (ROWS * size_of::<Vec4>()) as u64,
+                BufferUsages::STORAGE | BufferUsages::COPY_SRC,
+            );
+            let (program, map_group) = map.with_filter("measure/inspect.wgsl");
+            let groups =
+                [view.surface.bindings(), map_group, &evidence(gpu, view, drawn, light, pixel), &[written.write()]];
+            commands.compute(&program, "inspect", &groups, Workgroups::ONE);
+            Ok(written)
+        })?;
+        let rows = gpu.read_buffer::<[f32; 4]>(&written, 0..ROWS)?;
+        let record: Record = bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[..HEAD]));
+        let (section, taps) = rows[HEAD..].split_at(SECTION);
+
+        let standing =
+            [Standing::Sky, Standing::Unreached, Standing::OutsideMap, Standing::InMap][record.standing as usize % 4];
+        let section = section.iter().filter(|_| standing == Standing::InMap);
+        let differs = (record.lit - record.truth).abs() > 0.05;
+        let mut inspection = Inspection {
+            pixel,
+            position: record.position.as_dvec3() + view.surface.origin,
+            standing,
+            layer: record.layer,
+            layer_size: record.layer_size,
+            texel: record.texel,
+            texel_size: record.texel_size.max_element(),
+            cosine: record.cosine,
+            receiver_depth: record.distance,
+            stored_depth: record.stored_distance,
+            visibility: record.lit,
+            filter_radius: map.recipe.radius as f32,
+            taps: taps
+                .iter()
+                .take(record.tap_count as usize)
+                .map(|&[x, y, weight, lit]| Tap { centre: Vec2::new(x, y), weight, lit })
+                .collect(),
+            section: section
+                .map(|&[offset, stored, surface, limit]| SectionPoint { offset, stored, surface, limit })
+                .collect(),
+            truth: view.truth_version().map(|_| Truth {
+                visibility: record.truth,
+                gap: record.gap,
+                penumbra_radius: record.penumbra_radius,
+                is_scored: record.is_scored != 0,
+                cause: Cause::ALL.get(record.cause as usize).copied().filter(|_| differs),
+            }),
+            verdict: String::new(),
+        };
+        let is_sun = matches!(view.surface.shot.lights[light].emitter, Emitter::Sun(_));
+        inspection.verdict = super::explain::verdict(&inspection, &drawn.settings, is_sun);
+        Ok(inspection)
+    }
+}

@@ -1,0 +1,65 @@
+//! Measures of what the eye notices: how different two pictures look, and how much a still shadow crawls.
+
+use glam::DQuat;
+use image::buffer::ConvertBuffer;
+use image::{RgbImage, RgbaImage};
+use shadowlab_renderer::gpu::{Program, Workgroups};
+use shadowlab_renderer::{Look, Mask, Settings, Shadows, Shot, Surface};
+use shadowlab_scene::Camera;
+
+use crate::{Drawn, Error, Result, View, Workbench};
+
+const SHIMMER_STEPS: u32 = 6;
+
+/// The camera, slid and turned by a fraction of a pixel for each step.
+fn nudged(shot: &Shot, steps: u32) -> Shot {
+    let camera = shot.camera;
+    let (axes, distance) = (camera.world_from_view(), camera.eye.distance(camera.target).max(1e-9));
+    let pixels = 0.7 * f64::from(steps) * 2.0 * camera.half_height_at(distance) / f64::from(shot.size.y);
+    let eye = camera.eye + (axes.x_axis - axes.z_axis) * pixels / 2.0;
+    let target = eye + DQuat::from_axis_angle(axes.y_axis, pixels / distance) * (camera.target - camera.eye);
+    Shot { camera: Camera { eye, target, ..camera }, ..shot.clone() }
+}
+
+impl Workbench {
+    /// The mean of LDR-FLIP (Andersson et al., "FLIP: A Difference Evaluator for Alternating Images", 2020) between the
+    /// shaded picture and the same with true shadows, from 0 to 1.
+    pub fn flip(&self, view: &View, drawn: &Drawn, look: &Look) -> Result<f64> {
+        let (truth, ours) = (self.lit(view, view.truth()?, look)?, self.lit(view, &drawn.mask, look)?);
+        let colours = |image: &RgbaImage| {
+            let rgb: RgbImage = image.convert();
+            flip_rs::RgbImage::new(rgb.width() as usize, rgb.height() as usize, rgb.into_raw())
+        };
+        let errors =
+            colours(&truth).and_then(|truth| flip_rs::ldr_flip(&truth, &colours(&ours)?, flip_rs::DEFAULT_PPD));
+        Ok(errors.map_err(|cause| Error::Request(format!("FLIP failed: {cause}")))?.statistics().mean.into())
+    }
+
+    /// How much visibility changes at fixed points of the world from one frame to the next while the camera creeps, in
+    /// percent of full light over the picture. The maps are planned for each moved camera, and read at the same points.
+    pub fn shimmer(&mut self, view: &View, settings: &Settings, light: usize) -> Result<f64> {
+        let (mut before, mut change) = (self.draw(view, settings)?.mask.read_image(&self.gpu, light)?, 0);
+        for step in 1..=SHIMMER_STEPS {
+            let planned = &view.planned().shot;
+            let (mask, _) = self.posed(planned, |commands, stage| {
+                let moved = Surface::draw(commands, stage, &nudged(planned, step))?;
+                Ok(Shadows::draw(commands, stage, &moved, settings)?.look_up(commands, &view.surface))
+            })?;
+            let after = mask.read_image(&self.gpu, light)?;
+            change += before.iter().zip(after.iter()).map(|(a, b)| u64::from(a.abs_diff(*b))).sum::<u64>();
+            before = after;
+        }
+        Ok(100.0 * change as f64 / 255.0 / before.len() as f64 / f64::from(SHIMMER_STEPS))
+    }
+
+    /// Orange where the first mask is lighter, and blue where it is darker.
+    pub fn difference(&self, view: &View, [first, second]: [&Mask; 2], light: usize) -> Result<RgbaImage> {
+        self.develop(|commands| {
+            let (size, program) = (view.surface.size(), Program::new("measure/difference.wgsl"));
+            let picture = self.gpu.picture(size);
+            let own = [self.gpu.uniform(&[light as u32; 4]), first.0.read(), second.0.read(), picture.write()];
+            commands.compute(&program, "difference", &[view.surface.bindings(), &own], Workgroups::covering(size));
+            Ok(picture)
+        })
+    }
+}

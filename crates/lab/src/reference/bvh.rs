@@ -1,0 +1,256 @@
+//! The scene as `reference/traverse.wgsl` reads it: a tree for each mesh, and one over the instances.
+
+use std::time::Duration;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DAffine3, DMat4, DVec3, UVec2, Vec2, Vec3, Vec4};
+use obvhs::BvhBuildParams;
+use obvhs::aabb::Aabb;
+use obvhs::bvh2::builder::build_bvh2;
+use rayon::prelude::*;
+use shadowlab_renderer::gpu::{Binding, Buffer, Gpu};
+use shadowlab_renderer::{Error, Result, Stage};
+use shadowlab_scene::{Bounds, Mesh, Scene, Wrap};
+
+/// The shader's stack holds 96 entries: a path through a tree of each kind, and the mark between them.
+const DEEPEST_TREE: usize = 47;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Node {
+    low: Vec3,
+    first: u32,
+    high: Vec3,
+    count: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Instance {
+    rows: [Vec4; 3],
+    root: u32,
+    alpha: f32,
+    cutoff: f32,
+    first_texel: u32,
+    size: UVec2,
+    wrap: UVec2,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Vertex {
+    position: Vec3,
+    alpha: f32,
+    uv: Vec2,
+}
+
+/// Nodes numbered from its own root, and its items in the order of its leaves.
+struct Tree {
+    nodes: Vec<Node>,
+    order: Vec<u32>,
+}
+
+impl Tree {
+    fn new(boxes: &[Aabb], most_in_leaf: u32) -> Self {
+        let params = BvhBuildParams { max_prims_per_leaf: most_in_leaf, ..BvhBuildParams::medium_build() };
+        let bvh = build_bvh2(boxes, params, &mut Duration::default());
+        let node = |node: &obvhs::bvh2::node::Bvh2Node| Node {
+            low: node.aabb().min.into(),
+            first: node.first_index,
+            high: node.aabb().max.into(),
+            count: node.prim_count,
+        };
+        let tree = Self { nodes: bvh.nodes.iter().map(node).collect(), order: bvh.primitive_indices };
+        if tree.depth() <= DEEPEST_TREE { tree } else { Self::balanced(boxes, tree.order) }
+    }
+
+    fn depth(&self) -> usize {
+        let children = |level: &Vec<&Node>| {
+            let inner = level.iter().filter(|node| node.count == 0);
+            Some(inner.flat_map(|node| &self.nodes[node.first as usize..][..2]).collect::<Vec<_>>())
+                .filter(|next| !next.is_empty())
+        };
+        std::iter::successors(Some(self.nodes.iter().take(1).collect()), children).count()
+    }
+
+    /// Many items in one place make a chain that is too deep to walk. Halving the chain's order again and again does not.
+    fn balanced(boxes: &[Aabb], order: Vec<u32>) -> Self {
+        let leaf = |first: u32, count: u32| {
+            let items = order[first as usize..][..count as usize].iter().map(|&item| boxes[item as usize]);
+            let bounds = items.fold(Aabb::INVALID, |bounds, item| bounds.union(&item));
+            Node { low: bounds.min.into(), first, high: bounds.max.into(), count }
+        };
+        let mut nodes = vec![leaf(0, order.len() as u32)];
+        let mut at = 0;
+        while let Some(&Node { first, count, .. }) = nodes.get(at) {
+            if count > 1 {
+                (nodes[at].first, nodes[at].count) = (nodes.len() as u32, 0);
+                nodes.extend([leaf(first, count / 2), leaf(first + count / 2, count - count / 2)]);
+            }
+            at += 1;
+        }
+        Self { nodes, order }
+    }
+
+    fn of_triangles(mesh: &Mesh, positions: &[Vec3]) -> Self {
+        let around = |corners: &[u32; 3]| Aabb::from_points(&corners.map(|index| positions[index as usize].into()));
+        Self::new(&mesh.indices.as_chunks().0.iter().map(around).collect::<Vec<_>>(), 4)
+    }
+}
+
+/// The meshes' trees, one after another behind the room for the top tree.
+struct Meshes {
+    nodes: Buffer,
+    corners: Buffer,
+    vertices: Buffer,
+    roots: Vec<u32>,
+}
+
+pub struct Bvh {
+    trees: Vec<Tree>,
+    /// Those of the meshes that deform, as last posed.
+    positions: Vec<Option<Vec<Vec3>>>,
+    alphas: Buffer,
+    first_texels: Vec<u32>,
+    meshes: Option<Meshes>,
+    /// The moment and origin that it was last built for, and group 1 of the shader.
+    built: Option<(f64, DVec3, [Binding; 5])>,
+}
+
+/// An inverse that exists even for a sheet that is scaled flat.
+fn inverse(mut transform: DAffine3) -> Option<DMat4> {
+    for axis in 0..3 {
+        if transform.matrix3.col(axis) == DVec3::ZERO {
+            let [a, b] = [1, 2].map(|next| transform.matrix3.col((axis + next) % 3));
+            *transform.matrix3.col_mut(axis) = a.cross(b).normalize_or_zero() * 1e-6 * a.length();
+        }
+    }
+    (transform.matrix3.determinant() != 0.0).then(|| transform.inverse().into())
+}
+
+impl Bvh {
+    pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+        let triangles: usize = scene.meshes.iter().map(|mesh| mesh.indices.len() / 3).sum();
+        gpu.check_storage("the ray tracer's triangles", 12 * triangles as u64)?;
+        let (mut alphas, mut first_texels) = (Vec::new(), Vec::new());
+        for (index, texture) in scene.textures.iter().enumerate() {
+            first_texels.push(alphas.len() as u32);
+            if scene.materials.iter().any(|material| material.alpha_cutoff.is_some() && material.texture == Some(index))
+            {
+                alphas.extend(texture.image.pixels().map(|texel| texel[3]));
+            }
+        }
+        // The last texel stands in for a material with no texture.
+        first_texels.push(alphas.len() as u32);
+        alphas.resize((alphas.len() + 1).next_multiple_of(4), u8::MAX);
+        Ok(Self {
+            trees: scene.meshes.par_iter().map(|mesh| Tree::of_triangles(mesh, &mesh.positions)).collect(),
+            positions: vec![None; scene.meshes.len()],
+            alphas: gpu.storage("the ray tracer's cut-outs", &alphas)?,
+            first_texels,
+            meshes: None,
+            built: None,
+        })
+    }
+
+    /// Follows the stage as it is posed, and gives group 1 of the shader.
+    pub fn follow(&mut self, gpu: &Gpu, stage: &Stage, time: f64) -> Result<[Binding; 5]> {
+        let scene = stage.scene();
+        match &self.built {
+            Some((at, origin, bindings)) if (*at, *origin) == (time, stage.origin()) => return Ok(bindings.clone()),
+            Some((at, ..)) if *at == time => {}
+            _ => {
+                for (index, mesh) in scene.meshes.iter().enumerate().filter(|(_, mesh)| mesh.deforms()) {
+                    let positions = stage.read_positions(gpu, index)?;
+                    self.trees[index] = Tree::of_triangles(mesh, &positions);
+                    (self.positions[index], self.meshes) = (Some(positions), None);
+                }
+            }
+        }
+        let meshes = self.meshes.take().map_or_else(|| self.upload_meshes(gpu, scene), Ok)?;
+        let instances = self.upload_top(gpu, stage, &meshes)?;
+        let bindings = [&meshes.nodes, &instances, &meshes.corners, &meshes.vertices, &self.alphas].map(Buffer::read);
+        (self.meshes, self.built) = (Some(meshes), Some((time, stage.origin(), bindings.clone())));
+        Ok(bindings)
+    }
+
+    fn upload_meshes(&self, gpu: &Gpu, scene: &Scene) -> Result<Meshes> {
+        let mut nodes = vec![Node::zeroed(); 2 * scene.instances.len()];
+        let (mut corners, mut vertices, mut roots) = (Vec::new(), Vec::new(), Vec::new());
+        for ((mesh, tree), posed) in scene.meshes.iter().zip(&self.trees).zip(&self.positions) {
+            let (root, first_triangle, first_vertex) =
+                (nodes.len() as u32, corners.len() as u32, vertices.len() as u32);
+            roots.push(root);
+            let offset = |node: &Node| if node.count == 0 { root } else { first_triangle };
+            nodes.extend(tree.nodes.iter().map(|node| Node { first: node.first + offset(node), ..*node }));
+            let triangles = mesh.indices.as_chunks::<3>().0;
+            corners.extend(tree.order.iter().map(|&at| triangles[at as usize].map(|index| index + first_vertex)));
+            vertices.extend(posed.as_ref().unwrap_or(&mesh.positions).iter().enumerate().map(|(at, &position)| {
+                Vertex {
+                    position,
+                    alpha: mesh.colours.get(at).map_or(1.0, |colour| f32::from(colour[3]) / 255.0),
+                    uv: mesh.uvs.get(at).copied().unwrap_or_default(),
+                }
+            }));
+        }
+        Ok(Meshes {
+            nodes: gpu.storage("the ray tracer's trees", &nodes)?,
+            corners: gpu.storage("the ray tracer's triangles", &corners)?,
+            vertices: gpu.storage("the ray tracer's vertices", &vertices)?,
+            roots,
+        })
+    }
+
+    fn upload_top(&self, gpu: &Gpu, stage: &Stage, meshes: &Meshes) -> Result<Buffer> {
+        let scene = stage.scene();
+        let placed = |instance: &shadowlab_scene::Instance| {
+            let root = self.trees[instance.mesh].nodes.first()?;
+            let world_from_mesh = DAffine3::from_translation(-stage.origin()) * instance.world_from_mesh;
+            let mesh_from_world = inverse(world_from_mesh)?;
+            let bounds = Bounds { min: root.low.as_dvec3(), max: root.high.as_dvec3() }.transformed(&world_from_mesh);
+            let rounding = 1e-6 * bounds.min.abs().max(bounds.max.abs());
+            let material = &scene.materials[scene.meshes[instance.mesh].material];
+            let texture = material.texture.map(|index| &scene.textures[index]);
+            let wrap = |wrap| match wrap {
+                Wrap::Repeat => 0,
+                Wrap::Mirror => 1,
+                Wrap::Clamp => 2,
+            };
+            let instance = Instance {
+                rows: [0, 1, 2].map(|row| mesh_from_world.row(row).as_vec4()),
+                root: meshes.roots[instance.mesh],
+                alpha: material.base_colour.w,
+                cutoff: material.alpha_cutoff.unwrap_or(0.0),
+                first_texel: self.first_texels[material.texture.unwrap_or(scene.textures.len())],
+                size: texture.map_or(UVec2::ONE, |texture| texture.image.dimensions().into()),
+                wrap: texture.map_or(UVec2::ZERO, |texture| texture.wrap.map(wrap).into()),
+            };
+            Some((Aabb::new((bounds.min - rounding).as_vec3a(), (bounds.max + rounding).as_vec3a()), instance))
+        };
+        let (boxes, instances): (Vec<_>, Vec<_>) = stage.instances().iter().filter_map(placed).unzip();
+        if boxes.is_empty() {
+            return Err(Error::Conflict("the scene has no triangles to trace"));
+        }
+        let top = Tree::new(&boxes, 1);
+        gpu.queue.write_buffer(&meshes.nodes, 0, bytemuck::cast_slice(&top.nodes));
+        gpu.storage(
+            "the ray tracer's instances",
+            &top.order.iter().map(|&at| instances[at as usize]).collect::<Vec<_>>(),
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_heap_of_nested_boxes_still_gives_a_tree_that_the_shader_can_walk() {
+        let boxes: Vec<_> =
+            (0..400).map(|at| Aabb::new(Vec3::ZERO.into(), Vec3::splat(1.1f32.powi(at - 200)).into())).collect();
+        for tree in [Tree::new(&boxes, 1), Tree::balanced(&boxes, (0..400).collect())] {
+            assert!(tree.depth() <= DEEPEST_TREE);
+            assert_eq!(tree.nodes.iter().filter(|node| node.count == 1).count(), boxes.len());
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! One HTML page that needs nothing beside it: table, plot, pictures and crops. `maud` escapes every name in it.
+
+use base64::Engine;
+use glam::UVec2;
+use image::{DynamicImage, GenericImageView, GrayImage};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::plot::plot;
+use super::{Study, Trial};
+use crate::units::{mebibytes, milliseconds, percent};
+use crate::{Cause, Error, Experiment, Result, Show, png_bytes};
+
+/// Past this many trials, only some along the Pareto front get pictures.
+const MOST_PICTURED: usize = 8;
+const CROP: UVec2 = UVec2::new(160, 120);
+
+fn figure(caption: &str, kind: &str, bytes: &[u8]) -> Markup {
+    let data = base64::engine::general_purpose::STANDARD.encode(bytes);
+    html! { figure { img alt=(caption) src={ "data:image/" (kind) ";base64," (data) }; figcaption { (caption) } } }
+}
+
+fn whole(caption: &str, picture: &DynamicImage) -> Result<Markup> {
+    let mut bytes = Vec::new();
+    let encoded = image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, 88).encode_image(&picture.to_rgb8());
+    encoded.map_err(|cause| Error::Request(cause.to_string()))?;
+    Ok(figure(caption, "jpeg", &bytes))
+}
+
+/// Crops are lossless, since single pixels are the point of them.
+fn crops(picture: &DynamicImage, corners: &[UVec2]) -> Result<Markup> {
+    let crop = |corner: &UVec2| {
+        let bytes = png_bytes(&picture.crop_imm(corner.x, corner.y, CROP.x, CROP.y))?;
+        Ok(figure(&format!("at {}, {}", corner.x, corner.y), "png", &bytes))
+    };
+    let figures = corners.iter().map(crop).collect::<Result<Vec<_>>>()?;
+    Ok(html! { .crops { @for figure in figures { (figure) } } })
+}
+
+/// The corners of the four crops in which some pictures differ most from the true one.
+fn worst_places(truth: &GrayImage, pictures: &[GrayImage]) -> Vec<UVec2> {
+    let size = UVec2::from(truth.dimensions());
+    let grid = (size / CROP).max(UVec2::ONE);
+    let mut corners: Vec<_> =
+        (0..grid.element_product()).map(|at| UVec2::new(at % grid.x, at / grid.x) * CROP).collect();
+    corners.sort_by_cached_key(|corner| {
+        let crop = truth.view(corner.x, corner.y, CROP.x.min(size.x), CROP.y.min(size.y));
+        let off = |(x, y, true_grey): (u32, u32, image::Luma<u8>)| {
+            pictures
+                .iter()
+                .map(move |picture| u64::from(picture[(corner.x + x, corner.y + y)][0].abs_diff(true_grey[0])))
+        };
+        std::cmp::Reverse(crop.pixels().flat_map(off).sum::<u64>())
+    });
+    corners.truncate(4);
+    corners
+}
+
+fn colour(cause: Cause) -> String {
+    let [red, green, blue] = cause.colour();
+    format!("background:rgb({red},{green},{blue})")
+}
+
+fn table(trials: &[Trial]) -> Markup {
+    let worst = trials.iter().map(|trial| trial.score.error).fold(1e-9, f64::max);
+    let is_detailed = trials.iter().any(|trial| trial.flip.is_some());
+    html! {
+        table {
+            tr {
+                th { "#" } th.name { "Settings" } th { "Error" } th.name { "By cause" } th { "Too dark" } th { "Too light" }
+                @if is_detailed { th { "FLIP" } th { "Shimmer" } }
+                th { "Time" } th { "Memory" }
+            }
+            @for (row, Trial { label, score, shadow_ms, memory_bytes, flip, shimmer, pareto, .. }) in (1..).zip(trials) {
+                tr.best[*pareto] {
+                    td { (row) } td.name { (label) } td { (percent(score.error)) }
+                    td { .causes { @for cause in Cause::ALL {
+                        span title={ (cause.label()) ": " (percent(score.of(cause))) }
+                            style={ (colour(cause)) ";width:" (format!("{:.1}", 100.0 * score.of(cause) / worst)) "%" } {}
+                    } } }
+                    td { (percent(score.too_dark)) } td { (percent(score.too_light)) }
+                    @if is_detailed {
+                        td { (flip.map(|flip| format!("{flip:.4}")).unwrap_or_default()) }
+                        td { (shimmer.map(|shimmer| format!("{shimmer:.3} %")).unwrap_or_default()) }
+                    }
+                    td { (milliseconds(*shadow_ms)) } td { (mebibytes(*memory_bytes)) }
+                }
+            }
+        }
+        p.legend.quiet { @for cause in Cause::ALL { span title=(cause.help()) { span.swatch style=(colour(cause)) {} (cause.label()) } " " } }
+    }
+}
+
+impl Study<'_> {
+    pub fn report(&mut self, trials: &[Trial], notes: &[String]) -> Result<String> {
+        let (view, look) = (&self.views[0], &self.experiment.staging.look);
+        let worthy: Vec<_> =
+            (1..).zip(trials).filter(|(_, trial)| trials.len() <= MOST_PICTURED || trial.pareto).collect();
+        let mut pictured = Vec::new();
+        for &(row, trial) in worthy.iter().step_by(worthy.len().div_ceil(MOST_PICTURED).max(1)) {
+            let drawn = self.bench.draw(view, &trial.settings)?;
+            let picture = |show| self.bench.picture(view, &drawn, show, look, 0);
+            pictured.push((row, trial, picture(Show::Lit)?, picture(Show::Error)?));
+        }
+        let truth = DynamicImage::from(self.bench.lit(view, view.truth()?, look)?);
+        let corners =
+            worst_places(&truth.to_luma8(), &pictured.iter().map(|(.., lit, _)| lit.to_luma8()).collect::<Vec<_>>());
+
+        let (scene, size) = (&self.bench.stage().scene().name, view.surface.size());
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width";
+                    title { "Shadows in " (scene) }
+                    style { (PreEscaped(include_str!("report.css"))) }
+                }
+                body {
+                    h1 { "Shadows in " (scene) }
+                    p.quiet {
+                        (size.x) " × " (size.y) ", " (self.views.len()) @if self.views.len() == 1 { " view" } @else { " views" }
+                        ", on " (self.bench.gpu.name()) ". Made by shadowlab " (env!("CARGO_PKG_VERSION")) "."
+                    }
+                    @for note in notes { p.note { (note) } }
+                    (table(trials))
+                    p.quiet {
+                        "Error is the mean difference from ray-traced visibility, in percent of full light, over the \
+                         surfaces that face the light. No other row is both quicker and less wrong than one in bold."
+                    }
+                    h2 { "Error against time" }
+                    (plot(trials))
+                    h2 { "Pictures" }
+                    h3 { "Ray-traced truth" }
+                    .pair { (whole("Shaded", &truth)?) (whole("Visibility", &view.truth()?.read_image(&self.bench.gpu, 0)?.into())?) }
+                    (crops(&truth, &corners)?)
+                    @for (row, trial, lit, errors) in &pictured {
+                        h3 { (row) ". " (trial.label) }
+                        .pair { (whole("Shaded", lit)?) (whole("Error by cause", errors)?) }
+                        (crops(lit, &corners)?)
+                        details {
+                            summary { "As a preset" }
+                            pre { (Experiment { settings: trial.settings.clone(), ..Experiment::default() }.to_ron()?) }
+                        }
+                    }
+                }
+            }
+        };
+        Ok(page.into_string())
+    }
+}

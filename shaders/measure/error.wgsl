@@ -1,0 +1,52 @@
+//!include measure/diagnose.wgsl
+//!include lib/picture.wgsl
+// Totals of the error, and a picture of its causes.
+
+// Pixels scored, pixels flipped, error too dark, error too light, and the error of each cause. Errors are in 1/1024ths.
+const TOTALS = 10u;
+
+// One set for each row of workgroups, so that none can overflow.
+@group(3) @binding(0) var<storage, read_write> totals: array<atomic<u32>>;
+
+var<workgroup> tile: array<atomic<u32>, TOTALS>;
+
+@compute @workgroup_size(8, 8)
+fn score(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+    if lane < TOTALS {
+        atomicStore(&tile[lane], 0u);
+    }
+    workgroupBarrier();
+    let surface = surface_at(id.xy);
+    if on_screen(id.xy) && is_scored(surface) {
+        let error = error_at(id.xy);
+        let amount = u32(round(abs(error) * 1024.0));
+        atomicAdd(&tile[0], 1u);
+        if amount > 0u {
+            atomicAdd(&tile[1], u32(abs(error) > 0.5));
+            atomicAdd(&tile[2u + u32(error > 0.0)], amount);
+            atomicAdd(&tile[4u + diagnose(surface)], amount);
+        }
+    }
+    workgroupBarrier();
+    if lane < TOTALS {
+        atomicAdd(&totals[id.y / 8u * TOTALS + lane], atomicLoad(&tile[lane]));
+    }
+}
+
+@group(3) @binding(0) var<uniform> cause_colours: array<vec4f, 6>;
+@group(3) @binding(1) var plain: texture_2d<f32>;
+@group(3) @binding(2) var picture: texture_storage_2d<rgba8unorm, write>;
+
+@compute @workgroup_size(8, 8)
+fn paint_errors(@builtin(global_invocation_id) id: vec3u) {
+    if !on_screen(id.xy) {
+        return;
+    }
+    let surface = surface_at(id.xy);
+    var colour = vec3(0.04 + 0.3 * luma(textureLoad(plain, id.xy, 0).rgb));
+    let error = abs(error_at(id.xy));
+    if is_scored(surface) && error > 0.02 {
+        colour = mix(colour, cause_colours[diagnose(surface)].rgb, saturate(sqrt(error) * 1.3));
+    }
+    textureStore(picture, id.xy, vec4(colour, 1.0));
+}

@@ -1,0 +1,125 @@
+//!include lib/frame.wgsl
+//!include reference/traverse.wgsl
+// The true visibility of one light from the surface buffer, refined a piece at a time:
+// a ray to the light's centre, then rounds of rays over its disc for the pixels that are still in doubt.
+
+struct Piece {
+    light: u32,
+    // A run of pixels, or of places in `doubtful`.
+    first: u32,
+    count: u32,
+    // The round to trace; for `resolve`, how many are done.
+    round: u32,
+}
+
+struct Tally {
+    // How many rays over the disc were blocked, and the two flags.
+    blocked: atomic<u32>,
+    // The bits of the distance to the nearest caster that any ray found.
+    gap: atomic<u32>,
+}
+
+const CENTRE_BLOCKED = 1u << 31u;
+const SETTLED = 1u << 30u;
+
+struct Pixels {
+    count: atomic<u32>,
+    list: array<u32>,
+}
+
+@group(2) @binding(0) var<uniform> piece: Piece;
+@group(2) @binding(1) var<storage, read_write> tallies: array<Tally>;
+@group(2) @binding(2) var<storage, read_write> doubtful: Pixels;
+@group(2) @binding(3) var truth: texture_storage_2d_array<r32float, write>;
+@group(2) @binding(4) var gaps: texture_storage_2d_array<r32float, write>;
+
+fn pixel_of(index: u32) -> vec2u {
+    return vec2(index % frame.size.x, index / frame.size.x);
+}
+
+fn start_of(surface: Surface) -> vec3f {
+    return surface.position + surface.face_normal * clearance(surface);
+}
+
+@compute @workgroup_size(64)
+fn trace_centre(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let at = group_number(group) * 64u + lane;
+    if at >= piece.count {
+        return;
+    }
+    let index = piece.first + at;
+    let surface = surface_at(pixel_of(index));
+    let light = incoming(frame.lights[piece.light], surface.position);
+    var gap = MISS;
+    var state = SETTLED | select(0u, CENTRE_BLOCKED, surface.found);
+    if is_reached(surface, light) {
+        gap = trace(start_of(surface), light.to_light, light.distance, true);
+        state = select(0u, CENTRE_BLOCKED, gap < MISS);
+        doubtful.list[atomicAdd(&doubtful.count, 1u)] = index;
+    }
+    atomicStore(&tallies[index].blocked, state);
+    atomicStore(&tallies[index].gap, bitcast<u32>(gap));
+}
+
+// The rays of one pixel run side by side, since they take nearly the same way through the trees.
+@compute @workgroup_size(64)
+fn trace_disc(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let at = (group_number(group) * 64u + lane) / RAYS_EACH_ROUND;
+    if at >= piece.count {
+        return;
+    }
+    let index = doubtful.list[piece.first + at];
+    let surface = surface_at(pixel_of(index));
+    let light = incoming(frame.lights[piece.light], surface.position);
+
+    // Each round takes an even sprinkling of one spiral. Neighbours start at different rounds and angles.
+    let round = (piece.round * 5u + surface.pixel.x + 3u * surface.pixel.y) % ROUNDS;
+    let turn = on_circle(TAU * pixel_noise(surface.pixel));
+    let point = turned(vogel(lane % RAYS_EACH_ROUND * ROUNDS + round, RAYS_EACH_ROUND * ROUNDS), turn) * light.spread;
+    let across = normalize(cross(light.to_light, select(vec3(0.0, 1.0, 0.0), vec3(1.0, 0.0, 0.0), abs(light.to_light.y) > 0.9)));
+    let direction = light.to_light + across * point.x + cross(light.to_light, across) * point.y;
+
+    let gap = trace(start_of(surface), direction, light.distance, false);
+    if gap < MISS {
+        atomicAdd(&tallies[index].blocked, 1u);
+        atomicMin(&tallies[index].gap, bitcast<u32>(gap));
+    }
+}
+
+// After the first round, a pixel is settled if every ray of every pixel near it agreed.
+@compute @workgroup_size(8, 8)
+fn settle(@builtin(global_invocation_id) id: vec3u) {
+    let index = id.y * frame.size.x + id.x;
+    if !on_screen(id.xy) || (atomicLoad(&tallies[index].blocked) & SETTLED) != 0u {
+        return;
+    }
+    let unanimous = select(0u, CENTRE_BLOCKED | RAYS_EACH_ROUND, (atomicLoad(&tallies[index].blocked) & CENTRE_BLOCKED) != 0u);
+    var agreed = true;
+    for (var near = 0u; near < 25u; near++) {
+        let pixel = vec2u(clamp(vec2i(id.xy + vec2(near % 5u, near / 5u)) - 2, vec2(0), vec2i(frame.size) - 1));
+        agreed &= (atomicLoad(&tallies[pixel.y * frame.size.x + pixel.x].blocked) & ~SETTLED) == unanimous;
+    }
+    if agreed {
+        atomicOr(&tallies[index].blocked, SETTLED);
+    } else {
+        doubtful.list[atomicAdd(&doubtful.count, 1u)] = index;
+    }
+}
+
+@compute @workgroup_size(8, 8)
+fn resolve(@builtin(global_invocation_id) id: vec3u) {
+    if !on_screen(id.xy) {
+        return;
+    }
+    let index = id.y * frame.size.x + id.x;
+    let state = atomicLoad(&tallies[index].blocked);
+    let centre_blocked = (state & CENTRE_BLOCKED) != 0u;
+    var blocked = f32(centre_blocked);
+    if piece.round > 0u && (state & SETTLED) == 0u {
+        blocked = f32(state & 0xffffu) / f32(piece.round * RAYS_EACH_ROUND);
+    }
+    textureStore(truth, id.xy, piece.light, vec4(1.0 - blocked));
+    // Positive if the light's centre is hidden, negative if only some of its disc is, and zero if none is.
+    let gap = bitcast<f32>(atomicLoad(&tallies[index].gap));
+    textureStore(gaps, id.xy, piece.light, vec4(select(0.0, select(-gap, gap, centre_blocked), gap < MISS)));
+}

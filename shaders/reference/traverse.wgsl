@@ -1,0 +1,158 @@
+//!include lib/math.wgsl
+// Rays against a two-level BVH: one tree over the instances, and one for each mesh. All triangles are two-sided.
+
+struct Node {
+    low: vec3f,
+    // A leaf's first triangle or instance; otherwise the first of its two children, which are adjacent.
+    first: u32,
+    high: vec3f,
+    // Zero unless it is a leaf. A leaf of the top tree holds one instance.
+    count: u32,
+}
+
+struct Instance {
+    // The rows of mesh_from_world.
+    rows: mat3x4f,
+    root: u32,
+    // A hit counts if texture alpha × vertex alpha × `alpha` is at least `cutoff`, which is zero for a solid.
+    alpha: f32,
+    cutoff: f32,
+    // Where its texture starts in `alphas`, and its size. The wraps are 0 to repeat, 1 to mirror and 2 to clamp.
+    first_texel: u32,
+    size: vec2u,
+    wrap: vec2u,
+}
+
+struct Vertex {
+    x: f32,
+    y: f32,
+    z: f32,
+    alpha: f32,
+    uv: vec2f,
+}
+
+// The top tree comes first, so its root is node 0.
+@group(1) @binding(0) var<storage> nodes: array<Node>;
+@group(1) @binding(1) var<storage> instances: array<Instance>;
+@group(1) @binding(2) var<storage> corners: array<u32>;
+@group(1) @binding(3) var<storage> vertices: array<Vertex>;
+// Four texels to a word.
+@group(1) @binding(4) var<storage> alphas: array<u32>;
+
+struct Ray {
+    origin: vec3f,
+    direction: vec3f,
+    inverse: vec3f,
+}
+
+const MISS = 3e38;
+const STACK = 96u;
+// On the stack, this marks the way back from a mesh's tree to the top one.
+const LEAVE_MESH = 0xffffffffu;
+
+fn ray(origin: vec3f, direction: vec3f) -> Ray {
+    let least = 1e-18 * largest(abs(direction));
+    return Ray(origin, direction, 1.0 / select(direction, vec3(least), abs(direction) < vec3(least)));
+}
+
+// The slab test, with the far side pushed out past rounding (Ize, "Robust BVH Ray Traversal", 2013).
+fn enter(ray: Ray, node: Node, limit: f32) -> f32 {
+    let a = (node.low - ray.origin) * ray.inverse;
+    let b = (node.high - ray.origin) * ray.inverse;
+    let entry = max(largest(min(a, b)), 0.0);
+    return select(MISS, entry, entry <= min(-largest(-max(a, b)) * 1.000001, limit));
+}
+
+fn texel_alpha(instance: Instance, texel: vec2f) -> f32 {
+    let size = vec2f(instance.size);
+    let twice = texel - floor(texel / (2.0 * size)) * 2.0 * size;
+    let repeated = select(twice, select(twice - size, 2.0 * size - 1.0 - twice, instance.wrap == vec2(1u)), twice >= size);
+    let place = vec2u(clamp(select(repeated, texel, instance.wrap == vec2(2u)), vec2(0.0), size - 1.0));
+    let at = instance.first_texel + place.y * instance.size.x + place.x;
+    return f32(alphas[at / 4u] >> (at % 4u * 8u) & 255u) / 255.0;
+}
+
+fn bilinear_alpha(instance: Instance, uv: vec2f) -> f32 {
+    let place = uv * vec2f(instance.size) - 0.5;
+    let low = floor(place);
+    let above = vec2(texel_alpha(instance, low), texel_alpha(instance, low + vec2(1.0, 0.0)));
+    let below = vec2(texel_alpha(instance, low + vec2(0.0, 1.0)), texel_alpha(instance, low + 1.0));
+    let row = mix(above, below, place.y - low.y);
+    return mix(row.x, row.y, place.x - low.x);
+}
+
+// Möller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection", 1997. The slack closes shared edges.
+fn hit_triangle(ray: Ray, triangle: u32, instance: u32, limit: f32) -> f32 {
+    const SLACK = 1e-6;
+    let a = vertices[corners[3u * triangle]];
+    let b = vertices[corners[3u * triangle + 1u]];
+    let c = vertices[corners[3u * triangle + 2u]];
+    let corner = vec3(a.x, a.y, a.z);
+    let to_b = vec3(b.x, b.y, b.z) - corner;
+    let to_c = vec3(c.x, c.y, c.z) - corner;
+    let p = cross(ray.direction, to_c);
+    let q = cross(ray.origin - corner, to_b);
+    let area = dot(to_b, p);
+    let hit = vec3(dot(ray.origin - corner, p), dot(ray.direction, q), dot(to_c, q)) / area;
+    let weights = vec3(1.0 - hit.x - hit.y, hit.xy);
+    if area == 0.0 || !(all(weights >= vec3(-SLACK)) && hit.z > 0.0 && hit.z < limit) {
+        return MISS;
+    }
+    if instances[instance].cutoff > 0.0 {
+        let cut = instances[instance];
+        let alpha = bilinear_alpha(cut, mat3x2(a.uv, b.uv, c.uv) * weights) * dot(vec3(a.alpha, b.alpha, c.alpha), weights);
+        return select(hit.z, MISS, alpha * cut.alpha < cut.cutoff);
+    }
+    return hit.z;
+}
+
+// The distance to the nearest hit within a length, or to any hit; `MISS` if there is none.
+fn trace(origin: vec3f, direction: vec3f, length: f32, nearest: bool) -> f32 {
+    let in_world = ray(origin, direction);
+    var current = in_world;
+    var instance = LEAVE_MESH;
+    var found = MISS;
+    var stack: array<u32, STACK>;
+    var depth = 0u;
+    var at = 0u;
+    loop {
+        let node = nodes[at];
+        let limit = min(found, length);
+        if node.count == 0u {
+            let first = enter(current, nodes[node.first], limit);
+            let second = enter(current, nodes[node.first + 1u], limit);
+            if min(first, second) < MISS {
+                at = node.first + u32(second < first);
+                if max(first, second) < MISS {
+                    stack[depth] = node.first + u32(second >= first);
+                    depth++;
+                }
+                continue;
+            }
+        } else if instance == LEAVE_MESH {
+            instance = node.first;
+            let rows = instances[instance].rows;
+            current = ray(vec4(origin, 1.0) * rows, vec4(direction, 0.0) * rows);
+            stack[depth] = LEAVE_MESH;
+            depth++;
+            at = instances[instance].root;
+            continue;
+        } else {
+            for (var triangle = node.first; triangle < node.first + node.count; triangle++) {
+                found = min(found, hit_triangle(current, triangle, instance, limit));
+            }
+        }
+
+        if depth > 0u && stack[depth - 1u] == LEAVE_MESH {
+            depth--;
+            instance = LEAVE_MESH;
+            current = in_world;
+        }
+        if depth == 0u || (found < MISS && !nearest) {
+            break;
+        }
+        depth--;
+        at = stack[depth];
+    }
+    return found;
+}
