@@ -1,1 +1,42 @@
-fn main() {}
+//! The `shadowlab` binary: it opens the window, or runs a command.
+
+mod args;
+mod commands;
+mod progress;
+mod view;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::Parser;
+use shadowlab_lab::Error;
+
+/// What a command has to say on standard output, and whether it counts as a failure all the same.
+struct Outcome {
+    text: String,
+    failure: Option<String>,
+}
+
+impl From<String> for Outcome {
+    fn from(text: String) -> Self {
+        Self { text, failure: None }
+    }
+}
+
+fn main() -> ExitCode {
+    const WRONG_CALL: u8 = 2;
+    let (failure, code) = match commands::run(args::Args::parse()) {
+        Ok(Outcome { text, failure }) => {
+            // A reader that has seen enough, such as `head`, is no fault.
+            let written = std::io::stdout().write_all(text.as_bytes());
+            let unwritten = written.err().filter(|error| error.kind() != std::io::ErrorKind::BrokenPipe);
+            (failure.or(unwritten.map(|error| error.to_string())), 1)
+        }
+        Err(error @ (Error::Setting(_) | Error::Request(_))) => (Some(error.to_string()), WRONG_CALL),
+        Err(error) => (Some(error.to_string()), 1),
+    };
+    failure.map_or(ExitCode::SUCCESS, |message| {
+        eprintln!("error: {message}");
+        code.into()
+    })
+}

@@ -1,0 +1,186 @@
+//! Asking for a file. A path can always be typed, since some desktops have no file dialog.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{self, Key};
+use image::DynamicImage;
+use shadowlab_lab::{Result, png_bytes, save_atomically};
+use shadowlab_renderer::filters::Filter;
+use shadowlab_renderer::filters::custom::Custom;
+
+use crate::app::{App, Notice};
+use crate::viewing::Comparison;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Open,
+    SavePreset,
+    SavePicture,
+    SaveReport,
+    PickFilter,
+    CopyFilter,
+}
+
+impl Purpose {
+    /// Its title, the kinds of file that it takes, and the name that it suggests for a new one.
+    fn wording(self) -> (&'static str, &'static [&'static str], Option<&'static str>) {
+        match self {
+            Self::Open => ("Open a scene or a preset", &["glb", "gltf", "ron"], None),
+            Self::SavePreset => ("Save the preset", &["ron"], Some("shadows.ron")),
+            Self::SavePicture => ("Save the picture", &["png"], Some("shadows.png")),
+            Self::SaveReport => ("Save the report", &["html"], Some("shadows.html")),
+            Self::PickFilter => ("Open a filter", &["wgsl"], None),
+            Self::CopyFilter => ("Copy this filter to a file of your own", &["wgsl"], Some("my_filter.wgsl")),
+        }
+    }
+}
+
+pub struct Dialog {
+    purpose: Purpose,
+    typed: String,
+    with_scene: bool,
+    is_new: bool,
+    /// The file that Enter was pressed on once, although it exists.
+    warned_of: Option<PathBuf>,
+}
+
+impl Dialog {
+    pub fn ask(app: &mut App, purpose: Purpose) {
+        let suggested = purpose.wording().2.and_then(|name| std::path::absolute(name).ok());
+        let typed = suggested.map(|path| path.display().to_string()).unwrap_or_default();
+        app.dialog = Some(Self { purpose, typed, with_scene: true, is_new: true, warned_of: None });
+    }
+
+    /// The path as typed or pasted: without quotes, with `~` expanded, and for a new file with the right ending.
+    fn path(&self) -> PathBuf {
+        let typed = Path::new(self.typed.trim().trim_matches(['"', '\'']));
+        let path =
+            typed.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(typed.into(), |(rest, home)| home.join(rest));
+        match self.purpose.wording() {
+            (_, [kind], Some(_)) if !path.extension().is_some_and(|given| given.eq_ignore_ascii_case(kind)) => {
+                path.with_added_extension(kind)
+            }
+            _ => path,
+        }
+    }
+
+    pub fn show(app: &mut App, context: &egui::Context) {
+        let Some(mut dialog) = app.dialog.take() else { return };
+        let modal = egui::Modal::new(egui::Id::unique("path")).show(context, |ui| dialog.contents(ui));
+        match modal.inner.clone() {
+            Some(path) => {
+                if let Err(error) = dialog.carry_out(app, &path) {
+                    app.fail(&error);
+                }
+                context.request_repaint();
+            }
+            None if modal.should_close() => {}
+            None => app.dialog = Some(dialog),
+        }
+    }
+
+    fn contents(&mut self, ui: &mut egui::Ui) -> Option<PathBuf> {
+        let (title, kinds, suggested) = self.purpose.wording();
+        ui.set_width(480.0);
+        ui.heading(title);
+        ui.add_space(6.0);
+        let (mut entered, mut picked) = (false, None);
+        ui.horizontal(|ui| {
+            let label = ui.label("Path");
+            let mut edit = egui::TextEdit::singleline(&mut self.typed)
+                .desired_width(360.0)
+                .hint_text("Type a path, or browse")
+                .show(ui);
+            let field = edit.response.response.clone().labelled_by(label.id);
+            entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            if std::mem::take(&mut self.is_new) || entered {
+                field.request_focus();
+                edit.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&edit.galley)));
+                edit.state.store(ui.ctx(), field.id);
+            }
+            if ui.button("Browse…").clicked() {
+                let dialog = rfd::FileDialog::new().set_title(title).add_filter(kinds.join(", "), kinds);
+                picked = suggested
+                    .map_or_else(|| dialog.clone().pick_file(), |name| dialog.clone().set_file_name(name).save_file());
+            }
+        });
+        if self.purpose == Purpose::SavePreset {
+            ui.checkbox(&mut self.with_scene, "Include the scene, camera and lights");
+        }
+        let path = self.path();
+        let replaces = suggested.is_some() && path.is_file();
+        if replaces {
+            ui.colored_label(ui.visuals().warn_fg_color, "This file exists. Press Replace, or Enter twice.");
+            entered = entered && self.warned_of.replace(path.clone()).as_ref() == Some(&path);
+        }
+        ui.add_space(6.0);
+        let verb = if replaces {
+            "Replace"
+        } else if suggested.is_some() {
+            "Save"
+        } else {
+            "Open"
+        };
+        ui.horizontal(|ui| {
+            entered |= ui.button(verb).clicked();
+            if ui.button("Cancel").clicked() {
+                ui.close();
+            }
+        });
+        picked.or((entered && !self.typed.trim().is_empty()).then_some(path))
+    }
+
+    fn carry_out(&self, app: &mut App, path: &Path) -> Result<()> {
+        match self.purpose {
+            Purpose::Open => app.open(path),
+            Purpose::SavePreset => save_preset(app, path, self.with_scene),
+            Purpose::SaveReport => crate::panels::study::save_report(app, path.into()),
+            Purpose::SavePicture => {
+                if let Some(picture) = picture(app) {
+                    save_atomically(path, &png_bytes(&picture)?)?;
+                    app.notice = Some(Notice::Done(format!("Saved {}", path.display())));
+                }
+            }
+            Purpose::PickFilter | Purpose::CopyFilter => {
+                let filter = &mut app.viewing.edited(&mut app.document.experiment).filter;
+                if self.purpose == Purpose::CopyFilter {
+                    save_atomically(path, filter.as_wgsl().as_bytes())?;
+                    app.notice =
+                        Some(Notice::Done(format!("Edit {}: it is reloaded whenever you save it.", path.display())));
+                }
+                let mut custom = Custom::default();
+                custom.file = path.into();
+                // A fault is shown, with its line, once the file is being watched.
+                _ = custom.reload();
+                *filter = Filter::Custom(custom);
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn save_preset(app: &mut App, path: &Path, with_scene: bool) {
+    let experiment = &app.document.experiment;
+    let mut written = if with_scene { experiment.clone() } else { experiment.without_scene() };
+    written.versus = written.versus.filter(|_| app.viewing.comparison.has_b());
+    match written.save(path) {
+        Ok(()) => {
+            app.document.file = Some((path.into(), experiment.clone()));
+            app.notice = Some(Notice::Done(format!("Saved {}", path.display())));
+        }
+        Err(error) => app.fail(&error),
+    }
+}
+
+/// What the scene pane shows, without what is drawn over it.
+fn picture(app: &App) -> Option<DynamicImage> {
+    let output = app.output.as_ref()?;
+    let captions = app.viewing.sides(&app.document.experiment).into_iter().map(|(caption, _)| caption);
+    let mut pictures: Vec<_> =
+        captions.zip(&output.sides).map(|(caption, (image, _))| (caption, (**image).clone().into())).collect();
+    match (app.viewing.comparison, &output.difference) {
+        (Comparison::Difference, Some(difference)) => Some((**difference).clone().into()),
+        (Comparison::Off, _) => pictures.pop().map(|(_, picture)| picture),
+        _ => Some(crate::contact_sheet(&pictures).into()),
+    }
+}

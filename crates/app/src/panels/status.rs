@@ -1,0 +1,64 @@
+//! The line along the bottom: the headline figures, the tabs, and whatever is running.
+
+use eframe::egui::{self, Ui};
+use shadowlab_lab::units::{mebibytes, milliseconds, percent};
+use shadowlab_renderer::gpu::Clock;
+
+use crate::app::App;
+use crate::viewing::Tab;
+
+const TABS: [(Tab, &str); 5] = [
+    (Tab::Error, "Error"),
+    (Tab::Inspector, "Inspector"),
+    (Tab::Versus, "A / B"),
+    (Tab::Study, "Sweep and tune"),
+    (Tab::Passes, "Passes"),
+];
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    ui.horizontal(|ui| {
+        ui.set_height(24.0);
+        for (tab, label) in TABS {
+            if ui.selectable_label(app.viewing.tab == Some(tab), label).clicked() {
+                app.viewing.tab = Some(tab).filter(|_| app.viewing.tab != Some(tab));
+            }
+        }
+        ui.separator();
+        headline(app, ui);
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            let progress = |ui: &mut Ui, share: f32, text: &str| {
+                ui.add(egui::ProgressBar::new(share).desired_width(200.0).desired_height(16.0).text(text))
+            };
+            let tracing = app.output.as_ref().filter(|output| output.truth_progress < 1.0 && output.request.measures);
+            if let Some(task) = app.loading.as_ref().map(|(task, _)| task).or(app.job.as_ref()) {
+                if ui.button("Cancel").clicked() {
+                    task.cancel();
+                }
+                progress(ui, task.share(), &task.doing);
+            } else if let Some(output) = tracing.filter(|_| !app.is_settled()) {
+                progress(ui, output.truth_progress, "Tracing the truth");
+            } else {
+                ui.add(egui::Label::new(egui::RichText::new(&app.adapter).weak()).truncate());
+            }
+        });
+    });
+}
+
+fn headline(app: &App, ui: &mut Ui) {
+    let Some(output) = &app.output else { return };
+    let figures = &output.figures;
+    let error = figures.score.map_or("…".into(), |score| percent(score.error));
+    ui.strong(format!("Error {error}"))
+        .on_hover_text("The mean difference from ray-traced visibility, in percent of full light.");
+    if let Some(cause) = figures.score.and_then(|score| score.main_cause()) {
+        ui.label(format!("mostly {}", cause.label().to_lowercase())).on_hover_text(cause.help());
+    }
+    ui.separator();
+    let clock = if figures.timings.clock == Clock::Cpu { " (CPU clock)" } else { "" };
+    ui.strong(milliseconds(figures.timings.total_ms) + clock)
+        .on_hover_text("The time of the shadows' passes, from culling to look-up.");
+    ui.separator();
+    ui.strong(mebibytes(figures.memory_bytes.iter().sum())).on_hover_text("The memory of every light's maps.");
+    ui.separator();
+    ui.weak(format!("{} × {}", output.request.shot.size.x, output.request.shot.size.y));
+}

@@ -1,0 +1,250 @@
+//! The Sweep and tune tab: many settings judged at once, on a plot of error against time.
+
+use std::path::PathBuf;
+
+use eframe::egui::{self, Color32, Ui};
+use egui_plot::{Line, Plot, PlotPoint, Points};
+use shadowlab_lab::study::{Axis, Budget, Study, Trial, Tuned};
+use shadowlab_lab::units::{mebibytes, milliseconds, percent};
+use shadowlab_lab::{Experiment, PRESETS, Progress, Result, save_atomically};
+use shadowlab_settings::{Entry, entries};
+
+use crate::app::App;
+use crate::dialog::{Dialog, Purpose};
+use crate::viewing::{Comparison, Tab};
+use crate::worker::Finding;
+
+const FRONT: Color32 = Color32::from_rgb(230, 159, 0);
+const OTHERS: Color32 = Color32::from_rgb(86, 180, 233);
+
+pub struct StudyPanel {
+    axes: Vec<Axis>,
+    budget: Budget,
+    trials: Vec<Trial>,
+    tuned: Option<Tuned>,
+    is_plot_new: bool,
+}
+
+impl Default for StudyPanel {
+    fn default() -> Self {
+        let axes = vec![Axis { path: "map.resolution".into(), values: "512..4096".into() }];
+        Self { axes, budget: Budget::default(), trials: Vec::new(), tuned: None, is_plot_new: true }
+    }
+}
+
+impl StudyPanel {
+    pub fn forget(&mut self) {
+        self.show_trials(Vec::new());
+    }
+
+    pub fn show_trials(&mut self, trials: Vec<Trial>) {
+        (self.trials, self.tuned, self.is_plot_new) = (trials, None, true);
+    }
+
+    pub fn show_tuned(&mut self, tuned: Tuned) {
+        self.show_trials(tuned.trials.clone());
+        self.tuned = Some(tuned);
+    }
+}
+
+/// Runs a study of the edited settings, at the size of the scene pane.
+fn start(app: &mut App, doing: &str, work: impl FnOnce(&mut Study, Progress) -> Result<Finding> + Send + 'static) {
+    let Some(size) = app.output.as_ref().map(|output| output.request.shot.size) else { return };
+    let settings = app.viewing.edited(&mut app.document.experiment).clone();
+    let experiment = Experiment { settings, ..app.document.experiment.clone() };
+    app.viewing.playing = false;
+    app.run(
+        doing,
+        Box::new(move |live, progress| {
+            live.study(&experiment, size, progress.part(0.0, 0.2), |study| work(study, progress.part(0.2, 1.0)))
+        }),
+    );
+}
+
+/// The report is of the last study or, without one, of what the scene pane compares.
+pub fn save_report(app: &mut App, path: PathBuf) {
+    let panel = &app.study;
+    let (mut trials, notes) =
+        panel.tuned.as_ref().map_or((panel.trials.clone(), Vec::new()), |tuned| (tuned.both().into(), tuned.summary()));
+    let sides = app.viewing.sides(&app.document.experiment).into_iter();
+    let entrants: Vec<_> = sides.filter_map(|(caption, side)| Some((caption, side.settings()?.clone()))).collect();
+    start(app, "Writing the report", move |study, progress| {
+        if trials.is_empty() {
+            trials = study.compare(&entrants, progress)?;
+        }
+        save_atomically(&path, study.report(&trials, &notes)?.as_bytes())?;
+        Ok(Finding::Saved(path))
+    });
+}
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    let [mut left, mut right] = super::split(ui, 0.52);
+    super::scrolling(&mut left, |ui| {
+        ui.add_enabled_ui(app.job.is_none(), |ui| {
+            tuning(app, ui);
+            ui.separator();
+            sweeping(app, ui);
+        });
+    });
+    plot(app, &mut right);
+}
+
+fn tuning(app: &mut App, ui: &mut Ui) {
+    ui.horizontal_wrapped(|ui| {
+        let help = "Finds the least error within the budget, over this view and the saved ones. With no budget, it keeps the present time.";
+        if ui.button(egui::RichText::new("Tune").strong()).on_hover_text(help).clicked() {
+            let budget = app.study.budget;
+            start(app, "Tuning", move |study, progress| Ok(Finding::Tuned(study.tune(budget, progress)?.into())));
+        }
+        let figures = app.output.as_ref().map(|output| &output.figures);
+        let budget = &mut app.study.budget;
+        let mut limit = |label, suffix, limit: Option<f64>, present: f64| {
+            let mut is_set = limit.is_some();
+            let checkbox = ui.checkbox(&mut is_set, label);
+            let mut limit = is_set.then(|| limit.unwrap_or(present));
+            if let Some(limit) = &mut limit {
+                let speed = *limit * 0.01;
+                ui.add(egui::DragValue::new(limit).range(0.001..=1e6).speed(speed).max_decimals(2).suffix(suffix)).labelled_by(checkbox.id);
+            }
+            limit
+        };
+        let mib = |bytes: u64| bytes as f64 / f64::from(1 << 20);
+        budget.ms = limit("Time limit", " ms", budget.ms, figures.map_or(1.0, |figures| figures.timings.total_ms));
+        let memory = limit("Memory limit", " MiB", budget.bytes.map(mib), figures.map_or(32.0, |figures| mib(figures.memory_bytes.iter().sum())));
+        budget.bytes = memory.map(|mib| (mib * f64::from(1 << 20)) as u64);
+        ui.checkbox(&mut budget.any_filter, "Any filter");
+        if ui.button("Save report…").on_hover_text("One HTML page with the table, the plot, pictures and crops.").clicked() {
+            Dialog::ask(app, Purpose::SaveReport);
+        }
+    });
+    let Some(tuned) = &app.study.tuned else { return };
+    let [before, after] = [&tuned.before, &tuned.after]
+        .map(|trial| format!("{} in {}", percent(trial.score.error), milliseconds(trial.shadow_ms)));
+    ui.horizontal_wrapped(|ui| {
+        ui.strong(format!("From {before} to {after}."));
+        if ui.button("Compare before and after").clicked() {
+            let experiment = &mut app.document.experiment;
+            (experiment.settings, experiment.versus) =
+                (tuned.after.settings.clone(), Some(tuned.before.settings.clone().into()));
+            (app.viewing.comparison, app.viewing.on_b, app.viewing.tab) = (Comparison::Wipe, false, Some(Tab::Versus));
+        }
+    });
+    for line in tuned.summary() {
+        ui.add(egui::Label::new(line).selectable(true));
+    }
+}
+
+/// Values round the present one.
+fn suggested_values(entry: &Entry) -> String {
+    match entry.text.parse::<f64>() {
+        _ if (1..=12).contains(&entry.alternatives.len()) => "all".into(),
+        Ok(value) if value > 0.0 => {
+            format!("{}..{}", (value / 2.0).max(entry.info.min), (value * 2.0).min(entry.info.max))
+        }
+        _ => String::new(),
+    }
+}
+
+fn sweeping(app: &mut App, ui: &mut Ui) {
+    let settings = app.viewing.edited(&mut app.document.experiment).clone();
+    let (axes, known) = (&mut app.study.axes, entries(&settings));
+    let mut removed = None;
+    for (index, axis) in axes.iter_mut().enumerate() {
+        ui.horizontal(|ui| {
+            let label = ui.label("Over");
+            let paths = egui::ComboBox::from_id_salt(index)
+                .selected_text(&axis.path)
+                .width(170.0)
+                .height(360.0)
+                .show_ui(ui, |ui| {
+                    for entry in &known {
+                        if ui
+                            .selectable_label(entry.path == axis.path, &entry.path)
+                            .on_hover_text(entry.info.help)
+                            .clicked()
+                        {
+                            *axis = Axis { path: entry.path.clone(), values: suggested_values(entry) };
+                        }
+                    }
+                });
+            paths.response.labelled_by(label.id);
+            let label = ui.label("values");
+            let values =
+                ui.add(egui::TextEdit::singleline(&mut axis.values).desired_width(110.0)).labelled_by(label.id);
+            values.on_hover_text("A,B,C or FROM..TO or FROM..TO:COUNT or all");
+            if index > 0 && ui.small_button("Remove").clicked() {
+                removed = Some(index);
+            }
+        });
+    }
+    removed.map(|index| axes.remove(index));
+    ui.horizontal_wrapped(|ui| {
+        if ui
+            .button(egui::RichText::new("Sweep").strong())
+            .on_hover_text("Scores and times every combination.")
+            .clicked()
+        {
+            match Axis::combinations(&app.study.axes, &settings) {
+                Ok(all) => {
+                    start(app, "Sweeping", move |study, progress| study.sweep(&all, progress).map(Finding::Trials))
+                }
+                Err(error) => app.fail(&error),
+            }
+        }
+        if ui.button("Add a setting").clicked() {
+            app.study.axes.push(Axis { path: "filter".into(), values: "pcf,pcss".into() });
+        }
+        if ui.button("Try every preset").clicked() {
+            start(app, "Comparing", move |study, progress| {
+                let presets =
+                    PRESETS.iter().map(|preset| Ok((preset.name.into(), Experiment::built_in(preset)?.settings)));
+                study.sweep(&presets.collect::<Result<Vec<_>>>()?, progress).map(Finding::Trials)
+            });
+        }
+    });
+}
+
+fn plot(app: &mut App, ui: &mut Ui) {
+    let trials = &app.study.trials;
+    if trials.is_empty() {
+        ui.weak("What is tried appears here, as error against time. Click a point to use its settings.");
+        return;
+    }
+    let edited = app.viewing.edited(&mut app.document.experiment);
+    let place = |trial: &Trial| [trial.shadow_ms, trial.score.error];
+    let places =
+        |keep: &dyn Fn(&Trial) -> bool| trials.iter().filter(|trial| keep(trial)).map(place).collect::<Vec<_>>();
+    let mut front = places(&|trial| trial.pareto);
+    front.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    let (all, present, ink) =
+        (places(&|_| true), places(&|trial| trial.settings == *edited), ui.visuals().strong_text_color());
+
+    let plot = Plot::new("trials")
+        .x_axis_label("Time, ms")
+        .y_axis_label("Error, %")
+        .include_x(0.0)
+        .include_y(0.0)
+        .show_x(false)
+        .show_y(false);
+    let shown = if std::mem::take(&mut app.study.is_plot_new) { plot.reset() } else { plot }.show(ui, |plot| {
+        plot.points(Points::new("", all).color(OTHERS).radius(3.0));
+        plot.line(Line::new("", front.clone()).color(FRONT).width(1.5));
+        plot.points(Points::new("", front).color(FRONT).radius(4.0));
+        plot.points(Points::new("", present).color(ink).filled(false).radius(7.0));
+    });
+    let Some(pointer) = shown.response.hover_pos() else { return };
+    let distance =
+        |trial: &&Trial| shown.transform.position_from_point(&PlotPoint::from(place(trial))).distance(pointer);
+    if let Some(trial) =
+        trials.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).filter(|trial| distance(trial) < 14.0)
+    {
+        if shown.response.clicked() {
+            *edited = trial.settings.clone();
+        }
+        let figures =
+            [percent(trial.score.error), milliseconds(trial.shadow_ms), mebibytes(trial.memory_bytes)].join(" · ");
+        shown
+            .response
+            .on_hover_text_at_pointer(format!("{figures}\n{}\nClick to use.", trial.label.replace(' ', "\n")));
+    }
+}

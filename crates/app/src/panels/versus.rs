@@ -1,0 +1,67 @@
+//! The A / B tab: the figures of each side, and the settings that differ.
+
+use eframe::egui::{self, Ui};
+use shadowlab_lab::Side;
+use shadowlab_lab::units::{mebibytes, milliseconds, percent};
+use shadowlab_settings::differences;
+
+use crate::app::App;
+use crate::viewing::Comparison;
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    let (viewing, experiment) = (&mut app.viewing, &mut app.document.experiment);
+    if viewing.comparison == Comparison::Off {
+        ui.label("Put two sets of settings on one camera.");
+        ui.horizontal(|ui| {
+            for (label, b) in [
+                ("Against the ray tracer", Side::Reference),
+                ("Against a copy, to edit", experiment.settings.clone().into()),
+            ] {
+                if ui.button(label).clicked() {
+                    (viewing.comparison, viewing.on_b) = (Comparison::Wipe, b != Side::Reference);
+                    experiment.versus = Some(b);
+                }
+            }
+        });
+        return;
+    }
+    let [mut left, mut right] = super::split(ui, 0.55);
+    super::scrolling(&mut left, |ui| {
+        egui::Grid::new("sides").striped(true).spacing([14.0, 3.0]).show(ui, |ui| {
+            _ = ["", "Error", "Time", "Memory", "Shimmer", "Mostly"].map(|head| ui.strong(head));
+            ui.end_row();
+            for ((caption, _), (_, figures)) in
+                viewing.sides(experiment).iter().zip(app.output.iter().flat_map(|output| &output.sides))
+            {
+                ui.strong(caption);
+                if let Some(figures) = figures {
+                    ui.label(figures.score.map_or("…".into(), |score| percent(score.error)));
+                    ui.label(milliseconds(figures.timings.total_ms));
+                    ui.label(mebibytes(figures.memory_bytes.iter().sum()));
+                    ui.label(figures.shimmer.map_or("…".into(), |shimmer| format!("{shimmer:.3} %")));
+                    ui.label(figures.score.and_then(|score| score.main_cause()).map_or("", |cause| cause.label()));
+                }
+                ui.end_row();
+            }
+        });
+    });
+    let Some(b) = experiment.versus.as_ref().and_then(Side::settings).filter(|_| viewing.comparison.has_b()) else {
+        return;
+    };
+    super::scrolling(&mut right, |ui| {
+        let differences = differences(&experiment.settings, b);
+        if differences.is_empty() {
+            ui.label("The two sides are the same. Change a setting of either.");
+            return;
+        }
+        egui::Grid::new("differences").striped(true).spacing([14.0, 3.0]).show(ui, |ui| {
+            _ = ["Setting", "A", "B"].map(|head| ui.strong(head));
+            ui.end_row();
+            for difference in differences {
+                _ = [Some(difference.path), difference.a, difference.b]
+                    .map(|cell| ui.label(cell.unwrap_or("–".into())));
+                ui.end_row();
+            }
+        });
+    });
+}

@@ -1,0 +1,145 @@
+//! The three pictures: the scene, the light's map, and the cascade overlay.
+
+mod gizmos;
+mod map;
+mod navigate;
+mod outlines;
+mod overlay;
+mod scene;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use eframe::egui::{self, Align2, Color32, Pos2, Rect, Ui};
+use egui::emath::GuiRounding;
+use glam::UVec2;
+use image::RgbaImage;
+pub use navigate::is_flying;
+use shadowlab_lab::live::Output;
+use shadowlab_renderer::projection::Layout;
+
+use crate::app::App;
+use crate::viewing::{Pane, Viewing};
+
+pub const LIT_TAP: Color32 = Color32::from_rgb(240, 200, 40);
+pub const BLOCKED_TAP: Color32 = Color32::from_rgb(40, 130, 255);
+const BACKDROP: Color32 = Color32::from_gray(15);
+
+/// The pictures that egui has been given. One is sent again only when it has changed.
+#[derive(Default)]
+pub struct Textures(HashMap<(&'static str, usize), (Arc<RgbaImage>, egui::TextureHandle)>);
+
+impl Textures {
+    fn paint(&mut self, painter: &egui::Painter, key: (&'static str, usize), image: &Arc<RgbaImage>, rect: Rect) {
+        let size = [image.width() as usize, image.height() as usize];
+        let pixels = || egui::ColorImage::from_rgba_premultiplied(size, image);
+        let options = egui::TextureOptions::NEAREST;
+        let (shown, texture) =
+            self.0.entry(key).or_insert_with(|| (image.clone(), painter.ctx().load_texture(key.0, pixels(), options)));
+        if !Arc::ptr_eq(shown, image) {
+            texture.set(pixels(), options);
+            *shown = image.clone();
+        }
+        painter.image(texture.id(), rect, Rect::from_min_max(Pos2::ZERO, egui::pos2(1.0, 1.0)), Color32::WHITE);
+    }
+}
+
+/// A place for a picture, on whole physical pixels so that each of its pixels is one of the screen's.
+#[derive(Clone, Copy)]
+struct Canvas {
+    rect: Rect,
+    /// `None` if it has no area.
+    pixels: Option<UVec2>,
+}
+
+impl Canvas {
+    fn new(ui: &Ui, room: Rect) -> Self {
+        let scale = ui.pixels_per_point();
+        let largest = ui.input(|input| input.max_texture_side) as f32;
+        let size = (room.size() * scale + egui::Vec2::splat(1e-3)).floor().min(egui::Vec2::splat(largest));
+        let pixels = (size.min_elem() >= 1.0).then(|| UVec2::new(size.x as u32, size.y as u32));
+        Self { rect: Rect::from_min_size(room.min.round_to_pixels(scale), size.max(egui::Vec2::ZERO) / scale), pixels }
+    }
+
+    fn pixel_at(&self, place: Pos2) -> Option<UVec2> {
+        let (share, pixels) = ((place - self.rect.min) / self.rect.size(), self.pixels?);
+        self.rect
+            .contains(place)
+            .then(|| (glam::Vec2::new(share.x, share.y) * pixels.as_vec2()).as_uvec2().min(pixels - 1))
+    }
+
+    /// Where a point of a picture of some size is on the screen.
+    fn place_of(&self, point: glam::Vec2, size: UVec2) -> Pos2 {
+        self.rect.lerp_inside(<[f32; 2]>::from(point / size.as_vec2()))
+    }
+}
+
+/// White on a dark plate, which reads over any picture.
+fn caption(painter: &egui::Painter, place: Pos2, anchor: Align2, text: impl ToString) -> Rect {
+    let galley = painter.layout_no_wrap(text.to_string(), egui::FontId::proportional(12.0), Color32::WHITE);
+    let plate = anchor.anchor_size(place, galley.size() + egui::vec2(10.0, 4.0));
+    painter.rect_filled(plate, 3.0, Color32::from_black_alpha(170));
+    painter.galley(plate.min + egui::vec2(5.0, 2.0), galley, Color32::WHITE);
+    plate
+}
+
+pub fn layer_name(output: &Output, layer: u32) -> String {
+    match output.layers.layout {
+        Layout::Cube => format!("Face {}", ["+X", "−X", "+Y", "−Y", "+Z", "−Z"][layer as usize % 6]),
+        _ if output.layers.views.len() == 1 => "Map".into(),
+        _ => format!("Cascade {}", layer + 1),
+    }
+}
+
+/// A pane's title bar. It returns the room that is left under it.
+fn header(
+    ui: &mut Ui,
+    viewing: &mut Viewing,
+    pane: Pane,
+    title: &str,
+    controls: impl FnOnce(&mut Ui, &mut Viewing),
+) -> Rect {
+    let whole = ui.available_rect_before_wrap();
+    ui.advance_cursor_after_rect(whole);
+    let (bar, room) = whole.split_top_bottom_at_y(whole.top() + 24.0);
+    let layout = egui::Layout::right_to_left(egui::Align::Center);
+    let bar_ui = &mut ui
+        .new_child(egui::UiBuilder::new().id_salt(title).max_rect(bar.shrink2(egui::vec2(6.0, 0.0))).layout(layout));
+    bar_ui.shrink_clip_rect(bar);
+    let is_maximised = viewing.maximised == Some(pane);
+    let name = format!("{} {}", if is_maximised { "Restore" } else { "Maximise" }, title.to_lowercase());
+    let button = bar_ui.small_button(if is_maximised { "🗗" } else { "🗖" }).on_hover_text(&name);
+    button.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &name));
+    if button.clicked() {
+        viewing.maximised = Some(pane).filter(|_| !is_maximised);
+    }
+    controls(bar_ui, viewing);
+    bar_ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+        ui.add(egui::Label::new(egui::RichText::new(title).strong()).truncate())
+    });
+    ui.painter().rect_filled(room, 0.0, BACKDROP);
+    room
+}
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    let viewing = &mut app.viewing;
+    (viewing.scene_size, viewing.map_size, viewing.overlay_size, viewing.hovered) = (None, None, None, None);
+    let frame = egui::Frame::new().fill(ui.visuals().panel_fill);
+    if viewing.maximised.is_none() {
+        let room = ui.available_size();
+        let side = egui::Panel::right("side")
+            .frame(frame)
+            .default_size(0.33 * room.x)
+            .size_range(60.0..=(room.x - 60.0).max(60.0));
+        side.show(ui, |ui| {
+            let top = egui::Panel::top("map").frame(frame).resizable(true).default_size(0.55 * room.y);
+            top.size_range(40.0..=(room.y - 40.0).max(40.0)).show(ui, |ui| map::show(app, ui));
+            egui::CentralPanel::no_frame().show(ui, |ui| overlay::show(app, ui));
+        });
+    }
+    egui::CentralPanel::default().frame(frame).show(ui, |ui| match app.viewing.maximised {
+        None | Some(Pane::Scene) => scene::show(app, ui),
+        Some(Pane::Map) => map::show(app, ui),
+        Some(Pane::Overlay) => overlay::show(app, ui),
+    });
+}

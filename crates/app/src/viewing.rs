@@ -1,0 +1,142 @@
+//! How the experiment is being looked at. None of this is saved, or changes a shadow.
+
+use glam::{DVec2, UVec2};
+use shadowlab_lab::live::Orbit;
+use shadowlab_lab::{Experiment, Show, Side};
+use shadowlab_renderer::Settings;
+use shadowlab_renderer::filters::Filter;
+use shadowlab_scene::Camera;
+use shadowlab_settings::{Choice, settings};
+
+#[settings]
+pub enum Comparison {
+    /// One set of settings.
+    Off,
+    /// A on the left of a line that can be dragged, and B on its right.
+    Wipe,
+    /// Two pictures from one camera.
+    SideBySide,
+    /// One at a time. Space flips between them.
+    Flip,
+    /// Orange where A is lighter, and blue where it is darker.
+    Difference,
+    /// Every filter at once, with A's bias and projection.
+    #[setting(label = "Every filter")]
+    Grid,
+}
+
+impl Comparison {
+    pub fn has_b(self) -> bool {
+        !matches!(self, Self::Off | Self::Grid)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pane {
+    Scene,
+    Map,
+    Overlay,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tab {
+    Error,
+    Inspector,
+    Versus,
+    Study,
+    Passes,
+}
+
+pub struct Viewing {
+    pub show: Show,
+    pub comparison: Comparison,
+    /// Whether B is the side that is edited, examined and, in a flip, shown.
+    pub on_b: bool,
+    /// Whether B is on the left.
+    pub b_first: bool,
+    /// The share of the width that the left side has.
+    pub wipe: f32,
+    pub light: usize,
+    pub frozen: Option<Camera>,
+    pub map_zoom: f64,
+    pub map_centre: DVec2,
+    pub orbit: Orbit,
+    pub from_outside: bool,
+    pub hovered: Option<UVec2>,
+    pub pinned: Option<UVec2>,
+    pub maximised: Option<Pane>,
+    pub tab: Option<Tab>,
+    pub playing: bool,
+    pub measures: bool,
+    pub shows_about: bool,
+    /// The pixels of each pane, as last laid out; `None` while it is hidden.
+    pub scene_size: Option<UVec2>,
+    pub map_size: Option<UVec2>,
+    pub overlay_size: Option<UVec2>,
+}
+
+impl Default for Viewing {
+    fn default() -> Self {
+        Self {
+            show: Show::Lit,
+            comparison: Comparison::Off,
+            on_b: false,
+            b_first: false,
+            wipe: 0.5,
+            light: 0,
+            frozen: None,
+            map_zoom: 1.0,
+            map_centre: DVec2::ZERO,
+            orbit: Orbit::default(),
+            from_outside: true,
+            hovered: None,
+            pinned: None,
+            maximised: None,
+            tab: Some(Tab::Error),
+            playing: false,
+            measures: true,
+            shows_about: false,
+            scene_size: None,
+            map_size: None,
+            overlay_size: None,
+        }
+    }
+}
+
+impl Viewing {
+    /// The settings that the panel edits.
+    pub fn edited<'a>(&self, experiment: &'a mut Experiment) -> &'a mut Settings {
+        match &mut experiment.versus {
+            Some(Side::Settings(b)) if self.on_b && self.comparison.has_b() => b,
+            _ => &mut experiment.settings,
+        }
+    }
+
+    /// What the scene pane pictures, each with its caption.
+    pub fn sides(&self, experiment: &Experiment) -> Vec<(String, Side)> {
+        let a = &experiment.settings;
+        let captioned = |letter: &str, side: Side| {
+            let name = side.settings().map_or("Ray-traced", |settings| settings.filter.option().label);
+            (format!("{letter}{name}"), side)
+        };
+        match self.comparison {
+            Comparison::Off => vec![captioned("", a.clone().into())],
+            Comparison::Grid => {
+                let with_filter = |index| {
+                    let mut settings = a.clone();
+                    settings.filter.select(index);
+                    settings
+                };
+                let is_shown = |other: &Settings| {
+                    other == a || (other.check().is_ok() && !matches!(other.filter, Filter::Custom(_)))
+                };
+                let all = (0..a.filter.options().len()).map(with_filter).filter(is_shown);
+                all.map(|settings| captioned("", settings.into())).collect()
+            }
+            _ => vec![
+                captioned("A · ", a.clone().into()),
+                captioned("B · ", experiment.versus.clone().unwrap_or(Side::Reference)),
+            ],
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Parser, Subcommand};
+use shadowlab_lab::Show;
+use shadowlab_lab::study::Axis;
+use shadowlab_settings::{Choice, Setting};
+
+use crate::view::{ViewArgs, positive};
+
+const EXAMPLES: &str = "\
+Examples:
+  shadowlab                                    the window, on a built-in scene
+  shadowlab level.glb --preset pcss            the window, on your own
+  shadowlab render garden --show error --out error.png
+  shadowlab compare level.glb --preset pcf --preset evsm --report report.html
+  shadowlab sweep level.glb --over map.resolution=512..4096 --over filter=pcf,pcss
+  shadowlab tune level.glb --preset pcf --budget-ms 1.5 --out tuned.ron";
+
+/// A workbench for shadow mapping that scores every setting against ray-traced truth, and times it.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// A scene (.gltf, .glb), a preset (.ron), or the name of a built-in scene or lesson, to open in the window
+    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    pub view: ViewArgs,
+}
+
+#[derive(clap::Args)]
+pub struct Subject {
+    /// A scene (.gltf, .glb), a preset (.ron), or the name of a built-in scene or lesson
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub view: ViewArgs,
+}
+
+#[derive(clap::Args)]
+pub struct Findings {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Also write a self-contained HTML page with pictures, table and plot
+    #[arg(long, value_name = "X.html")]
+    pub report: Option<PathBuf>,
+    /// How many frames each time is the median of
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    pub frames: u32,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write a picture; with several presets, one sheet of them side by side
+    Render {
+        #[command(flatten)]
+        subject: Subject,
+        #[arg(long, value_name = "X.png")]
+        out: PathBuf,
+        /// What to draw
+        #[arg(long, default_value = "lit", value_parser = shows())]
+        show: Show,
+        /// Which light, for what shows only one
+        #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
+        light: u8,
+    },
+    /// Time whole frames, and what shadows add to them
+    Bench {
+        #[command(flatten)]
+        subject: Subject,
+        #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+        frames: u32,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Say what is in a scene
+    Info {
+        /// A scene (.gltf, .glb), a preset (.ron), or the name of a built-in scene or lesson
+        file: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Score and time each preset against ray-traced truth; with none, both sides of the file
+    Compare {
+        #[command(flatten)]
+        subject: Subject,
+        #[command(flatten)]
+        findings: Findings,
+        /// Exit with 1 if any error is over this
+        #[arg(long, value_name = "PERCENT", value_parser = crate::view::not_negative)]
+        max_error: Option<f64>,
+    },
+    /// Score and time every combination of some values
+    Sweep {
+        #[command(flatten)]
+        subject: Subject,
+        /// A setting and its values: A,B,C or FROM..TO or FROM..TO:COUNT or all; repeats
+        #[arg(long, value_name = "PATH=VALUES", required = true)]
+        over: Vec<Axis>,
+        #[command(flatten)]
+        findings: Findings,
+    },
+    /// Find the least error within a budget, which by default is the starting preset's own time
+    Tune {
+        #[command(flatten)]
+        subject: Subject,
+        /// The most time that shadows may take
+        #[arg(long, value_name = "MS", value_parser = positive)]
+        budget_ms: Option<f64>,
+        /// The most memory that they may take
+        #[arg(long, value_name = "MIB", value_parser = positive)]
+        budget_mib: Option<f64>,
+        /// Let the filter change too
+        #[arg(long)]
+        any: bool,
+        #[arg(long, value_name = "X.ron")]
+        out: PathBuf,
+        #[command(flatten)]
+        findings: Findings,
+    },
+    /// Write a preset, with the scene, camera and lights if a file is named
+    Save {
+        /// A scene (.gltf, .glb), a preset (.ron), or the name of a built-in scene or lesson
+        file: Option<PathBuf>,
+        #[command(flatten)]
+        view: ViewArgs,
+        #[arg(long, value_name = "X.ron")]
+        out: PathBuf,
+    },
+    /// List the built-in presets and lessons
+    Presets,
+    /// List the built-in scenes
+    Scenes,
+    /// List the GPUs, the default first
+    Adapters,
+    /// List every setting that --set takes, as Markdown
+    Settings,
+}
+
+fn shows() -> impl TypedValueParser<Value = Show> {
+    let options = Show::Lit.options();
+    let names = Show::Lit.value().alternatives(&options[0]);
+    let values: Vec<_> =
+        names.iter().zip(options).map(|(name, option)| PossibleValue::new(name).help(option.help)).collect();
+    PossibleValuesParser::new(values).map(move |chosen| {
+        let mut show = Show::Lit;
+        show.select(names.iter().position(|name| *name == chosen).unwrap_or(0));
+        show
+    })
+}

@@ -1,0 +1,77 @@
+//! What each command does.
+
+mod draw;
+mod lists;
+mod study;
+
+use std::path::Path;
+
+use shadowlab_lab::study::Budget;
+use shadowlab_lab::{Error, Result};
+
+use crate::Outcome;
+use crate::args::{Args, Command};
+use crate::view::{ViewArgs, load_scene};
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let Some(command) = args.command else { return window(args.file.as_deref(), args.view) };
+    Ok(match command {
+        Command::Render { subject, out, show, light } => {
+            draw::render(&subject, &out, show, usize::from(light) - 1)?.into()
+        }
+        Command::Bench { subject, frames, json } => draw::bench(&subject, frames, json)?.into(),
+        Command::Compare { subject, findings, max_error } => study::compare(&subject, &findings, max_error)?,
+        Command::Sweep { subject, over, findings } => study::sweep(&subject, &over, &findings)?.into(),
+        Command::Tune { subject, budget_ms, budget_mib, any, out, findings } => {
+            let bytes = budget_mib.map(|mib| (mib * f64::from(1 << 20)) as u64);
+            study::tune(&subject, Budget { ms: budget_ms, bytes, any_filter: any }, &out, &findings)?
+        }
+        Command::Save { file, view, out } => save(file.as_deref(), &view, &out)?.into(),
+        Command::Info { file, json } => lists::info(&file, json)?.into(),
+        Command::Presets => lists::presets()?.into(),
+        Command::Scenes => lists::scenes().into(),
+        Command::Adapters => lists::adapters()?.into(),
+        Command::Settings => shadowlab_lab::settings_reference().into(),
+    })
+}
+
+fn window(file: Option<&Path>, view: ViewArgs) -> Result<Outcome> {
+    let mut experiment = view.experiment(file)?;
+    // A wrong name, such as a misspelt command, is better said here than in a window.
+    if let Some(source) = &experiment.scene {
+        source.check_exists()?;
+    }
+    experiment.scene.get_or_insert_default();
+    let (size, adapter) = (view.size, view.adapter.clone());
+    let launch = shadowlab_app::Launch {
+        experiment,
+        adapter,
+        aim: Some(Box::new(move |experiment, scene| view.aim(experiment, scene))),
+    };
+    Ok(Outcome { text: String::new(), failure: shadowlab_app::run(launch, size).err() })
+}
+
+fn save(file: Option<&Path>, view: &ViewArgs, out: &Path) -> Result<String> {
+    let mut experiment = view.experiment(file)?;
+    let scene = load_scene(&experiment)?;
+    view.aim(&mut experiment, &scene)?;
+    check_output(out, "ron")?;
+    experiment.save(out)?;
+    Ok(format!("wrote {}\n", out.display()))
+}
+
+/// Refuses, before any work is done, a place that cannot be written, and a name of another kind, which may be a slip
+/// that would overwrite the scene.
+fn check_output(path: &Path, extension: &str) -> Result<()> {
+    if path.extension().is_some_and(|given| !given.eq_ignore_ascii_case(extension)) {
+        return Err(Error::Request(format!("{}: the name should end in .{extension}", path.display())));
+    }
+    match path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+        Some(_) => Err(Error::file(path, "its folder does not exist")),
+        None => Ok(()),
+    }
+}
+
+fn to_json(value: &impl serde::Serialize) -> Result<String> {
+    serde_json::to_string_pretty(value).map(|text| text + "\n").map_err(|cause| Error::Request(cause.to_string()))
+}

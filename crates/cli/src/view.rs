@@ -1,0 +1,166 @@
+//! The flags that every command shares, and the experiment that they describe.
+
+use std::path::{Path, PathBuf};
+
+use glam::{DVec3, UVec2};
+use shadowlab_lab::{Error, Experiment, Result, Workbench};
+use shadowlab_renderer::Shot;
+use shadowlab_renderer::gpu::Gpu;
+use shadowlab_scene::{Emitter, Lens, Perspective, Scene, Sun};
+use shadowlab_settings::{parse_vector, validate};
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "View")]
+pub struct ViewArgs {
+    /// Settings, by name (see `shadowlab presets`) or from a file
+    #[arg(long, value_name = "NAME|FILE.ron")]
+    pub preset: Vec<PathBuf>,
+    /// Override one setting (see `shadowlab settings`); repeats
+    #[arg(long, value_name = "PATH=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+    /// Pixels [default: 1920x1080]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<UVec2>,
+    /// Where the camera is; +Y is up
+    #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
+    eye: Option<DVec3>,
+    /// What it looks at
+    #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
+    target: Option<DVec3>,
+    /// Its vertical field of view
+    #[arg(long, value_name = "DEG")]
+    fov: Option<f64>,
+    /// Its near plane
+    #[arg(long, value_name = "D")]
+    near: Option<f64>,
+    /// Its far plane
+    #[arg(long, value_name = "D")]
+    far: Option<f64>,
+    /// One directional light in place of the file's lights: the direction in which the light travels
+    #[arg(long, value_name = "X,Y,Z", value_parser = direction, allow_hyphen_values = true)]
+    sun: Option<DVec3>,
+    /// The sun's angular diameter; 0 for hard shadows
+    #[arg(long, value_name = "DEG")]
+    sun_size: Option<f64>,
+    /// The moment of the animation
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    time: Option<String>,
+    /// Which GPU: any part of a name from `shadowlab adapters`
+    #[arg(long, value_name = "NAME")]
+    pub adapter: Option<String>,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=')
+        .map(|(path, value)| (path.into(), value.into()))
+        .ok_or("expected PATH=VALUE, such as map.resolution=1024")
+}
+
+fn size(text: &str) -> Result<UVec2, &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| *side > 0);
+    let size =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or("expected WIDTHxHEIGHT, such as 1920x1080")
+}
+
+fn vector(text: &str) -> Result<DVec3, &'static str> {
+    parse_vector(text).ok_or("expected three numbers, X,Y,Z")
+}
+
+fn direction(text: &str) -> Result<DVec3, &'static str> {
+    Some(vector(text)?).filter(|direction| direction.try_normalize().is_some()).ok_or("a direction cannot be 0,0,0")
+}
+
+pub fn not_negative(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|value| (0.0..f64::INFINITY).contains(value))
+        .ok_or("expected a number that is not negative")
+}
+
+pub fn positive(text: &str) -> Result<f64, &'static str> {
+    not_negative(text).ok().filter(|value| *value > 0.0).ok_or("expected a number over 0")
+}
+
+pub fn load_scene(experiment: &Experiment) -> Result<Scene> {
+    let scene = experiment.scene.clone().unwrap_or_default().load(&|_| {})?;
+    for warning in &scene.warnings {
+        eprintln!("warning: {warning}");
+    }
+    Ok(scene)
+}
+
+impl ViewArgs {
+    pub fn size(&self) -> UVec2 {
+        self.size.unwrap_or(UVec2::new(1920, 1080))
+    }
+
+    /// A labelled experiment for each preset, or one for the file alone. The camera and sun flags are not yet applied.
+    pub fn experiments(&self, file: Option<&Path>) -> Result<Vec<(String, Experiment)>> {
+        let opened = file.map(Experiment::opening).transpose()?.unwrap_or_default();
+        let presets = self
+            .preset
+            .iter()
+            .map(|name| Ok((name.display().to_string(), opened.with_preset(Experiment::named(name)?))));
+        let mut all = presets.collect::<Result<Vec<_>>>()?;
+        if all.is_empty() {
+            let is_plain = opened.settings == Default::default();
+            all.push((file.filter(|_| !is_plain).map_or("default".into(), |file| file.display().to_string()), opened));
+        }
+        for (_, experiment) in &mut all {
+            self.set.iter().try_for_each(|(path, value)| experiment.set(path, value))?;
+            self.time.iter().try_for_each(|time| experiment.set("time", time))?;
+            experiment.settings.check()?;
+            experiment.settings.filter.recipe().note.inspect(|note| eprintln!("warning: {note}"));
+        }
+        Ok(all)
+    }
+
+    pub fn experiment(&self, file: Option<&Path>) -> Result<Experiment> {
+        match <[_; 1]>::try_from(self.experiments(file)?) {
+            Ok([(_, experiment)]) => Ok(experiment),
+            Err(_) => Err(Error::Request("only `render` and `compare` take more than one --preset".into())),
+        }
+    }
+
+    /// Applies the camera and sun flags. What they leave out comes from the experiment, or else the scene.
+    pub fn aim(&self, experiment: &mut Experiment, scene: &Scene) -> Result<()> {
+        let own = Shot::of(scene, UVec2::ONE);
+        if self.eye.or(self.target).is_some() || self.fov.or(self.near).or(self.far).is_some() {
+            let camera = experiment.camera.get_or_insert(own.camera);
+            (camera.eye, camera.target) = (self.eye.unwrap_or(camera.eye), self.target.unwrap_or(camera.target));
+            (camera.near, camera.far) = (self.near.or(camera.near), self.far.or(camera.far));
+            camera.lens = self.fov.map_or(camera.lens, |fov| Lens::Perspective(Perspective { fov }));
+            validate(camera)?;
+            if camera.eye == camera.target {
+                return Err(Error::Request("--eye and --target are the same point".into()));
+            }
+            if camera.near.zip(camera.far).is_some_and(|(near, far)| near >= far) {
+                return Err(Error::Request("--far must be beyond --near".into()));
+            }
+        }
+        if let Some(direction) = self.sun {
+            experiment.lights = vec![Sun { direction, ..Sun::default() }.into()];
+        }
+        if let Some(size) = self.sun_size {
+            for light in experiment.own_lights(&own) {
+                if let Emitter::Sun(sun) = &mut light.emitter {
+                    sun.size = size;
+                    validate(sun)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Loads an experiment's scene on to the GPU, and aims the experiment at it.
+    pub fn workbench(&self, experiment: &mut Experiment) -> Result<Workbench> {
+        let (scene, gpu) = std::thread::scope(|scope| {
+            let gpu = scope.spawn(|| Gpu::open(self.adapter.as_deref()));
+            (load_scene(experiment), gpu.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        });
+        let scene = scene?;
+        self.aim(experiment, &scene)?;
+        Workbench::new(gpu?, scene.into())
+    }
+}
