@@ -16,6 +16,8 @@ macro_rules! embedded {
 
 pub const PRESETS: &[Preset] = embedded!("settings":
     "default" "Default",
+    "fast" "Fast",
+    "accurate" "Accurate",
     "basic" "Basic",
     "pcf" "PCF",
     "vsm" "VSM",
@@ -27,6 +29,7 @@ pub const PRESETS: &[Preset] = embedded!("settings":
     "lispsm" "LiSPSM",
     "sdsm" "SDSM",
     "epssm" "EPSSM",
+    "virtual" "Virtual",
 );
 
 pub const LESSONS: &[Preset] = &[];

@@ -22,6 +22,7 @@ struct Frame {
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var camera_depth: texture_2d<f32>;
 @group(0) @binding(2) var camera_normals: texture_2d<u32>;
+@group(0) @binding(3) var depth_gatherer: sampler;
 
 struct Surface {
     // False for sky, and for what the fog hides wholly.

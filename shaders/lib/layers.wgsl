@@ -3,7 +3,7 @@
 // Which layer of the map serves a point.
 
 struct Layers {
-    // `shadow.layer_count` if none does.
+    // `LAYERS` if none does.
     first: u32,
     // How much of the result comes from the layer after it.
     next_share: f32,
@@ -15,6 +15,28 @@ fn cube_face(from_light: vec3f) -> u32 {
     return 2u * axis + u32(from_light[axis] < 0.0);
 }
 
+// The light at a point. Only a sun has parallel views, and saying so drops the work for a bulb.
+fn arriving(position: vec3f) -> Incoming {
+    var light = shadow.light;
+    light.range = select(light.range, 0.0, PARALLEL);
+    return incoming(light, position);
+}
+
+// Constant indices, because a load that differs from thread to thread is many times dearer on some adapters.
+fn view_of(layer: u32) -> MapView {
+    var view = views[0];
+    if LAYERS > 4u {
+        view = views[layer];
+    } else if LAYERS > 1u && layer == 1u {
+        view = views[1];
+    } else if LAYERS > 2u && layer == 2u {
+        view = views[2];
+    } else if LAYERS > 3u && layer == 3u {
+        view = views[3];
+    }
+    return view;
+}
+
 // How far inside a layer a point is, as a share of the layer's extent; negative outside.
 fn inset(layer: u32, position: vec3f, depth: f32) -> f32 {
     if LAYOUT_IS_BYMAP {
@@ -22,7 +44,7 @@ fn inset(layer: u32, position: vec3f, depth: f32) -> f32 {
         let edge = 1.0 - 2.0 * shadow.margin / views[layer].size;
         return select(-1.0, edge - max(abs(clip.x), abs(clip.y)), clip.z > 0.0 && views[layer].size > 0.0);
     }
-    return 1.0 - depth / views[layer].end;
+    return select(-1.0, 1.0 - depth / views[layer].end, views[layer].end > 0.0);
 }
 
 fn choose_layers(surface: Surface) -> Layers {
@@ -30,11 +52,11 @@ fn choose_layers(surface: Surface) -> Layers {
         return Layers(cube_face(surface.position - shadow.light.position), 0.0);
     }
     let depth = dot(surface.position - shadow.eye, shadow.forward);
-    var layers = Layers(shadow.layer_count, 0.0);
-    for (var layer = shadow.layer_count; layer > 0u; layer--) {
+    var layers = Layers(LAYERS, 0.0);
+    for (var layer = LAYERS; layer > 0u; layer--) {
         let inside = inset(layer - 1u, surface.position, depth);
         if inside > 0.0 {
-            let has_next = layers.first == layer && layer < shadow.layer_count && inside < shadow.border;
+            let has_next = layers.first == layer && layer < LAYERS && inside < shadow.border;
             layers = Layers(layer - 1u, select(0.0, 1.0 - inside / shadow.border, has_next));
         }
     }

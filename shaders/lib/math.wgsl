@@ -1,5 +1,6 @@
 const TAU = 6.28318530718;
 const GOLDEN_ANGLE = 2.39996322973;
+const GOLDEN_TURN = vec2(cos(GOLDEN_ANGLE), sin(GOLDEN_ANGLE));
 
 // The number of a workgroup in a dispatch made with `Workgroups::numbered`.
 fn group_number(group: vec3u) -> u32 {

@@ -5,8 +5,8 @@
 //   blend(a, b, share, range)          the average of two stored values, with `share` of the second
 //   resolve(moments, distance, range)  the visibility of a receiver
 
-@group(1) @binding(5) var moment_map: texture_2d_array<f32>;
-@group(1) @binding(6) var moment_sampler: sampler;
+@group(1) @binding(6) var moment_map: texture_2d_array<f32>;
+@group(1) @binding(7) var moment_sampler: sampler;
 
 // How far a step on the screen moves the receiver in the map, in texels.
 fn texel_step(receiver: Receiver, step: vec2f) -> vec2f {

@@ -35,18 +35,23 @@ fn texel_of(clip: vec4f, size: f32) -> vec2f {
     return (clip.xy / clip.w * vec2(0.5, -0.5) + 0.5) * size;
 }
 
+fn world_step(column: vec4f, position: vec3f) -> vec3f {
+    return select(column.xyz - position * column.w, column.xyz, PARALLEL);
+}
+
 fn receive(surface: Surface, layer: u32) -> Receiver {
-    let view = views[layer];
-    let light = incoming(shadow.light, surface.position);
+    let view = view_of(layer);
+    let light = arriving(surface.position);
     let bias = shadow.bias;
-    let clip = view.clip_from_world * vec4(surface.position, 1.0);
+    var clip = view.clip_from_world * vec4(surface.position, 1.0);
+    clip.w = select(clip.w, 1.0, PARALLEL);
 
     // The world's moves for one texel across, one texel down and one unit of depth. With p = H.xyz / H.w and
     // H = world_from_clip · ndc, dp/d(ndc) is (column.xyz − p · column.w) · clip.w, under any projection.
     let w = view.world_from_clip;
-    let across = (w[0].xyz - surface.position * w[0].w) * (2.0 * clip.w / view.size);
-    let down = (w[1].xyz - surface.position * w[1].w) * (-2.0 * clip.w / view.size);
-    let metres_per_depth = dot(w[2].xyz - surface.position * w[2].w, light.to_light) * clip.w;
+    let across = world_step(w[0], surface.position) * (2.0 * clip.w / view.size);
+    let down = world_step(w[1], surface.position) * (-2.0 * clip.w / view.size);
+    let metres_per_depth = dot(world_step(w[2], surface.position), light.to_light) * clip.w;
     let texel_size = vec2(length(cross(across, light.to_light)), length(cross(down, light.to_light)));
     let texel = max(texel_size.x, texel_size.y);
 
@@ -57,7 +62,8 @@ fn receive(surface: Surface, layer: u32) -> Receiver {
     let true_slope = -vec2(dot(surface.face_normal, across), dot(surface.face_normal, down)) * secant / metres_per_depth;
 
     let offset = surface.normal * (bias.normal_metres + bias.normal_texels * texel * sine);
-    let moved = clip + view.clip_from_world * vec4(offset, 0.0);
+    var moved = clip + view.clip_from_world * vec4(offset, 0.0);
+    moved.w = select(moved.w, 1.0, PARALLEL);
     let place = texel_of(moved, view.size);
     let true_depth = clip.z / clip.w + dot(true_slope, place - texel_of(clip, view.size));
 
@@ -66,7 +72,8 @@ fn receive(surface: Surface, layer: u32) -> Receiver {
     let rounding = bias.steps * (shadow.depth_step.x + shadow.depth_step.y * abs(true_depth));
     let depth = moved.z / moved.w + lift / metres_per_depth + rounding;
 
-    let inside = moved.w > 0.0 && moved.z >= 0.0 && all(place >= vec2(0.0)) && all(place < vec2(view.size));
+    let inside = moved.w > 0.0 && moved.z >= 0.0 && all(place >= vec2(0.0)) && all(place < vec2(view.size))
+        && address(layer, place, place).exists;
     return Receiver(
         surface, layer, inside, place, depth, true_slope * bias.plane, true_depth, true_slope,
         linear_distance(saturate(depth), view.depth_ratio), view.range, texel_size, metres_per_depth,
@@ -78,13 +85,9 @@ fn receive(surface: Surface, layer: u32) -> Receiver {
 fn main_receiver(surface: Surface) -> Receiver {
     let layers = choose_layers(surface);
     let layer = layers.first + u32(layers.next_share > 0.5);
-    var receiver = receive(surface, min(layer, shadow.layer_count - 1u));
-    receiver.inside &= layer < shadow.layer_count;
+    var receiver = receive(surface, min(layer, LAYERS - 1u));
+    receiver.inside &= layer < LAYERS;
     return receiver;
-}
-
-fn stored_depth(layer: u32, texel: vec2f) -> f32 {
-    return textureLoad(depth_map, vec2i(clamp(texel, vec2(0.0), vec2f(textureDimensions(depth_map)) - 1.0)), layer, 0).x;
 }
 
 // The depth that a texel must not exceed if the receiver is to be lit. An empty texel, at 0, never does.

@@ -1,5 +1,6 @@
 //!include lib/light.wgsl
 //!include lib/map_view.wgsl
+//!include lib/cells.wgsl
 // One light's map, and how it is to be read.
 
 struct Bias {
@@ -24,7 +25,6 @@ struct Shadow {
     bias: Bias,
     // The camera for which the map was planned.
     eye: vec3f,
-    layer_count: u32,
     forward: vec3f,
     // The share of a cascade over which it gives way to the next.
     border: f32,
@@ -34,10 +34,44 @@ struct Shadow {
     radius: f32,
     // One step of the depth format: a fixed part, and a part in proportion to the depth.
     depth_step: vec2f,
+    // The side of the texture, and one over that.
+    texture_size: u32,
+    texel_share: f32,
 }
 
 @group(1) @binding(0) var<uniform> shadow: Shadow;
-@group(1) @binding(1) var<uniform> views: array<MapView, 8>;
+@group(1) @binding(1) var<uniform> views: array<MapView, MAX_LAYERS>;
 @group(1) @binding(2) var depth_map: texture_2d_array<f32>;
 @group(1) @binding(3) var gather_sampler: sampler;
-// Binding 4 is the filter's `settings`, which is declared for it.
+// The marks of `lib/cells.wgsl`, and then the pages.
+@group(1) @binding(4) var<storage> cells: array<u32>;
+// Binding 5 is the filter's `settings`, which is declared for it.
+
+// A place in the texture.
+struct Address {
+    // False where a virtual map has no page.
+    exists: bool,
+    texel: vec2f,
+    layer: u32,
+}
+
+// `anchor` is the texel whose page is used. The place may be up to one texel beyond it.
+fn address(layer: u32, place: vec2f, anchor: vec2f) -> Address {
+    if !PAGED {
+        return Address(true, place, layer);
+    }
+    let cell = clamp(floor(anchor / PAGE_STEP), vec2(0.0), vec2(f32(CELLS - 1u)));
+    let page = cells[MARK_WORDS + cell_number(layer, vec2u(cell))];
+    return Address(page > 0u, page_corner(page - 1u, shadow.texture_size) + place - cell * PAGE_STEP, 0u);
+}
+
+fn stored_depth(layer: u32, texel: vec2f) -> f32 {
+    let at = address(layer, texel, texel);
+    return f32(at.exists) * textureLoad(depth_map, vec2i(clamp(at.texel, vec2(0.0), vec2f(textureDimensions(depth_map)) - 1.0)), at.layer, 0).x;
+}
+
+// The four texels round a corner.
+fn stored_quad(layer: u32, corner: vec2f) -> vec4f {
+    let at = address(layer, corner, corner - 0.5);
+    return f32(at.exists) * textureGather(0, depth_map, gather_sampler, at.texel * shadow.texel_share, at.layer);
+}

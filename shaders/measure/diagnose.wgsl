@@ -21,12 +21,18 @@ struct Subject {
 @group(2) @binding(0) var<uniform> subject: Subject;
 @group(2) @binding(1) var mask: texture_2d_array<f32>;
 @group(2) @binding(2) var truth: texture_2d_array<f32>;
-@group(2) @binding(3) var gaps: texture_2d_array<f32>;
+@group(2) @binding(3) var gaps: texture_2d_array<u32>;
+
+// As `resolve` in the reference writes it.
+fn signed_gap_at(pixel: vec2u) -> f32 {
+    return bitcast<f32>(textureLoad(gaps, pixel, subject.light, 0).x & ~1u);
+}
 
 fn is_scored(surface: Surface) -> bool {
-    let light = incoming(shadow.light, surface.position);
+    let light = arriving(surface.position);
     let cosine = min(dot(surface.face_normal, light.to_light), dot(surface.normal, light.to_light));
-    return surface.found && light.strength > 0.0 && cosine > LEAST_SCORED_COSINE;
+    let on_soft_edge = (textureLoad(gaps, surface.pixel, subject.light, 0).x & 1u) == 1u;
+    return surface.found && !on_soft_edge && light.strength > 0.0 && cosine > LEAST_SCORED_COSINE;
 }
 
 // Positive where the mask is too light.
@@ -69,10 +75,10 @@ fn diagnose(surface: Surface) -> u32 {
     if !receiver.inside {
         return OUTSIDE;
     }
-    let signed_gap = textureLoad(gaps, surface.pixel, subject.light, 0).x;
+    let signed_gap = signed_gap_at(surface.pixel);
     let hidden = signed_gap > 0.0;
     let gap = abs(signed_gap);
-    let light = incoming(shadow.light, surface.position);
+    let light = arriving(surface.position);
     let texel = max(receiver.texel_size.x, receiver.texel_size.y);
     let true_radius = gap * light.spread / (1.0 - min(gap / light.distance, 0.99)) / texel;
     let census = take_census(receiver, shadow.radius);

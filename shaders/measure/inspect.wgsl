@@ -63,7 +63,7 @@ fn cut_section(receiver: Receiver) {
 @compute @workgroup_size(1)
 fn inspect() {
     let surface = surface_at(subject.pixel);
-    let light = incoming(shadow.light, surface.position);
+    let light = arriving(surface.position);
     let receiver = main_receiver(surface);
     record.position = surface.position;
     record.standing = select(u32(surface.found), 2u + u32(receiver.inside), is_reached(surface, light));
@@ -82,7 +82,7 @@ fn inspect() {
     }
     if subject.has_truth != 0u {
         record.truth = textureLoad(truth, subject.pixel, subject.light, 0).x;
-        record.gap = abs(textureLoad(gaps, subject.pixel, subject.light, 0).x);
+        record.gap = abs(signed_gap_at(subject.pixel));
         record.penumbra_radius = record.gap * light.spread / (1.0 - min(record.gap / light.distance, 0.99));
         record.is_scored = u32(is_scored(surface));
         record.cause = diagnose(surface);

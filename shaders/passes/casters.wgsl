@@ -4,27 +4,30 @@
 
 @group(0) @binding(0) var<uniform> view: MapView;
 
+// An entry of a draw's list is an instance and, for a virtual map, its page.
 @vertex
-fn solid_caster(@location(0) instance: u32, @location(1) position: vec3f) -> @builtin(position) vec4f {
-    return view.clip_from_world * vec4(placed(placements[instance].rows, position), 1.0);
+fn solid_caster(@location(0) entry: vec2u, @location(1) position: vec3f) -> @builtin(position) vec4f {
+    return view.clip_from_world * vec4(placed(placements[entry.x].rows, position), 1.0);
+}
+
+struct Painted {
+    @location(2) uv: vec2f,
+    @location(3) colour: vec4f,
 }
 
 struct CutOut {
     @builtin(position) clip: vec4f,
-    // The texture's coordinates, the factor on its alpha, and the cutoff.
     @location(0) paint: vec4f,
 }
 
+// The texture's coordinates, the factor on its alpha, and the cutoff.
+fn paint_of(instance: u32, painted: Painted) -> vec4f {
+    return vec4(painted.uv, painted.colour.a * placements[instance].colour.a, placements[instance].alpha_cutoff);
+}
+
 @vertex
-fn cut_out_caster(
-    @location(0) instance: u32,
-    @location(1) position: vec3f,
-    @location(2) uv: vec2f,
-    @location(3) colour: vec4f,
-) -> CutOut {
-    let placement = placements[instance];
-    let clip = view.clip_from_world * vec4(placed(placement.rows, position), 1.0);
-    return CutOut(clip, vec4(uv, colour.a * placement.colour.a, placement.alpha_cutoff));
+fn cut_out_caster(@location(0) entry: vec2u, @location(1) position: vec3f, painted: Painted) -> CutOut {
+    return CutOut(view.clip_from_world * vec4(placed(placements[entry.x].rows, position), 1.0), paint_of(entry.x, painted));
 }
 
 @fragment

@@ -1,7 +1,7 @@
-//!include lib/frame.wgsl
+//!include lib/patches.wgsl
 //!include lib/map_view.wgsl
 // Sample distribution shadow maps (Lauritzen, Salvi and Lefohn, 2011), in the same frame and with no read-back.
-// The visible, lit pixels are sorted into bins of depth. Then the bins are divided among the cascades, and each
+// The visible pixels are sorted into bins of depth. Then the bins are divided among the cascades, and each
 // cascade is fitted to its own.
 
 struct Fitting {
@@ -24,7 +24,6 @@ const BINS = 64u;
 const BINS_PER_OCTAVE = 4.0;
 // A bin holds the maxima of x, y, z, −x, −y and −z in the light's space, and then its number of pixels.
 const FIELDS = 7u;
-const BLOCK = 4u;
 
 @group(1) @binding(0) var<uniform> fitting: Fitting;
 @group(1) @binding(1) var<storage, read_write> bins: array<atomic<u32>, BINS * FIELDS>;
@@ -58,13 +57,11 @@ fn joined(a: Samples, b: Samples) -> Samples {
 var<workgroup> tile_bins: array<atomic<u32>, BINS * FIELDS>;
 
 fn add_to_tile(bin: u32, samples: Samples) {
-    if samples.weight > 0.0 {
-        for (var axis = 0u; axis < 3u; axis++) {
-            atomicMax(&tile_bins[bin * FIELDS + axis], ordered(samples.high[axis]));
-            atomicMax(&tile_bins[bin * FIELDS + 3u + axis], ordered(-samples.low[axis]));
-        }
-        atomicAdd(&tile_bins[bin * FIELDS + 6u], u32(samples.weight));
+    for (var axis = 0u; axis < 3u; axis++) {
+        atomicMax(&tile_bins[bin * FIELDS + axis], ordered(samples.high[axis]));
+        atomicMax(&tile_bins[bin * FIELDS + 3u + axis], ordered(-samples.low[axis]));
     }
+    atomicAdd(&tile_bins[bin * FIELDS + 6u], u32(samples.weight));
 }
 
 @compute @workgroup_size(8, 8)
@@ -74,23 +71,14 @@ fn bin_samples(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocati
     }
     workgroupBarrier();
 
-    // Neighbours mostly share a bin, so they are joined before any atomic is spent on them.
-    var run = NO_SAMPLES;
-    var run_bin = 0u;
-    for (var at = 0u; at < BLOCK * BLOCK; at++) {
-        let surface = surface_at(min(id.xy * BLOCK + vec2(at % BLOCK, at / BLOCK), frame.size - 1u));
-        if surface.found && surface.depth < fitting.far && faces(surface, fitting.world_from_light[2]) {
-            let bin = bin_of(surface.depth);
-            if bin != run_bin {
-                add_to_tile(run_bin, run);
-                run = NO_SAMPLES;
-                run_bin = bin;
-            }
-            let place = surface.position * fitting.world_from_light;
-            run = joined(run, Samples(place, place, 1.0));
-        }
+    var block = block_at(id.xy, fitting.far);
+    while block.nearest < TAKEN {
+        let bin = bin_of(block.nearest);
+        let seen = take_patch(&block, bin_start(bin + 1u));
+        let near = seen.ends[0] * fitting.world_from_light;
+        let far = seen.ends[1] * fitting.world_from_light;
+        add_to_tile(bin, Samples(min(near, far) - seen.radius, max(near, far) + seen.radius, seen.pixels));
     }
-    add_to_tile(run_bin, run);
     workgroupBarrier();
 
     let pixels = atomicLoad(&tile_bins[lane * FIELDS + 6u]);
@@ -142,6 +130,11 @@ fn fitted_view(samples: Samples, start: f32, end: f32) -> MapView {
         depths.y = max(depths.y, highest_caster(centre, half) + padding);
     } else if fitting.depth_range == 2u {
         depths = (depths.x + depths.y) / 2.0 + fitting.manual;
+    }
+    if fitting.depth_range != 2u {
+        // Depth goes in steps too, or its rounding would change with every frame.
+        let step = exp2(floor(log2((depths.y - depths.x) / 8.0)));
+        depths = vec2(floor(depths.x / step), ceil(depths.y / step)) * step;
     }
 
     let axes = fitting.world_from_light;

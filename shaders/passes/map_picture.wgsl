@@ -39,7 +39,7 @@ fn shown_at(pixel: vec2u) -> Shown {
         if all(place >= vec2(0.0)) && all(place < vec2(1.0)) {
             let size = max(views[tile.layer].size, 1.0);
             let texel = vec2u(place * size);
-            let depth = textureLoad(depth_map, texel, tile.layer, 0).x;
+            let depth = stored_depth(tile.layer, place * size);
             var value = linear_distance(depth, views[tile.layer].depth_ratio);
             if tile.channel > 0u {
                 value = textureLoad(moments, texel, tile.layer, 0)[tile.channel - 1u];
@@ -80,6 +80,11 @@ fn draw_map(@builtin(global_invocation_id) id: vec3u) {
         let high = from_ordered(atomicLoad(&extremes[2u * shown.tile]));
         let low = -from_ordered(atomicLoad(&extremes[2u * shown.tile + 1u]));
         colour = vec3(mix(1.0, 0.16, select(0.5, saturate((contrast_value(shown) - low) / (high - low)), high > low)));
+    }
+    if PAGED && shown.tile < sheet.count {
+        let has_page = address(sheet.tiles[shown.tile].layer, shown.texel, shown.texel).exists;
+        let on_page_edge = shown.pixels_per_texel * PAGE_STEP >= 6.0 && any(shown.texel % PAGE_STEP * shown.pixels_per_texel < vec2(1.0));
+        colour = mix(select(vec3(0.06), colour, has_page), vec3(0.9, 0.62, 0.0), 0.5 * f32(on_page_edge && has_page));
     }
     let on_grid = shown.pixels_per_texel >= 8.0 && any(fract(shown.texel) * shown.pixels_per_texel < vec2(1.0));
     textureStore(picture, id.xy, vec4(select(colour, mix(colour, vec3(0.3, 0.4, 0.55), 0.4), on_grid), 1.0));

@@ -18,13 +18,13 @@ struct Stored {
 
 @vertex
 fn surface_vertex(
-    @location(0) instance: u32,
+    @location(0) entry: vec2u,
     @location(1) position: vec3f,
     @location(2) uv: vec2f,
     @location(3) colour: vec4f,
     @location(4) normal: vec4f,
 ) -> Corner {
-    let placement = placements[instance];
+    let placement = placements[entry.x];
     let world = placed(placement.rows, position);
     // Normals transform by the cofactors, which are right under any scale, up to a sign.
     let x = placement.rows[0].xyz;

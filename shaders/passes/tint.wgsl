@@ -20,7 +20,11 @@ fn tint_by_layer(@builtin(global_invocation_id) id: vec3u) {
     let surface = surface_at(id.xy);
     let layers = choose_layers(surface);
     let colour = mix(palette[layers.first % 8u], palette[(layers.first + 1u) % 8u], layers.next_share);
-    paint(id.xy, vec4(colour.rgb, 0.9 * f32(surface.found && main_receiver(surface).inside)));
+    let receiver = main_receiver(surface);
+    // The pages of a virtual map make a chequerboard.
+    let page = vec2u(receiver.texel / PAGE_STEP);
+    let shade = select(1.0, 0.75, PAGED && (page.x + page.y) % 2u == 1u);
+    paint(id.xy, vec4(colour.rgb * shade, 0.9 * f32(surface.found && receiver.inside)));
 }
 
 // The palette runs from 1/8 of a texel to a pixel up to 8, doubling at each entry.
@@ -42,6 +46,6 @@ fn tint_by_density(@builtin(global_invocation_id) id: vec3u) {
     let density = 2.0 * area / (sqrt(squares + 2.0 * area) + sqrt(max(squares - 2.0 * area, 0.0)));
     let place = clamp(log2(max(density, 1e-6)) + 3.0, 0.0, 6.0);
     let colour = mix(palette[u32(place)], palette[u32(place) + 1u], fract(place));
-    let shown = is_reached(surface, incoming(shadow.light, surface.position)) && receiver.inside;
+    let shown = is_reached(surface, arriving(surface.position)) && receiver.inside;
     paint(id.xy, vec4(colour.rgb, f32(shown)));
 }

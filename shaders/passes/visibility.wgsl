@@ -17,7 +17,7 @@ fn look_up(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let surface = surface_at(id.xy);
-    let light = incoming(shadow.light, surface.position);
+    let light = arriving(surface.position);
     var lit = f32(!surface.found);
     if is_reached(surface, light) {
         lit = map_visibility(surface);

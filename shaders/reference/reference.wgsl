@@ -13,7 +13,7 @@ struct Piece {
 }
 
 struct Tally {
-    // How many rays over the disc were blocked, and the two flags.
+    // How many rays over the disc were blocked, and the flags.
     blocked: atomic<u32>,
     // The bits of the distance to the nearest caster that any ray found.
     gap: atomic<u32>,
@@ -21,6 +21,7 @@ struct Tally {
 
 const CENTRE_BLOCKED = 1u << 31u;
 const SETTLED = 1u << 30u;
+const ON_SOFT_EDGE = 1u << 29u;
 
 struct Pixels {
     count: atomic<u32>,
@@ -31,7 +32,7 @@ struct Pixels {
 @group(2) @binding(1) var<storage, read_write> tallies: array<Tally>;
 @group(2) @binding(2) var<storage, read_write> doubtful: Pixels;
 @group(2) @binding(3) var truth: texture_storage_2d_array<r32float, write>;
-@group(2) @binding(4) var gaps: texture_storage_2d_array<r32float, write>;
+@group(2) @binding(4) var gaps: texture_storage_2d_array<r32uint, write>;
 
 fn pixel_of(index: u32) -> vec2u {
     return vec2(index % frame.size.x, index / frame.size.x);
@@ -55,6 +56,13 @@ fn trace_centre(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
     if is_reached(surface, light) {
         gap = trace(start_of(surface), light.to_light, light.distance, true);
         state = select(0u, CENTRE_BLOCKED, gap < MISS);
+        if HAS_CUT_OUTS {
+            // On the soft edge of a cut-out, no two renderers agree on which surface the pixel shows.
+            let near = point_behind(vec2f(surface.pixel) + 0.5, frame.near);
+            grazed_cut_out = false;
+            _ = trace(near, surface.position - near, 1.0 + surface.footprint / 8.0 / surface.depth, true);
+            state |= select(0u, ON_SOFT_EDGE, grazed_cut_out);
+        }
         doubtful.list[atomicAdd(&doubtful.count, 1u)] = index;
     }
     atomicStore(&tallies[index].blocked, state);
@@ -97,7 +105,7 @@ fn settle(@builtin(global_invocation_id) id: vec3u) {
     var agreed = true;
     for (var near = 0u; near < 25u; near++) {
         let pixel = vec2u(clamp(vec2i(id.xy + vec2(near % 5u, near / 5u)) - 2, vec2(0), vec2i(frame.size) - 1));
-        agreed &= (atomicLoad(&tallies[pixel.y * frame.size.x + pixel.x].blocked) & ~SETTLED) == unanimous;
+        agreed &= (atomicLoad(&tallies[pixel.y * frame.size.x + pixel.x].blocked) & ~(SETTLED | ON_SOFT_EDGE)) == unanimous;
     }
     if agreed {
         atomicOr(&tallies[index].blocked, SETTLED);
@@ -120,6 +128,8 @@ fn resolve(@builtin(global_invocation_id) id: vec3u) {
     }
     textureStore(truth, id.xy, piece.light, vec4(1.0 - blocked));
     // Positive if the light's centre is hidden, negative if only some of its disc is, and zero if none is.
+    // The lowest bit is set on the soft edge of a cut-out.
     let gap = bitcast<f32>(atomicLoad(&tallies[index].gap));
-    textureStore(gaps, id.xy, piece.light, vec4(select(0.0, select(-gap, gap, centre_blocked), gap < MISS)));
+    let signed = select(0.0, select(-gap, gap, centre_blocked), gap < MISS);
+    textureStore(gaps, id.xy, piece.light, vec4((bitcast<u32>(signed) & ~1u) | u32((state & ON_SOFT_EDGE) != 0u)));
 }

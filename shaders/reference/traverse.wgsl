@@ -45,6 +45,9 @@ struct Ray {
     inverse: vec3f,
 }
 
+// Whether any ray of this thread has met the soft edge of a cut-out.
+var<private> grazed_cut_out: bool;
+
 const MISS = 3e38;
 const STACK = 96u;
 // On the stack, this marks the way back from a mesh's tree to the top one.
@@ -100,8 +103,9 @@ fn hit_triangle(ray: Ray, triangle: u32, instance: u32, limit: f32) -> f32 {
     }
     if instances[instance].cutoff > 0.0 {
         let cut = instances[instance];
-        let alpha = bilinear_alpha(cut, mat3x2(a.uv, b.uv, c.uv) * weights) * dot(vec3(a.alpha, b.alpha, c.alpha), weights);
-        return select(hit.z, MISS, alpha * cut.alpha < cut.cutoff);
+        let alpha = bilinear_alpha(cut, mat3x2(a.uv, b.uv, c.uv) * weights);
+        grazed_cut_out |= alpha > 0.02 && alpha < 0.98;
+        return select(hit.z, MISS, alpha * dot(vec3(a.alpha, b.alpha, c.alpha), weights) * cut.alpha < cut.cutoff);
     }
     return hit.z;
 }

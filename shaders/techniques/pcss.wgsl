@@ -3,32 +3,47 @@
 // Its radius is the gap times the light's angular radius as the caster sees it. In a map's own depth that is
 // `receiver.penumbra` times the difference of depths, for a sun and for a bulb alike.
 
-// The mean height of the casters that hide some of the light; zero if there are none.
-fn find_casters(receiver: Receiver, turn: vec2f) -> f32 {
+struct Casters {
+    // The mean height of those that hide some of the light; zero if there are none.
+    height: f32,
+    // Whether every texel that was read had one.
+    everywhere: bool,
+}
+
+fn find_casters(receiver: Receiver, turn: vec2f) -> Casters {
     let per_height = max(receiver.penumbra.x, receiver.penumbra.y);
     let shape = receiver.penumbra / max(per_height, 1e-20);
     let reach = clamp(per_height * (1.0 - receiver.depth), 1.0, settings.widest);
+    let taps = select(SEARCH_TAPS, min(SEARCH_TAPS, u32(2.0 * reach * reach - 1.0)), LEAVES_EARLY);
     var sum = vec2(0.0);
-    for (var tap = 0u; tap < SEARCH_TAPS; tap++) {
+    var lowest = vec4(1.0);
+    var way = turn;
+    for (var tap = 0u; tap < taps; tap++) {
         // Taps crowd towards the middle, the only place where a low caster can matter.
-        let radius = reach * f32(tap) / f32(SEARCH_TAPS);
-        let offset = turned(on_circle(f32(tap) * GOLDEN_ANGLE), turn) * radius * shape;
-        let heights = quad_heights(receiver, round(receiver.texel + offset));
+        let radius = reach * f32(tap) / f32(taps);
+        let heights = quad_heights(receiver, round(receiver.texel + way * radius * shape));
         let in_cone = vec4f(heights * per_height > vec4(max(radius - 1.5, 0.0)));
         sum += vec2(dot(in_cone, heights), dot(in_cone, vec4(1.0)));
+        lowest = min(lowest, heights);
+        way = turned(way, GOLDEN_TURN);
     }
-    return sum.x / max(sum.y, 1.0);
+    return Casters(sum.x / max(sum.y, 1.0), all(lowest > vec4(0.0)));
 }
 
 fn visibility(receiver: Receiver) -> f32 {
-    let turn = on_circle(TAU * receiver.noise);
-    let radius = min(receiver.penumbra * find_casters(receiver, turn), vec2(settings.widest));
+    var way = on_circle(TAU * receiver.noise);
+    let casters = find_casters(receiver, way);
+    let radius = min(receiver.penumbra * casters.height, vec2(settings.widest));
     // A 2×2 tap is itself a blur, of about the variance of a disc of radius 0.8.
     let spread = sqrt(max(radius * radius - 0.64, vec2(0.0)));
-    let taps = select(TAPS, 1u, all(spread == vec2(0.0)));
+    // A disc has no use for more taps than it has texels, and an umbra for more than one.
+    let useful = select(u32(4.0 * spread.x * spread.y + 3.0 * max(spread.x, spread.y)) + 1u, 1u, casters.everywhere);
+    let taps = select(TAPS, min(TAPS, useful), LEAVES_EARLY);
     var lit = 0.0;
     for (var tap = 0u; tap < taps; tap++) {
-        lit += lit_bilinear(receiver, turned(vogel(tap, TAPS), turn) * spread);
+        // Vogel's spiral, a turn at a time.
+        lit += lit_bilinear(receiver, way * sqrt((f32(tap) + 0.5) / f32(taps)) * spread * f32(taps > 1u));
+        way = turned(way, GOLDEN_TURN);
     }
     return lit / f32(taps);
 }

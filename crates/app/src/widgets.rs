@@ -3,7 +3,7 @@
 use eframe::egui::{self, Color32, DragValue, Response, Slider, SliderClamping, Ui};
 use shadowlab_settings::{Choice, Field, Info, MAX_LIST, Scale, Value};
 
-const LABEL_WIDTH: f32 = 104.0;
+const LABEL_WIDTH: f32 = 100.0;
 
 pub fn colour([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
@@ -45,7 +45,7 @@ pub fn row(ui: &mut Ui, label: impl Into<egui::WidgetText>, help: &str, widget: 
             ui.set_min_width(LABEL_WIDTH);
             ui.add(egui::Label::new(label).truncate().show_tooltip_when_elided(false)).on_hover_text(help)
         });
-        ui.spacing_mut().slider_width = (ui.available_width() - 84.0).max(40.0);
+        ui.spacing_mut().slider_width = (ui.available_width() - 88.0).max(40.0);
         widget(ui).labelled_by(label.inner.id);
     });
 }
@@ -124,12 +124,15 @@ fn widget(ui: &mut Ui, info: &Info, value: &mut Value) -> Response {
     response.on_hover_text(info.help)
 }
 
-/// Three figures, or more if the value has them. Tiny values are written with an exponent.
+/// To three figures. Tiny values are written with an exponent.
 fn written(value: f64, _: std::ops::RangeInclusive<usize>) -> String {
     match value.abs() {
         0.0 => "0".into(),
         ..1e-3 => format!("{value:.1e}"),
-        size => format!("{value:.0$}", (2 - size.log10().floor() as i32).clamp(0, 4) as usize),
+        size => {
+            let factor = 10f64.powi((2 - size.log10().floor() as i32).max(0));
+            ((value * factor).round() / factor).to_string()
+        }
     }
 }
 

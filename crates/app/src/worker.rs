@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
 use eframe::egui;
-use shadowlab_lab::live::{Live, Output, Request};
+use shadowlab_lab::live::{Figures, Live, Output, Request};
 use shadowlab_lab::study::{Trial, Tuned};
 use shadowlab_lab::{Error, Experiment, Progress, Result, Workbench};
 use shadowlab_renderer::gpu::Gpu;
@@ -87,7 +87,8 @@ impl Worker {
         let ((orders, inbox), (outbox, events)) = (channel(), channel());
         let context = context.clone();
         std::thread::spawn(move || {
-            Desk { adapter, outbox, context, gpu: None, live: None, request: None, stale: false }.serve(&inbox)
+            Desk { adapter, outbox, context, gpu: None, live: None, request: None, stale: false, last_news: None }
+                .serve(&inbox)
         });
         Self { orders, events }
     }
@@ -128,6 +129,7 @@ struct Desk {
     request: Option<Box<Request>>,
     /// Whether it has not been answered yet.
     stale: bool,
+    last_news: Option<(f32, Figures)>,
 }
 
 impl Desk {
@@ -200,7 +202,15 @@ impl Desk {
         let measured = if was_stale { Ok(true) } else { live.measure(&request) };
         let has_more = matches!(measured, Ok(true));
         let is_due = was_stale || !has_more || reported.elapsed() > REPORT_INTERVAL;
-        let output = is_due.then(|| live.update(&request));
+        // The window is woken only for news, since on a software adapter each of its frames is taken from the tracer.
+        let is_news = |output: &Result<Output>| {
+            let news = output.as_ref().ok().map(|output| (output.truth_progress, output.figures.clone()));
+            was_stale | !has_more | news.is_none() | (std::mem::replace(&mut self.last_news, news) != self.last_news)
+        };
+        let output = is_due.then(|| live.update(&request)).filter(is_news);
+        if is_due {
+            *reported = Instant::now();
+        }
         let scene = live.bench.stage().scene().clone();
 
         if let Some(Err(lost @ Error::Render(shadowlab_renderer::Error::Lost(_)))) = &output {
@@ -217,7 +227,6 @@ impl Desk {
         }
         let has_failed = matches!(output, Some(Err(_)));
         if let Some(output) = output {
-            *reported = Instant::now();
             self.tell(Event::Drawn(request.clone(), output.into()));
         }
         if has_more && !has_failed { self.request = Some(request) } else { self.tell(Event::Settled(request)) }

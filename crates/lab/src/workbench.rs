@@ -158,7 +158,7 @@ impl Workbench {
         };
         let reference = match &mut view.reference {
             Some(reference) => reference,
-            none => none.insert(gpu.guard(|| Reference::new(gpu, &view.surface))?),
+            none => none.insert(gpu.guard(|| Reference::new(gpu, self.stage.scene(), &view.surface))?),
         };
         Ok(reference.advance(gpu, tracer, &self.stage, &view.surface)?)
     }

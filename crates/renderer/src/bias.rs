@@ -128,6 +128,11 @@ pub(crate) struct Terms {
 }
 
 impl Terms {
+    /// The farthest that the normal offset can move a look-up: in texels, and in metres.
+    pub fn largest_offset(&self) -> (f32, f32) {
+        (self.normal_texels, self.normal_metres)
+    }
+
     fn constant(self, bias: Constant) -> Self {
         match bias.unit {
             DepthUnit::Texels => Self { texels: bias.texels as f32, ..self },

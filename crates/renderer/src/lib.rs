@@ -18,6 +18,8 @@
 //! ```
 
 pub mod bias;
+mod cache;
+mod cells;
 mod error;
 pub mod filters;
 pub mod gpu;
@@ -28,18 +30,21 @@ pub mod projection;
 mod settings;
 mod shade;
 mod shadow_map;
+mod shadows;
 mod shot;
 mod stage;
 mod surface;
 
+pub use cache::CasterCache;
 pub use error::{Error, Result};
 pub use map_picture::{MapPicture, MapTile, MapWindow};
 pub use mask::{Contact, ContactMarch, Mask};
-pub use settings::{Culling, Settings};
+pub use settings::{Savings, Settings};
 pub use shade::{DENSITY_COLOURS, LAYER_COLOURS, Look, Tint, shade, tint};
-pub use shadow_map::{MAP_MEMORY_LIMIT, ShadowMap, Shadows};
+pub use shadow_map::{Arrangement, ShadowMap};
+pub use shadows::{MAP_MEMORY_LIMIT, Shadows};
 pub use shot::{DistanceFog, Fog, Shot};
-pub use stage::{Sector, Stage};
+pub use stage::{Sector, SectorKind, Stage};
 pub use surface::Surface;
 
 /// Draws a whole frame, with or without shadows, and returns its picture.

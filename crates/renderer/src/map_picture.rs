@@ -6,7 +6,7 @@ use wgpu::BufferUsages;
 
 use crate::ShadowMap;
 use crate::gpu::{Commands, Texture, TextureSpec, Workgroups};
-use crate::projection::{Layout, MAX_LAYERS};
+use crate::projection::Layout;
 
 /// Which part of the sheet of tiles a picture shows.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -38,7 +38,8 @@ pub struct MapTile {
     padding: [u32; 3],
 }
 
-const MAX_TILES: usize = MAX_LAYERS * 5;
+/// Eight cascades, of depth and four moments. A virtual map has more layers, but no moments.
+const MAX_TILES: usize = 40;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -96,7 +97,12 @@ fn tiles(layout: Layout, layers: u32, channels: u32, window: MapWindow) -> Vec<M
 impl ShadowMap {
     pub fn picture(&self, commands: &mut Commands, window: MapWindow) -> MapPicture {
         let (gpu, moments) = (commands.gpu, self.recipe.moments);
-        let tiles = tiles(self.layout, self.layer_count, 1 + moments.map_or(0, |moments| moments.channels), window);
+        let tiles = tiles(
+            self.arrangement.layout,
+            self.arrangement.layer_count,
+            1 + moments.map_or(0, |moments| moments.channels),
+            window,
+        );
         let mut sheet = Sheet { count: [tiles.len() as u32; 4], ..Sheet::zeroed() };
         sheet.tiles[..tiles.len()].copy_from_slice(&tiles);
         let extremes = gpu.upload("contrast", &[0u32; 2 * MAX_TILES], BufferUsages::STORAGE);

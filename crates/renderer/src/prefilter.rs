@@ -82,7 +82,7 @@ impl Prefilter {
             keep_first_sample(commands, samples, &map.depth, layer);
         }
         let image = format_args!("alias MomentImage = texture_storage_2d_array<{}, write>;", self.wgsl_format);
-        let (program, map_group) = map.with_filter("passes/prefilter.wgsl");
+        let (program, map_group) = map.for_prefilter("passes/prefilter.wgsl");
         let program = program.declare(image);
         let (scratch, layer) = (commands.gpu.texture(self.scratch), commands.gpu.uniform(&UVec4::splat(layer)));
         let mut pass = |entry, written: Binding, read: Option<Binding>, mip: u32| {
@@ -105,7 +105,7 @@ impl Prefilter {
 fn keep_first_sample(commands: &mut Commands, samples: &Texture, depth: &Texture, layer: u32) {
     let raster =
         Raster { vertex: "whole_target", fragment: Some("first_sample"), buffers: &[], primitive: Default::default() };
-    commands.render("first_sample", &Targets { colours: &[], depth, layer }, |pass| {
+    commands.render("first_sample", &Targets { colours: &[], depth, layer, keeps_depth: false }, |pass| {
         pass.set(&Program::new("passes/first_sample.wgsl"), &raster, &[&[samples.read()]]);
         pass.raw.draw(0..3, 0..1);
     });

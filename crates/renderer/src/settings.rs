@@ -29,15 +29,21 @@ pub struct Settings {
     pub contact: Contact,
     /// Work that is saved. Switch one off to see what it is worth.
     #[setting(advanced)]
-    pub culling: Culling,
+    pub savings: Savings,
 }
 
 #[settings]
 #[derive(Copy)]
-pub struct Culling {
+pub struct Savings {
     /// Draws each piece of a mesh only into the layers that it touches.
     #[setting(default = true, label = "Cull by layer")]
-    pub layers: bool,
+    pub by_layer: bool,
+    /// Draws into a sun's map only where a visible receiver will read it.
+    #[setting(default = true, label = "Cull by receivers")]
+    pub by_receivers: bool,
+    /// Draws a simpler mesh into a sun's map wherever it is within this of the true one. 0 always draws the true one.
+    #[setting(range = 0.0..=4.0, unit = Texels, label = "Coarser meshes")]
+    pub coarseness: f64,
 }
 
 impl Settings {
@@ -48,6 +54,11 @@ impl Settings {
             return Err(Error::Conflict(
                 "this filter measures the gap to each caster, and a depth range of `receivers` flattens casters \
                  on to the near plane; choose another `map.depth_range`",
+            ));
+        }
+        if self.filter.recipe().moments.is_some() && matches!(self.projection, Projection::Virtual(_)) {
+            return Err(Error::Conflict(
+                "a virtual map has no whole texture to blur; choose a filter that compares depths, or another projection",
             ));
         }
         Ok(())

@@ -4,12 +4,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Mat4, UVec2, Vec3};
 use shadowlab_scene::{Lens, MAX_LIGHTS};
 use shadowlab_settings::validate;
-use wgpu::{BufferUsages, TextureFormat};
+use wgpu::TextureFormat;
 
-use crate::gpu::{Binding, Commands, Targets, Texture, TextureSpec};
+use crate::gpu::{Binding, Commands, Targets, Texture, TextureSpec, Workgroups};
 use crate::projection::MapView;
 use crate::shot::PackedLight;
-use crate::stage::CullOptions;
 use crate::{Error, Result, Shot, Stage};
 
 pub struct Surface {
@@ -17,7 +16,7 @@ pub struct Surface {
     /// What positions on the GPU are relative to.
     pub origin: DVec3,
     pub(crate) colours: Texture,
-    bindings: [Binding; 3],
+    bindings: [Binding; 4],
 }
 
 /// `Frame` in `lib/frame.wgsl`.
@@ -81,25 +80,29 @@ impl Surface {
 
         let view = MapView::new(shot.clip_from_world(&stage.bounds()), stage.origin(), 1, 0.0);
         let frame = gpu.uniform(&Frame::new(shot, stage, &view));
-        let views = gpu.upload("camera view", &[view], BufferUsages::STORAGE);
-        let options = CullOptions { view_count: 1, enabled: true, keep_near: false };
-        let visible = stage.cull_surfaces(commands, &views, options)?;
+        let views = MapView::upload(gpu, &[view]);
+        let visible = stage.cull_surfaces(commands, &views)?;
 
         let depth = gpu.texture(TextureSpec::target("camera depth", shot.size, TextureFormat::Depth32Float));
         let normals = gpu.texture(TextureSpec::target("normals", shot.size, TextureFormat::Rg32Uint));
         let colours = gpu.texture(TextureSpec::target("base colours", shot.size, TextureFormat::Rgba8UnormSrgb));
-        let targets = Targets { colours: &[&normals, &colours], depth: &depth, layer: 0 };
+        let targets = Targets { colours: &[&normals, &colours], depth: &depth, layer: 0, keeps_depth: false };
         commands.render("surface", &targets, |pass| stage.draw_surfaces(pass, &visible, &frame));
         Ok(Self {
             shot: shot.clone(),
             origin: stage.origin(),
             colours,
-            bindings: [frame, depth.read(), normals.read()],
+            bindings: [frame, depth.read(), normals.read(), gpu.nearest_sampler()],
         })
     }
 
     pub fn size(&self) -> UVec2 {
         self.shot.size
+    }
+
+    /// For a shader with one thread to each block of `lib/patches.wgsl`.
+    pub(crate) fn blocks(&self) -> Workgroups {
+        Workgroups::covering((self.size() + 3) / 4)
     }
 
     /// Group 0 of any shader that includes `lib/frame.wgsl`.

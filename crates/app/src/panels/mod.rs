@@ -19,13 +19,11 @@ use crate::viewing::Tab;
 pub fn show_tab(app: &mut App, ui: &mut Ui) {
     let Some(tab) = app.viewing.tab.filter(|_| app.viewing.maximised.is_none()) else { return };
     let height = ui.available_height();
-    let panel = egui::Panel::bottom("tab").resizable(true).default_size((0.25 * height).clamp(170.0, 240.0));
+    let panel = egui::Panel::bottom("tab").resizable(true).default_size((0.22 * height).clamp(165.0, 240.0));
     panel.size_range(110.0..=(0.7 * height).max(110.0)).show(ui, |ui| {
         // Every tab has the same height, so that the pictures, and the truth traced for them, outlast a change of tab.
-        let rect = ui.available_rect_before_wrap();
-        ui.advance_cursor_after_rect(rect);
-        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink2(egui::vec2(0.0, 4.0))));
-        ui.shrink_clip_rect(rect.expand(2.0));
+        let ui = &mut confined(ui);
+        ui.add_space(4.0);
         match tab {
             Tab::Error => errors::show(app, ui),
             Tab::Inspector => inspector::show(app, ui),
@@ -34,6 +32,15 @@ pub fn show_tab(app: &mut App, ui: &mut Ui) {
             Tab::Passes => passes::show(app, ui),
         }
     });
+}
+
+/// All of a panel, in such a way that what is put in it cannot make it grow.
+fn confined(ui: &mut Ui) -> Ui {
+    let rect = ui.available_rect_before_wrap();
+    ui.advance_cursor_after_rect(rect);
+    let mut inner = ui.new_child(egui::UiBuilder::new().max_rect(rect));
+    inner.shrink_clip_rect(rect.expand(2.0));
+    inner
 }
 
 /// Two columns, of which the first has a share of the width.

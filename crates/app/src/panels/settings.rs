@@ -35,7 +35,8 @@ fn folded(ui: &mut Ui, title: &str, is_open: bool, contents: impl FnOnce(&mut Ui
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     let Some(own) = app.loaded.as_ref().map(|loaded| loaded.own.clone()) else { return };
-    super::scrolling(ui, |ui| {
+    super::scrolling(&mut super::confined(ui), |ui| {
+        ui.set_max_width(ui.available_width() - 6.0);
         ui.add_space(4.0);
         if app.viewing.comparison.has_b() {
             sides(app, ui);
@@ -99,7 +100,7 @@ fn technique(app: &mut App, ui: &mut Ui, has_sun: bool, has_lamp: bool) {
     section(ui, settings, &["bias", "contact"], |_| {});
     if has_sun {
         ui.separator();
-        section(ui, settings, &["projection", "map", "culling"], |_| {});
+        section(ui, settings, &["projection", "map", "savings"], |_| {});
     }
     if has_lamp {
         ui.separator();

@@ -103,7 +103,7 @@ fn frame_tile(painter: &Painter, canvas: &Canvas, output: &Output, map: &MapImag
     painter.rect_stroke(
         rect.intersect(canvas.rect.expand(4.0)),
         0.0,
-        Stroke::new(1.0, colour(LAYER_COLOURS[tile.layer as usize])),
+        Stroke::new(1.0, colour(LAYER_COLOURS[tile.layer as usize % 8])),
         StrokeKind::Outside,
     );
     let (visible, view) = (rect.intersect(canvas.rect), output.layers.views.get(tile.layer as usize));

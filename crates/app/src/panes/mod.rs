@@ -86,6 +86,7 @@ fn caption(painter: &egui::Painter, place: Pos2, anchor: Align2, text: impl ToSt
 pub fn layer_name(output: &Output, layer: u32) -> String {
     match output.layers.layout {
         Layout::Cube => format!("Face {}", ["+X", "−X", "+Y", "−Y", "+Z", "−Z"][layer as usize % 6]),
+        _ if output.layers.paged => format!("Level {}", layer + 1),
         _ if output.layers.views.len() == 1 => "Map".into(),
         _ => format!("Cascade {}", layer + 1),
     }
@@ -107,8 +108,8 @@ fn header(
         .new_child(egui::UiBuilder::new().id_salt(title).max_rect(bar.shrink2(egui::vec2(6.0, 0.0))).layout(layout));
     bar_ui.shrink_clip_rect(bar);
     let is_maximised = viewing.maximised == Some(pane);
-    let name = format!("{} {}", if is_maximised { "Restore" } else { "Maximise" }, title.to_lowercase());
-    let button = bar_ui.small_button(if is_maximised { "🗗" } else { "🗖" }).on_hover_text(&name);
+    let name = format!("{} {}", if is_maximised { "Restore" } else { "Expand" }, title.to_lowercase());
+    let button = bar_ui.small_button(if is_maximised { "Restore" } else { "Expand" }).on_hover_text(&name);
     button.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &name));
     if button.clicked() {
         viewing.maximised = Some(pane).filter(|_| !is_maximised);

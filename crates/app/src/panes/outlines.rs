@@ -47,8 +47,8 @@ impl Projector {
     pub fn outlines(&self, painter: &Painter, outlines: &[Outline]) {
         for Outline { kind, corners } in outlines {
             let stroke = match *kind {
-                OutlineKind::Slice(layer) => Stroke::new(2.0, colour(LAYER_COLOURS[layer])),
-                OutlineKind::Map(layer) => Stroke::new(1.0, colour(LAYER_COLOURS[layer]).gamma_multiply(0.75)),
+                OutlineKind::Slice(layer) => Stroke::new(2.0, colour(LAYER_COLOURS[layer % 8])),
+                OutlineKind::Map(layer) => Stroke::new(1.0, colour(LAYER_COLOURS[layer % 8]).gamma_multiply(0.75)),
                 OutlineKind::Seen => Stroke::new(1.0, Color32::from_white_alpha(110)),
                 OutlineKind::Casting => Stroke::new(1.0, Color32::from_rgb(255, 110, 90)),
             };

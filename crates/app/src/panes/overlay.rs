@@ -53,7 +53,12 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     }
     let mut corner = canvas.rect.left_top() + vec2(20.0, 4.0);
     let has_slices = output.layers.layout != Layout::Cube && output.layers.views.len() > 1;
-    for (view, fill) in output.layers.views.iter().zip(LAYER_COLOURS).filter(|(view, _)| has_slices && view.size > 0.0)
+    for (view, fill) in output
+        .layers
+        .views
+        .iter()
+        .zip(LAYER_COLOURS.into_iter().cycle())
+        .filter(|(view, _)| has_slices && view.size > 0.0)
     {
         let plate = caption(&painter, corner, Align2::LEFT_TOP, format!("to {}", length(view.end.into())));
         painter.circle_filled(plate.left_center() - vec2(9.0, 0.0), 5.5, colour(fill));

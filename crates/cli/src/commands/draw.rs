@@ -33,16 +33,22 @@ pub fn bench(Subject { file, view }: &Subject, frames: u32, json: bool) -> Resul
     let mut experiment = view.experiment(Some(file))?;
     let mut bench = view.workbench(&mut experiment)?;
     let shot = bench.shot(&experiment, view.size());
-    let timing = with_bar("Timing", |progress| {
+    let mut timing = with_bar("Timing", |progress| {
         bench.time(&shot, &experiment.settings, &experiment.staging.look, frames, progress)
     })?;
+    timing.cached_shadow_ms = Some(bench.time_cached(&shot, &experiment.settings, frames.min(9))?);
     if timing.clock == Clock::Cpu {
         eprintln!("warning: this adapter gives no timestamps, so times are taken on the CPU");
     }
     if json {
         return to_json(&timing);
     }
-    let totals = [("frame", timing.frame_ms), ("shadows", timing.shadow_ms), ("CPU", timing.cpu_ms)];
+    let totals = [
+        ("frame", timing.frame_ms),
+        ("shadows", timing.shadow_ms),
+        ("shadows, cached", timing.cached_shadow_ms.unwrap_or_default()),
+        ("CPU", timing.cpu_ms),
+    ];
     let totals: String = totals.map(|(name, ms)| format!("{name:22}{:>10}\n", milliseconds(ms))).concat();
     let passes: String =
         timing.passes.iter().map(|(name, ms)| format!("  {name:20}{:>10}\n", milliseconds(*ms))).collect();

@@ -74,6 +74,8 @@ pub struct Figures {
 #[derive(Debug, Clone)]
 pub struct Layers {
     pub layout: Layout,
+    /// Whether they are the levels of a virtual map.
+    pub paged: bool,
     pub views: Vec<MapView>,
     pub origin: DVec3,
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DMat4, DQuat, DVec3, UVec2};
 use image::RgbaImage;
 use shadowlab_renderer::projection::{Layout, Slice};
-use shadowlab_renderer::{Fog, Shot, Stage, Surface, Tint, shade, tint};
+use shadowlab_renderer::{Fog, SectorKind, Shot, Stage, Surface, Tint, shade, tint};
 use shadowlab_scene::{Camera, Emitter};
 
 use super::{Layers, Request};
@@ -29,7 +29,7 @@ pub struct Orbit {
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self { yaw: 65.0, pitch: 42.0, zoom: 1.0 }
+        Self { yaw: 65.0, pitch: 42.0, zoom: 1.6 }
     }
 }
 
@@ -62,7 +62,8 @@ pub struct Outline {
 pub(super) fn outlines(stage: &Stage, shot: &Shot, light: usize, layers: &Layers) -> Vec<Outline> {
     let mut outlines = Vec::new();
     if shot.fog.distance().is_some_and(|fog| fog.culls_sectors) {
-        let drawn = stage.sectors().iter().skip(1).filter(|sector| sector.is_drawn());
+        let drawn =
+            stage.sectors().iter().filter(|sector| matches!(sector.kind, SectorKind::Square(_)) && sector.is_drawn());
         outlines.extend(drawn.map(|sector| Outline {
             kind: if sector.seen { OutlineKind::Seen } else { OutlineKind::Casting },
             corners: sector.bounds.corners().map(|corner| corner.with_y(sector.bounds.min.y)),

@@ -72,7 +72,14 @@ impl DrawnSide {
     pub fn layers(&mut self, bench: &Workbench, light: usize) -> Result<Layers> {
         let map = self.drawn.map(light)?;
         self.layers
-            .get(light, || Ok(Layers { layout: map.layout, views: map.read_views(&bench.gpu)?, origin: map.origin }))
+            .get(light, || {
+                Ok(Layers {
+                    layout: map.arrangement.layout,
+                    paged: map.arrangement.paged,
+                    views: map.read_views(&bench.gpu)?,
+                    origin: map.origin,
+                })
+            })
             .cloned()
     }
 

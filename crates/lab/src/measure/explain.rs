@@ -14,7 +14,7 @@ pub(super) fn verdict(pixel: &Inspection, settings: &Settings, is_sun: bool) -> 
         (_, None) => "The true answer has not been traced yet.".into(),
         (_, Some(Truth { cause: None, .. })) => "The map agrees with the ray tracer here.".into(),
         (_, Some(Truth { is_scored: false, .. })) => {
-            "This surface is almost edge-on to the light, so the difference hardly shows and is not scored.".into()
+            "This pixel is not scored: it is almost edge-on to the light, or on the soft edge of a cut-out.".into()
         }
         (_, Some(truth @ Truth { cause: Some(cause), .. })) => {
             format!("{}: {}; {}.", cause.label(), reason(cause, pixel, &truth), cause.cure(settings, is_sun))

@@ -6,10 +6,11 @@ use shadowlab_renderer::gpu::{Binding, Commands, Gpu, Texture, Workgroups};
 use wgpu::BufferUsages;
 
 use super::Cause;
+use crate::reference::Reference;
 use crate::{Drawn, Result, View, Workbench};
 
-/// In percent of full light, averaged over the pixels that are scored: those that are not sky, and face the light with
-/// N·L over 0.1.
+/// In percent of full light, averaged over the pixels that are scored: those that face the light with N·L over 0.1,
+/// and are neither sky nor on the soft edge of a cut-out.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Score {
     /// The absolute difference from the truth.
@@ -72,9 +73,10 @@ impl Score {
 /// Group 2 of a shader that includes `measure/diagnose.wgsl`.
 pub(super) fn evidence(gpu: &Gpu, view: &View, drawn: &Drawn, light: usize, pixel: UVec2) -> [Binding; 4] {
     let traced = view.traced().ok();
-    let [truth, gaps] = traced.map_or([&drawn.mask; 2], |reference| [&reference.mask, &reference.gaps]);
+    let unread = || (&drawn.mask, Reference::gaps(gpu, UVec2::ONE, 1));
+    let (truth, gaps) = traced.map_or_else(unread, |reference| (&reference.mask, reference.gaps.clone()));
     let subject = [pixel.x, pixel.y, light as u32, traced.is_some().into()];
-    [gpu.uniform(&subject), drawn.mask.0.read(), truth.0.read(), gaps.0.read()]
+    [gpu.uniform(&subject), drawn.mask.0.read(), truth.0.read(), gaps.read()]
 }
 
 fn judge(

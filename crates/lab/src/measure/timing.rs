@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use shadowlab_renderer::gpu::{Clock, Timings};
-use shadowlab_renderer::{Look, Settings, Shot, draw_frame};
+use shadowlab_renderer::{CasterCache, Look, Settings, Shadows, Shot, draw_frame};
 
 use crate::{Progress, Result, Workbench};
 
@@ -15,6 +15,9 @@ pub struct Timing {
     pub frame_ms: f64,
     /// A frame with shadows minus the same frame without.
     pub shadow_ms: f64,
+    /// The same with the camera and lights still, and the casters that do not move kept from the frame before.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cached_shadow_ms: Option<f64>,
     /// Planning and recording a frame.
     pub cpu_ms: f64,
     pub memory_bytes: u64,
@@ -33,6 +36,21 @@ fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 impl Workbench {
+    /// The time of the shadows' passes while only the scene moves, with the casters that do not move cached.
+    pub fn time_cached(&mut self, shot: &Shot, settings: &Settings, frames: u32) -> Result<f64> {
+        let (mut cache, mut times) = (CasterCache::default(), Vec::new());
+        for frame in 0..=frames {
+            let shot = Shot { time: shot.time + f64::from(frame) / 60.0, ..shot.clone() };
+            let view = self.look(&shot)?;
+            let (_, timings) = self.posed(&shot, |commands, stage| {
+                Ok(Shadows::draw_cached(commands, stage, &view.surface, settings, Some(&mut cache))?
+                    .look_up(commands, &view.surface))
+            })?;
+            times.extend((frame > 0).then_some(timings.total_ms));
+        }
+        Ok(median(times))
+    }
+
     pub fn time(
         &mut self,
         shot: &Shot,
@@ -66,6 +84,7 @@ impl Workbench {
             frames: with.len() as u32,
             frame_ms: total(&with),
             shadow_ms: (total(&with) - total(&without)).max(0.0),
+            cached_shadow_ms: None,
             cpu_ms: median(with.iter().map(|frame| frame.cpu_ms)),
             memory_bytes,
             passes: with[0].passes.iter().enumerate().map(pass).collect(),

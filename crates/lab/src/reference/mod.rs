@@ -5,9 +5,9 @@ mod bvh;
 
 use std::collections::VecDeque;
 
-use shadowlab_renderer::gpu::{Binding, Buffer, Commands, Gpu, Program, Workgroups};
+use shadowlab_renderer::gpu::{Binding, Buffer, Commands, Gpu, Program, Texture, TextureSpec, Workgroups};
 use shadowlab_renderer::{Mask, Result, Stage, Surface};
-use shadowlab_scene::Emitter;
+use shadowlab_scene::{Emitter, Scene};
 use wgpu::BufferUsages;
 
 use self::bvh::Bvh;
@@ -49,7 +49,8 @@ struct Sweep {
 pub struct Reference {
     pub mask: Mask,
     /// The distance to each pixel's caster, as `resolve` in the shader describes.
-    pub gaps: Mask,
+    pub gaps: Texture,
+    has_cut_outs: bool,
     tallies: Buffer,
     doubtful: Buffer,
     doubtful_count: u32,
@@ -60,7 +61,7 @@ pub struct Reference {
 }
 
 impl Reference {
-    pub fn new(gpu: &Gpu, surface: &Surface) -> Result<Self> {
+    pub fn new(gpu: &Gpu, scene: &Scene, surface: &Surface) -> Result<Self> {
         let pixels = surface.size().as_u64vec2().element_product();
         gpu.check_storage("the ray tracer's pixels", 8 * pixels)?;
         let lights = || (0..).zip(&surface.shot.lights);
@@ -78,7 +79,8 @@ impl Reference {
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         Ok(Self {
             mask: Mask::new(gpu, surface),
-            gaps: Mask::new(gpu, surface),
+            gaps: Self::gaps(gpu, surface.size(), surface.shot.lights.len() as u32),
+            has_cut_outs: scene.materials.iter().any(|material| material.alpha_cutoff.is_some()),
             tallies: gpu.buffer("ray tallies", 8 * pixels, usage),
             doubtful: gpu.buffer("doubtful pixels", 4 * (pixels + 1), usage),
             doubtful_count: 0,
@@ -86,6 +88,10 @@ impl Reference {
             sweeps,
             done: 0,
         })
+    }
+
+    pub fn gaps(gpu: &Gpu, size: glam::UVec2, lights: u32) -> Texture {
+        gpu.texture(TextureSpec::image("gaps", size, wgpu::TextureFormat::R32Uint).with_layers(lights))
     }
 
     /// How many times the mask has been refined; `None` until every light has a first answer.
@@ -161,13 +167,14 @@ impl Reference {
     ) {
         let program = Program::new("reference/reference.wgsl")
             .constant("RAYS_EACH_ROUND", RAYS_EACH_ROUND)
-            .constant("ROUNDS", ROUNDS);
+            .constant("ROUNDS", ROUNDS)
+            .flag("HAS_CUT_OUTS", self.has_cut_outs);
         let own = [
             commands.gpu.uniform(&piece),
             self.tallies.write(),
             self.doubtful.write(),
             self.mask.0.write(),
-            self.gaps.0.write(),
+            self.gaps.write(),
         ];
         commands.compute(&program, entry, &[surface.bindings(), scene, &own], size);
     }

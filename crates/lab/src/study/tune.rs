@@ -54,7 +54,9 @@ const LEAST_GAIN: f64 = 0.01;
 
 /// Choices whose distances suit one view alone, or that only switch a saving off.
 fn is_off_limits(path: &str, value: &str) -> bool {
-    ["manual", "custom"].contains(&value) || (path, value) == ("projection.fit", "box") || path.starts_with("culling")
+    ["manual", "custom"].contains(&value)
+        || (path, value) == ("projection.fit", "box")
+        || path.starts_with("savings.by_")
 }
 
 /// The values to try for one setting, as runs. A run is followed for as long as each value gains on the one before.

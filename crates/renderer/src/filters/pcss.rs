@@ -16,6 +16,9 @@ pub struct Pcss {
     /// The largest radius of a penumbra. Maps keep this much margin.
     #[setting(default = 32.0, range = 1.0..=256.0, scale = Logarithmic, unit = Texels)]
     pub widest: f64,
+    /// Takes fewer taps where a pixel is wholly lit or wholly dark, or its penumbra is narrow.
+    #[setting(default = true, advanced)]
+    pub leaves_early: bool,
 }
 
 impl Pcss {

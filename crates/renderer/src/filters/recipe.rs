@@ -98,7 +98,7 @@ impl Recipe {
     pub(crate) fn shader(&self) -> Program {
         let members: String = self.numbers.iter().map(|number| format!("{}: f32, ", number.name)).collect();
         let program = self.program.clone().declare(format_args!("struct Settings {{ {members}end_of_settings: f32 }}"));
-        program.declare(format_args!("@group(1) @binding(4) var<uniform> settings: Settings;"))
+        program.declare(format_args!("@group(1) @binding(5) var<uniform> settings: Settings;"))
     }
 
     /// The contents of `settings`: a whole number of 16-byte rows, and never empty.

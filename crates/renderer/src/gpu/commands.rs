@@ -34,6 +34,11 @@ impl Workgroups {
         const ROW: u32 = 1 << 15;
         Self(UVec3::new(count.min(ROW), count.div_ceil(ROW), 1))
     }
+
+    /// The same for each of some layers, numbered by z.
+    pub fn for_each(self, layers: u32) -> Self {
+        Self(self.0.with_z(layers))
+    }
 }
 
 /// What a render pass clears and draws into.
@@ -41,6 +46,8 @@ pub struct Targets<'a> {
     pub colours: &'a [&'a Texture],
     pub depth: &'a Texture,
     pub layer: u32,
+    /// Whether depth is drawn over what is there, and not cleared.
+    pub keeps_depth: bool,
 }
 
 pub struct RenderPass<'a> {
@@ -85,6 +92,7 @@ impl<'a> Commands<'a> {
             wgpu::Operations { load: wgpu::LoadOp::Clear(to), store: wgpu::StoreOp::Store }
         }
         let views: Vec<_> = targets.colours.iter().map(|texture| texture.layer(targets.layer)).collect();
+        let kept = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
         let ops = cleared(wgpu::Color::TRANSPARENT);
         let colour =
             |view| Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops });
@@ -94,7 +102,7 @@ impl<'a> Commands<'a> {
             color_attachments: &views.iter().map(colour).collect::<Vec<_>>(),
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &targets.depth.layer(targets.layer),
-                depth_ops: Some(cleared(0.0)),
+                depth_ops: Some(if targets.keeps_depth { kept } else { cleared(0.0) }),
                 stencil_ops: None,
             }),
             timestamp_writes: query.as_ref().and_then(|query| query.render_pass_timestamp_writes()),

@@ -50,6 +50,7 @@ impl Gpu {
     const NEEDED: Features = Features::INDIRECT_FIRST_INSTANCE;
     const WELCOME: Features = Features::TIMESTAMP_QUERY
         .union(Features::DEPTH_CLIP_CONTROL)
+        .union(Features::CLIP_DISTANCES)
         .union(Features::FLOAT32_FILTERABLE)
         .union(Features::TEXTURE_FORMAT_16BIT_NORM)
         .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);

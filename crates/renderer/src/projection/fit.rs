@@ -5,6 +5,7 @@ use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
 use shadowlab_scene::Bounds;
 
 use super::{DepthRange, MapView, Situation};
+use crate::cells::CELLS;
 
 #[derive(Clone, Copy)]
 pub struct Fitter<'a> {
@@ -87,6 +88,21 @@ impl Fitter<'_> {
         let texel = self.texel(DVec2::splat(2.0 * radius));
         let place = if snapped { (centre.truncate() / texel).round() * texel } else { centre.truncate() };
         let fitted = self.framed(Bounds { min: centre - radius, max: centre + radius }, place, texel);
+        self.view(clip_from_box(fitted), fitted.size().z)
+    }
+
+    /// A level of a virtual map round a point, with the texel that is asked for unless that is too small to reach.
+    /// It moves in whole pages, so that a page always holds the same part of the world.
+    pub fn level(&self, centre: DVec3, reach: f64, texel: f64) -> MapView {
+        let centre = self.world_from_light.transpose() * centre;
+        let cells = f64::from(CELLS);
+        let texel = self.texel(DVec2::splat(2.0 * reach * cells / (cells - 1.0))).max(DVec2::splat(texel));
+        let page = texel * f64::from(self.size) / cells;
+        let fitted = self.framed(
+            Bounds { min: centre - reach, max: centre + reach },
+            (centre.truncate() / page).round() * page,
+            texel,
+        );
         self.view(clip_from_box(fitted), fitted.size().z)
     }
 

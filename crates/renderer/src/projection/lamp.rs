@@ -56,5 +56,7 @@ pub fn plan(bulb: &Bulb, spot: Option<&Spot>, map: &LampMap, situation: Situatio
         size: map.resolution,
         precision: map.depth,
         pancakes: false,
+        parallel: false,
+        paged: false,
     }
 }

@@ -16,10 +16,13 @@ pub use settings::*;
 use shadowlab_scene::{Bounds, Emitter};
 use shadowlab_settings::settings;
 
+use wgpu::BufferUsages;
+
 use crate::filters::Precision;
+use crate::gpu::{Buffer, Gpu};
 use crate::{Settings, Shot};
 
-pub const MAX_LAYERS: usize = 8;
+pub const MAX_LAYERS: usize = 12;
 
 /// One layer of a map, as in `lib/map_view.wgsl`. Its world is relative to [`crate::Stage::origin`].
 #[repr(C)]
@@ -51,6 +54,13 @@ impl MapView {
             range: range as f32,
             ..Self::zeroed()
         }
+    }
+
+    /// As the array that shaders bind.
+    pub(crate) fn upload(gpu: &Gpu, views: &[Self]) -> Buffer {
+        let mut all = [Self::zeroed(); MAX_LAYERS];
+        all[..views.len()].copy_from_slice(views);
+        gpu.upload("views", &all, BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_SRC)
     }
 
     /// Its corners, in the order of [`Bounds::corners`]; the last four are nearest the light.
@@ -104,6 +114,10 @@ pub(crate) struct Plan {
     pub precision: Precision,
     /// Whether casters in front of the near plane are flattened on to it.
     pub pancakes: bool,
+    /// Whether every view is orthographic.
+    pub parallel: bool,
+    /// Whether the layers are kept as pages in one pool.
+    pub paged: bool,
 }
 
 pub(crate) enum Views {

@@ -6,7 +6,7 @@ use wgpu::BufferUsages;
 
 use super::fit::Fitter;
 use super::frustum::Slice;
-use super::{DepthRange, Sdsm};
+use super::{DepthRange, MapView, Sdsm};
 use crate::Surface;
 use crate::gpu::{Buffer, Commands, Program, Workgroups};
 
@@ -51,15 +51,16 @@ impl Fitting {
         }
     }
 
-    /// Writes the first `count` of `views`.
-    pub fn fit(&self, commands: &mut Commands, surface: &Surface, views: &Buffer) {
+    /// The views, which only the GPU knows.
+    pub fn fit(&self, commands: &mut Commands, surface: &Surface) -> Buffer {
         const BINS_BYTES: u64 = 64 * 7 * 4;
-        const BLOCK: u32 = 4;
+        let views = MapView::upload(commands.gpu, &[]);
         let bins = commands.gpu.buffer("depth bins", BINS_BYTES, BufferUsages::STORAGE | BufferUsages::COPY_DST);
         commands.encoder.clear_buffer(&bins, 0, None);
         let program = Program::new("passes/fit_to_samples.wgsl");
         let groups = [surface.bindings(), &[commands.gpu.uniform(self), bins.write(), views.write()]];
-        commands.compute(&program, "bin_samples", &groups, Workgroups::covering((surface.size() + BLOCK - 1) / BLOCK));
+        commands.compute(&program, "bin_samples", &groups, surface.blocks());
         commands.compute(&program, "fit_cascades", &groups, Workgroups::ONE);
+        views
     }
 }

@@ -16,6 +16,8 @@ pub enum Projection {
     /// Sample distribution shadow maps: cascades split and fitted, on the GPU, to the pixels that are really seen.
     #[setting(label = "SDSM")]
     Sdsm(Sdsm),
+    /// Virtual shadow maps: levels of one huge map, of which only the pages that visible pixels read are drawn.
+    Virtual(Virtual),
 }
 
 #[settings]
@@ -157,8 +159,16 @@ pub struct Sdsm {
 
 #[settings]
 #[derive(Copy)]
+pub struct Virtual {
+    /// The texels to a pixel. If the pages do not fit the pool, it is halved until they do, up to three times.
+    #[setting(default = 1.0, range = 0.125..=4.0, scale = Logarithmic, unit = Times)]
+    pub density: f64,
+}
+
+#[settings]
+#[derive(Copy)]
 pub struct SunMap {
-    /// The side of each map.
+    /// The side of each map, or of a virtual map's pool of pages.
     #[setting(default = 2048, range = 256..=8192, scale = PowerOfTwo, unit = Texels)]
     pub resolution: u32,
     /// How far from the camera shadows reach. Automatic is as far as can be seen.

@@ -8,9 +8,11 @@ use super::frustum::Slice;
 use super::samples::Fitting;
 use super::splits::split;
 use super::{
-    Border, CascadeFit, Cascades, DepthRange, Layout, MapFit, MapView, OneMap, Plan, Projection, Selection, Situation,
-    SunMap, Views,
+    Border, CascadeFit, Cascades, DepthRange, Layout, MAX_LAYERS, MapFit, MapView, OneMap, Plan, Projection, Selection,
+    Situation, SunMap, Views, Virtual,
 };
+
+use crate::cells::VIRTUAL_SIZE;
 
 pub fn plan(sun: &Sun, projection: &Projection, map: &SunMap, situation: Situation) -> Plan {
     let (near, far) = situation.shot.shadow_range(&situation.scene);
@@ -29,6 +31,8 @@ pub fn plan(sun: &Sun, projection: &Projection, map: &SunMap, situation: Situati
         size: map.resolution,
         precision: map.depth,
         pancakes: map.depth_range == DepthRange::Receivers,
+        parallel: !matches!(projection, Projection::Lispsm(_)),
+        paged: false,
     };
     match projection {
         Projection::OneMap(settings) => one(one_map(settings, whole, &fitter)),
@@ -47,6 +51,11 @@ pub fn plan(sun: &Sun, projection: &Projection, map: &SunMap, situation: Situati
                 views: Views::Planned(views.clone()),
                 ..one(views[0])
             }
+        }
+        Projection::Virtual(settings) => {
+            let views =
+                levels(settings, steadily_occupied(whole, &situation.scene), &Fitter { size: VIRTUAL_SIZE, ..fitter });
+            Plan { paged: true, views: Views::Planned(views.clone()), ..one(views[0]) }
         }
         Projection::Sdsm(settings) => Plan {
             views: Views::FromSamples(Fitting::new(settings, whole, &fitter)),
@@ -126,6 +135,22 @@ fn cascades(settings: &Cascades, whole: Slice, fitter: &Fitter) -> Vec<MapView> 
         }
     };
     edges.windows(2).enumerate().map(cascade).collect()
+}
+
+/// The levels of a virtual map are centred on the camera, and each serves depths twice as great as the one before, with
+/// texels twice as large.
+fn levels(settings: &Virtual, whole: Slice, fitter: &Fitter) -> Vec<MapView> {
+    let (camera, near) = (&whole.shot.camera, whole.shot.camera.clip_range(&fitter.situation.scene).0);
+    let octave = |depth: f64| (depth / near).log2().ceil() as i32;
+    let (first, last) = (octave(whole.near * 1.001).max(octave(whole.far) + 1 - MAX_LAYERS as i32), octave(whole.far));
+    let level = |octave: i32| {
+        let end = near * f64::from(octave).exp2();
+        let pixel = 2.0 * camera.half_height_at(end * std::f64::consts::FRAC_1_SQRT_2) / f64::from(whole.shot.size.y);
+        let reach = Slice { far: end, ..whole }.corners()[7].distance(camera.eye);
+        let view = fitter.level(camera.eye, reach, pixel / settings.density);
+        MapView { start: if octave == first { 0.0 } else { end as f32 / 2.0 }, end: end.min(whole.far) as f32, ..view }
+    };
+    (first.min(last)..=last).map(level).collect()
 }
 
 #[cfg(test)]

@@ -13,10 +13,13 @@ use super::chunks::Chunk;
 use super::sectors::Sectors;
 use super::textures::Paint;
 use crate::Result;
+use crate::cells::{Cells, Marked};
 use crate::gpu::{Buffer, Commands, Gpu, Program, RenderPass, Workgroups};
 
 /// The threads in a workgroup of `passes/cull.wgsl`.
 const BLOCK: u32 = 64;
+/// Room for some hundreds of millions of triangles in the pages of a virtual map.
+const PAGE_ENTRIES: u64 = 1 << 20;
 const DRAW_BYTES: u64 = size_of::<DrawIndexedIndirectArgs>() as u64;
 
 pub struct DrawList {
@@ -46,16 +49,21 @@ impl Batch {
 }
 
 #[derive(Clone, Copy)]
-pub struct CullOptions {
+pub struct CullOptions<'a> {
+    pub views: &'a Buffer,
     pub view_count: u32,
-    pub enabled: bool,
+    pub by_view: bool,
+    /// Casters in front of the near plane are kept when they will be flattened on to it.
     pub keep_near: bool,
+    /// In texels. It is for parallel views only.
+    pub coarseness: f32,
+    pub cells: &'a Cells,
 }
 
 /// For each view, the draws and the instances that they list.
 pub struct Culled {
     draws: Buffer,
-    instances: Buffer,
+    entries: Buffer,
 }
 
 /// `Chunk` in `passes/cull.wgsl`.
@@ -67,7 +75,9 @@ struct PackedChunk {
     half_size: Vec3,
     index_count: u32,
     first_slot: u32,
-    padding: [u32; 3],
+    error: f32,
+    coarser_error: f32,
+    padding: u32,
 }
 
 impl PackedChunk {
@@ -96,11 +106,13 @@ impl DrawList {
         let (mut group_chunks, mut batches, mut deforming) = (BTreeMap::new(), BTreeMap::new(), HashMap::new());
         for ((batch, mesh), instance_count) in instance_counts {
             let first = chunks.len() as u32;
-            for Chunk { indices, bounds } in &mesh_chunks[mesh] {
+            for &Chunk { ref indices, ref bounds, error, coarser_error } in &mesh_chunks[mesh] {
                 let chunk = PackedChunk {
                     first_index: indices.start,
                     index_count: indices.len() as u32,
                     first_slot,
+                    error,
+                    coarser_error,
                     ..Zeroable::zeroed()
                 };
                 deforming.extend(scene.meshes[mesh].deforms().then_some((mesh, (first, chunk))));
@@ -143,7 +155,6 @@ impl DrawList {
         &self,
         commands: &mut Commands,
         placements: &Buffer,
-        views: &Buffer,
         sectors_in_use: impl Iterator<Item = bool>,
         options: CullOptions,
     ) -> Result<Culled> {
@@ -154,46 +165,51 @@ impl DrawList {
             in_use.flat_map(|(pairs, _)| pairs.start / BLOCK..pairs.end.div_ceil(BLOCK)).collect();
         blocks.dedup();
 
-        let scratch = |label, bytes_each: u64, usage| {
-            let bytes = bytes_each * u64::from(view_count);
+        // A virtual map is one draw for all its levels, and lists a chunk once for each page that it touches.
+        let is_paged = options.cells.marked == Marked::Pages;
+        let (draw_count, entry_count) = match is_paged {
+            true => (self.chunk_count + 1, (PAGE_ENTRIES + 4 * u64::from(self.pair_count))),
+            false => (self.chunk_count * view_count, u64::from(self.pair_count) * u64::from(view_count)),
+        };
+        let scratch = |label, bytes, usage| {
             gpu.check_storage(label, bytes).map(|()| gpu.buffer(label, bytes, BufferUsages::STORAGE | usage))
         };
-        let draws = scratch("draws", DRAW_BYTES * u64::from(self.chunk_count), BufferUsages::INDIRECT)?;
-        let instances = scratch("visible instances", 4 * u64::from(self.pair_count), BufferUsages::VERTEX)?;
-        let (enabled, keep_near) = (options.enabled.into(), options.keep_near.into());
+        let draws = scratch("draws", DRAW_BYTES * u64::from(draw_count), BufferUsages::INDIRECT)?;
+        let entries = scratch("visible instances", 8 * entry_count, BufferUsages::VERTEX)?;
+        let counts = [draw_count, self.chunk_count, self.pair_count, blocks.len() as u32];
+        let [by_view, by_receivers, keep_near] =
+            [options.by_view, options.cells.marked != Marked::Nothing, options.keep_near].map(u32::from);
         let group = [
-            gpu.uniform(&[
-                view_count,
-                self.chunk_count,
-                self.pair_count,
-                blocks.len() as u32,
-                enabled,
-                keep_near,
-                0,
-                0,
-            ]),
-            views.read(),
+            gpu.uniform(&[counts, [by_view, by_receivers, keep_near, options.coarseness.to_bits()]]),
+            options.views.uniform(),
             placements.read(),
             self.chunks.read(),
             self.pairs.read(),
             gpu.storage("sectors", &blocks)?.read(),
             draws.write(),
-            instances.write(),
+            entries.write(),
+            options.cells.buffer.read(),
         ];
-        let program = Program::new("passes/cull.wgsl");
-        commands.compute(
-            &program,
-            "reset_draws",
-            &[&group],
-            Workgroups::numbered((self.chunk_count * view_count).div_ceil(BLOCK)),
+        let (each_draw, each_pair) = (
+            Workgroups::numbered(draw_count.div_ceil(BLOCK)),
+            Workgroups::numbered(blocks.len() as u32).for_each(view_count),
         );
-        commands.compute(&program, "cull", &[&group], Workgroups::numbered(blocks.len() as u32));
-        Ok(Culled { draws, instances })
+        let (file, steps) = match is_paged {
+            true => (
+                "passes/cull_pages.wgsl",
+                &[("count_pages", each_pair), ("place_draws", each_draw), ("list_pages", each_pair)][..],
+            ),
+            false => ("passes/cull.wgsl", &[("cull", each_pair)][..]),
+        };
+        for &(entry, size) in [("reset_draws", each_draw)].iter().chain(steps) {
+            commands.compute(&Program::new(file), entry, &[&group], size);
+        }
+        Ok(Culled { draws, entries })
     }
 
     /// Draws one view. `prepare` sets the pipeline of each batch.
     pub fn draw(&self, pass: &mut RenderPass, culled: &Culled, view: u32, prepare: impl Fn(&mut RenderPass, &Batch)) {
-        pass.raw.set_vertex_buffer(0, culled.instances.slice(..));
+        pass.raw.set_vertex_buffer(0, culled.entries.slice(..));
         for (batch, chunks) in &self.batches {
             prepare(pass, batch);
             let offset = u64::from(view * self.chunk_count + chunks.start) * DRAW_BYTES;

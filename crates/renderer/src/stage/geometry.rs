@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use shadowlab_scene::{Mesh, Scene};
 use wgpu::{BufferUsages, VertexBufferLayout, VertexStepMode, vertex_attr_array};
 
-use super::chunks::{Chunk, Chunked, welded};
+use super::chunks::{Chunk, Chunked};
 use super::textures::has_holes;
 use crate::gpu::{Buffer, Gpu, RenderPass};
 use crate::{Error, Result};
@@ -54,7 +54,7 @@ impl Streams {
             Some(VertexBufferLayout { array_stride: size_of::<T>() as u64, step_mode, attributes })
         }
         static LAYOUTS: [Option<VertexBufferLayout>; 4] = [
-            stream::<u32>(VertexStepMode::Instance, &vertex_attr_array![0 => Uint32]),
+            stream::<[u32; 2]>(VertexStepMode::Instance, &vertex_attr_array![0 => Uint32x2]),
             stream::<Vec3>(VertexStepMode::Vertex, &vertex_attr_array![1 => Float32x3]),
             stream::<Paint>(VertexStepMode::Vertex, &vertex_attr_array![2 => Float32x2, 3 => Unorm8x4]),
             stream::<I16Vec4>(VertexStepMode::Vertex, &vertex_attr_array![4 => Snorm16x4]),
@@ -68,38 +68,66 @@ const CHUNK_BUDGET: u64 = 1 << 20;
 const CASTER_CHUNK: u64 = 1024;
 const SURFACE_CHUNK: u64 = 4096;
 
-fn chunked(scene: &Scene, mesh: &Mesh, least_chunk: u64) -> [Chunked; 2] {
+/// Ordering and simplifying take about a second for each million triangles, so only this many get them: those of the
+/// meshes that are drawn most.
+const REFINED_TRIANGLES: usize = 600_000;
+
+fn worth_refining(scene: &Scene) -> Vec<bool> {
+    let mut drawn = vec![0; scene.meshes.len()];
+    scene.instances.iter().for_each(|instance| drawn[instance.mesh] += 1);
+    let mut order: Vec<_> = (0..drawn.len()).collect();
+    order.sort_by_key(|&mesh| std::cmp::Reverse(drawn[mesh]));
+    let (mut refined, mut left) = (vec![false; drawn.len()], REFINED_TRIANGLES);
+    for mesh in order {
+        if let Some(rest) = left.checked_sub(scene.meshes[mesh].indices.len() / 3) {
+            (refined[mesh], left) = (true, rest);
+        }
+    }
+    refined
+}
+
+/// A mesh's chunks for the camera and, if they are different, for the lights.
+fn chunked(scene: &Scene, mesh: &Mesh, least_chunk: u64, is_refined: bool) -> (Chunked, Option<Chunked>) {
     // A mesh that deforms has no fixed parts to cull, and vertices at one place may not stay together.
     let size = |usual: u64| if mesh.deforms() { usize::MAX } else { usual.max(least_chunk) as usize };
-    let depth_only = (!mesh.deforms() && !has_holes(scene, mesh)).then(|| welded(mesh));
-    let (surfaces, casters) = rayon::join(
-        || Chunked::new(&mesh.positions, &mesh.indices, size(SURFACE_CHUNK)),
-        || Chunked::new(&mesh.positions, depth_only.as_ref().unwrap_or(&mesh.indices), size(CASTER_CHUNK)),
-    );
-    [surfaces, casters]
+    if !is_refined {
+        return (Chunked::new(&mesh.positions, &mesh.indices, size(SURFACE_CHUNK)), None);
+    }
+    let ordered = || meshopt::optimize_vertex_cache(&mesh.indices, mesh.positions.len());
+    if mesh.deforms() || has_holes(scene, mesh) {
+        return (Chunked::new(&mesh.positions, &ordered(), size(CASTER_CHUNK)), None);
+    }
+    rayon::join(
+        || Chunked::new(&mesh.positions, &ordered(), size(SURFACE_CHUNK)),
+        || Some(Chunked::for_depth(mesh, size(CASTER_CHUNK))),
+    )
 }
 
 impl Geometry {
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<(Self, MeshChunks)> {
         let total = |count: fn(&Mesh) -> usize| scene.meshes.iter().map(count).sum::<usize>() as u64;
-        let (vertex_count, index_count) = (total(|mesh| mesh.positions.len()), 2 * total(|mesh| mesh.indices.len()));
+        let (vertex_count, index_count) =
+            (total(|mesh| mesh.positions.len()), total(|mesh| mesh.indices.len()) + 9 * REFINED_TRIANGLES as u64);
         let limit = gpu.device.limits().max_buffer_size.min(u32::MAX.into());
         Error::check_bytes("the scene's geometry", (vertex_count * 12).max(index_count * 4), limit)?;
 
-        let least_chunk = 2 * scene.triangle_count() / CHUNK_BUDGET;
-        let all: Vec<_> = scene.meshes.par_iter().map(|mesh| chunked(scene, mesh, least_chunk)).collect();
-        let (mut chunks, mut vertices) = (MeshChunks::default(), Vec::<Range<usize>>::new());
-        let mut indices = Vec::with_capacity(index_count as usize);
-        for (mesh, both) in scene.meshes.iter().zip(all) {
+        let least_chunk = 4 * scene.triangle_count() / CHUNK_BUDGET;
+        let meshes = scene.meshes.par_iter().zip(worth_refining(scene));
+        let all: Vec<_> = meshes.map(|(mesh, is_refined)| chunked(scene, mesh, least_chunk, is_refined)).collect();
+        let (mut chunks, mut vertices, mut indices) = (MeshChunks::default(), Vec::<Range<usize>>::new(), Vec::new());
+        for (mesh, (surfaces, casters)) in scene.meshes.iter().zip(all) {
             let first_vertex = vertices.last().map_or(0, |before| before.end);
             vertices.push(first_vertex..first_vertex + mesh.positions.len());
-            for (chunked, list) in both.into_iter().zip([&mut chunks.surfaces, &mut chunks.casters]) {
+            let mut append = |chunked: Chunked| -> Vec<Chunk> {
                 let first = indices.len() as u32;
                 indices.extend(chunked.indices.iter().map(|index| index + first_vertex as u32));
                 let moved =
                     |chunk: Chunk| Chunk { indices: chunk.indices.start + first..chunk.indices.end + first, ..chunk };
-                list.push(chunked.chunks.into_iter().map(moved).collect());
-            }
+                chunked.chunks.into_iter().map(moved).collect()
+            };
+            let surfaces = append(surfaces);
+            chunks.casters.push(casters.map_or_else(|| surfaces.clone(), append));
+            chunks.surfaces.push(surfaces);
         }
         let indices = gpu.upload("indices", &{ indices }, BufferUsages::INDEX);
 

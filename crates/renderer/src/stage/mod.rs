@@ -19,9 +19,10 @@ pub(crate) use self::draw_list::CullOptions;
 use self::draw_list::{Culled, DrawList};
 use self::geometry::{Geometry, Streams};
 use self::placements::Placements;
-pub use self::sectors::Sector;
 use self::sectors::Sectors;
+pub use self::sectors::{Sector, SectorKind};
 use self::textures::Textures;
+use crate::cells::Cells;
 use crate::gpu::{Binding, Buffer, Commands, Gpu, Program, Raster, RenderPass};
 use crate::{Result, Shot};
 
@@ -41,6 +42,15 @@ pub struct Stage {
 pub(crate) struct CasterOptions {
     pub back_faces_only: bool,
     pub pancakes: bool,
+    /// The side of a virtual map's pool.
+    pub pool_size: Option<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Casters {
+    All,
+    Still,
+    Moving,
 }
 
 impl Stage {
@@ -113,25 +123,36 @@ impl Stage {
         self.sectors.choose(shot);
     }
 
-    pub(crate) fn cull_surfaces(
-        &self,
-        commands: &mut Commands,
-        views: &Buffer,
-        options: CullOptions,
-    ) -> Result<Culled> {
-        let seen = self.sectors.all.iter().map(|sector| sector.seen);
-        self.surfaces.cull(commands, &self.placements.buffer, views, seen, options)
+    /// Whether anything in the scene changes with time.
+    pub fn moves(&self) -> bool {
+        self.scene.animation.duration() > 0.0
+    }
+
+    pub(crate) fn cull_surfaces(&self, commands: &mut Commands, views: &Buffer) -> Result<Culled> {
+        let cells = &Cells::unmarked(commands.gpu);
+        let options = CullOptions { views, view_count: 1, by_view: true, keep_near: false, coarseness: 0.0, cells };
+        self.surfaces.cull(
+            commands,
+            &self.placements.buffer,
+            self.sectors.all.iter().map(|sector| sector.seen),
+            options,
+        )
     }
 
     pub(crate) fn cull_casters(
         &self,
         commands: &mut Commands,
         light: usize,
-        views: &Buffer,
+        which: Casters,
         options: CullOptions,
     ) -> Result<Culled> {
-        let casting = self.sectors.all.iter().map(|sector| sector.casts_for(light));
-        self.casters.cull(commands, &self.placements.buffer, views, casting, options)
+        let is_wanted = |sector: &Sector| match which {
+            Casters::All => true,
+            Casters::Still => sector.kind != SectorKind::Moving,
+            Casters::Moving => sector.kind == SectorKind::Moving,
+        };
+        let casting = self.sectors.all.iter().map(|sector| sector.casts_for(light) && is_wanted(sector));
+        self.casters.cull(commands, &self.placements.buffer, casting, options)
     }
 
     pub(crate) fn draw_surfaces(&self, pass: &mut RenderPass, visible: &Culled, frame: &Binding) {
@@ -156,12 +177,18 @@ impl Stage {
         view: &Binding,
         options: CasterOptions,
     ) {
-        let program = Program::new("passes/casters.wgsl");
+        let (program, [solid, cut_out]) = match options.pool_size {
+            None => (Program::new("passes/casters.wgsl"), ["solid_caster", "cut_out_caster"]),
+            Some(size) => {
+                let program = Program::new("passes/paged_casters.wgsl").declare(format_args!("enable clip_distances;"));
+                (program.constant("POOL_SIZE", size), ["paged_solid_caster", "paged_cut_out_caster"])
+            }
+        };
         self.geometry.bind(pass);
         self.casters.draw(pass, casters, layer, |pass, batch| {
             let (vertex, fragment, streams) = match batch.paint.cut_out {
-                true => ("cut_out_caster", Some("cut_holes"), Streams::Painted),
-                false => ("solid_caster", None, Streams::Positions),
+                true => (cut_out, Some("cut_holes"), Streams::Painted),
+                false => (solid, None, Streams::Positions),
             };
             let primitive = wgpu::PrimitiveState {
                 unclipped_depth: options.pancakes,

@@ -11,7 +11,7 @@ use crate::gpu::{Buffer, Gpu};
 pub struct Placements {
     pub buffer: Buffer,
     pub instances: Vec<Instance>,
-    mesh_bounds: Vec<Bounds>,
+    pub mesh_bounds: Vec<Bounds>,
     origin: DVec3,
 }
 

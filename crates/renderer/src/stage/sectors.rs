@@ -1,15 +1,16 @@
 //! Sectors: squares of the scene that are skipped whole when the fog hides them and they can cast nothing into view.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use glam::{DVec3, Vec3Swizzles};
-use shadowlab_scene::{Bounds, Emitter, Scene};
+use shadowlab_scene::{Bounds, Emitter, Instance, Scene};
 
 use super::placements::Placements;
 use crate::Shot;
 
 #[derive(Debug, Clone)]
 pub struct Sector {
+    pub kind: SectorKind,
     pub bounds: Bounds,
     /// Whether the camera draws it.
     pub seen: bool,
@@ -17,12 +18,22 @@ pub struct Sector {
     casting: u32,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SectorKind {
+    /// Whatever moves. It is always the first.
+    Moving,
+    /// Whatever is too large for a square.
+    Large,
+    Square([i64; 2]),
+}
+
 pub struct Sectors {
     pub all: Vec<Sector>,
-    /// The instances of each. The first sector holds whatever moves, or is too large for a square.
+    /// The instances of each.
     pub members: Vec<Vec<u32>>,
     bounds: Bounds,
-    still_bounds: Bounds,
+    /// Round all that is still, and the paths of all that moves, so that maps are not fitted afresh at each step.
+    usual_bounds: Bounds,
 }
 
 impl Sector {
@@ -67,20 +78,29 @@ impl Sectors {
         let squares = (all_bounds.len() as f64 / Self::INSTANCES_EACH).clamp(1.0, 4096.0);
         let side = (spread.element_product() / squares).sqrt().max(spread.max_element() / squares);
 
-        let mut members = BTreeMap::from([(None, Vec::new())]);
+        let mut members = BTreeMap::from([(SectorKind::Moving, Vec::new())]);
         for (instance, bounds) in all_bounds.iter().enumerate() {
-            let moves = moving.contains(&instance) || scene.meshes[scene.instances[instance].mesh].deforms();
-            let fits = !moves && bounds.size().xz().max_element() < 2.0 * side;
-            let square = fits.then(|| (bounds.centre().xz() / side).floor().as_i64vec2().to_array());
-            members.entry(square).or_default().push(instance as u32);
+            let kind = if moving.contains(&instance) || scene.meshes[scene.instances[instance].mesh].deforms() {
+                SectorKind::Moving
+            } else if bounds.size().xz().max_element() < 2.0 * side {
+                SectorKind::Square((bounds.centre().xz() / side).floor().as_i64vec2().to_array())
+            } else {
+                SectorKind::Large
+            };
+            members.entry(kind).or_default().push(instance as u32);
         }
-        let members: Vec<_> = members.into_values().collect();
-        let all: Vec<_> = members
+        let sector = |(&kind, members): (_, &Vec<u32>)| Sector {
+            kind,
+            bounds: around(members, placements),
+            seen: true,
+            casting: !0,
+        };
+        let all: Vec<_> = members.iter().map(sector).collect();
+        let usual_bounds = all
             .iter()
-            .map(|members| Sector { bounds: around(members, placements), seen: true, casting: !0 })
-            .collect();
-        let still_bounds = all[1..].iter().map(|sector| sector.bounds).fold(Bounds::EMPTY, Bounds::union);
-        let mut sectors = Self { all, members, bounds: Bounds::EMPTY, still_bounds };
+            .map(|sector| sector.bounds)
+            .fold(swept(scene, placements, &members[&SectorKind::Moving]), Bounds::union);
+        let mut sectors = Self { all, members: members.into_values().collect(), bounds: Bounds::EMPTY, usual_bounds };
         sectors.follow(placements);
         sectors
     }
@@ -93,7 +113,7 @@ impl Sectors {
     /// Takes in the new places of whatever moves.
     pub fn follow(&mut self, placements: &Placements) {
         self.all[0].bounds = around(&self.members[0], placements);
-        let bounds = self.still_bounds.union(self.all[0].bounds);
+        let bounds = self.usual_bounds.union(self.all[0].bounds);
         self.bounds = if bounds.is_empty() { Bounds { min: DVec3::NEG_ONE, max: DVec3::ONE } } else { bounds };
     }
 
@@ -106,6 +126,29 @@ impl Sectors {
                 bits << 1 | u32::from(reach.is_none_or(|reach| sector.can_cast(&light.emitter, eye, reach)))
             });
         }
+    }
+}
+
+/// A box round some moving instances at moments through their loop, with a tenth to spare for those between.
+fn swept(scene: &Scene, placements: &Placements, moving: &[u32]) -> Bounds {
+    const MOMENTS: u32 = 16;
+    let at_moment = |moment: u32| {
+        let pose = scene.animation.pose(scene.animation.duration() * f64::from(moment) / f64::from(MOMENTS));
+        let moved: HashMap<_, _> = pose.moved.into_iter().collect();
+        let deformed: HashMap<_, _> =
+            pose.deformed.iter().map(|deformation| (deformation.mesh, deformation.bounds)).collect();
+        let posed = |&instance: &u32| {
+            let Instance { mesh, world_from_mesh } = &scene.instances[instance as usize];
+            let bounds = deformed.get(mesh).copied().unwrap_or(placements.mesh_bounds[*mesh]);
+            (!bounds.is_empty()).then(|| bounds.transformed(moved.get(&(instance as usize)).unwrap_or(world_from_mesh)))
+        };
+        moving.iter().filter_map(posed).fold(Bounds::EMPTY, Bounds::union)
+    };
+    let bounds = (0..MOMENTS).map(at_moment).fold(Bounds::EMPTY, Bounds::union);
+    if bounds.is_empty() {
+        bounds
+    } else {
+        Bounds { min: bounds.min - 0.05 * bounds.size(), max: bounds.max + 0.05 * bounds.size() }
     }
 }
 

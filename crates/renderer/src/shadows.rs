@@ -1,0 +1,199 @@
+//! The first of the two passes: each light's map is planned, culled, drawn and prefiltered.
+
+use glam::UVec2;
+use shadowlab_scene::Light;
+use wgpu::{Features, TextureFormat, TextureUsages};
+
+use crate::cache::copied;
+use crate::cells::{Cells, PAGE_TABLE_BYTES};
+use crate::filters::{Precision, Recipe};
+use crate::gpu::{Buffer, Commands, Gpu, Targets, Texture, TextureSpec};
+use crate::prefilter::Prefilter;
+use crate::projection::{MapView, Plan, Situation, Views};
+use crate::stage::{CasterOptions, Casters, CullOptions};
+use crate::{CasterCache, Contact, Error, Result, Settings, ShadowMap, Stage, Surface};
+
+/// The most memory that the maps of all lights may take.
+pub const MAP_MEMORY_LIMIT: u64 = 6 << 30;
+
+/// The map of each light.
+pub struct Shadows {
+    pub maps: Vec<ShadowMap>,
+    pub(crate) contact: Contact,
+}
+
+impl Shadows {
+    /// For the camera of a surface.
+    pub fn draw(commands: &mut Commands, stage: &Stage, surface: &Surface, settings: &Settings) -> Result<Self> {
+        Self::draw_cached(commands, stage, surface, settings, None)
+    }
+
+    /// The same picture, sooner when only the scene's animation has changed since the cache was last used.
+    pub fn draw_cached(
+        commands: &mut Commands,
+        stage: &Stage,
+        surface: &Surface,
+        settings: &Settings,
+        cache: Option<&mut CasterCache>,
+    ) -> Result<Self> {
+        settings.check()?;
+        let recipe = &settings.filter.recipe();
+        let situation =
+            Situation { shot: &surface.shot, scene: stage.bounds(), origin: stage.origin(), reach: recipe.reach };
+        let lights = surface.shot.lights.iter().enumerate();
+        let jobs = lights.map(|(index, light)| Job::new(commands.gpu, index, light, settings, recipe, situation));
+        let jobs = jobs.collect::<Result<Vec<_>>>()?;
+        Error::check_bytes(
+            "the memory of the shadow maps",
+            jobs.iter().map(Job::memory_bytes).sum(),
+            MAP_MEMORY_LIMIT,
+        )?;
+
+        let mut slots = cache.into_iter().flat_map(|cache| cache.slots(&surface.shot, settings, stage.bounds()));
+        let maps = jobs.iter().map(|job| job.run(commands, stage, surface, slots.next())).collect::<Result<_>>()?;
+        Ok(Self { maps, contact: settings.contact })
+    }
+
+    pub fn memory_bytes(&self) -> u64 {
+        self.maps.iter().map(|map| map.memory_bytes).sum()
+    }
+}
+
+/// One light's plan, with the textures that it will need.
+pub(crate) struct Job<'a> {
+    index: usize,
+    pub light: &'a Light,
+    pub settings: &'a Settings,
+    pub recipe: &'a Recipe,
+    pub situation: Situation<'a>,
+    pub plan: Plan,
+    pub prefilter: Option<Prefilter>,
+    depth: TextureSpec,
+}
+
+impl<'a> Job<'a> {
+    fn new(
+        gpu: &Gpu,
+        index: usize,
+        light: &'a Light,
+        settings: &'a Settings,
+        recipe: &'a Recipe,
+        situation: Situation<'a>,
+    ) -> Result<Self> {
+        let plan = Plan::new(&light.emitter, settings, situation);
+        gpu.check_side("a shadow map", plan.size)?;
+        if plan.pancakes && !gpu.has(Features::DEPTH_CLIP_CONTROL) {
+            return Err(Error::Conflict("this adapter cannot flatten casters; choose another `map.depth_range`"));
+        }
+        if plan.paged && !gpu.has(Features::CLIP_DISTANCES) {
+            return Err(Error::Conflict("this adapter has no clip distances, which the pages of a virtual map need"));
+        }
+        let format = match plan.precision {
+            Precision::Bits16 => TextureFormat::Depth16Unorm,
+            Precision::Bits32 => TextureFormat::Depth32Float,
+        };
+        let layers = if plan.paged { 1 } else { plan.layer_count() };
+        let mut depth = TextureSpec::target("shadow map", UVec2::splat(plan.size), format).with_layers(layers);
+        let prefilter = recipe.moments.map(|moments| Prefilter::new(gpu, moments, depth)).transpose()?;
+        depth.usage |= TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
+        Ok(Self { index, light, settings, recipe, situation, plan, prefilter, depth })
+    }
+
+    pub fn memory_bytes(&self) -> u64 {
+        let page_table = if self.plan.paged { PAGE_TABLE_BYTES } else { 0 };
+        self.depth.bytes() + page_table + self.prefilter.as_ref().map_or(0, Prefilter::memory_bytes)
+    }
+
+    fn run(
+        &self,
+        commands: &mut Commands,
+        stage: &Stage,
+        surface: &Surface,
+        kept: Option<&mut Option<Texture>>,
+    ) -> Result<ShadowMap> {
+        let (gpu, plan, storage) = (commands.gpu, &self.plan, self.recipe.moments.map(|moments| moments.storage));
+        let views = match &plan.views {
+            Views::Planned(views) => MapView::upload(gpu, views),
+            Views::FromSamples(fitting) => fitting.fit(commands, surface),
+        };
+        // A map that follows the visible samples changes whenever anything moves, and samples are not kept.
+        let follows_samples = plan.paged || matches!(plan.views, Views::FromSamples(_));
+        let kept = kept.filter(|_| !(follows_samples && stage.moves()) && !storage.is_some_and(|storage| storage.msaa));
+
+        // A mipmap is read far beyond the filter's reach, and a kept map by receivers that have not arrived yet.
+        let is_read_anywhere = storage.is_some_and(|storage| storage.mipmaps) || (kept.is_some() && stage.moves());
+        let cells = match plan.paged || (plan.parallel && self.settings.savings.by_receivers && !is_read_anywhere) {
+            true => Cells::mark(
+                commands,
+                surface,
+                plan,
+                &views,
+                self.recipe.reach,
+                &self.settings.bias.terms(self.recipe.radius),
+            ),
+            false => Cells::unmarked(gpu),
+        };
+
+        let map = |depth| ShadowMap::new(gpu, self, depth, &views, &cells);
+        let draw =
+            |commands: &mut Commands, map: &ShadowMap, which| self.draw(commands, stage, map, &views, &cells, which);
+        let Some(kept) = kept else {
+            let map = map(gpu.texture(self.depth));
+            return draw(commands, &map, Casters::All).map(|()| map);
+        };
+        let still = match kept {
+            Some(still) => still,
+            none => {
+                let still = map(gpu.texture(self.depth));
+                draw(commands, &still, Casters::Still)?;
+                none.insert(still.depth)
+            }
+        };
+        let map = map(copied(commands, still));
+        draw(commands, &map, Casters::Moving).map(|()| map)
+    }
+
+    fn draw(
+        &self,
+        commands: &mut Commands,
+        stage: &Stage,
+        map: &ShadowMap,
+        views: &Buffer,
+        cells: &Cells,
+        which: Casters,
+    ) -> Result<()> {
+        let (plan, savings) = (&self.plan, &self.settings.savings);
+        let options = CullOptions {
+            views,
+            view_count: plan.layer_count(),
+            by_view: savings.by_layer,
+            keep_near: plan.pancakes,
+            coarseness: if plan.parallel { savings.coarseness as f32 } else { 0.0 },
+            cells,
+        };
+        let casters = stage.cull_casters(commands, self.index, which, options)?;
+        let options = CasterOptions {
+            back_faces_only: self.settings.bias.draws_back_faces_only(),
+            pancakes: plan.pancakes,
+            pool_size: plan.paged.then_some(plan.size),
+        };
+        let samples =
+            self.prefilter.as_ref().and_then(|prefilter| prefilter.samples).map(|spec| commands.gpu.texture(spec));
+        for layer in 0..self.depth.layers.unwrap_or(1) {
+            let (depth, target_layer) = samples.as_ref().map_or((&map.depth, layer), |samples| (samples, 0));
+            let targets = Targets { colours: &[], depth, layer: target_layer, keeps_depth: which == Casters::Moving };
+            commands.render("maps", &targets, |pass| {
+                if let Views::Planned(views) = &plan.views {
+                    let size = views[layer as usize].size.min(plan.size as f32);
+                    pass.raw.set_viewport(0.0, 0.0, size, size, 0.0, 1.0);
+                }
+                let view = if plan.paged { views.uniform() } else { views.uniform_element::<MapView>(layer) };
+                stage.draw_casters(pass, &casters, layer, &view, options);
+            });
+            if let Some(prefilter) = self.prefilter.as_ref().filter(|_| which != Casters::Still) {
+                prefilter.run(commands, map, layer, samples.as_ref());
+            }
+        }
+        Ok(())
+    }
+}

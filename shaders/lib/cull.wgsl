@@ -1,0 +1,124 @@
+//!include lib/math.wgsl
+//!include lib/map_view.wgsl
+//!include lib/placement.wgsl
+//!include lib/cells.wgsl
+// Tests every chunk of every instance against every view. What passes is listed, for one instanced draw a chunk.
+
+struct Culling {
+    draw_count: u32,
+    chunk_count: u32,
+    pair_count: u32,
+    block_count: u32,
+    by_view: u32,
+    by_receivers: u32,
+    // Casters in front of the near plane are kept when they will be flattened on to it.
+    keep_near: u32,
+    // How far a coarser mesh may be from the true one, in texels.
+    coarseness: f32,
+}
+
+struct Chunk {
+    centre: vec3f,
+    first_index: u32,
+    half_size: vec3f,
+    index_count: u32,
+    // Where its instances start in a view's list.
+    first_slot: u32,
+    // How far its version of the mesh is from the true one, and how far the next coarser version is.
+    error: f32,
+    coarser_error: f32,
+}
+
+struct Draw {
+    index_count: u32,
+    instance_count: atomic<u32>,
+    first_index: u32,
+    base_vertex: u32,
+    first_instance: u32,
+}
+
+@group(0) @binding(0) var<uniform> culling: Culling;
+@group(0) @binding(1) var<uniform> views: array<MapView, MAX_LAYERS>;
+@group(0) @binding(2) var<storage> placements: array<Placement>;
+@group(0) @binding(3) var<storage> chunks: array<Chunk>;
+// Instance and chunk, in the order of their sectors.
+@group(0) @binding(4) var<storage> pairs: array<vec2u>;
+// The runs of 64 pairs that belong to a sector in use.
+@group(0) @binding(5) var<storage> blocks: array<u32>;
+@group(0) @binding(6) var<storage, read_write> draws: array<Draw>;
+@group(0) @binding(7) var<storage, read_write> entries: array<vec2u>;
+// The marks of `lib/cells.wgsl`, and then the pages.
+@group(0) @binding(8) var<storage> cells: array<u32>;
+
+@compute @workgroup_size(64)
+fn reset_draws(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let at = group_number(group) * 64u + lane;
+    if at >= culling.draw_count {
+        return;
+    }
+    let chunk = chunks[at % culling.chunk_count];
+    draws[at].index_count = chunk.index_count;
+    atomicStore(&draws[at].instance_count, 0u);
+    draws[at].first_index = chunk.first_index;
+    draws[at].base_vertex = 0u;
+    draws[at].first_instance = at / culling.chunk_count * culling.pair_count + chunk.first_slot;
+}
+
+// A box in clip space: its centre, and its three half-axes.
+struct ClipBox {
+    centre: vec4f,
+    axes: mat3x4f,
+}
+
+fn is_behind(box: ClipBox, plane: vec4f) -> bool {
+    return dot(plane, box.centre) + 1.0001 * dot(abs(plane * box.axes), vec3(1.0)) < 0.0;
+}
+
+fn is_outside(box: ClipBox) -> bool {
+    return is_behind(box, vec4(1.0, 0.0, 0.0, 1.0)) || is_behind(box, vec4(-1.0, 0.0, 0.0, 1.0))
+        || is_behind(box, vec4(0.0, 1.0, 0.0, 1.0)) || is_behind(box, vec4(0.0, -1.0, 0.0, 1.0))
+        || is_behind(box, vec4(0.0, 0.0, 1.0, 0.0))
+        || (culling.keep_near == 0u && is_behind(box, vec4(0.0, 0.0, -1.0, 1.0)));
+}
+
+// One chunk of one instance, as a box in the world.
+struct Piece {
+    exists: bool,
+    instance: u32,
+    chunk: u32,
+    centre: vec4f,
+    axes: mat3x4f,
+    scale: f32,
+}
+
+fn piece_at(group: vec3u, lane: u32) -> Piece {
+    let block = group_number(group);
+    let at = blocks[min(block, culling.block_count - 1u)] * 64u + lane;
+    let pair = pairs[min(at, culling.pair_count - 1u)];
+    let rows = placements[pair.x].rows;
+    let columns = transpose(rows);
+    let half = chunks[pair.y].half_size;
+    return Piece(
+        block < culling.block_count && at < culling.pair_count, pair.x, pair.y,
+        vec4(placed(rows, chunks[pair.y].centre), 1.0),
+        mat3x4(vec4(columns[0] * half.x, 0.0), vec4(columns[1] * half.y, 0.0), vec4(columns[2] * half.z, 0.0)),
+        largest(vec3(length(columns[0]), length(columns[1]), length(columns[2]))),
+    );
+}
+
+fn in_clip(piece: Piece, layer: u32) -> ClipBox {
+    return ClipBox(views[layer].clip_from_world * piece.centre, views[layer].clip_from_world * piece.axes);
+}
+
+fn is_wanted(piece: Piece, layer: u32, box: ClipBox) -> bool {
+    let world_from_clip = views[layer].world_from_clip;
+    let texel = 2.0 * min(length(world_from_clip[0].xyz), length(world_from_clip[1].xyz)) / views[layer].size;
+    let tolerance = select(0.0, culling.coarseness * texel / piece.scale, culling.coarseness > 0.0);
+    let is_right_version = chunks[piece.chunk].error <= tolerance && tolerance < chunks[piece.chunk].coarser_error;
+    return piece.exists && views[layer].size > 0.0 && is_right_version && (culling.by_view == 0u || !is_outside(box));
+}
+
+// For a parallel view. A page overlaps the next by a texel.
+fn cells_of(layer: u32, box: ClipBox) -> CellRange {
+    return cells_under(box.centre.xy, abs(box.axes[0].xy) + abs(box.axes[1].xy) + abs(box.axes[2].xy) + 2.5 / views[layer].size);
+}

@@ -1,0 +1,36 @@
+//!include passes/casters.wgsl
+//!include lib/cells.wgsl
+// Depth from the light for a virtual map. Each instance is drawn once for each page, moved to that page's place in the
+// pool and clipped to it.
+
+@group(0) @binding(0) var<uniform> levels: array<MapView, MAX_LAYERS>;
+
+struct PagedSolid {
+    @builtin(position) clip: vec4f,
+    @builtin(clip_distances) inside: array<f32, 4>,
+}
+
+struct PagedCutOut {
+    @builtin(position) clip: vec4f,
+    @builtin(clip_distances) inside: array<f32, 4>,
+    @location(0) paint: vec4f,
+}
+
+fn in_page(entry: vec2u, position: vec3f) -> PagedSolid {
+    let cell = entry.y >> 16u;
+    let clip = levels[cell / (CELLS * CELLS)].clip_from_world * vec4(placed(placements[entry.x].rows, position), 1.0);
+    let texel = ((clip.xy * vec2(0.5, -0.5) + 0.5) * f32(CELLS) - vec2f(vec2(cell, cell / CELLS) % CELLS)) * PAGE_STEP;
+    let in_pool = (page_corner(entry.y & 0xffffu, POOL_SIZE) + texel) / f32(POOL_SIZE);
+    return PagedSolid(vec4((in_pool - 0.5) * vec2(2.0, -2.0), clip.zw), array(texel.x, texel.y, f32(PAGE) - texel.x, f32(PAGE) - texel.y));
+}
+
+@vertex
+fn paged_solid_caster(@location(0) entry: vec2u, @location(1) position: vec3f) -> PagedSolid {
+    return in_page(entry, position);
+}
+
+@vertex
+fn paged_cut_out_caster(@location(0) entry: vec2u, @location(1) position: vec3f, painted: Painted) -> PagedCutOut {
+    let paged = in_page(entry, position);
+    return PagedCutOut(paged.clip, paged.inside, paint_of(entry.x, painted));
+}
