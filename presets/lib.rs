@@ -32,4 +32,22 @@ pub const PRESETS: &[Preset] = embedded!("settings":
     "virtual" "Virtual",
 );
 
-pub const LESSONS: &[Preset] = &[];
+pub const LESSONS: &[Preset] = embedded!("lessons":
+    "two-passes" "How the two passes work",
+    "acne" "Acne",
+    "peter-panning" "Peter-panning",
+    "perspective-aliasing" "Perspective aliasing",
+    "shimmer" "Shimmer",
+    "light-bleeding" "Light bleeding",
+    "soft-shadows" "Soft shadows",
+    "esm-or-vsm" "Is ESM better than VSM in every way?",
+    "over-darkening" "Does ESM want an over-darkening of 0.05?",
+    "box-or-gaussian" "Does a 7×7 box beat a 7×7 Gaussian?",
+    "cascade-seams" "Do cascades have seams that PSSM avoids?",
+    "resolution" "Are four splits of 2048² near perfect?",
+    "fixed-normal-offset" "Does a normal offset of 0.4 cure acne?",
+    "depth-precision" "Does more precision cure acne?",
+    "back-faces" "Does drawing back faces cure acne?",
+    "light-box" "Is a box round the view good enough?",
+    "fog-and-sectors" "Does fog make the size of a level free?",
+);

@@ -43,8 +43,8 @@ struct Draw {
 @group(0) @binding(3) var<storage> chunks: array<Chunk>;
 // Instance and chunk, in the order of their sectors.
 @group(0) @binding(4) var<storage> pairs: array<vec2u>;
-// The runs of 64 pairs that belong to a sector in use.
-@group(0) @binding(5) var<storage> blocks: array<u32>;
+// Runs of up to 64 pairs, from the sectors in use: the first, and the one after the last.
+@group(0) @binding(5) var<storage> blocks: array<vec2u>;
 @group(0) @binding(6) var<storage, read_write> draws: array<Draw>;
 @group(0) @binding(7) var<storage, read_write> entries: array<vec2u>;
 // The marks of `lib/cells.wgsl`, and then the pages.
@@ -93,13 +93,13 @@ struct Piece {
 
 fn piece_at(group: vec3u, lane: u32) -> Piece {
     let block = group_number(group);
-    let at = blocks[min(block, culling.block_count - 1u)] * 64u + lane;
-    let pair = pairs[min(at, culling.pair_count - 1u)];
+    let run = blocks[min(block, culling.block_count - 1u)];
+    let pair = pairs[min(run.x + lane, run.y - 1u)];
     let rows = placements[pair.x].rows;
     let columns = transpose(rows);
     let half = chunks[pair.y].half_size;
     return Piece(
-        block < culling.block_count && at < culling.pair_count, pair.x, pair.y,
+        block < culling.block_count && run.x + lane < run.y, pair.x, pair.y,
         vec4(placed(rows, chunks[pair.y].centre), 1.0),
         mat3x4(vec4(columns[0] * half.x, 0.0), vec4(columns[1] * half.y, 0.0), vec4(columns[2] * half.z, 0.0)),
         largest(vec3(length(columns[0]), length(columns[1]), length(columns[2]))),

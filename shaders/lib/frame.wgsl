@@ -36,6 +36,18 @@ struct Surface {
     normal: vec3f,
     // The width of a pixel here.
     footprint: f32,
+    // The size of the numbers that the position came from, rounded down to a power of two.
+    magnitude: f32,
+}
+
+// The smooth normal can spare the low four bits of each half for a float's exponent.
+fn with_magnitude(normal: u32, magnitude: f32) -> u32 {
+    let exponent = bitcast<u32>(magnitude) >> 23u;
+    return (normal & 0xfff0fff0u) | (exponent & 0xfu) | ((exponent & 0xf0u) << 12u);
+}
+
+fn magnitude_in(normal: u32) -> f32 {
+    return bitcast<f32>(((normal & 0xfu) | ((normal >> 12u) & 0xf0u)) << 23u);
 }
 
 fn on_screen(pixel: vec2u) -> bool {
@@ -66,8 +78,9 @@ fn surface_at(pixel: vec2u) -> Surface {
     let normals = textureLoad(camera_normals, pixel, 0).xy;
     let depth = view_depth(stored);
     let position = point_behind(vec2f(pixel) + 0.5, depth);
-    let found = stored > 0.0 && distance(position, frame.eye) < frame.fog_end;
-    return Surface(found, pixel, position, depth, unpack_normal(normals.x), unpack_normal(normals.y), pixel_footprint(depth));
+    let found = (stored > 0.0) & (distance(position, frame.eye) < frame.fog_end);
+    let normal = unpack_normal(normals.y & 0xfff0fff0u);
+    return Surface(found, pixel, position, depth, unpack_normal(normals.x), normal, pixel_footprint(depth), magnitude_in(normals.y));
 }
 
 fn faces(surface: Surface, to_light: vec3f) -> bool {
@@ -81,7 +94,7 @@ fn is_reached(surface: Surface, light: Incoming) -> bool {
 
 // How far a position may be off its triangle: vertices snap to 1/256 of a pixel, and floats round.
 fn clearance(surface: Surface) -> f32 {
-    return surface.footprint / 64.0 + 2e-6 * largest(abs(surface.position));
+    return surface.footprint / 64.0 + 2e-6 * largest(abs(surface.position)) + 5e-7 * surface.magnitude;
 }
 
 // The move along the surface's plane that is one step on the screen. It never crosses a silhouette.

@@ -24,15 +24,15 @@ fn arriving(position: vec3f) -> Incoming {
 
 // Constant indices, because a load that differs from thread to thread is many times dearer on some adapters.
 fn view_of(layer: u32) -> MapView {
-    var view = views[0];
     if LAYERS > 4u {
-        view = views[layer];
-    } else if LAYERS > 1u && layer == 1u {
-        view = views[1];
-    } else if LAYERS > 2u && layer == 2u {
-        view = views[2];
-    } else if LAYERS > 3u && layer == 3u {
-        view = views[3];
+        return views[layer];
+    }
+    var view = views[0];
+    for (var other = 1u; other < LAYERS; other++) {
+        let candidate = views[other];
+        if other == layer {
+            view = candidate;
+        }
     }
     return view;
 }
@@ -55,10 +55,9 @@ fn choose_layers(surface: Surface) -> Layers {
     var layers = Layers(LAYERS, 0.0);
     for (var layer = LAYERS; layer > 0u; layer--) {
         let inside = inset(layer - 1u, surface.position, depth);
-        if inside > 0.0 {
-            let has_next = layers.first == layer && layer < LAYERS && inside < shadow.border;
-            layers = Layers(layer - 1u, select(0.0, 1.0 - inside / shadow.border, has_next));
-        }
+        let has_next = (layers.first == layer) & (layer < LAYERS) & (inside < shadow.border);
+        layers.next_share = select(layers.next_share, select(0.0, 1.0 - inside / shadow.border, has_next), inside > 0.0);
+        layers.first = select(layers.first, layer - 1u, inside > 0.0);
     }
     if DITHERED {
         return Layers(layers.first + u32(pixel_noise(surface.pixel.yx) < layers.next_share), 0.0);

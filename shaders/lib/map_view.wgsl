@@ -10,7 +10,11 @@ struct MapView {
     // Near over far in perspective, else 1.
     depth_ratio: f32,
     // From its near plane to its far plane, in metres.
-    @size(112) range: f32,
+    range: f32,
+    // For a fit to samples, the bin of depth after its last.
+    end_bin: u32,
+    // For a fit to samples, a point in the light's space that its texels are aligned with.
+    @size(104) anchor: vec2f,
 }
 
 // A stored depth as a share of the range: 0 at the near plane, 1 at the far plane.

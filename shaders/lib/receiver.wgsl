@@ -26,6 +26,7 @@ struct Receiver {
     cosine: f32,
     // From 0 to 1, and different for each pixel.
     noise: f32,
+    texel_share: f32,
 }
 
 // A plane that is nearer to edge-on than this is treated as if it were not.
@@ -77,7 +78,7 @@ fn receive(surface: Surface, layer: u32) -> Receiver {
     return Receiver(
         surface, layer, inside, place, depth, true_slope * bias.plane, true_depth, true_slope,
         linear_distance(saturate(depth), view.depth_ratio), view.range, texel_size, metres_per_depth,
-        light.spread * metres_per_depth / texel_size, cosine, pixel_noise(surface.pixel),
+        light.spread * metres_per_depth / texel_size, cosine, pixel_noise(surface.pixel), shadow.texel_share,
     );
 }
 

@@ -1,18 +1,25 @@
 //!include lib/receiver.wgsl
 // The second of the two passes, for one surface point: choose the layers, and ask the filter's `visibility`.
 
-fn map_visibility(surface: Surface) -> f32 {
+// Where `is_wanted` is false, the filter is not run. Everything before the filter is kept out of branches, since on a
+// software adapter a uniform that is read inside one is read again for every thread.
+fn map_visibility(surface: Surface, is_wanted: bool) -> f32 {
     let layers = choose_layers(surface);
-    var lit = 1.0;
+    var receiver = receive(surface, min(layers.first, LAYERS - 1u));
+    // A triangle that faces away is in its own shadow, and following its plane would hide that.
+    let is_dark = !is_wanted | ((receiver.cosine <= 0.0) & (shadow.bias.plane > 0.0));
+    var lit = f32(!is_dark);
+    var share = 1.0;
     // A loop, so that the filter's code stands once.
-    for (var turn = 0u; turn <= u32(BLENDED && layers.next_share > 0.0); turn++) {
-        let receiver = receive(surface, min(layers.first + turn, LAYERS - 1u));
-        // A triangle that faces away is in its own shadow, and following its plane would hide that.
-        if receiver.cosine <= 0.0 && shadow.bias.plane > 0.0 {
-            lit = 0.0;
-        } else if receiver.inside && layers.first < LAYERS {
-            lit = mix(lit, saturate(visibility(receiver)), select(1.0, layers.next_share, turn == 1u));
+    for (var layer = layers.first; ; layer++) {
+        if !is_dark && receiver.inside && layer < LAYERS {
+            lit = mix(lit, saturate(visibility(receiver)), share);
         }
+        if !BLENDED || layer > layers.first || layers.next_share == 0.0 {
+            break;
+        }
+        receiver = receive(surface, layer + 1u);
+        share = layers.next_share;
     }
     return lit;
 }

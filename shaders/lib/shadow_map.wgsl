@@ -70,8 +70,8 @@ fn stored_depth(layer: u32, texel: vec2f) -> f32 {
     return f32(at.exists) * textureLoad(depth_map, vec2i(clamp(at.texel, vec2(0.0), vec2f(textureDimensions(depth_map)) - 1.0)), at.layer, 0).x;
 }
 
-// The four texels round a corner.
-fn stored_quad(layer: u32, corner: vec2f) -> vec4f {
+// The four texels round a corner. `texel_share` is `shadow.texel_share`, read outside the caller's loop.
+fn stored_quad(layer: u32, corner: vec2f, texel_share: f32) -> vec4f {
     let at = address(layer, corner, corner - 0.5);
-    return f32(at.exists) * textureGather(0, depth_map, gather_sampler, at.texel * shadow.texel_share, at.layer);
+    return f32(at.exists) * textureGather(0, depth_map, gather_sampler, at.texel * texel_share, at.layer);
 }

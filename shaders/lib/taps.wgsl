@@ -8,7 +8,7 @@ const QUAD_Y = vec4(0.5, 0.5, -0.5, -0.5);
 
 // How far each of the four texels round a corner is above the receiver. A positive one casts a shadow on it.
 fn quad_heights(receiver: Receiver, corner: vec2f) -> vec4f {
-    let stored = stored_quad(receiver.layer, corner);
+    let stored = stored_quad(receiver.layer, corner, receiver.texel_share);
     let at_corner = receiver.depth + dot(receiver.slope, corner - receiver.texel);
     return stored - max(at_corner + receiver.slope.x * QUAD_X + receiver.slope.y * QUAD_Y, vec4(0.0));
 }

@@ -17,7 +17,10 @@ struct Fitting {
     border: f32,
     // The depth range: 0 up to the highest caster, 1 the receivers alone, 2 `manual` either side of their middle.
     depth_range: u32,
+    size_steps: f32,
     manual: vec2f,
+    // The earlier views' origin, from the present one.
+    origin_moved: vec3f,
 }
 
 const BINS = 64u;
@@ -28,6 +31,11 @@ const FIELDS = 7u;
 @group(1) @binding(0) var<uniform> fitting: Fitting;
 @group(1) @binding(1) var<storage, read_write> bins: array<atomic<u32>, BINS * FIELDS>;
 @group(1) @binding(2) var<storage, read_write> views: array<MapView>;
+// The last frame's, or zeros. They are held for as long as they are nearly as good as fresh ones.
+@group(1) @binding(3) var<storage> earlier: array<MapView>;
+
+const WORST_HELD_COST = 1.3;
+const WORST_HELD_TEXEL = 1.5;
 
 // The edges are fixed distances, so the splits move in steps and not with every move of the camera.
 fn bin_of(depth: f32) -> u32 {
@@ -95,6 +103,25 @@ var<workgroup> binned: array<Samples, BINS>;
 var<workgroup> least_cost: array<array<f32, BINS + 1u>, 9>;
 var<workgroup> last_start: array<array<u32, BINS + 1u>, 9>;
 
+// In proportion to the width of a texel, summed over the pixels.
+fn cost_of(samples: Samples) -> f32 {
+    let extent = max(samples.high.xy - samples.low.xy, vec2(0.0));
+    return samples.weight * (extent.x + extent.y);
+}
+
+fn earlier_splits_hold() -> bool {
+    var cost = 0.0;
+    var bin = 0u;
+    for (var cascade = 0u; cascade < fitting.count; cascade++) {
+        var samples = NO_SAMPLES;
+        for (; bin < earlier[cascade].end_bin; bin++) {
+            samples = joined(samples, binned[bin]);
+        }
+        cost += cost_of(samples);
+    }
+    return bin == BINS && cost <= WORST_HELD_COST * least_cost[fitting.count][BINS];
+}
+
 fn load_bin(bin: u32) -> Samples {
     let pixels = atomicLoad(&bins[bin * FIELDS + 6u]);
     var samples = NO_SAMPLES;
@@ -117,11 +144,17 @@ fn highest_caster(centre: vec2f, half: vec2f) -> f32 {
     return min(dot(corner, axes[2]), -largest(-select(vec3(1e30), exits, abs(axes[2]) > vec3(1e-6))));
 }
 
-fn fitted_view(samples: Samples, start: f32, end: f32) -> MapView {
+fn fitted_view(samples: Samples, before: MapView) -> MapView {
     // Sizes go in steps and the centre in whole texels, so that a still scene stays still.
-    let extent = max(samples.high.xy - samples.low.xy, vec2(pixel_footprint(start)));
-    let texel = exp2(ceil(log2(extent / (fitting.size - 2.0 * fitting.margin - 2.0)) * 8.0) / 8.0);
-    let centre = round((samples.low.xy + samples.high.xy) / 2.0 / texel) * texel;
+    let extent = max(samples.high.xy - samples.low.xy, vec2(pixel_footprint(fitting.near)));
+    let needed = extent / (fitting.size - 2.0 * fitting.margin - 2.0);
+    let fresh = exp2(ceil(log2(needed) * fitting.size_steps) / fitting.size_steps);
+    // A held texel may eat half of the margin, so that a sample that comes and goes does not dislodge it.
+    let held = vec2(length(before.world_from_clip[0].xyz), length(before.world_from_clip[1].xyz)) * 2.0 / fitting.size;
+    let holds = (held * (fitting.size - fitting.margin - 2.0) >= extent) & (held <= WORST_HELD_TEXEL * fresh);
+    let texel = select(fresh, exp2(round(log2(held) * fitting.size_steps) / fitting.size_steps), holds);
+    let anchor = select(vec2(0.0), (before.anchor + (fitting.origin_moved * fitting.world_from_light).xy) % texel, holds);
+    let centre = anchor + round(((samples.low.xy + samples.high.xy) / 2.0 - anchor) / texel) * texel;
     let half = texel * fitting.size / 2.0;
 
     let padding = fitting.margin * max(texel.x, texel.y);
@@ -152,7 +185,7 @@ fn fitted_view(samples: Samples, start: f32, end: f32) -> MapView {
         vec4(axes[2] * scale.z, 0.0),
         vec4(axes * origin, 1.0),
     );
-    return MapView(transpose(rows), world_from_clip, select(0.0, fitting.size, samples.weight > 0.0), start, end, 1.0, scale.z);
+    return MapView(transpose(rows), world_from_clip, select(0.0, fitting.size, samples.weight > 0.0), 0.0, 0.0, 1.0, scale.z, 0u, anchor);
 }
 
 @compute @workgroup_size(64)
@@ -173,8 +206,7 @@ fn fit_cascades(@builtin(local_invocation_index) lane: u32) {
         var samples = NO_SAMPLES;
         for (var start = edge; start > 0u; start--) {
             samples = joined(samples, binned[start - 1u]);
-            let extent = max(samples.high.xy - samples.low.xy, vec2(0.0));
-            let cost = least_cost[cascade - 1u][start - 1u] + samples.weight * (extent.x + extent.y);
+            let cost = least_cost[cascade - 1u][start - 1u] + cost_of(samples);
             if cost < best {
                 best = cost;
                 best_start = start - 1u;
@@ -190,7 +222,11 @@ fn fit_cascades(@builtin(local_invocation_index) lane: u32) {
         for (var cascade = fitting.count; cascade > lane + 1u; cascade--) {
             end = last_start[cascade][end];
         }
-        let start = last_start[lane + 1u][end];
+        var start = last_start[lane + 1u][end];
+        if earlier_splits_hold() {
+            start = select(earlier[max(lane, 1u) - 1u].end_bin, 0u, lane == 0u);
+            end = earlier[lane].end_bin;
+        }
         var samples = NO_SAMPLES;
         var last_used = start;
         for (var bin = select(start, bin_of(bin_start(start) * (1.0 - fitting.border)), fitting.border > 0.0); bin < end; bin++) {
@@ -201,7 +237,10 @@ fn fit_cascades(@builtin(local_invocation_index) lane: u32) {
             samples = Samples(vec3(0.0), vec3(1.0), 0.0);
         }
         // The last cascade ends with its last sample. The factor keeps that sample inside through any rounding.
-        let end_depth = select(bin_start(end), bin_start(last_used + 1u) * 1.001, end == BINS);
-        views[lane] = fitted_view(samples, bin_start(start), end_depth);
+        var view = fitted_view(samples, earlier[lane]);
+        view.start = bin_start(start);
+        view.end = select(bin_start(end), bin_start(last_used + 1u) * 1.001, end == BINS);
+        view.end_bin = end;
+        views[lane] = view;
     }
 }

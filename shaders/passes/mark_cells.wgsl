@@ -27,6 +27,9 @@ struct Cells {
 @group(1) @binding(2) var<uniform> views: array<MapView, MAX_LAYERS>;
 @group(1) @binding(2) var<storage, read_write> levels: array<MapView>;
 
+// The threads of a group mostly mark the same few cells, and would all queue on the same words.
+var<workgroup> lately_marked: array<atomic<u32>, 64>;
+
 fn mark(coarsening: u32, layer: u32, seen: Patch) {
     let clip_from_world = views[layer].clip_from_world;
     let a = (clip_from_world * vec4(seen.ends[0], 1.0)).xy;
@@ -38,17 +41,19 @@ fn mark(coarsening: u32, layer: u32, seen: Patch) {
     let range = cells_under((a + b) / 2.0, abs(a - b) / 2.0 + per_metre * metres);
     for (var row = range.first.y; row <= range.last.y; row++) {
         for (var half = u32(range.first.x / 32); i32(half) <= range.last.x / 32; half++) {
-            let bits = column_bits(range, half);
             let word = mark_word(coarsening, layer, u32(row), half);
-            if (atomicLoad(&cells.marks[word]) & bits) != bits {
-                atomicOr(&cells.marks[word], bits);
+            let key = (word << 14u) + u32(range.first.x * 128 + range.last.x) + 1u;
+            if atomicExchange(&lately_marked[key % 61u], key) != key {
+                atomicOr(&cells.marks[word], column_bits(range, half));
             }
         }
     }
 }
 
 @compute @workgroup_size(8, 8)
-fn mark_cells(@builtin(global_invocation_id) id: vec3u) {
+fn mark_cells(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+    atomicStore(&lately_marked[lane], 0u);
+    workgroupBarrier();
     let last = marking.layer_count - 1u;
     var block = block_at(id.xy, select(TAKEN, views[last].end * 1.001, marking.by_depth != 0u));
     while block.nearest < TAKEN {

@@ -45,11 +45,8 @@ fn tone_mapped(light: vec3f) -> vec3f {
 
 @compute @workgroup_size(8, 8)
 fn shade(@builtin(global_invocation_id) id: vec3u) {
-    if !on_screen(id.xy) {
-        return;
-    }
-    let surface = surface_at(id.xy);
-    let screen = vec2f(id.xy) + 0.5;
+    let surface = surface_at(min(id.xy, frame.size - 1u));
+    let screen = vec2f(surface.pixel) + 0.5;
     var colour = sky(normalize(point_behind(screen, frame.far) - point_behind(screen, 0.0)));
     if surface.found {
         var light = ambient_light(surface.normal);
@@ -58,15 +55,15 @@ fn shade(@builtin(global_invocation_id) id: vec3u) {
             let arriving = incoming(frame.lights[index], surface.position);
             var lit = 1.0;
             if look.shadowed != 0u {
-                lit = textureLoad(mask, id.xy, index, 0).x;
+                lit = textureLoad(mask, surface.pixel, index, 0).x;
             }
             let facing = saturate(dot(surface.normal, arriving.to_light)) * arriving.strength;
             light += frame.lights[index].colour * (LIGHT_POWER * facing * lit);
             darkest = max(darkest, select(0.0, 1.0 - lit, facing > 0.0));
         }
-        let base = select(vec3(0.55), textureLoad(base_colours, id.xy, 0).rgb, look.textured != 0u);
+        let base = select(vec3(0.55), textureLoad(base_colours, surface.pixel, 0).rgb, look.textured != 0u);
         let shaded = mix(base * light, look.shadow_tint.rgb, look.shadow_tint.a * darkest);
         colour = mix(shaded, colour, smoothstep(frame.fog_start, frame.fog_end, distance(surface.position, frame.eye)));
     }
-    textureStore(picture, id.xy, vec4(srgb_from_linear(tone_mapped(colour * look.exposure)), 1.0));
+    textureStore(picture, surface.pixel, vec4(srgb_from_linear(tone_mapped(colour * look.exposure)), 1.0));
 }

@@ -9,6 +9,8 @@ struct Corner {
     @location(2) uv: vec2f,
     @location(3) colour: vec4f,
     @location(4) @interpolate(flat, either) alpha_cutoff: f32,
+    // The size of the numbers that the position came from, to which its rounding is in proportion.
+    @location(5) magnitude: f32,
 }
 
 struct Stored {
@@ -32,7 +34,8 @@ fn surface_vertex(
     let z = placement.rows[2].xyz;
     let turned_normal = unit_or(normal.xyz * mat3x3(cross(y, z), cross(z, x), cross(x, y)), vec3(0.0));
     let clip = frame.clip_from_world * vec4(world, 1.0);
-    return Corner(clip, world - frame.eye, turned_normal, uv, colour * placement.colour, placement.alpha_cutoff);
+    let magnitude = largest(max(abs(world), abs(position * mat3x3(x, y, z))));
+    return Corner(clip, world - frame.eye, turned_normal, uv, colour * placement.colour, placement.alpha_cutoff, magnitude);
 }
 
 fn stored(corner: Corner) -> Stored {
@@ -42,7 +45,7 @@ fn stored(corner: Corner) -> Stored {
     face_normal *= select(1.0, -1.0, dot(face_normal, to_eye) < 0.0);
     var normal = unit_or(corner.normal, face_normal);
     normal *= select(1.0, -1.0, dot(normal, face_normal) < 0.0);
-    return Stored(vec2(pack_normal(face_normal), pack_normal(normal)), colour);
+    return Stored(vec2(pack_normal(face_normal), with_magnitude(pack_normal(normal), corner.magnitude)), colour);
 }
 
 @fragment

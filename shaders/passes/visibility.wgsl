@@ -13,17 +13,12 @@ struct LookUp {
 
 @compute @workgroup_size(8, 8)
 fn look_up(@builtin(global_invocation_id) id: vec3u) {
-    if !on_screen(id.xy) {
-        return;
-    }
-    let surface = surface_at(id.xy);
+    // A thread past the edge does the edge's pixel again.
+    let surface = surface_at(min(id.xy, frame.size - 1u));
     let light = arriving(surface.position);
-    var lit = f32(!surface.found);
-    if is_reached(surface, light) {
-        lit = map_visibility(surface);
-        if CONTACT && lit > 0.0 {
-            lit *= contact_visibility(surface, light, job.contact);
-        }
+    var lit = map_visibility(surface, is_reached(surface, light));
+    if CONTACT && lit > 0.0 {
+        lit *= contact_visibility(surface, light, job.contact);
     }
-    textureStore(mask, id.xy, job.light, vec4(lit));
+    textureStore(mask, surface.pixel, job.light, vec4(select(1.0, lit, surface.found)));
 }

@@ -22,12 +22,14 @@ fn find_casters(receiver: Receiver, turn: vec2f) -> Casters {
         // Taps crowd towards the middle, the only place where a low caster can matter.
         let radius = reach * f32(tap) / f32(taps);
         let heights = quad_heights(receiver, round(receiver.texel + way * radius * shape));
-        let in_cone = vec4f(heights * per_height > vec4(max(radius - 1.5, 0.0)));
-        sum += vec2(dot(in_cone, heights), dot(in_cone, vec4(1.0)));
+        // A caster outside the light's cone hides nothing. It still stands in for one that the taps have missed.
+        let in_cone = heights * per_height > vec4(radius - 1.5);
+        let weights = select(vec4(1e-3), vec4(1.0), in_cone) * vec4f(heights > vec4(0.0));
+        sum += vec2(dot(weights, heights), dot(weights, vec4(1.0)));
         lowest = min(lowest, heights);
         way = turned(way, GOLDEN_TURN);
     }
-    return Casters(sum.x / max(sum.y, 1.0), all(lowest > vec4(0.0)));
+    return Casters(sum.x / max(sum.y, 1e-6), all(lowest > vec4(0.0)));
 }
 
 fn visibility(receiver: Receiver) -> f32 {

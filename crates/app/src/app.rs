@@ -105,6 +105,11 @@ impl App {
         self.output.as_ref()
     }
 
+    /// What is wrong with the user's own filter.
+    pub fn filter_fault(&self) -> Option<&str> {
+        self.filter_fault.as_deref()
+    }
+
     /// Whether the pictures are those of the present settings, and nothing is loading or running.
     pub fn is_drawn(&self) -> bool {
         self.loading.is_none() && self.job.is_none() && self.asked == self.answered
@@ -266,7 +271,7 @@ impl App {
         }
     }
 
-    fn request(&mut self) -> Option<Request> {
+    fn request(&mut self, is_busy: bool) -> Option<Request> {
         let (viewing, experiment) = (&mut self.viewing, &mut self.document.experiment);
         let size = viewing.scene_size.or(self.asked.as_ref().map(|asked| asked.shot.size))?;
         let shot = experiment.shot(&self.loaded.as_ref()?.own, size);
@@ -286,7 +291,8 @@ impl App {
                 .map(|size| Overlay { size, outside: viewing.from_outside.then_some(viewing.orbit) }),
             hovered: viewing.hovered.filter(|_| !viewing.playing),
             pinned: viewing.pinned,
-            measures: viewing.measures && !viewing.playing,
+            measures: viewing.measures,
+            is_moving: is_busy || viewing.playing,
         })
     }
 
@@ -324,18 +330,19 @@ impl eframe::App for App {
 
         self.follow_filters(context);
         self.name_window(context);
-        let is_busy =
-            context.input(|input| input.pointer.any_down() || input.is_scrolling()) || panes::is_flying(context);
-        if !is_busy && self.loaded.is_some() {
+        let is_busy = context
+            .input(|input| input.pointer.is_decidedly_dragging() && input.pointer.any_down() || input.is_scrolling())
+            || panes::is_flying(context);
+        if !is_busy && !context.input(|input| input.pointer.any_down()) && self.loaded.is_some() {
             self.document.settle();
         }
         if let Some((request, loaded)) =
-            self.request().filter(|request| Some(request) != self.asked.as_ref()).zip(self.loaded.as_ref())
+            self.request(is_busy).filter(|request| Some(request) != self.asked.as_ref()).zip(self.loaded.as_ref())
         {
             self.worker.draw(&loaded.scene, request.clone());
             (self.asked, self.settled) = (Some(request), None);
         }
-        if self.loading.is_some() || self.job.is_some() {
+        if self.loading.is_some() || self.job.is_some() || is_busy {
             context.request_repaint_after(Duration::from_millis(200));
         }
     }

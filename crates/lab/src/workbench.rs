@@ -6,7 +6,7 @@ use glam::UVec2;
 use image::{DynamicImage, RgbaImage};
 use shadowlab_renderer::gpu::{Commands, Gpu, Texture, Timings};
 use shadowlab_renderer::{
-    Look, MapWindow, Mask, Settings, ShadowMap, Shadows, Shot, Stage, Surface, Tint, shade, tint,
+    History, Look, MapWindow, Mask, Settings, ShadowMap, Shadows, Shot, Stage, Surface, Tint, shade, tint,
 };
 use shadowlab_scene::{Camera, Scene};
 use shadowlab_settings::settings;
@@ -140,8 +140,13 @@ impl Workbench {
     }
 
     pub fn draw(&mut self, view: &View, settings: &Settings) -> Result<Drawn> {
+        self.draw_after(view, settings, &mut History::default())
+    }
+
+    /// As the next of a run of frames.
+    pub fn draw_after(&mut self, view: &View, settings: &Settings, history: &mut History) -> Result<Drawn> {
         let ((shadows, mask), timings) = self.posed(&view.planned().shot, |commands, stage| {
-            let shadows = Shadows::draw(commands, stage, view.planned(), settings)?;
+            let shadows = Shadows::draw_after(commands, stage, view.planned(), settings, history)?;
             let mask = shadows.look_up(commands, &view.surface);
             Ok((shadows, mask))
         })?;

@@ -88,7 +88,7 @@ pub struct NormalOffset {
 #[derive(Copy)]
 pub struct ReceiverPlane {
     /// How far above the receiver's plane a caster must be. It allows for curves and creases.
-    #[setting(default = 0.2, range = 0.0..=8.0, scale = Logarithmic, unit = Texels)]
+    #[setting(default = 0.4, range = 0.0..=8.0, scale = Logarithmic, unit = Texels)]
     pub margin: f64,
 }
 

@@ -18,11 +18,11 @@
 //! ```
 
 pub mod bias;
-mod cache;
 mod cells;
 mod error;
 pub mod filters;
 pub mod gpu;
+mod history;
 mod map_picture;
 mod mask;
 mod prefilter;
@@ -35,8 +35,8 @@ mod shot;
 mod stage;
 mod surface;
 
-pub use cache::CasterCache;
 pub use error::{Error, Result};
+pub use history::History;
 pub use map_picture::{MapPicture, MapTile, MapWindow};
 pub use mask::{Contact, ContactMarch, Mask};
 pub use settings::{Savings, Settings};

@@ -10,13 +10,13 @@ use crate::{Contact, Error, Result};
 #[settings]
 pub struct Settings {
     /// How the map is read, which decides what the edge of a shadow looks like.
-    #[setting(default = Filter::Pcf(Default::default()))]
+    #[setting(default = Filter::Pcss(Default::default()))]
     pub filter: Filter,
     /// How a surface is kept from shadowing itself.
     #[setting(default = Bias::ReceiverPlane(Default::default()))]
     pub bias: Bias,
     /// How a sun's texels are spread over the view.
-    #[setting(default = Projection::Cascades(Default::default()))]
+    #[setting(default = Projection::Sdsm(Default::default()))]
     pub projection: Projection,
     /// The map of a sun.
     #[setting(label = "Sun's map")]
@@ -41,8 +41,9 @@ pub struct Savings {
     /// Draws into a sun's map only where a visible receiver will read it.
     #[setting(default = true, label = "Cull by receivers")]
     pub by_receivers: bool,
-    /// Draws a simpler mesh into a sun's map wherever it is within this of the true one. 0 always draws the true one.
-    #[setting(range = 0.0..=4.0, unit = Texels, label = "Coarser meshes")]
+    /// Draws a simpler mesh into a sun's map wherever it is within this of the true one. It acts only with the bias
+    /// Receiver plane, whose margin should be as large.
+    #[setting(default = 0.4, range = 0.0..=4.0, unit = Texels, label = "Coarser meshes")]
     pub coarseness: f64,
 }
 

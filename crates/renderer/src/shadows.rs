@@ -4,14 +4,15 @@ use glam::UVec2;
 use shadowlab_scene::Light;
 use wgpu::{Features, TextureFormat, TextureUsages};
 
-use crate::cache::copied;
+use crate::bias::Bias;
 use crate::cells::{Cells, PAGE_TABLE_BYTES};
 use crate::filters::{Precision, Recipe};
-use crate::gpu::{Buffer, Commands, Gpu, Targets, Texture, TextureSpec};
+use crate::gpu::{Buffer, Commands, Gpu, Targets, TextureSpec};
+use crate::history::{LightHistory, copied};
 use crate::prefilter::Prefilter;
 use crate::projection::{MapView, Plan, Situation, Views};
 use crate::stage::{CasterOptions, Casters, CullOptions};
-use crate::{CasterCache, Contact, Error, Result, Settings, ShadowMap, Stage, Surface};
+use crate::{Contact, Error, History, Result, Settings, ShadowMap, Stage, Surface};
 
 /// The most memory that the maps of all lights may take.
 pub const MAP_MEMORY_LIMIT: u64 = 6 << 30;
@@ -25,16 +26,16 @@ pub struct Shadows {
 impl Shadows {
     /// For the camera of a surface.
     pub fn draw(commands: &mut Commands, stage: &Stage, surface: &Surface, settings: &Settings) -> Result<Self> {
-        Self::draw_cached(commands, stage, surface, settings, None)
+        Self::draw_after(commands, stage, surface, settings, &mut History::default())
     }
 
-    /// The same picture, sooner when only the scene's animation has changed since the cache was last used.
-    pub fn draw_cached(
+    /// The same, as the next of a run of frames.
+    pub fn draw_after(
         commands: &mut Commands,
         stage: &Stage,
         surface: &Surface,
         settings: &Settings,
-        cache: Option<&mut CasterCache>,
+        history: &mut History,
     ) -> Result<Self> {
         settings.check()?;
         let recipe = &settings.filter.recipe();
@@ -49,8 +50,9 @@ impl Shadows {
             MAP_MEMORY_LIMIT,
         )?;
 
-        let mut slots = cache.into_iter().flat_map(|cache| cache.slots(&surface.shot, settings, stage.bounds()));
-        let maps = jobs.iter().map(|job| job.run(commands, stage, surface, slots.next())).collect::<Result<_>>()?;
+        let pasts = history.lights(&surface.shot, settings, stage.bounds());
+        let maps =
+            jobs.iter().zip(pasts).map(|(job, past)| job.run(commands, stage, surface, past)).collect::<Result<_>>()?;
         Ok(Self { maps, contact: settings.contact })
     }
 
@@ -109,16 +111,21 @@ impl<'a> Job<'a> {
         commands: &mut Commands,
         stage: &Stage,
         surface: &Surface,
-        kept: Option<&mut Option<Texture>>,
+        past: &mut LightHistory,
     ) -> Result<ShadowMap> {
         let (gpu, plan, storage) = (commands.gpu, &self.plan, self.recipe.moments.map(|moments| moments.storage));
         let views = match &plan.views {
             Views::Planned(views) => MapView::upload(gpu, views),
-            Views::FromSamples(fitting) => fitting.fit(commands, surface),
+            Views::FromSamples(fitting) => {
+                let views = fitting.fit(commands, surface, past.fit.as_ref());
+                past.fit.insert((views, surface.origin)).0.clone()
+            }
         };
         // A map that follows the visible samples changes whenever anything moves, and samples are not kept.
         let follows_samples = plan.paged || matches!(plan.views, Views::FromSamples(_));
-        let kept = kept.filter(|_| !(follows_samples && stage.moves()) && !storage.is_some_and(|storage| storage.msaa));
+        let kept = Some(&mut past.still_depth).filter(|_| {
+            past.keeps_casters && !(follows_samples && stage.moves()) && !storage.is_some_and(|storage| storage.msaa)
+        });
 
         // A mipmap is read far beyond the filter's reach, and a kept map by receivers that have not arrived yet.
         let is_read_anywhere = storage.is_some_and(|storage| storage.mipmaps) || (kept.is_some() && stage.moves());
@@ -168,7 +175,11 @@ impl<'a> Job<'a> {
             view_count: plan.layer_count(),
             by_view: savings.by_layer,
             keep_near: plan.pancakes,
-            coarseness: if plan.parallel { savings.coarseness as f32 } else { 0.0 },
+            coarseness: if plan.parallel && matches!(self.settings.bias, Bias::ReceiverPlane(_)) {
+                savings.coarseness as f32
+            } else {
+                0.0
+            },
             cells,
         };
         let casters = stage.cull_casters(commands, self.index, which, options)?;

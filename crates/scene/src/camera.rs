@@ -17,7 +17,7 @@ pub struct Camera {
     /// How the view is projected.
     #[setting(default = Lens::Perspective(Perspective::default()))]
     pub lens: Lens,
-    /// Nothing nearer is drawn. Automatic is 1/200 of the distance to the target.
+    /// Nothing nearer is drawn. Automatic is about 1/200 of the distance to the target.
     #[setting(range = 1e-9..=1e12, scale = Logarithmic, unit = Metres, advanced)]
     pub near: Option<f64>,
     /// Nothing farther is drawn. Automatic takes in the whole scene.
@@ -86,7 +86,9 @@ impl Camera {
 
     /// The near and far distances, with the automatic ones worked out for a scene. Far is always beyond near.
     pub fn clip_range(&self, scene: &Bounds) -> (f64, f64) {
-        let near = self.near.unwrap_or_else(|| (self.eye.distance(self.target) / 200.0).max(1e-9));
+        // It goes in steps, because cascades are measured from it and should keep their sizes while the camera moves.
+        let near =
+            self.near.unwrap_or_else(|| (self.eye.distance(self.target) / 150.0).max(1e-9).log2().floor().exp2());
         let farthest = || scene.corners().iter().map(|corner| corner.distance(self.eye)).fold(0.0, f64::max) * 1.01;
         let far = self.far.unwrap_or_else(|| if scene.is_empty() { 0.0 } else { farthest() });
         (near, far.max(near * 1.01))

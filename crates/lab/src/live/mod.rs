@@ -12,7 +12,7 @@ use image::RgbaImage;
 pub use overlay::{Orbit, Outline, OutlineKind, Overlay, OverlayImage};
 use shadowlab_renderer::gpu::Timings;
 use shadowlab_renderer::projection::{Layout, MapView};
-use shadowlab_renderer::{Look, MapTile, MapWindow, Settings, Shot};
+use shadowlab_renderer::{History, Look, MapTile, MapWindow, Settings, Shot};
 use shadowlab_scene::Camera;
 
 use self::memo::Memo;
@@ -40,6 +40,8 @@ pub struct Request {
     pub pinned: Option<UVec2>,
     /// Whether to trace the truth and score against it.
     pub measures: bool,
+    /// While things move, each frame follows on from the last. At rest it is drawn afresh, as a script would draw it.
+    pub is_moving: bool,
 }
 
 /// All that is known so far. A picture is the same `Arc` for as long as it is unchanged.
@@ -92,6 +94,8 @@ pub struct MapImage {
 pub struct Live {
     pub bench: Workbench,
     state: Memo<(Shot, Option<Camera>), ViewState>,
+    /// For each set of settings in turn.
+    histories: Vec<History>,
 }
 
 struct ViewState {
@@ -123,7 +127,7 @@ impl Request {
 
 impl Live {
     pub fn new(bench: Workbench) -> Self {
-        Self { bench, state: Memo::default() }
+        Self { bench, state: Memo::default(), histories: Vec::new() }
     }
 
     /// Brings everything that a request asks for up to date.
@@ -139,11 +143,17 @@ impl Live {
 
         // What is no longer wanted goes first, so that its memory serves what is.
         let wanted = request.all_settings();
-        drawn.retain(|side| wanted.contains(&side.settings()));
+        drawn.retain(|side| wanted.contains(&side.settings()) && (request.is_moving || !side.follows_on));
+        self.histories.resize_with(wanted.len(), History::default);
         for (at, settings) in wanted.iter().enumerate() {
             let side = match drawn.iter().position(|side| side.settings() == *settings) {
                 Some(found) => drawn.remove(found),
-                None => DrawnSide::new(bench.draw(view, settings)?),
+                None => {
+                    if !request.is_moving {
+                        self.histories[at] = History::default();
+                    }
+                    DrawnSide::new(bench.draw_after(view, settings, &mut self.histories[at])?, request.is_moving)
+                }
             };
             drawn.insert(at, side);
         }
@@ -199,7 +209,9 @@ impl Live {
     /// Does one small piece of measuring for the last request. It returns false when there is none left.
     pub fn measure(&mut self, request: &Request) -> Result<bool> {
         let Some(ViewState { view, drawn, .. }) = self.state.value() else { return Ok(false) };
-        if let Some(side) = drawn.iter_mut().find(|side| !side.is_timed()) {
+        if request.is_moving {
+            return Ok(false);
+        } else if let Some(side) = drawn.iter_mut().find(|side| !side.is_timed()) {
             side.time_again(&mut self.bench, view)?;
         } else if view.truth_progress() < 1.0 && (request.measures || request.needs_truth()) {
             self.bench.refine(view)?;

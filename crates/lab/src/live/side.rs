@@ -19,6 +19,8 @@ type Subject = (usize, Option<usize>);
 
 pub struct DrawnSide {
     pub drawn: Drawn,
+    /// Whether it may depend on the frame before it.
+    pub follows_on: bool,
     runs: Vec<Timings>,
     picture: Memo<(Show, Look, Subject), Arc<RgbaImage>>,
     score: Memo<Subject, Score>,
@@ -31,10 +33,11 @@ pub struct DrawnSide {
 }
 
 impl DrawnSide {
-    pub fn new(drawn: Drawn) -> Self {
+    pub fn new(drawn: Drawn, follows_on: bool) -> Self {
         Self {
             runs: vec![drawn.timings.clone()],
             drawn,
+            follows_on,
             picture: Memo::default(),
             score: Memo::default(),
             flip: Memo::default(),

@@ -4,8 +4,9 @@ use glam::DQuat;
 use image::buffer::ConvertBuffer;
 use image::{RgbImage, RgbaImage};
 use shadowlab_renderer::gpu::{Program, Workgroups};
-use shadowlab_renderer::{Look, Mask, Settings, Shadows, Shot, Surface};
+use shadowlab_renderer::{History, Look, Mask, Settings, Shadows, Shot, Surface};
 use shadowlab_scene::Camera;
+use wgpu::BufferUsages;
 
 use crate::{Drawn, Error, Result, View, Workbench};
 
@@ -38,18 +39,23 @@ impl Workbench {
     /// How much visibility changes at fixed points of the world from one frame to the next while the camera creeps, in
     /// percent of full light over the picture. The maps are planned for each moved camera, and read at the same points.
     pub fn shimmer(&mut self, view: &View, settings: &Settings, light: usize) -> Result<f64> {
-        let (mut before, mut change) = (self.draw(view, settings)?.mask.read_image(&self.gpu, light)?, 0);
+        let (history, size, planned) = (&mut History::default(), view.surface.size(), &view.planned().shot);
+        let mut before = self.draw_after(view, settings, history)?.mask;
+        let changes =
+            self.gpu.upload("changes", &vec![0u32; size.y as usize], BufferUsages::STORAGE | BufferUsages::COPY_SRC);
         for step in 1..=SHIMMER_STEPS {
-            let planned = &view.planned().shot;
-            let (mask, _) = self.posed(planned, |commands, stage| {
+            (before, _) = self.posed(planned, |commands, stage| {
                 let moved = Surface::draw(commands, stage, &nudged(planned, step))?;
-                Ok(Shadows::draw(commands, stage, &moved, settings)?.look_up(commands, &view.surface))
+                let after =
+                    Shadows::draw_after(commands, stage, &moved, settings, history)?.look_up(commands, &view.surface);
+                let own = [commands.gpu.uniform(&[light as u32; 4]), before.0.read(), after.0.read(), changes.write()];
+                let groups = [view.surface.bindings(), moved.bindings(), &own];
+                commands.compute(&Program::new("measure/shimmer.wgsl"), "shimmer", &groups, Workgroups::covering(size));
+                Ok(after)
             })?;
-            let after = mask.read_image(&self.gpu, light)?;
-            change += before.iter().zip(after.iter()).map(|(a, b)| u64::from(a.abs_diff(*b))).sum::<u64>();
-            before = after;
         }
-        Ok(100.0 * change as f64 / 255.0 / before.len() as f64 / f64::from(SHIMMER_STEPS))
+        let change: f64 = self.gpu.read_buffer::<u32>(&changes, 0..size.y as usize)?.into_iter().map(f64::from).sum();
+        Ok(100.0 * change / 1024.0 / f64::from(size.element_product()) / f64::from(SHIMMER_STEPS))
     }
 
     /// Orange where the first mask is lighter, and blue where it is darker.

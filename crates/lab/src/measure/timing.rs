@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use shadowlab_renderer::gpu::{Clock, Timings};
-use shadowlab_renderer::{CasterCache, Look, Settings, Shadows, Shot, draw_frame};
+use shadowlab_renderer::{History, Look, Settings, Shadows, Shot, draw_frame};
 
 use crate::{Progress, Result, Workbench};
 
@@ -38,12 +38,12 @@ fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 impl Workbench {
     /// The time of the shadows' passes while only the scene moves, with the casters that do not move cached.
     pub fn time_cached(&mut self, shot: &Shot, settings: &Settings, frames: u32) -> Result<f64> {
-        let (mut cache, mut times) = (CasterCache::default(), Vec::new());
+        let (mut history, mut times) = (History::caching_casters(), Vec::new());
         for frame in 0..=frames {
             let shot = Shot { time: shot.time + f64::from(frame) / 60.0, ..shot.clone() };
             let view = self.look(&shot)?;
             let (_, timings) = self.posed(&shot, |commands, stage| {
-                Ok(Shadows::draw_cached(commands, stage, &view.surface, settings, Some(&mut cache))?
+                Ok(Shadows::draw_after(commands, stage, &view.surface, settings, &mut history)?
                     .look_up(commands, &view.surface))
             })?;
             times.extend((frame > 0).then_some(timings.total_ms));

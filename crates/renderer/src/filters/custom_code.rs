@@ -8,8 +8,6 @@ use wgpu::naga;
 
 use super::{Moments, Number, Recipe, Storage};
 use crate::gpu::Program;
-use crate::prefilter::declare_sampling;
-use crate::shadow_map::Arrangement;
 
 const MOST_SLIDERS: usize = 32;
 
@@ -114,8 +112,7 @@ impl Code {
     fn check(&self) -> Result<(), Fault> {
         let numbers =
             self.sliders.iter().map(|&(info, value)| Number { name: info.name.into(), value, info }).collect();
-        let program = Arrangement::PLAIN.declare(Recipe { numbers, ..self.recipe() }.shader());
-        let source = declare_sampling(program, false, 1).flag("CONTACT", false).with("passes/visibility.wgsl").source();
+        let source = Recipe { numbers, ..self.recipe() }.plain_program().source();
         if self.moments.is_some() != source.contains("var moment_map") {
             return Err((None, "`//!moments` and `//!include lib/moments.wgsl` go together".into()));
         }

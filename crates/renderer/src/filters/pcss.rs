@@ -8,10 +8,10 @@ use crate::gpu::Program;
 #[settings]
 pub struct Pcss {
     /// The taps that look for casters. Too few miss thin ones.
-    #[setting(default = 16, range = 1..=64)]
+    #[setting(default = 10, range = 1..=64)]
     pub search_taps: u32,
     /// The taps that are averaged over the penumbra. Too few make it noisy.
-    #[setting(default = 24, range = 1..=128)]
+    #[setting(default = 16, range = 1..=128)]
     pub taps: u32,
     /// The largest radius of a penumbra. Maps keep this much margin.
     #[setting(default = 32.0, range = 1.0..=256.0, scale = Logarithmic, unit = Texels)]

@@ -3,7 +3,9 @@
 use shadowlab_settings::{Field, Info, Setting, Value};
 
 use super::{Kernel, Storage};
+use crate::Arrangement;
 use crate::gpu::Program;
+use crate::prefilter::declare_sampling;
 
 #[derive(Debug, Clone)]
 pub struct Recipe {
@@ -101,8 +103,15 @@ impl Recipe {
         program.declare(format_args!("@group(1) @binding(5) var<uniform> settings: Settings;"))
     }
 
+    /// The visibility pass with this filter, for one plain map. It needs no GPU to make.
+    pub fn plain_program(&self) -> Program {
+        declare_sampling(Arrangement::PLAIN.declare(self.shader()), false, 1)
+            .flag("CONTACT", false)
+            .with("passes/visibility.wgsl")
+    }
+
     /// The contents of `settings`: a whole number of 16-byte rows, and never empty.
-    pub(crate) fn uniform(&self) -> Vec<f32> {
+    pub fn uniform(&self) -> Vec<f32> {
         let values = self.numbers.iter().map(|number| number.value as f32).chain(std::iter::repeat(0.0));
         values.take((self.numbers.len() + 1).next_multiple_of(4)).collect()
     }

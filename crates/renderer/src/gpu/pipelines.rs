@@ -78,7 +78,17 @@ impl Gpu {
     fn module(&self, program: &Program) -> wgpu::ShaderModule {
         self.shared.pipelines.modules.get(program.clone(), |program| {
             let source = wgpu::ShaderSource::Wgsl(program.source().into());
-            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: program.label(), source })
+            let descriptor = wgpu::ShaderModuleDescriptor { label: program.label(), source };
+            // wgpu's guard against endless loops is a counter in each of them, which stops drivers from unrolling any.
+            let checks = wgpu::ShaderRuntimeChecks {
+                force_loop_bounding: !program.is_built_in(),
+                ..wgpu::ShaderRuntimeChecks::checked()
+            };
+            // SAFETY: every loop in the built-in shaders ends, and a user's shader keeps the guard. All other checks stay.
+            #[expect(unsafe_code, reason = "wgpu has no safe way to leave out one check")]
+            unsafe {
+                self.device.create_shader_module_trusted(descriptor, checks)
+            }
         })
     }
 

@@ -55,6 +55,10 @@ impl Program {
         parts.join("\n")
     }
 
+    pub(super) fn is_built_in(&self) -> bool {
+        self.text.is_none()
+    }
+
     pub(super) fn label(&self) -> Option<&'static str> {
         self.files.last().copied()
     }

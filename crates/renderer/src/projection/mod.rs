@@ -38,7 +38,11 @@ pub struct MapView {
     depth_ratio: f32,
     /// From its near plane to its far plane, in metres.
     pub range: f32,
-    padding: [f32; 27],
+    /// For a fit to samples, the bin of depth after its last.
+    end_bin: u32,
+    /// For a fit to samples, a point in the light's space that its texels are aligned with.
+    anchor: [f32; 2],
+    padding: [f32; 24],
 }
 
 impl MapView {

@@ -1,7 +1,7 @@
 //! Cascades fitted to the visible samples, by `passes/fit_to_samples.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{DVec3, Vec2, Vec3, Vec4};
 use wgpu::BufferUsages;
 
 use super::fit::Fitter;
@@ -23,8 +23,9 @@ pub struct Fitting {
     margin: f32,
     border: f32,
     depth_range: u32,
-    padding: u32,
+    size_steps: f32,
     manual: Vec2,
+    origin_moved: Vec4,
 }
 
 impl Fitting {
@@ -46,19 +47,25 @@ impl Fitting {
             margin: situation.margin(fitter.size) as f32,
             border: settings.border.width() as f32,
             depth_range,
-            padding: 0,
+            size_steps: settings.size_steps as f32,
             manual,
+            origin_moved: Vec4::ZERO,
         }
     }
 
     /// The views, which only the GPU knows.
-    pub fn fit(&self, commands: &mut Commands, surface: &Surface) -> Buffer {
+    pub fn fit(&self, commands: &mut Commands, surface: &Surface, earlier: Option<&(Buffer, DVec3)>) -> Buffer {
         const BINS_BYTES: u64 = 64 * 7 * 4;
         let views = MapView::upload(commands.gpu, &[]);
         let bins = commands.gpu.buffer("depth bins", BINS_BYTES, BufferUsages::STORAGE | BufferUsages::COPY_DST);
         commands.encoder.clear_buffer(&bins, 0, None);
+        let (earlier, moved) = match earlier {
+            Some((views, origin)) => (views.clone(), *origin - surface.origin),
+            None => (MapView::upload(commands.gpu, &[]), DVec3::ZERO),
+        };
+        let fitting = commands.gpu.uniform(&Self { origin_moved: moved.as_vec3().extend(0.0), ..*self });
         let program = Program::new("passes/fit_to_samples.wgsl");
-        let groups = [surface.bindings(), &[commands.gpu.uniform(self), bins.write(), views.write()]];
+        let groups = [surface.bindings(), &[fitting, bins.write(), views.write(), earlier.read()]];
         commands.compute(&program, "bin_samples", &groups, surface.blocks());
         commands.compute(&program, "fit_cascades", &groups, Workgroups::ONE);
         views

@@ -155,6 +155,9 @@ pub struct Sdsm {
     /// What happens where two cascades meet.
     #[setting(default = Border::Blended(Band::default()), when = self.count > 1)]
     pub border: Border,
+    /// How many sizes a texel can have for each doubling. Fewer waste texels, but change less often as the camera moves.
+    #[setting(default = 4, range = 1..=64, scale = PowerOfTwo, advanced)]
+    pub size_steps: u32,
 }
 
 #[settings]
@@ -169,7 +172,7 @@ pub struct Virtual {
 #[derive(Copy)]
 pub struct SunMap {
     /// The side of each map, or of a virtual map's pool of pages.
-    #[setting(default = 2048, range = 256..=8192, scale = PowerOfTwo, unit = Texels)]
+    #[setting(default = 1024, range = 256..=8192, scale = PowerOfTwo, unit = Texels)]
     pub resolution: u32,
     /// How far from the camera shadows reach. Automatic is as far as can be seen.
     #[setting(range = 1e-9..=1e12, scale = Logarithmic, unit = Metres)]

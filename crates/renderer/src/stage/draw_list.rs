@@ -159,11 +159,12 @@ impl DrawList {
         options: CullOptions,
     ) -> Result<Culled> {
         let (gpu, view_count) = (commands.gpu, options.view_count);
-        let in_use =
-            self.sector_pairs.iter().zip(sectors_in_use).filter(|(pairs, in_use)| *in_use && !pairs.is_empty());
-        let mut blocks: Vec<u32> =
-            in_use.flat_map(|(pairs, _)| pairs.start / BLOCK..pairs.end.div_ceil(BLOCK)).collect();
-        blocks.dedup();
+        let in_use = self.sector_pairs.iter().zip(sectors_in_use).filter(|(_, in_use)| *in_use);
+        let runs = |pairs: &Range<u32>| {
+            let end = pairs.end;
+            pairs.clone().step_by(BLOCK as usize).map(move |first| [first, end.min(first + BLOCK)])
+        };
+        let blocks: Vec<_> = in_use.flat_map(|(pairs, _)| runs(pairs)).collect();
 
         // A virtual map is one draw for all its levels, and lists a chunk once for each page that it touches.
         let is_paged = options.cells.marked == Marked::Pages;

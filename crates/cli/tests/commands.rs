@@ -1,0 +1,108 @@
+//! The binary, run as a script would run it.
+#![cfg(test)]
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+/// The exit code, standard output and standard error.
+fn run(folder: &Path, line: &str) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_shadowlab"));
+    let output = command
+        .args(line.split_whitespace())
+        .current_dir(folder)
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .output()
+        .unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+fn json(folder: &Path, line: &str) -> Value {
+    let (code, out, errors) = run(folder, &format!("{line} --json"));
+    assert_eq!(code, 0, "{errors}");
+    serde_json::from_str(&out).unwrap()
+}
+
+const VIEW: &str = "shapes --size 96x64 --eye -3,5,8 --target 0,0,0 --fov 45 --sun -0.5,-0.7,0.3 --sun-size 0";
+
+#[test]
+fn a_saved_preset_renders_what_its_flags_did() {
+    let folder = tempfile::tempdir().unwrap();
+    let flags = format!("{VIEW} --preset vsm --set map.resolution=256");
+    for line in [
+        format!("render {flags} --show visibility --out a.png"),
+        format!("save {flags} --out a.ron"),
+        "render a.ron --size 96x64 --show visibility --out b.png".into(),
+        format!("render {VIEW} --preset basic --preset pcf --out sheet.png"),
+    ] {
+        assert_eq!(run(folder.path(), &line).0, 0, "{line}");
+    }
+    let [a, b, sheet] = ["a.png", "b.png", "sheet.png"].map(|name| image::open(folder.path().join(name)).unwrap());
+    assert!(a == b && a.color() == image::ColorType::L8 && a.width() == 96 && sheet.width() > 2 * 96);
+}
+
+#[test]
+fn json_has_the_documented_fields() {
+    let folder = tempfile::tempdir().unwrap();
+    let timing = json(folder.path(), &format!("bench {VIEW} --frames 2"));
+    assert!(
+        ["frame_ms", "shadow_ms", "cpu_ms", "cached_shadow_ms"].iter().all(|field| timing[field].is_f64())
+            && timing["adapter"].is_string()
+    );
+    assert!(timing["memory_bytes"] == 8 << 20 && timing["passes"]["maps"].is_f64());
+
+    let info = json(folder.path(), "info walker");
+    assert!(
+        info["triangles"].as_u64() > Some(1000)
+            && info["bounds"][1][1].as_f64() > Some(1.0)
+            && info["warnings"] == serde_json::json!([])
+    );
+
+    let trials = json(folder.path(), &format!("compare {VIEW} --preset basic --preset default --frames 1"));
+    let part = |name: &str| trials[0][name].as_f64().unwrap();
+    assert!(trials[1]["preset"] == "default" && (part("too_dark") + part("too_light") - part("error")).abs() < 1e-9);
+    assert_eq!(
+        json(folder.path(), &format!("sweep {VIEW} --over map.resolution=256,512 --frames 1"))
+            .as_array()
+            .unwrap()
+            .len(),
+        2
+    );
+}
+
+#[test]
+fn a_failure_exits_with_1_and_a_wrong_call_with_2() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("bad.ron"), "(settings: (bias: Nome))").unwrap();
+    for (line, code, expected) in [
+        ("info missing.glb", 1, "missing.glb"),
+        ("info gardne", 1, "did you mean `garden`?"),
+        ("render shapes --preset bad.ron --out a.png", 1, "bad.ron:1:19"),
+        ("render shapes --adapter abacus --out a.png", 1, "no adapter is called `abacus`"),
+        ("render shapes --out no/folder/a.png", 1, "its folder does not exist"),
+        ("render shapes --set map.depth_range=receivers --out a.png", 1, "flattens casters"),
+        (&format!("compare {VIEW} --set bias=none --max-error 1 --frames 1"), 1, "which is over 1 %"),
+        (&format!("compare {VIEW} --max-error 1 --frames 1"), 0, ""),
+        ("render shapes --out bad.ron", 2, "should end in .png"),
+        ("render shapes --set map.resolution=5 --out a.png", 2, "a power of two"),
+        ("render shapes --size 0x5 --out a.png", 2, "WIDTHxHEIGHT"),
+        ("render shapes --sun 0,0,0 --out a.png", 2, "cannot be 0,0,0"),
+        ("render shapes --fov 500 --out a.png", 2, "from 0.1 to 170"),
+    ] {
+        let (found, _, errors) = run(folder.path(), line);
+        assert!(found == code && errors.contains(expected), "{line}: {found} {errors}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn without_a_display_it_says_to_use_render() {
+    let (code, _, errors) = run(&std::env::temp_dir(), "shapes");
+    assert!(code == 1 && errors.contains("shadowlab render"), "{errors}");
+}

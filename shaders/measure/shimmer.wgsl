@@ -1,0 +1,25 @@
+//!include lib/frame.wgsl
+// Adds up how much visibility has changed at the points of one surface, over those that a moved camera still sees.
+
+@group(1) @binding(0) var<uniform> moved: Frame;
+@group(1) @binding(1) var moved_depth: texture_2d<f32>;
+
+@group(2) @binding(0) var<uniform> light: vec4u;
+@group(2) @binding(1) var before: texture_2d_array<f32>;
+@group(2) @binding(2) var after: texture_2d_array<f32>;
+// For each row, in 1/1024ths.
+@group(2) @binding(3) var<storage, read_write> changes: array<atomic<u32>>;
+
+@compute @workgroup_size(8, 8)
+fn shimmer(@builtin(global_invocation_id) id: vec3u) {
+    let surface = surface_at(id.xy);
+    let clip = moved.clip_from_world * vec4(surface.position, 1.0);
+    if !on_screen(id.xy) || !surface.found || any(abs(clip.xy) >= vec2(clip.w)) {
+        return;
+    }
+    let seen = textureLoad(moved_depth, vec2u((clip.xy / clip.w * vec2(0.5, -0.5) + 0.5) * vec2f(frame.size)), 0).x;
+    let change = abs(textureLoad(before, id.xy, light.x, 0).x - textureLoad(after, id.xy, light.x, 0).x);
+    if change > 0.0 && abs(view_depth(seen) - view_depth(clip.z / clip.w)) < 32.0 * surface.footprint {
+        atomicAdd(&changes[id.y], u32(round(1024.0 * change)));
+    }
+}

@@ -1,0 +1,110 @@
+//! Each cause of error, on a set-up that has that fault alone.
+
+use glam::UVec2;
+use shadowlab_lab::{Cause, Standing};
+use shadowlab_scene::{Mesh, Scene};
+
+use crate::support::*;
+
+const FINE: &str = "projection=one-map projection.fit=corners map.resolution=2048";
+
+fn plate(height: f32, elevation: f64, size: f64) -> Scene {
+    let shapes =
+        [Mesh::plane(8.0, 8.0), Mesh::plane(2.0, 2.0).turned(glam::Vec3::Y, 20.0).moved([0.0, height, -0.8 * height])];
+    scene(shapes, camera([0.0, 2.2, 3.5], [0.0, 0.0, 0.0]), sun(180.0, elevation, size))
+}
+
+/// The totals blame the cause, and so does the inspector at a wrong pixel, in a sentence that names a setting.
+fn assert_cause(cause: Cause, scene: Scene, assignments: &str, advice: &str) {
+    let (mut rig, settings) = (Rig::new(scene), settings(assignments));
+    let score = rig.score(&settings);
+    assert!(score.error > 0.1 && score.of(cause) > 0.85 * score.error, "{cause:?}: {score:?}");
+    assert!((score.causes.iter().sum::<f64>() - score.error).abs() < 1e-9);
+
+    let (mask, truth) = (rig.mask(&settings), rig.truth());
+    let wrong: Vec<_> =
+        mask.enumerate_pixels().filter(|(x, y, lit)| lit[0].abs_diff(truth[(*x, *y)][0]) > 40).collect();
+    let (x, y, lit) = wrong[wrong.len() / 2];
+    let drawn = rig.bench.draw(&rig.view, &settings).unwrap();
+    let pixel = rig.bench.inspect(&rig.view, &drawn, 0, UVec2::new(x, y)).unwrap();
+    assert_eq!((pixel.visibility * 255.0).round() as u8, lit[0]);
+    assert!(pixel.verdict.starts_with(cause.label()) && pixel.verdict.contains(advice), "{}", pixel.verdict);
+}
+
+#[test]
+fn acne() {
+    let ground = scene([Mesh::plane(8.0, 8.0)], camera([0.0, 2.2, 3.5], [0.0, 0.0, 0.0]), sun(160.0, 30.0, 0.0));
+    assert_cause(Cause::Acne, ground, "filter=pcf bias=none map.resolution=256", "Receiver plane");
+}
+
+#[test]
+fn detached_contact() {
+    let card = [Mesh::plane(8.0, 8.0), Mesh::block(3.0, 1.0, 0.001)];
+    let scene = scene(card, camera([0.0, 2.2, 3.5], [0.0, 0.0, 0.0]), sun(180.0, 35.0, 0.0));
+    assert_cause(
+        Cause::Detached,
+        scene,
+        &format!("filter=basic bias=constant bias.unit=metres bias.metres=0.4 {FINE}"),
+        "lower the bias",
+    );
+}
+
+#[test]
+fn leak() {
+    assert_cause(Cause::Leak, plate(1.0, 50.0, 0.0), &format!("filter=esm filter.exponent=5 {FINE}"), "exponent");
+}
+
+#[test]
+fn aliased_edge() {
+    assert_cause(
+        Cause::Aliased,
+        plate(1.0, 50.0, 0.0),
+        "filter=basic projection=one-map projection.fit=box map.resolution=256",
+        "resolution",
+    );
+}
+
+#[test]
+fn wrong_penumbra() {
+    assert_cause(Cause::Penumbra, plate(2.0, 50.0, 6.0), &format!("filter=basic {FINE}"), "PCSS");
+    assert_cause(
+        Cause::Penumbra,
+        plate(1.0, 50.0, 0.0),
+        &format!("filter=pcf filter.kernel.shape=box filter.kernel.width=41 {FINE}"),
+        "width",
+    );
+}
+
+#[test]
+fn outside_the_map() {
+    assert_cause(Cause::Outside, plate(1.0, 50.0, 0.0), "map.distance=3.8", "distance");
+    let clipped = format!("filter=basic map.depth_range=manual map.depth_range.near=5 {FINE}");
+    assert_cause(Cause::Outside, plate(12.0, 51.3, 0.0), &clipped, "depth range");
+}
+
+#[test]
+fn the_inspectors_taps_add_up_to_the_pixel() {
+    let mut rig = Rig::new(plate(1.0, 50.0, 0.0));
+    let settings =
+        settings("filter=pcf filter.kernel.width=7 projection=cascades projection.border=hard map.resolution=256");
+    let (mask, drawn) = (rig.mask(&settings), rig.bench.draw(&rig.view, &settings).unwrap());
+    let (x, y, _) = mask.enumerate_pixels().find(|(.., lit)| (80..170).contains(&lit[0])).unwrap();
+    let pixel = rig.bench.inspect(&rig.view, &drawn, 0, UVec2::new(x, y)).unwrap();
+    assert_eq!((pixel.standing, pixel.taps.len(), pixel.truth), (Standing::InMap, 64, None));
+    let sum = |of: fn(&shadowlab_lab::Tap) -> f32| pixel.taps.iter().map(of).sum::<f32>();
+    assert!((sum(|tap| tap.weight * tap.lit) / sum(|tap| tap.weight) - pixel.visibility).abs() < 1e-4);
+    assert!(pixel.position.y.abs() < 1e-3 && (pixel.cosine - 50f32.to_radians().sin()).abs() < 1e-3);
+}
+
+#[test]
+fn shimmer_tells_a_tight_fit_from_a_stable_one() {
+    let mut rig = Rig::new(plate(1.0, 50.0, 0.0));
+    let [tight, stable, fitted] =
+        ["projection=cascades projection.fit=tight", "projection=cascades projection.border=hard", "projection=sdsm"]
+            .map(|projection| {
+                rig.bench
+                    .shimmer(&rig.view, &settings(&format!("filter=basic {projection} map.resolution=256")), 0)
+                    .unwrap()
+            });
+    assert!(tight > 0.05 && stable.max(fitted) < tight / 20.0, "{tight} {stable} {fitted}");
+}

@@ -1,0 +1,102 @@
+//! A shared GPU, small scenes, and short ways to draw and score them.
+
+use std::sync::LazyLock;
+
+use glam::{DVec3, UVec2};
+use image::GrayImage;
+use shadowlab_lab::{Experiment, Progress, Score, View, Workbench};
+use shadowlab_renderer::Settings;
+use shadowlab_renderer::gpu::Gpu;
+use shadowlab_scene::{Builder, BuiltIn, Camera, Light, Mesh, Scene, Sun};
+
+pub const SIZE: UVec2 = UVec2::new(192, 144);
+
+pub fn gpu() -> Gpu {
+    static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(None).unwrap());
+    GPU.clone()
+}
+
+/// The defaults, changed by assignments such as `filter=pcf map.resolution=512`.
+pub fn experiment(assignments: &str) -> Experiment {
+    let mut experiment = Experiment::default();
+    for (path, value) in assignments.split_whitespace().map(|assignment| assignment.split_once('=').unwrap()) {
+        experiment.set(path, value).unwrap();
+    }
+    experiment
+}
+
+pub fn settings(assignments: &str) -> Settings {
+    experiment(assignments).settings
+}
+
+pub fn sun(azimuth: f64, elevation: f64, size: f64) -> Light {
+    Sun { size, ..Sun::default() }.placed_at(azimuth, elevation).into()
+}
+
+pub fn camera(eye: [f64; 3], target: [f64; 3]) -> Camera {
+    Camera::looking(DVec3::from(eye), DVec3::from(target))
+}
+
+pub fn scene(shapes: impl IntoIterator<Item = Mesh>, camera: Camera, light: Light) -> Scene {
+    let mut builder = Builder::new("test");
+    builder.add_all(shapes).camera(camera).light(light);
+    builder.finish()
+}
+
+pub fn built_in(name: &str) -> Scene {
+    BuiltIn::named(name).unwrap().build()
+}
+
+/// A block and a floating plate on level ground.
+pub fn yard(light: Light) -> Scene {
+    let shapes = [
+        Mesh::plane(12.0, 12.0),
+        Mesh::block(1.0, 1.5, 1.0).moved([-1.5, 0.0, 0.0]),
+        Mesh::block(1.5, 0.1, 1.5).moved([1.2, 1.5, 0.0]),
+    ];
+    scene(shapes, camera([0.5, 6.0, 6.0], [0.0, 0.0, 0.0]), light)
+}
+
+/// One view of a scene.
+pub struct Rig {
+    pub bench: Workbench,
+    pub view: View,
+}
+
+impl Rig {
+    pub fn new(scene: Scene) -> Self {
+        Self::of(scene, &Experiment::default(), SIZE)
+    }
+
+    pub fn of(scene: Scene, experiment: &Experiment, size: UVec2) -> Self {
+        let mut bench = Workbench::new(gpu(), scene.into()).unwrap();
+        Self { view: bench.look(&bench.shot(experiment, size)).unwrap(), bench }
+    }
+
+    pub fn mask(&mut self, settings: &Settings) -> GrayImage {
+        let mask = self.bench.draw(&self.view, settings).unwrap().mask;
+        assert!(
+            gpu().read_texture::<f32>(&mask.0, 0).unwrap().iter().all(|lit| (0.0..=1.0).contains(lit)),
+            "{settings:?}"
+        );
+        mask.read_image(&gpu(), 0).unwrap()
+    }
+
+    pub fn truth(&mut self) -> GrayImage {
+        self.bench.converge(&mut self.view, Progress::IGNORED).unwrap();
+        self.view.truth().unwrap().read_image(&gpu(), 0).unwrap()
+    }
+
+    pub fn score(&mut self, settings: &Settings) -> Score {
+        self.bench.converge(&mut self.view, Progress::IGNORED).unwrap();
+        let drawn = self.bench.draw(&self.view, settings).unwrap();
+        let score = self.bench.score_all_lights(&self.view, &drawn).unwrap();
+        assert!(score.scored_pixels > 500, "the view has next to nothing in it");
+        score
+    }
+}
+
+/// The mean difference, in percent.
+pub fn difference(a: &GrayImage, b: &GrayImage) -> f64 {
+    a.iter().zip(b.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / 2.55 / a.len() as f64
+}
