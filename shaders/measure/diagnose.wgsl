@@ -85,7 +85,8 @@ fn diagnose(surface: Surface) -> u32 {
 
     // What a hard shadow read from the map with no bias would say.
     let view = views[receiver.layer];
-    let nearest = floor(texel_of(view.clip_from_world * vec4(surface.position, 1.0), view.size)) + 0.5;
+    let unbiased = texel_of(view.clip_from_world * vec4(surface.position, 1.0), view.size);
+    let nearest = floor(unbiased) + 0.5;
     let map_hides = is_caster(receiver, nearest, stored_depth(receiver.layer, nearest));
 
     if error_at(surface.pixel) < 0.0 {
@@ -107,6 +108,10 @@ fn diagnose(surface: Surface) -> u32 {
         if census.casters > 0.99 && take_census(receiver, shadow.radius + 1.0).casters > 0.99 {
             return LEAK;
         }
+    }
+    // A normal offset slides the edge, which may matter more than any fault in its width.
+    if distance(receiver.texel, unbiased) > max(1.0, abs(true_radius - shadow.radius)) {
+        return DETACHED;
     }
     // At an edge. It is the map's fault if the map has the edge in the wrong place and no penumbra would hide that, or
     // if neither the filter nor the true penumbra is wider than a texel.

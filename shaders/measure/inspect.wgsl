@@ -24,6 +24,7 @@ struct Record {
     stored_distance: f32,
     penumbra_radius: f32,
     layer_size: f32,
+    bias: f32,
     // Along a row or column of texels: the offset, and then in metres above the point, towards the light, the stored
     // depth, the receiver's plane, and the limit that the bias sets.
     section: array<vec4f, SECTION>,
@@ -43,8 +44,13 @@ fn note_tap(texel: vec2f, weight: f32, lit: f32) {
 }
 
 fn cut_section(receiver: Receiver) {
-    // The way in which the receiver slopes most is where acne starts.
-    let axis = select(vec2(0.0, 1.0), vec2(1.0, 0.0), abs(receiver.true_slope.x) > abs(receiver.true_slope.y));
+    // The way in which the map changes most: across a caster's edge, or else up the receiver's slope.
+    var change = vec2(0.0);
+    for (var at = -shadow.radius - 1.0; at <= shadow.radius + 1.0; at += 1.0) {
+        let stored = vec2(stored_depth(receiver.layer, receiver.texel + vec2(at, 0.0)), stored_depth(receiver.layer, receiver.texel + vec2(0.0, at)));
+        change += abs(stored - stored_depth(receiver.layer, receiver.texel));
+    }
+    let axis = select(vec2(0.0, 1.0), vec2(1.0, 0.0), change.x > change.y);
     let view = views[receiver.layer];
     let unbiased = view.clip_from_world * vec4(receiver.surface.position, 1.0);
     for (var at = 0u; at < SECTION; at++) {
@@ -71,6 +77,7 @@ fn inspect() {
     record.texel_size = receiver.texel_size;
     record.layer = receiver.layer;
     record.layer_size = views[receiver.layer].size;
+    record.bias = (receiver.depth - receiver.true_depth) * receiver.metres_per_depth;
     record.cosine = receiver.cosine;
     record.distance = receiver.distance;
     record.stored_distance = linear_distance(stored_depth(receiver.layer, receiver.texel), views[receiver.layer].depth_ratio);

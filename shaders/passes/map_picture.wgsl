@@ -8,7 +8,10 @@ struct Tile {
     side: f32,
     layer: u32,
     // 0 is depth; 1 to 4 are moments.
-    @size(16) channel: u32,
+    channel: u32,
+    // The part of the layer that it shows.
+    shown_side: f32,
+    shown_corner: vec2f,
 }
 
 struct Sheet {
@@ -35,8 +38,9 @@ struct Shown {
 fn shown_at(pixel: vec2u) -> Shown {
     for (var at = 0u; at < sheet.count; at++) {
         let tile = sheet.tiles[at];
-        let place = (vec2f(pixel) + 0.5 - tile.corner) / tile.side;
-        if all(place >= vec2(0.0)) && all(place < vec2(1.0)) {
+        let within = (vec2f(pixel) + 0.5 - tile.corner) / tile.side;
+        if all(within >= vec2(0.0)) && all(within < vec2(1.0)) {
+            let place = tile.shown_corner + within * tile.shown_side;
             let size = max(views[tile.layer].size, 1.0);
             let texel = vec2u(place * size);
             let depth = stored_depth(tile.layer, place * size);
@@ -44,7 +48,7 @@ fn shown_at(pixel: vec2u) -> Shown {
             if tile.channel > 0u {
                 value = textureLoad(moments, texel, tile.layer, 0)[tile.channel - 1u];
             }
-            return Shown(at, depth == 0.0, value, place * size, tile.side / size);
+            return Shown(at, depth == 0.0, value, place * size, tile.side / tile.shown_side / size);
         }
     }
     return Shown(sheet.count, true, 0.0, vec2(0.0), 0.0);

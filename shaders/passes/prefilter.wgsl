@@ -3,12 +3,13 @@
 // Every average goes through the filter's `blend`, so that one kept as a logarithm stays right.
 
 @group(2) @binding(0) var<uniform> layer: vec4u;
-@group(2) @binding(1) var written: MomentImage;
-@group(2) @binding(2) var earlier: texture_2d_array<f32>;
-@group(2) @binding(2) var samples: texture_multisampled_2d<f32>;
+@group(2) @binding(1) var<uniform> view: MapView;
+@group(2) @binding(2) var written: MomentImage;
+@group(2) @binding(3) var earlier: texture_2d_array<f32>;
+@group(2) @binding(3) var samples: texture_multisampled_2d<f32>;
 
 fn encode_depth(depth: f32) -> vec4f {
-    return encode(linear_distance(depth, views[layer.x].depth_ratio), views[layer.x].range);
+    return encode(linear_distance(depth, view.depth_ratio), view.range);
 }
 
 struct Average {
@@ -19,7 +20,7 @@ struct Average {
 fn add(average: Average, value: vec4f, weight: f32) -> Average {
     let total = average.weight + weight;
     let before = select(average.value, value, average.weight == 0.0);
-    return Average(blend(before, value, weight / max(total, 1e-30), views[layer.x].range), total);
+    return Average(blend(before, value, weight / max(total, 1e-30), view.range), total);
 }
 
 fn along(texel: vec2u, axis: vec2i, tap: u32) -> vec2i {

@@ -66,7 +66,7 @@ pub(crate) enum Notice {
 }
 
 impl App {
-    pub fn new(context: &egui::Context, Launch { experiment, adapter, aim }: Launch) -> Self {
+    pub fn new(context: &egui::Context, Launch { experiment, file, adapter, aim }: Launch) -> Self {
         context.all_styles_mut(|style| {
             style.spacing.slider_width = 84.0;
             style.interaction.selectable_labels = false;
@@ -74,7 +74,7 @@ impl App {
         });
         let worker = Worker::start(context, adapter);
         Self {
-            loading: Some((worker.open(experiment, aim), Arrival::Opened(None))),
+            loading: Some((worker.open(experiment, aim), Arrival::Opened(file))),
             document: Document::default(),
             viewing: Viewing::default(),
             loaded: None,
@@ -341,6 +341,7 @@ impl eframe::App for App {
         {
             self.worker.draw(&loaded.scene, request.clone());
             (self.asked, self.settled) = (Some(request), None);
+            context.request_repaint_after(Duration::from_millis(100));
         }
         if self.loading.is_some() || self.job.is_some() || is_busy {
             context.request_repaint_after(Duration::from_millis(200));

@@ -25,6 +25,8 @@ pub type Aim = Box<dyn FnOnce(&mut Experiment, &Scene) -> shadowlab_lab::Result<
 #[derive(Default)]
 pub struct Launch {
     pub experiment: Experiment,
+    /// The preset file that it is, unchanged.
+    pub file: Option<std::path::PathBuf>,
     pub adapter: Option<String>,
     pub aim: Option<Aim>,
 }

@@ -201,7 +201,7 @@ impl Workbench {
             Show::Lit => self.lit(view, &drawn.mask, look)?.into(),
             Show::Truth => self.lit(view, view.truth()?, look)?.into(),
             Show::Depth => {
-                self.develop(|commands| Ok(map.picture(commands, MapWindow::whole(surface.size())).picture))?.into()
+                self.gpu.read_picture(&map.picture(&self.gpu, MapWindow::whole(surface.size()))?.picture)?.into()
             }
             Show::Cascades => tinted(Tint::Layer)?.into(),
             Show::Density => tinted(Tint::Density)?.into(),

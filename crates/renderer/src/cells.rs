@@ -1,12 +1,13 @@
 //! The cells of a sun's map that visible receivers will read, marked by `passes/mark_cells.wgsl`. Casters are culled
 //! against them, and a virtual map keeps only them.
 
+use glam::{UVec2, Vec2};
 use wgpu::BufferUsages;
 
-use crate::Surface;
 use crate::bias::Terms;
 use crate::gpu::{Buffer, Commands, Gpu, Program, Workgroups};
 use crate::projection::{Layout, MAX_LAYERS, Plan};
+use crate::{Result, Surface};
 
 /// Along each side of a layer. These are as in `lib/cells.wgsl`.
 pub(crate) const CELLS: u32 = 64;
@@ -26,6 +27,7 @@ pub(crate) enum Marked {
     Pages,
 }
 
+#[derive(Clone)]
 pub(crate) struct Cells {
     pub marked: Marked,
     pub buffer: Buffer,
@@ -34,6 +36,21 @@ pub(crate) struct Cells {
 impl Cells {
     pub fn unmarked(gpu: &Gpu) -> Self {
         Self { marked: Marked::Nothing, buffer: gpu.buffer("no cells", 0, BufferUsages::STORAGE) }
+    }
+
+    /// For each level of a virtual map that has pages, the corner and side of a square round them, as shares of the level.
+    pub fn read_extents(&self, gpu: &Gpu, layers: u32) -> Result<Vec<Option<(Vec2, f32)>>> {
+        let (first, each) = (MARK_BYTES as usize / 4, (CELLS * CELLS) as usize);
+        let pages = gpu.read_buffer::<u32>(&self.buffer, first..first + each * layers as usize)?;
+        let extent = |pages: &[u32]| {
+            let cells =
+                (0..).zip(pages).filter(|(_, page)| **page > 0).map(|(at, _)| UVec2::new(at % CELLS, at / CELLS));
+            let (low, high) = cells.map(|cell| (cell, cell + 1)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+            let side = (high - low).max_element();
+            let corner = ((low + high).saturating_sub(UVec2::splat(side)) / 2).min(UVec2::splat(CELLS - side));
+            Some((corner.as_vec2() / CELLS as f32, side as f32 / CELLS as f32))
+        };
+        Ok(pages.chunks(each).map(extent).collect())
     }
 
     /// `reach` is the filter's, in texels.
@@ -48,7 +65,11 @@ impl Cells {
         let gpu = commands.gpu;
         let (marked, coarsenings, table) =
             if plan.paged { (Marked::Pages, COARSENINGS, PAGE_TABLE_BYTES) } else { (Marked::Receivers, 1, 16) };
-        let buffer = gpu.buffer("cells", MARK_BYTES + table, BufferUsages::STORAGE | BufferUsages::COPY_DST);
+        let buffer = gpu.buffer(
+            "cells",
+            MARK_BYTES + table,
+            BufferUsages::STORAGE | BufferUsages::COPY_DST | BufferUsages::COPY_SRC,
+        );
         commands.encoder.clear_buffer(&buffer, 0, None);
 
         let (offset_texels, offset_metres) = bias.largest_offset();

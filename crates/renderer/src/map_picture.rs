@@ -4,9 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, UVec2, Vec2};
 use wgpu::BufferUsages;
 
-use crate::ShadowMap;
-use crate::gpu::{Commands, Texture, TextureSpec, Workgroups};
+use crate::gpu::{Commands, Gpu, Texture, TextureSpec, Workgroups};
 use crate::projection::Layout;
+use crate::{Result, ShadowMap};
 
 /// Which part of the sheet of tiles a picture shows.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -35,7 +35,27 @@ pub struct MapTile {
     pub layer: u32,
     /// 0 is depth; 1 to 4 are moments.
     pub channel: u32,
-    padding: [u32; 3],
+    /// The part of the layer that it shows, as shares of the layer. Only a virtual map's are less than the whole.
+    shown_side: f32,
+    shown_corner: Vec2,
+}
+
+impl MapTile {
+    /// The share of the way across its layer that a pixel of the picture shows, if the pixel is in this tile.
+    pub fn share_at(&self, pixel: Vec2) -> Option<Vec2> {
+        let within = (pixel - self.corner) / self.side;
+        (within.floor() == Vec2::ZERO).then_some(self.shown_corner + within * self.shown_side)
+    }
+
+    /// Where a share of the way across its layer is in the picture.
+    pub fn pixel_of(&self, share: Vec2) -> Vec2 {
+        self.corner + (share - self.shown_corner) * self.layer_side()
+    }
+
+    /// The pixels that the whole layer would span.
+    pub fn layer_side(&self) -> f32 {
+        self.side / self.shown_side
+    }
 }
 
 /// Eight cascades, of depth and four moments. A virtual map has more layers, but no moments.
@@ -89,20 +109,32 @@ fn tiles(layout: Layout, layers: u32, channels: u32, window: MapWindow) -> Vec<M
         side: side as f32,
         layer: at % layers,
         channel: at / layers,
-        padding: [0; 3],
+        shown_side: 1.0,
+        shown_corner: Vec2::ZERO,
     };
     (0..).zip(&places).map(tile).collect()
 }
 
 impl ShadowMap {
-    pub fn picture(&self, commands: &mut Commands, window: MapWindow) -> MapPicture {
+    /// It waits for the GPU, since only that knows which pages a virtual map has.
+    pub fn picture(&self, gpu: &Gpu, window: MapWindow) -> Result<MapPicture> {
+        gpu.check_side("the depth view", window.size.max_element())?;
+        let kept: Vec<_> =
+            (0..).zip(self.read_extents(gpu)?).filter_map(|(layer, extent)| Some((layer, extent?))).collect();
+        let channels = 1 + self.recipe.moments.map_or(0, |moments| moments.channels);
+        let cropped = |tile: MapTile| {
+            let &(layer, (shown_corner, shown_side)) = kept.get(tile.layer as usize)?;
+            Some(MapTile { layer, shown_corner, shown_side, ..tile })
+        };
+        let tiles = tiles(self.arrangement.layout, kept.len().max(1) as u32, channels, window)
+            .into_iter()
+            .filter_map(cropped)
+            .collect();
+        Ok(gpu.run(|commands| Result::<_>::Ok(self.draw_tiles(commands, window, tiles)))?.0)
+    }
+
+    fn draw_tiles(&self, commands: &mut Commands, window: MapWindow, tiles: Vec<MapTile>) -> MapPicture {
         let (gpu, moments) = (commands.gpu, self.recipe.moments);
-        let tiles = tiles(
-            self.arrangement.layout,
-            self.arrangement.layer_count,
-            1 + moments.map_or(0, |moments| moments.channels),
-            window,
-        );
         let mut sheet = Sheet { count: [tiles.len() as u32; 4], ..Sheet::zeroed() };
         sheet.tiles[..tiles.len()].copy_from_slice(&tiles);
         let extremes = gpu.upload("contrast", &[0u32; 2 * MAX_TILES], BufferUsages::STORAGE);

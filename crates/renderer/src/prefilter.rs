@@ -5,6 +5,7 @@ use wgpu::{TextureFormat as Format, TextureFormatFeatureFlags, TextureUsages};
 
 use crate::filters::{Moments, Precision};
 use crate::gpu::{Binding, Commands, Gpu, Program, Raster, Targets, Texture, TextureSpec, Workgroups};
+use crate::projection::MapView;
 use crate::{Error, Result, ShadowMap};
 
 pub(crate) struct Prefilter {
@@ -84,9 +85,10 @@ impl Prefilter {
         let image = format_args!("alias MomentImage = texture_storage_2d_array<{}, write>;", self.wgsl_format);
         let (program, map_group) = map.for_prefilter("passes/prefilter.wgsl");
         let program = program.declare(image);
+        let view = map.views.uniform_element::<MapView>(layer);
         let (scratch, layer) = (commands.gpu.texture(self.scratch), commands.gpu.uniform(&UVec4::splat(layer)));
         let mut pass = |entry, written: Binding, read: Option<Binding>, mip: u32| {
-            let own: Vec<_> = [layer.clone(), written].into_iter().chain(read).collect();
+            let own: Vec<_> = [layer.clone(), view.clone(), written].into_iter().chain(read).collect();
             commands.compute(&program, entry, &[&[], map_group, &own], Workgroups::covering(self.moments.size >> mip));
         };
         pass(

@@ -22,7 +22,8 @@ pub struct ShadowMap {
     pub recipe: Recipe,
     pub(crate) depth: Texture,
     pub(crate) moments: Option<Texture>,
-    views: Buffer,
+    pub(crate) views: Buffer,
+    cells: Cells,
     filter: Program,
     bindings: Vec<Binding>,
 }
@@ -114,6 +115,7 @@ impl ShadowMap {
             recipe: recipe.clone(),
             filter: job.prefilter.iter().fold(recipe.shader(), |program, prefilter| prefilter.declare(program)),
             views: views.clone(),
+            cells: cells.clone(),
             bindings,
             moments,
             depth,
@@ -137,6 +139,20 @@ impl ShadowMap {
 
     /// Its layers as they were drawn. They are read back, since the GPU may have fitted them.
     pub fn read_views(&self, gpu: &Gpu) -> Result<Vec<MapView>> {
-        gpu.read_buffer(&self.views, 0..self.arrangement.layer_count as usize)
+        let mut views: Vec<MapView> = gpu.read_buffer(&self.views, 0..self.arrangement.layer_count as usize)?;
+        for (view, _) in views.iter_mut().zip(self.read_extents(gpu)?).filter(|(_, extent)| extent.is_none()) {
+            view.size = 0.0;
+        }
+        Ok(views)
+    }
+
+    /// The corner and side of the part of each layer that is kept, as shares of it.
+    pub(crate) fn read_extents(&self, gpu: &Gpu) -> Result<Vec<Option<(Vec2, f32)>>> {
+        let Arrangement { layer_count, paged, .. } = self.arrangement;
+        if paged {
+            self.cells.read_extents(gpu, layer_count)
+        } else {
+            Ok(vec![Some((Vec2::ZERO, 1.0)); layer_count as usize])
+        }
     }
 }

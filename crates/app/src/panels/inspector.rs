@@ -28,7 +28,6 @@ pub fn show(app: &App, ui: &mut Ui) {
 
 fn numbers(ui: &mut Ui, pixel: &Inspection, layer: &str) {
     let lit = |visibility: f32| format!("{:.0} % lit", 100.0 * visibility);
-    let bias = pixel.middle().map_or(0.0, |middle| middle.limit - middle.surface);
     let passed = pixel.taps.iter().filter(|tap| tap.lit > 0.5).count();
     let cells = [
         ("The map says", lit(pixel.visibility)),
@@ -37,7 +36,7 @@ fn numbers(ui: &mut Ui, pixel: &Inspection, layer: &str) {
         ("Texel, N·L", format!("{}, {:.2}", length(pixel.texel_size.into()), pixel.cosine)),
         ("Receiver's depth", format!("{:.5}", pixel.receiver_depth)),
         ("Stored depth", format!("{:.5}", pixel.stored_depth)),
-        ("Bias", length(bias.into())),
+        ("Bias", length(pixel.bias.into())),
         ("Texels that pass", format!("{passed} of {}", pixel.taps.len())),
     ];
     egui::Grid::new("numbers").spacing([12.0, 1.0]).show(ui, |ui| {
@@ -52,9 +51,7 @@ fn numbers(ui: &mut Ui, pixel: &Inspection, layer: &str) {
 }
 
 fn section(ui: &mut Ui, pixel: &Inspection, middle: &SectionPoint) {
-    let spread =
-        pixel.taps.iter().map(|tap| (tap.centre - pixel.texel).abs().max_element()).fold(pixel.filter_radius, f32::max);
-    let points: Vec<_> = pixel.section.iter().filter(|point| point.offset.abs() <= spread + 3.0).collect();
+    let points: Vec<_> = pixel.section.iter().filter(|point| point.offset.abs() <= pixel.reach() + 3.0).collect();
     // A far caster would flatten all else, so heights are held to a band round the receiver.
     let band =
         points.iter().map(|point| point.surface.abs().max(point.limit.abs())).fold(2.0 * pixel.texel_size, f32::max)
@@ -85,7 +82,7 @@ fn section(ui: &mut Ui, pixel: &Inspection, middle: &SectionPoint) {
         .y_axis_formatter(|mark, _| length(mark.value));
     let ink = ui.visuals().strong_text_color();
     plot.allow_drag(false).allow_zoom(false).allow_scroll(false).show(ui, |plot| {
-        plot.line(Line::new("Stored depth", steps).color(Color32::GRAY).width(1.5));
+        plot.line(Line::new("Stored depth", steps).color(Color32::GRAY).width(1.5).allow_band(false));
         plot.line(Line::new("Surface", line(|point| point.surface)).color(ink));
         plot.line(
             Line::new("Receiver + bias", line(|point| point.limit))

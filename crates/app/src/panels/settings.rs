@@ -34,8 +34,9 @@ fn folded(ui: &mut Ui, title: &str, is_open: bool, contents: impl FnOnce(&mut Ui
 }
 
 pub fn show(app: &mut App, ui: &mut Ui) {
+    let ui = &mut super::confined(ui);
     let Some(own) = app.loaded.as_ref().map(|loaded| loaded.own.clone()) else { return };
-    super::scrolling(&mut super::confined(ui), |ui| {
+    super::scrolling(ui, |ui| {
         ui.set_max_width(ui.available_width() - 6.0);
         ui.add_space(4.0);
         if app.viewing.comparison.has_b() {

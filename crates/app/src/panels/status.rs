@@ -35,6 +35,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
                     task.cancel();
                 }
                 progress(ui, task.share(), &task.doing);
+            } else if is_kept_waiting(app, ui) {
+                ui.label("Drawing…");
             } else if let Some(output) = tracing.filter(|_| !app.is_settled()) {
                 progress(ui, output.truth_progress, "Tracing the truth");
             } else {
@@ -42,6 +44,21 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             }
         });
     });
+}
+
+/// Whether the pictures have been behind the settings for long enough to notice.
+fn is_kept_waiting(app: &App, ui: &Ui) -> bool {
+    const NOTICEABLE: f64 = 0.3;
+    let (now, id) = (ui.input(|input| input.time), egui::Id::unique("waiting since"));
+    if app.is_drawn() {
+        ui.data_mut(|data| data.remove::<f64>(id));
+        return false;
+    }
+    let left = ui.data_mut(|data| *data.get_temp_mut_or(id, now)) + NOTICEABLE - now;
+    if left > 0.0 {
+        ui.ctx().request_repaint_after_secs(left as f32);
+    }
+    left <= 0.0
 }
 
 fn headline(app: &App, ui: &mut Ui) {

@@ -219,6 +219,11 @@ fn plot(app: &mut App, ui: &mut Ui) {
     let (all, present, ink) =
         (places(&|_| true), places(&|trial| trial.settings == *edited), ui.visuals().strong_text_color());
 
+    // A few hopeless trials would flatten all the others. Double-clicking the plot shows them too.
+    let mut errors: Vec<_> = trials.iter().map(|trial| trial.score.error).collect();
+    errors.sort_by(f64::total_cmp);
+    let top = 1.1 * errors[errors.len() - 1].min(4.0 * errors[errors.len() / 2]).max(1e-3);
+    let is_new = std::mem::take(&mut app.study.is_plot_new);
     let plot = Plot::new("trials")
         .x_axis_label("Time, ms")
         .y_axis_label("Error, %")
@@ -226,7 +231,10 @@ fn plot(app: &mut App, ui: &mut Ui) {
         .include_y(0.0)
         .show_x(false)
         .show_y(false);
-    let shown = if std::mem::take(&mut app.study.is_plot_new) { plot.reset() } else { plot }.show(ui, |plot| {
+    let shown = if is_new { plot.reset() } else { plot }.show(ui, |plot| {
+        if is_new {
+            plot.set_plot_bounds_y(0.0..=top);
+        }
         plot.points(Points::new("", all).color(OTHERS).radius(3.0));
         plot.line(Line::new("", front.clone()).color(FRONT).width(1.5));
         plot.points(Points::new("", front).color(FRONT).radius(4.0));

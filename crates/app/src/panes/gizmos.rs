@@ -6,6 +6,7 @@ use shadowlab_scene::{Camera, Emitter, Light, Sun};
 
 use super::outlines::Projector;
 use crate::app::App;
+use crate::viewing::Comparison;
 
 const SUN: Color32 = Color32::from_rgb(255, 205, 60);
 const DIAL_RADIUS: f32 = 34.0;
@@ -47,7 +48,8 @@ fn handle(ui: &Ui, centre: Pos2, radius: f32, name: &str) -> Response {
     response.on_hover_cursor(egui::CursorIcon::Grab).on_hover_text(name)
 }
 
-pub(super) fn show(app: &mut App, ui: &Ui, rect: Rect) {
+/// Lamps are marked in one picture, and the dial is in a corner of the whole pane.
+pub(super) fn show(app: &mut App, ui: &Ui, rect: Rect, pane: Rect) {
     let Some((loaded, size)) = app.loaded.as_ref().zip(app.viewing.scene_size) else { return };
     let shot = app.document.experiment.shot(&loaded.own, size);
     let (projector, painter) = (Projector::new(shot.clip_from_world(&loaded.bounds), rect), ui.painter_at(rect));
@@ -73,8 +75,8 @@ pub(super) fn show(app: &mut App, ui: &Ui, rect: Rect) {
         }
     }
     match shot.lights.get(app.viewing.light) {
-        Some(Light { emitter: Emitter::Sun(sun), .. }) if rect.height() > 200.0 => {
-            dial(app, ui, rect, &shot.camera, sun)
+        Some(Light { emitter: Emitter::Sun(sun), .. }) if pane.height() > 200.0 => {
+            dial(app, ui, pane, &shot.camera, sun)
         }
         Some(lamp) => arrows(app, ui, rect, &projector, &shot.camera, lamp),
         None => {}
@@ -93,7 +95,9 @@ fn across_screen(camera: &Camera, light: &Light, rect: Rect, drag: egui::Vec2) -
 
 /// The sky from above, turned so that up is the way that the camera looks. The rim is the horizon.
 fn dial(app: &mut App, ui: &Ui, rect: Rect, camera: &Camera, sun: &Sun) {
-    let centre = rect.right_top() + vec2(-1.0, 1.0) * (DIAL_RADIUS + 10.0);
+    let centre = rect.right_top()
+        + vec2(-1.0, 1.0) * (DIAL_RADIUS + 10.0)
+        + vec2(0.0, if app.viewing.comparison == Comparison::Off { 0.0 } else { 22.0 });
     let heading = camera.forward().x.atan2(camera.forward().z);
     let (azimuth, elevation) = sun.azimuth_and_elevation();
     let (left, ahead) = (azimuth.to_radians() - heading).sin_cos();

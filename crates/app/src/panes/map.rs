@@ -45,7 +45,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     }
     for pixel in output.pinned.iter().chain(&output.hovered).filter(|pixel| pixel.standing == Standing::InMap) {
         for tile in map.tiles.iter().filter(|tile| tile.layer == pixel.layer) {
-            mark_taps(&painter, tile_rect(&canvas, map, tile), pixel);
+            mark_taps(&painter.with_clip_rect(tile_rect(&canvas, map, tile)), &canvas, map, tile, pixel);
         }
     }
     if let Some(text) = response.hover_pos().and_then(|place| reading(output, map, &canvas, place)) {
@@ -64,11 +64,10 @@ fn fitted_side(map: &MapImage) -> f64 {
 
 fn zoom_to(viewing: &mut Viewing, map: &MapImage, pixel: &Inspection) {
     let Some(tile) = map.tiles.iter().find(|tile| tile.layer == pixel.layer) else { return };
-    let from_middle = (tile.corner - map.window.size.as_vec2() / 2.0) / tile.side + pixel.texel / pixel.layer_size;
-    let reach = pixel.taps.iter().map(|tap| tap.centre.distance(pixel.texel)).fold(pixel.filter_radius, f32::max);
-    let texel_pixels = f64::from(map.window.size.min_element()) / f64::from(2.0 * reach + 12.0);
+    let from_middle = (tile.pixel_of(pixel.texel / pixel.layer_size) - map.window.size.as_vec2() / 2.0) / tile.side;
+    let texel_pixels = f64::from(map.window.size.min_element()) / f64::from(2.0 * pixel.reach() + 12.0);
     viewing.map_centre = map.window.centre + from_middle.as_dvec2();
-    viewing.map_zoom = (texel_pixels * f64::from(pixel.layer_size) / fitted_side(map)).max(1.0);
+    viewing.map_zoom = (texel_pixels * f64::from(pixel.layer_size / tile.layer_side()) * map.window.zoom).max(1.0);
 }
 
 fn steer(viewing: &mut Viewing, ui: &Ui, response: &egui::Response, canvas: &Canvas, output: &Output, map: &MapImage) {
@@ -121,9 +120,9 @@ fn frame_tile(painter: &Painter, canvas: &Canvas, output: &Output, map: &MapImag
 }
 
 /// The pixel's place in a tile and, once they are large enough to see, each texel that its filter read.
-fn mark_taps(painter: &Painter, tile: Rect, pixel: &Inspection) {
-    let texel = tile.width() / pixel.layer_size;
-    let place = |at: Vec2| tile.min + vec2(at.x, at.y) * texel;
+fn mark_taps(painter: &Painter, canvas: &Canvas, map: &MapImage, tile: &MapTile, pixel: &Inspection) {
+    let texel = tile.layer_side() / pixel.layer_size / painter.pixels_per_point();
+    let place = |at: Vec2| canvas.place_of(tile.pixel_of(at / pixel.layer_size), map.window.size);
     let heaviest = pixel.taps.iter().map(|tap| tap.weight).fold(1e-9, f32::max);
     for tap in pixel.taps.iter().filter(|_| texel >= 3.0) {
         let radius = (0.4 * texel * (tap.weight / heaviest).sqrt()).max(1.2);
@@ -134,11 +133,10 @@ fn mark_taps(painter: &Painter, tile: Rect, pixel: &Inspection) {
             Stroke::new(0.7, Color32::BLACK),
         );
     }
-    let reach =
-        pixel.taps.iter().map(|tap| (tap.centre - pixel.texel).abs().max_element()).fold(pixel.filter_radius, f32::max);
+
     let (centre, ink) = (place(pixel.texel), Color32::from_rgb(255, 70, 70));
     painter.rect_stroke(
-        Rect::from_center_size(centre, egui::Vec2::splat(((2.0 * reach + 1.0) * texel).max(9.0))),
+        Rect::from_center_size(centre, egui::Vec2::splat(((2.0 * pixel.reach() + 1.0) * texel).max(9.0))),
         0.0,
         Stroke::new(1.5, ink),
         StrokeKind::Outside,
@@ -149,11 +147,9 @@ fn mark_taps(painter: &Painter, tile: Rect, pixel: &Inspection) {
 /// The texel under the pointer, and its value.
 fn reading(output: &Output, map: &MapImage, canvas: &Canvas, place: egui::Pos2) -> Option<String> {
     let pixel = canvas.pixel_at(place).filter(|_| canvas.pixels == Some(map.window.size))?;
-    let share = |tile: &MapTile| (pixel.as_vec2() + 0.5 - tile.corner) / tile.side;
-    let tile = map.tiles.iter().find(|tile| share(tile).floor() == Vec2::ZERO)?;
+    let (tile, share) = map.tiles.iter().find_map(|tile| Some((tile, tile.share_at(pixel.as_vec2() + 0.5)?)))?;
     let view = output.layers.views.get(tile.layer as usize)?;
-    let (texel, value) =
-        ((share(tile) * view.size).as_uvec2(), map.values[(pixel.y * map.window.size.x + pixel.x) as usize]);
+    let (texel, value) = ((share * view.size).as_uvec2(), map.values[(pixel.y * map.window.size.x + pixel.x) as usize]);
     let value = match tile.channel {
         0 if value >= 1.0 => "empty".into(),
         0 => format!("depth {value:.5} = {}", length((value * view.range).into())),

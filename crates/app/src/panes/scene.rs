@@ -40,6 +40,10 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     }
     let canvases = canvases(ui, room, app.viewing.comparison, sides.len());
     app.viewing.scene_size = canvases[0].pixels;
+    // The same numbers would be another point of a picture of another size.
+    if app.output.as_ref().is_some_and(|output| Some(output.request.shot.size) != canvases[0].pixels) {
+        app.viewing.pinned = None;
+    }
     let response = ui.interact(room, egui::Id::unique("scene"), Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "The scene"));
 
@@ -50,7 +54,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     }
     navigate::steer(app, ui, &response, canvases[0].rect.height());
     pictures(app, ui, room, &sides, &canvases);
-    gizmos::show(app, ui, canvases[0].rect);
+    gizmos::show(app, ui, canvases[0].rect, room);
 }
 
 fn labelled(name: &str, figures: Option<&Figures>) -> String {

@@ -7,7 +7,7 @@ mod study;
 use std::path::Path;
 
 use shadowlab_lab::study::Budget;
-use shadowlab_lab::{Error, Result};
+use shadowlab_lab::{Error, Experiment, Result};
 
 use crate::Outcome;
 use crate::args::{Args, Command};
@@ -36,15 +36,16 @@ pub fn run(args: Args) -> Result<Outcome> {
 }
 
 fn window(file: Option<&Path>, view: ViewArgs) -> Result<Outcome> {
-    let mut experiment = view.experiment(file)?;
+    let experiment = view.experiment(file)?;
     // A wrong name, such as a misspelt command, is better said here than in a window.
     if let Some(source) = &experiment.scene {
         source.check_exists()?;
     }
-    experiment.scene.get_or_insert_default();
+    let file = file.filter(|file| Experiment::load(file).is_ok_and(|saved| saved == experiment)).map(Into::into);
     let (size, adapter) = (view.size, view.adapter.clone());
     let launch = shadowlab_app::Launch {
         experiment,
+        file,
         adapter,
         aim: Some(Box::new(move |experiment, scene| view.aim(experiment, scene))),
     };

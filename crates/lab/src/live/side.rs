@@ -89,8 +89,7 @@ impl DrawnSide {
     pub fn map(&mut self, bench: &Workbench, light: usize, window: MapWindow) -> Result<MapImage> {
         let draw = || {
             let (gpu, map) = (&bench.gpu, self.drawn.map(light)?);
-            gpu.check_side("the depth view", window.size.max_element())?;
-            let (drawn, _) = gpu.run(|commands| -> Result<_> { Ok(map.picture(commands, window)) })?;
+            let drawn = map.picture(gpu, window)?;
             let (image, values) =
                 (gpu.read_picture(&drawn.picture)?.into(), gpu.read_texture(&drawn.values, 0)?.into());
             Ok(MapImage { window, image, values, tiles: drawn.tiles })

@@ -10,7 +10,7 @@ use shadowlab_settings::settings;
 pub enum Cause {
     /// A lit surface shadows itself.
     Acne,
-    /// The bias lifts a receiver out of a shadow that should touch it.
+    /// The bias lifts a receiver out of a shadow that should touch it, or slides the edge along.
     #[setting(label = "Detached contact")]
     Detached,
     /// The map holds a caster all round the point, and the filter lets light through.

@@ -24,7 +24,7 @@ pub(super) fn verdict(pixel: &Inspection, settings: &Settings, is_sun: bool) -> 
 
 fn reason(cause: Cause, pixel: &Inspection, truth: &Truth) -> String {
     let [texel, gap] = [pixel.texel_size, truth.gap].map(|metres| length(metres.into()));
-    let bias = length(pixel.middle().map_or(0.0, |middle| middle.limit - middle.surface).max(0.0).into());
+    let bias = length(pixel.bias.into());
     match cause {
         Cause::Acne => {
             let rise = pixel.texel_size * (1.0 - pixel.cosine.powi(2)).max(0.0).sqrt() / pixel.cosine;
@@ -34,7 +34,7 @@ fn reason(cause: Cause, pixel: &Inspection, truth: &Truth) -> String {
             )
         }
         Cause::Detached => format!(
-            "a caster {gap} away is missed, because the bias moves the receiver by {bias} and texels are {texel} wide"
+            "the bias moves the receiver by {bias}, where texels are {texel} wide, so the shadow starts in the wrong place"
         ),
         Cause::Leak => format!(
             "the map holds a caster {gap} away all round this point, but the filter's estimate lets light through"
@@ -43,20 +43,14 @@ fn reason(cause: Cause, pixel: &Inspection, truth: &Truth) -> String {
         Cause::Penumbra if truth.gap == 0.0 => {
             format!("no caster hides any of the light here, but the filter reaches one, over texels of {texel}")
         }
-        Cause::Penumbra if pixel.taps.len() > 1 => {
-            let spread = pixel.taps.iter().map(|tap| tap.centre.distance(pixel.texel)).fold(0.0, f32::max);
-            widths(truth, spread * pixel.texel_size)
+        Cause::Penumbra => {
+            let [penumbra, filter] =
+                [truth.penumbra_radius, pixel.reach() * pixel.texel_size].map(|radius| length(f64::from(2.0 * radius)));
+            format!("a caster {gap} away makes a penumbra {penumbra} wide, and the filter spans {filter}")
         }
-        Cause::Penumbra => widths(truth, pixel.filter_radius * pixel.texel_size),
         Cause::Outside if pixel.standing == Standing::OutsideMap => {
             "no map covers this point, so it is taken to be lit".into()
         }
         Cause::Outside => format!("the caster {gap} away is in front of the map's near plane"),
     }
-}
-
-fn widths(truth: &Truth, filter_radius: f32) -> String {
-    let [gap, penumbra, filter] =
-        [truth.gap, 2.0 * truth.penumbra_radius, 2.0 * filter_radius].map(|metres| length(metres.into()));
-    format!("a caster {gap} away makes a penumbra {penumbra} wide, and the filter spans {filter}")
 }

@@ -33,6 +33,8 @@ struct Record {
     stored_distance: f32,
     penumbra_radius: f32,
     layer_size: f32,
+    bias: f32,
+    padding: [u32; 3],
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -90,6 +92,8 @@ pub struct Inspection {
     /// The biased receiver and its nearest texel, from 0 at the light's near plane to 1 at its far plane.
     pub receiver_depth: f32,
     pub stored_depth: f32,
+    /// The metres by which the bias lifts the receiver towards the light.
+    pub bias: f32,
     pub visibility: f32,
     /// How far the filter usually reads, in texels.
     pub filter_radius: f32,
@@ -101,6 +105,12 @@ pub struct Inspection {
 }
 
 impl Inspection {
+    /// How far the filter read here along either axis, in texels.
+    pub fn reach(&self) -> f32 {
+        let taps = self.taps.iter().map(|tap| (tap.centre - self.texel).abs().max_element());
+        if self.taps.len() > 1 { taps.fold(0.0, f32::max) } else { self.filter_radius }
+    }
+
     /// The texel under the receiver.
     pub fn middle(&self) -> Option<&SectionPoint> {
         self.section.get(SECTION / 2)
@@ -143,6 +153,7 @@ impl Workbench {
             cosine: record.cosine,
             receiver_depth: record.distance,
             stored_depth: record.stored_distance,
+            bias: record.bias,
             visibility: record.lit,
             filter_radius: map.recipe.radius as f32,
             taps: taps

@@ -187,7 +187,7 @@ impl Search<'_, '_> {
                 let (filter, fault) = (best.settings.filter.option().label, cause.label().to_lowercase());
                 let cure = cause.cure(&best.settings, is_sun);
                 format!(
-                    "No value tried for {filter} removes the {fault}, which is {} of the error. To go further, {cure}.",
+                    "No value tried for {filter} removes the {fault}, which still costs {}. To go further, {cure}.",
                     percent(left)
                 )
             })

@@ -181,9 +181,22 @@ impl Gpu {
 
     /// A buffer that holds anything until it is written.
     pub fn buffer(&self, label: &'static str, bytes: u64, usage: BufferUsages) -> Buffer {
+        Buffer(self.shared.pools.buffers.take(label, (bytes, usage), || self.create_buffer(label, bytes, usage)))
+    }
+
+    /// The same, for one that no later pass will want.
+    pub(crate) fn unpooled_buffer(&self, label: &'static str, bytes: u64, usage: BufferUsages) -> Buffer {
+        Buffer(self.create_buffer(label, bytes, usage).into())
+    }
+
+    fn create_buffer(&self, label: &'static str, bytes: u64, usage: BufferUsages) -> wgpu::Buffer {
         let size = bytes.max(Self::SMALLEST_BUFFER);
-        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
-        Buffer(self.shared.pools.buffers.take(label, (size, usage), || self.device.create_buffer(&descriptor)))
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 
     /// An array binding must have room for one element, even when there is none.

@@ -129,7 +129,7 @@ impl Geometry {
             chunks.casters.push(casters.map_or_else(|| surfaces.clone(), append));
             chunks.surfaces.push(surfaces);
         }
-        let indices = gpu.upload("indices", &{ indices }, BufferUsages::INDEX);
+        let indices = flushed(gpu, "indices", indices, BufferUsages::INDEX);
 
         let geometry = Self {
             positions: stream(gpu, "positions", scene, |mesh, at| mesh.positions[at]),
@@ -156,8 +156,21 @@ impl Geometry {
     }
 }
 
+/// Sends a buffer a piece at a time, so that a large scene is never in memory once more as staging.
+fn flushed<T: Pod>(gpu: &Gpu, label: &'static str, values: Vec<T>, usage: BufferUsages) -> Buffer {
+    const PIECE: usize = 16 << 20;
+    let buffer = gpu.unpooled_buffer(label, size_of_val(&values[..]) as u64, usage | BufferUsages::COPY_DST);
+    for (offset, piece) in (0..).step_by(PIECE).zip(bytemuck::cast_slice::<T, u8>(&values).chunks(PIECE)) {
+        gpu.queue.write_buffer(&buffer, offset, piece);
+        gpu.queue.submit([]);
+        // A lost device is reported when the stage is done.
+        _ = gpu.wait();
+    }
+    buffer
+}
+
 fn stream<T: Pod>(gpu: &Gpu, label: &'static str, scene: &Scene, vertex: impl Fn(&Mesh, usize) -> T + Copy) -> Buffer {
     let all: Vec<T> =
         scene.meshes.iter().flat_map(|mesh| (0..mesh.positions.len()).map(move |at| vertex(mesh, at))).collect();
-    gpu.upload(label, &all, BufferUsages::VERTEX | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)
+    flushed(gpu, label, all, BufferUsages::VERTEX | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)
 }
