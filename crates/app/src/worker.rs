@@ -2,9 +2,10 @@
 //! tracing rays never freezes the window, and a lost device can be replaced while the window stays open.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Weak};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use eframe::egui;
@@ -65,6 +66,7 @@ enum Order {
     /// It is for one scene, and is dropped if another has been opened since.
     Draw(Arc<Scene>, Box<Request>),
     Run(Arc<Task>, Job),
+    Quit,
 }
 
 pub enum Event {
@@ -80,17 +82,28 @@ pub enum Event {
 pub struct Worker {
     orders: Sender<Order>,
     pub events: Receiver<Event>,
+    thread: Option<JoinHandle<()>>,
+    running: Weak<Task>,
+}
+
+/// A driver can crash if the process ends while a thread is inside it.
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.running.upgrade().inspect(|task| task.cancel());
+        _ = self.orders.send(Order::Quit);
+        self.thread.take().map(JoinHandle::join);
+    }
 }
 
 impl Worker {
     pub fn start(context: &egui::Context, adapter: Option<String>) -> Self {
         let ((orders, inbox), (outbox, events)) = (channel(), channel());
         let context = context.clone();
-        std::thread::spawn(move || {
+        let thread = std::thread::spawn(move || {
             Desk { adapter, outbox, context, gpu: None, live: None, request: None, stale: false, last_news: None }
                 .serve(&inbox)
         });
-        Self { orders, events }
+        Self { orders, events, thread: Some(thread), running: Weak::new() }
     }
 
     /// Reads the scene on a thread of its own, so that the one that is open stays live meanwhile.
@@ -112,8 +125,9 @@ impl Worker {
         _ = self.orders.send(Order::Draw(scene.clone(), request.into()));
     }
 
-    pub fn run(&self, doing: &str, job: Job) -> Arc<Task> {
+    pub fn run(&mut self, doing: &str, job: Job) -> Arc<Task> {
         let task = Task::new(doing.into());
+        self.running = Arc::downgrade(&task);
         _ = self.orders.send(Order::Run(task.clone(), job));
         task
     }
@@ -144,13 +158,13 @@ impl Desk {
         let mut reported = Instant::now();
         loop {
             let order = match self.request {
-                Some(_) => inbox.try_recv().map_err(|error| error == std::sync::mpsc::TryRecvError::Disconnected),
-                None => inbox.recv().map_err(|_| true),
+                Some(_) => inbox.try_recv().ok(),
+                None => Some(inbox.recv().unwrap_or(Order::Quit)),
             };
             match order {
-                Ok(order) => self.take(order),
-                Err(true) => return,
-                Err(false) => self.work(&mut reported),
+                Some(Order::Quit) => return,
+                Some(order) => self.take(order),
+                None => self.work(&mut reported),
             }
         }
     }
@@ -185,6 +199,7 @@ impl Desk {
                     (self.request, self.stale) = (Some(request), true);
                 }
             }
+            Order::Quit => {}
             Order::Run(task, job) => {
                 let outcome = self
                     .live

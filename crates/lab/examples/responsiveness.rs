@@ -3,7 +3,7 @@
 //!
 //!     cargo run --release -p shadowlab-lab --example responsiveness [SCENE]
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use glam::{DVec3, UVec2};
 use shadowlab_lab::live::{Live, Orbit, Overlay, Request};
@@ -45,7 +45,8 @@ fn main() -> Result<()> {
     live.update(&request)?;
     println!("first picture after {:.2} s", launch.elapsed().as_secs_f64());
     while live.measure(&request)? {}
-    println!("idle after {:.2} s", launch.elapsed().as_secs_f64());
+    // About as long as it takes to reach the dropdown.
+    std::thread::sleep(Duration::from_secs(1));
 
     let start = request.clone();
     for round in ["first switch", "later switch"] {

@@ -156,7 +156,8 @@ impl<'a> Job<'a> {
                 none.insert(still.depth)
             }
         };
-        let map = map(copied(commands, still));
+        // With nothing to draw over it, it need not be copied.
+        let map = map(if stage.moves() { copied(commands, still) } else { still.clone() });
         draw(commands, &map, Casters::Moving).map(|()| map)
     }
 

@@ -4,6 +4,7 @@
 mod memo;
 mod overlay;
 mod side;
+mod warm_up;
 
 use std::sync::Arc;
 
@@ -11,12 +12,14 @@ use glam::{DVec3, UVec2};
 use image::RgbaImage;
 pub use overlay::{Orbit, Outline, OutlineKind, Overlay, OverlayImage};
 use shadowlab_renderer::gpu::Timings;
-use shadowlab_renderer::projection::{Layout, MapView};
+use shadowlab_renderer::projection::{Layout, MapView, Projection};
 use shadowlab_renderer::{History, Look, MapTile, MapWindow, Settings, Shot};
 use shadowlab_scene::Camera;
+use shadowlab_settings::Choice;
 
 use self::memo::Memo;
 use self::side::DrawnSide;
+use self::warm_up::WarmUp;
 use crate::study::Study;
 use crate::{Experiment, Inspection, Progress, Result, Score, Show, Side, View, Workbench};
 
@@ -96,6 +99,8 @@ pub struct Live {
     state: Memo<(Shot, Option<Camera>), ViewState>,
     /// For each set of settings in turn.
     histories: Vec<History>,
+    /// For a projection, and the kinds of the lights.
+    warm_up: Memo<(Projection, Vec<usize>), WarmUp>,
 }
 
 struct ViewState {
@@ -127,12 +132,17 @@ impl Request {
 
 impl Live {
     pub fn new(bench: Workbench) -> Self {
-        Self { bench, state: Memo::default(), histories: Vec::new() }
+        Self { bench, state: Memo::default(), histories: Vec::new(), warm_up: Memo::default() }
     }
 
     /// Brings everything that a request asks for up to date.
     pub fn update(&mut self, request: &Request) -> Result<Output> {
         let (bench, light) = (&mut self.bench, request.light);
+        if !request.is_moving && self.warm_up.value().is_none_or(|warm_up| warm_up.is_done()) {
+            let kinds = request.shot.lights.iter().map(|light| light.emitter.selected()).collect();
+            self.warm_up
+                .get((request.settings.projection.clone(), kinds), || Ok(WarmUp::start(&bench.gpu, request)))?;
+        }
         let ViewState { view, drawn, truth_picture, difference } =
             self.state.get((request.shot.clone(), request.frozen), || {
                 bench.look_with_frozen_maps(&request.shot, request.frozen).map(ViewState::new)

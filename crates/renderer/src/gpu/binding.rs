@@ -103,7 +103,7 @@ impl Gpu {
 
     /// For `textureGather`, which filters nothing.
     pub fn nearest_sampler(&self) -> Binding {
-        let sampler = self.device.create_sampler(&Default::default());
+        let sampler = self.shared.nearest_sampler.clone();
         Binding { kind: BindingType::Sampler(SamplerBindingType::NonFiltering), resource: Resource::Sampler(sampler) }
     }
 

@@ -23,6 +23,8 @@ pub struct Gpu {
 pub(super) struct Shared {
     pub pipelines: Pipelines,
     pub pools: Pools,
+    pub info: wgpu::AdapterInfo,
+    pub nearest_sampler: wgpu::Sampler,
     pub profiler: Mutex<GpuProfiler>,
     pub lost: Arc<OnceLock<String>>,
 }
@@ -97,6 +99,8 @@ impl Gpu {
         let shared = Shared {
             pipelines: Pipelines::default(),
             pools: Pools::default(),
+            info: adapter.get_info(),
+            nearest_sampler: device.create_sampler(&Default::default()),
             profiler: Mutex::new(profiler.map_err(|cause| unsuitable(cause.to_string()))?),
             lost: Arc::default(),
         };
@@ -116,8 +120,12 @@ impl Gpu {
         self.device.features().contains(features)
     }
 
+    pub fn is_software(&self) -> bool {
+        self.shared.info.device_type == DeviceType::Cpu
+    }
+
     pub(super) fn is_gl(&self) -> bool {
-        self.device.adapter_info().backend == wgpu::Backend::Gl
+        self.shared.info.backend == wgpu::Backend::Gl
     }
 
     /// What this device can do with a format; nothing, if it does not have it.

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use wgpu::{BindingType, ShaderStages, TextureFormat};
@@ -27,7 +28,8 @@ pub(super) struct Formats {
 
 type GroupLayout = (ShaderStages, Vec<BindingType>);
 
-struct Cache<K, V>(Mutex<HashMap<K, V>>);
+/// Threads that want different entries build them side by side.
+struct Cache<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
 
 impl<K, V> Default for Cache<K, V> {
     fn default() -> Self {
@@ -35,16 +37,21 @@ impl<K, V> Default for Cache<K, V> {
     }
 }
 
-impl<K: Eq + Hash, V: Clone> Cache<K, V> {
+impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
     /// A long run of edits meets ever more variants; past this many, the cache starts again.
     const LIMIT: usize = 256;
 
     fn get(&self, key: K, create: impl FnOnce(&K) -> V) -> V {
         let mut all = self.0.lock();
+        if let Some(built) = all.get(&key).and_then(|entry| entry.get()) {
+            return built.clone();
+        }
         if all.len() > Self::LIMIT {
             all.clear();
         }
-        all.entry(key).or_insert_with_key(create).clone()
+        let entry = all.entry(key.clone()).or_default().clone();
+        drop(all);
+        entry.get_or_init(|| create(&key)).clone()
     }
 }
 
@@ -70,11 +77,6 @@ fn group_layout(stages: ShaderStages, group: &[Binding]) -> GroupLayout {
 }
 
 impl Gpu {
-    /// Every program that has been compiled on this device and is still cached.
-    pub fn programs(&self) -> Vec<Program> {
-        self.shared.pipelines.modules.0.lock().keys().cloned().collect()
-    }
-
     fn module(&self, program: &Program) -> wgpu::ShaderModule {
         self.shared.pipelines.modules.get(program.clone(), |program| {
             let source = wgpu::ShaderSource::Wgsl(program.source().into());

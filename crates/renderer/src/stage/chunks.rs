@@ -66,41 +66,37 @@ impl Chunked {
     /// Adds a version of the mesh, which is coarser than those before it.
     fn append(&mut self, positions: &[Vec3], indices: &[u32], most_triangles: usize, error: f32) {
         self.chunks.iter_mut().for_each(|finer| finer.coarser_error = finer.coarser_error.min(error));
-        let corners = |triangle: [u32; 3]| triangle.map(|index| positions[index as usize]);
-        let triangles = indices.as_chunks().0.iter().map(|&triangle| (triangle, corners(triangle).iter().sum()));
-        let mut waiting: Vec<Vec<([u32; 3], Vec3)>> = vec![triangles.collect()];
-        while let Some(triangles) = waiting.pop() {
-            if triangles.len() > most_triangles {
-                waiting.extend(halves(triangles));
-            } else if !triangles.is_empty() {
-                let start = self.indices.len() as u32;
-                self.indices.extend(triangles.iter().flat_map(|(triangle, _)| triangle));
-                let bounds =
-                    Bounds::around(triangles.iter().flat_map(|(triangle, _)| corners(*triangle)).map(Vec3::as_dvec3));
-                self.chunks.push(Chunk {
-                    indices: start..self.indices.len() as u32,
-                    bounds,
-                    error,
-                    coarser_error: f32::MAX,
-                });
-            }
+        let triangles = indices.as_chunks::<3>().0;
+        let corners = |triangle: u32| triangles[triangle as usize].map(|index| positions[index as usize]);
+        let mut centres: Vec<_> =
+            (0..triangles.len() as u32).map(|triangle| (triangle, corners(triangle).iter().sum())).collect();
+        for part in split(&mut centres, most_triangles) {
+            let start = self.indices.len() as u32;
+            self.indices.extend(part.iter().flat_map(|(triangle, _)| triangles[*triangle as usize]));
+            let bounds = Bounds::around(part.iter().flat_map(|(triangle, _)| corners(*triangle)).map(Vec3::as_dvec3));
+            self.chunks.push(Chunk {
+                indices: start..self.indices.len() as u32,
+                bounds,
+                error,
+                coarser_error: f32::MAX,
+            });
         }
     }
 }
 
-/// Splits triangles at the median of their centres along the longest axis. Each half keeps its order, and so its good
-/// use of the vertex cache.
-fn halves<T>(mut triangles: Vec<(T, Vec3)>) -> [Vec<(T, Vec3)>; 2] {
-    let axis = Bounds::around(triangles.iter().map(|(_, centre)| centre.as_dvec3())).size().max_position();
-    let mut places: Vec<f32> = triangles.iter().map(|(_, centre)| centre[axis]).collect();
-    let middle = triangles.len() / 2;
-    let median = *places.select_nth_unstable_by(middle, f32::total_cmp).1;
-    let mut low: Vec<_> = triangles.extract_if(.., |(_, centre)| centre[axis] < median).collect();
-    if low.len() < middle / 2 {
-        // Many share the median, so any of them will do.
-        low.extend(triangles.drain(..middle - low.len()));
+/// Halves numbered triangles along their longest axis until each part is small enough. A part is left in the order of
+/// its numbers, which keeps its good use of the vertex cache.
+fn split(centres: &mut [(u32, Vec3)], most: usize) -> Vec<&[(u32, Vec3)]> {
+    if centres.len() <= most {
+        centres.sort_unstable_by_key(|(triangle, _)| *triangle);
+        return if centres.is_empty() { Vec::new() } else { vec![centres] };
     }
-    [low, triangles]
+    let axis = Bounds::around(centres.iter().map(|(_, centre)| centre.as_dvec3())).size().max_position();
+    let middle = centres.len() / 2;
+    centres.select_nth_unstable_by(middle, |(_, a), (_, b)| a[axis].total_cmp(&b[axis]));
+    let (low, high) = centres.split_at_mut(middle);
+    let (low, high) = rayon::join(|| split(low, most), || split(high, most));
+    [low, high].concat()
 }
 
 #[cfg(test)]

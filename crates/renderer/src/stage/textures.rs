@@ -72,7 +72,7 @@ fn upload(gpu: &Gpu, image: &RgbaImage, wrap: [Wrap; 2]) -> [Binding; 2] {
         Wrap::Clamp => AddressMode::ClampToEdge,
     });
     // A software rasteriser pays for anisotropy on every sample, used or not.
-    let anisotropy = if gpu.device.adapter_info().device_type == wgpu::DeviceType::Cpu { 1 } else { 8 };
+    let anisotropy = if gpu.is_software() { 1 } else { 8 };
     [texture.filtered(), gpu.linear_sampler(wrap, anisotropy)]
 }
 
