@@ -8,6 +8,8 @@ pub const FILE_BYTES: u64 = 4096 * MIB;
 pub const JSON_OBJECTS: u64 = 20_000_000;
 /// Stored triangles: a mesh counts once, however many instances it has.
 pub const TRIANGLES: u64 = 100_000_000;
+/// The corners of one OBJ face. The time to split a concave face grows faster than their number.
+pub const FACE_CORNERS: u64 = 10_000;
 pub const INSTANCES: u64 = 10_000_000;
 /// How far a node may be from the origin, in metres. Out there, f64 still tells millimetres apart.
 pub const DISTANCE: u64 = 1_000_000_000_000;

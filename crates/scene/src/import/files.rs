@@ -1,6 +1,7 @@
 //! Reads a scene's file and those that it refers to.
 
-use std::path::Path;
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
@@ -11,7 +12,7 @@ use super::budget::Budget;
 use crate::limits;
 
 pub struct Files<'a> {
-    folder: &'a Path,
+    pub folder: &'a Path,
     bytes: Budget,
 }
 
@@ -39,13 +40,26 @@ impl<'a> Files<'a> {
         if let Some(data) = uri.strip_prefix("data:") {
             return decode_data(data);
         }
-        let name = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-        // Windows would take two slashes as a network share.
-        if name.contains("://") || name.starts_with("//") {
-            return Err(Cause::Url);
-        }
-        self.read(&self.folder.join(name))
+        self.read(&self.folder.join(local_path(&percent_decode_str(uri).decode_utf8_lossy())?))
     }
+}
+
+fn local_path(name: &str) -> Result<PathBuf, Cause> {
+    let name = name.replace('\\', "/");
+    // Windows would take two slashes as a network share.
+    if name.contains("://") || name.starts_with("//") { Err(Cause::Url) } else { Ok(name.into()) }
+}
+
+/// Finds a file by a path that may be one on its author's machine: if it is not there, it may be in `folder` itself.
+pub fn locate(folder: &Path, name: &str) -> Result<PathBuf, Cause> {
+    let named = folder.join(local_path(name)?);
+    let beside = folder.join(named.file_name().unwrap_or_default());
+    Ok(if !named.exists() && beside.is_file() { beside } else { named })
+}
+
+/// Some exporters write names in a legacy encoding, which must not stop a file.
+pub fn text(bytes: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
 }
 
 /// What to call a buffer or an image in a message.

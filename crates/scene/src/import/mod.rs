@@ -5,6 +5,7 @@ mod error;
 mod files;
 mod gltf;
 mod images;
+mod obj;
 
 use std::path::Path;
 
@@ -16,7 +17,7 @@ use crate::Scene;
 /// Told how much of the work is done, from 0 to 1.
 type Progress<'a> = &'a (dyn Fn(f32) + Sync);
 
-/// Reads a glTF or GLB file. `progress` is told how much is done, from 0 to 1.
+/// Reads a glTF, GLB or OBJ file. `progress` is told how much is done, from 0 to 1.
 pub fn open(path: &Path, progress: &(dyn Fn(f32) + Sync)) -> Result<Scene, Error> {
     progress(0.0);
     let scene = read(path, progress).map_err(|cause| Error { path: path.to_owned(), cause })?;
@@ -25,14 +26,12 @@ pub fn open(path: &Path, progress: &(dyn Fn(f32) + Sync)) -> Result<Scene, Error
 }
 
 fn read(path: &Path, progress: Progress) -> Result<Scene, Cause> {
+    let files = Files::beside(path);
     match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        "obj" => Err(Cause::Unsupported("OBJ".into())),
+        "obj" => obj::read(files.read(path)?, &files, progress),
         "fbx" => Err(Cause::ForeignFormat("FBX")),
         "usd" | "usda" | "usdc" | "usdz" => Err(Cause::ForeignFormat("USD")),
         "blend" => Err(Cause::ForeignFormat("Blender")),
-        _ => {
-            let files = Files::beside(path);
-            gltf::read(&files.read(path)?, &files, progress)
-        }
+        _ => gltf::read(&files.read(path)?, &files, progress),
     }
 }

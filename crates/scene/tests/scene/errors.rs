@@ -4,7 +4,7 @@ use shadowlab_scene::{Error, Scene};
 use crate::file::{File, open_among};
 
 #[track_caller]
-fn assert_refused(outcome: Result<Scene, Error>, cause: &str) {
+pub fn assert_refused(outcome: Result<Scene, Error>, cause: &str) {
     let error = outcome.map(|scene| scene.name).unwrap_err();
     let message = error.to_string();
     assert!(message.contains(cause) && message.contains(&*error.path.to_string_lossy()), "{message}");
@@ -32,7 +32,7 @@ fn other_files_are_told_apart() {
         ("a.FBX", "", "FBX files are not read; export the scene as glTF"),
         ("a.usdz", "", "USD files are not read"),
         ("a.blend", "", "Blender files are not read"),
-        ("a.obj", "", "OBJ is not supported yet"),
+        ("a.obj", "", "no triangles"),
     ] {
         assert_refused(open_among(&[(name, bytes.as_bytes())]), cause);
     }

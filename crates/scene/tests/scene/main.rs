@@ -10,4 +10,5 @@ mod file;
 mod geometry;
 mod materials;
 mod mutation;
+mod obj;
 mod staging;

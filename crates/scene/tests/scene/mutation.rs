@@ -54,8 +54,34 @@ fn any_one_number_may_be_changed() {
     assert!(opened > 500, "only {opened} files got past the checks");
 }
 
+const OBJ: &str = "mtllib a.mtl \n v 0 0 0 1 0 0 \n v 2 0 0 \n v 1 1 0 \n v 1 3 0 \n vt 0 1 \n vn 0 0 1 \n \
+    f 1 2 3 \n usemtl a \n f 2/1/1 3//1 4/-1 -4 \n l 1 2";
+const MTL: &str = "newmtl a \n Kd 1 0 0 \n d 0.7 \n map_Kd -s 2 2 a.png \n map_d -clamp on a.png";
+
+fn change_words(text: &str, changes: &[(Index, &str)]) -> String {
+    let mut words: Vec<_> = text.split(' ').collect();
+    for (at, word) in changes {
+        *at.get_mut(&mut words) = word;
+    }
+    words.join(" ")
+}
+
+fn awkward_words() -> impl Strategy<Value = Vec<(Index, &'static str)>> {
+    let words = " 0 1 -1 -9 1/-9 1//-9223372036854775808 / nan inf 1e39 1e-300 \n \\\n # é \" f v vt vn Kd -o usemtl";
+    prop::collection::vec((any::<Index>(), select(words.split(' ').collect::<Vec<_>>())), 0..4)
+}
+
 proptest! {
     #![proptest_config(Config { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_words_of_an_obj_may_be_changed(in_obj in awkward_words(), in_mtl in awkward_words()) {
+        let (obj, mtl) = (change_words(OBJ, &in_obj), change_words(MTL, &in_mtl));
+        let files = [("a.obj", obj.as_bytes()), ("a.mtl", mtl.as_bytes()), ("a.png", &picture(ImageFormat::Png, 2))];
+        let outcome = open_among(&files);
+        prop_assert!(outcome.is_ok() || !in_obj.is_empty());
+        outcome.iter().for_each(assert_valid);
+    }
 
     #[test]
     fn any_bytes_may_be_changed(

@@ -6,7 +6,7 @@ use super::schema::{Header, Root};
 use crate::import::Cause;
 use crate::import::budget::Budget;
 use crate::import::error::item;
-use crate::import::files::{Files, describe};
+use crate::import::files::{Files, describe, text};
 use crate::limits;
 
 pub struct Document<'a> {
@@ -61,9 +61,9 @@ fn split_glb(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>), Cause> {
 }
 
 fn parse_json(json: &[u8]) -> Result<Root, Cause> {
-    // Some exporters pad with zeros, and some write names in a legacy encoding.
-    let text = String::from_utf8_lossy(json);
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\0');
+    // Some exporters pad with zeros.
+    let text = text(json);
+    let text = text.trim_end_matches('\0');
     if !text.trim_start().starts_with('{') {
         return Err(Cause::UnknownFormat);
     }
