@@ -29,6 +29,10 @@ impl Budget {
         self.spend((count as u64).saturating_mul(size_of::<T>() as u64))
     }
 
+    pub fn left(&self) -> u64 {
+        self.limit - self.spent()
+    }
+
     pub fn spent(&self) -> u64 {
         self.spent.get()
     }

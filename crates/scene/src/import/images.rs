@@ -8,7 +8,7 @@ use image::{ImageReader, Limits, RgbaImage};
 use rayon::prelude::*;
 
 use super::budget::Budget;
-use super::{Cause, Progress};
+use super::{Cause, Progress, ktx2};
 use crate::limits;
 
 /// An image file's bytes, or why they could not be had.
@@ -20,7 +20,7 @@ pub fn decode_all(images: Vec<Encoded>, progress: Progress) -> Vec<Result<RgbaIm
     let admitted: Vec<_> = images.into_iter().map(|image| admit(image, &memory)).collect();
     let (done, total) = (Mutex::new(0.0), admitted.len() as f32);
     let decode = |bytes: Encoded| {
-        let image = bytes.and_then(|bytes| Ok(reader(&bytes)?.decode()?.into_rgba8()));
+        let image = bytes.and_then(|bytes| pixels(&bytes));
         if let Ok(mut done) = done.lock() {
             *done += 1.0;
             progress(*done / total);
@@ -32,10 +32,15 @@ pub fn decode_all(images: Vec<Encoded>, progress: Progress) -> Vec<Result<RgbaIm
 
 fn admit<'a>(image: Encoded<'a>, memory: &Budget) -> Encoded<'a> {
     let bytes = image?;
-    let (width, height) = reader(&bytes)?.into_dimensions()?;
+    let (width, height) =
+        if ktx2::is_ktx2(&bytes) { ktx2::dimensions(&bytes)? } else { reader(&bytes)?.into_dimensions()? };
     Budget::new("pixels on a side", limits::TEXTURE_SIDE.into()).spend(width.max(height).into())?;
     memory.spend(u64::from(width) * u64::from(height) * 4)?;
     Ok(bytes)
+}
+
+fn pixels(bytes: &[u8]) -> Result<RgbaImage, Cause> {
+    if ktx2::is_ktx2(bytes) { ktx2::decode(bytes) } else { Ok(reader(bytes)?.decode()?.into_rgba8()) }
 }
 
 fn reader(bytes: &[u8]) -> Result<ImageReader<Cursor<&[u8]>>, Cause> {

@@ -5,6 +5,7 @@ mod error;
 mod files;
 mod gltf;
 mod images;
+mod ktx2;
 mod obj;
 
 use std::path::Path;

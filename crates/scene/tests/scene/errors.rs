@@ -50,9 +50,6 @@ fn bad_structure_is_named() {
         ("nodes", json!([{}]), "no triangles"),
         ("buffers", json!([{"uri": "gone.bin"}]), "buffer \"gone.bin\""),
         ("buffers", json!([{"uri": "file:///data.bin"}]), "never fetched"),
-        ("extensionsRequired", json!(["KHR_draco_mesh_compression"]), "Draco compression is not supported yet"),
-        ("extensionsRequired", json!(["EXT_meshopt_compression"]), "meshopt compression"),
-        ("extensionsRequired", json!(["KHR_texture_basisu"]), "Basis texture compression"),
         ("extensionsRequired", json!(["ACME_voxels"]), "ACME_voxels"),
     ] {
         assert_refused(File::triangle().with(field, value).try_open(), cause);

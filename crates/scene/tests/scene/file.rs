@@ -13,7 +13,7 @@ pub const U8: u32 = 5121;
 pub const U16: u32 = 5123;
 pub const F32: u32 = 5126;
 
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub struct File {
     pub json: Value,
     pub bin: Vec<u8>,

@@ -3,12 +3,15 @@
 #![cfg(test)]
 
 mod animation;
+mod basis;
 mod built_in;
 mod checks;
+mod draco;
 mod errors;
 mod file;
 mod geometry;
 mod materials;
+mod meshopt_views;
 mod mutation;
 mod obj;
 mod staging;

@@ -11,6 +11,7 @@ use crate::checks::assert_valid;
 use crate::file::{File, U8, data_uri, open_among, picture};
 use crate::materials::with_image;
 use crate::staging::lit_by;
+use crate::{basis, draco, meshopt_views};
 
 /// Between them, these use all that is read.
 fn originals() -> Vec<File> {
@@ -26,7 +27,8 @@ fn originals() -> Vec<File> {
     let spot = json!({"type": "spot", "range": 3, "intensity": 2, "color": [1, 1, 1], "spot": {"outerConeAngle": 1}});
     let mut staged = lit_by(&[spot, json!({"type": "point"})]).with("cameras", json!([{"perspective": {"yfov": 1}}]));
     staged.json["nodes"][1]["camera"] = json!(0);
-    vec![deforming, textured, staged]
+    let meshopt = ["TRIANGLES", "INDICES"].map(meshopt_views::compressed);
+    [deforming, textured, staged, draco::compressed(), basis::compressed()].into_iter().chain(meshopt).collect()
 }
 
 fn numbers(value: &mut Value) -> Vec<&mut Value> {
@@ -81,6 +83,12 @@ proptest! {
         let outcome = open_among(&files);
         prop_assert!(outcome.is_ok() || !in_obj.is_empty());
         outcome.iter().for_each(assert_valid);
+    }
+
+    #[test]
+    fn any_bytes_of_a_buffer_may_be_changed(mut file in select(originals()), (at, byte) in any::<(Index, u8)>()) {
+        *at.get_mut(&mut file.bin) = byte;
+        file.try_open().iter().for_each(assert_valid);
     }
 
     #[test]

@@ -1,8 +1,10 @@
 //! A glTF file's JSON and buffers, unpacked from their container.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
-use super::schema::{Header, Root};
+use super::meshopt::{self, Decoded};
+use super::schema::{Accessor, Buffer, Header, Root, View};
 use crate::import::Cause;
 use crate::import::budget::Budget;
 use crate::import::error::item;
@@ -14,6 +16,8 @@ pub struct Document<'a> {
     /// Whatever is made from the file is paid for from this first.
     pub memory: Budget,
     buffers: Vec<Cow<'a, [u8]>>,
+    /// One for each view in the file. A meshopt view is decoded when it is first read.
+    decoded: Vec<OnceCell<Decoded>>,
 }
 
 impl<'a> Document<'a> {
@@ -22,21 +26,54 @@ impl<'a> Document<'a> {
         let root = parse_json(&json)?;
         root.extensions_required.iter().try_for_each(|name| check_required(name))?;
         let buffers = root.buffers.iter().enumerate().map(|(index, buffer)| match buffer.uri.as_deref() {
+            // It repeats the compressed views for readers that cannot decode them, and need not exist.
+            _ if buffer.extensions.meshopt.fallback => Ok(Cow::default()),
             Some(uri) => {
                 files.read_uri(uri).map(Cow::Owned).map_err(|cause| cause.within(describe("buffer", index, Some(uri))))
             }
             None => Ok(chunk.take().unwrap_or_default()),
         });
         let buffers = buffers.collect::<Result<_, _>>()?;
-        Ok(Self { root, buffers, memory: Budget::new("bytes unpacked", limits::unpacked_bytes(files.bytes_read())) })
+        let decoded = root.buffer_views.iter().map(|_| OnceCell::new()).collect();
+        Ok(Self {
+            root,
+            buffers,
+            decoded,
+            memory: Budget::new("bytes unpacked", limits::unpacked_bytes(files.bytes_read())),
+        })
     }
 
     /// The bytes of a buffer view, and its stride, which is 0 where elements are packed.
     pub fn view(&self, index: usize) -> Result<(&[u8], usize), Cause> {
         let view = item("buffer view", &self.root.buffer_views, index)?;
-        let buffer = item("buffer", &self.buffers, view.buffer)?;
-        let name = || describe("buffer", view.buffer, self.root.buffers[view.buffer].uri.as_deref());
-        Ok((slice(buffer, view.byte_offset, view.byte_length, name)?, view.byte_stride))
+        let Some(packed) = &view.extensions.meshopt else {
+            return Ok((self.range(view.buffer, view.byte_offset, view.byte_length)?, view.byte_stride));
+        };
+        let decoded = match self.decoded[index].get() {
+            Some(decoded) => decoded,
+            None => {
+                let encoded = self.range(packed.buffer, packed.byte_offset, packed.byte_length)?;
+                let decoded = meshopt::decode(packed, encoded, &self.memory);
+                let decoded = decoded.map_err(|cause| cause.within(format!("buffer view {index}")))?;
+                self.decoded[index].get_or_init(|| decoded)
+            }
+        };
+        Ok((decoded.bytes(), view.byte_stride))
+    }
+
+    /// Adds packed elements as if the file had held them, and gives the index of their accessor.
+    pub fn add_accessor(&mut self, layout: Accessor, bytes: Vec<u8>) -> usize {
+        let Root { accessors, buffer_views, buffers, .. } = &mut self.root;
+        accessors.push(Accessor { buffer_view: Some(buffer_views.len()), ..layout });
+        buffer_views.push(View { buffer: buffers.len(), byte_length: bytes.len(), ..View::default() });
+        buffers.push(Buffer::default());
+        self.buffers.push(bytes.into());
+        accessors.len() - 1
+    }
+
+    fn range(&self, buffer: usize, start: usize, length: usize) -> Result<&[u8], Cause> {
+        let name = || describe("buffer", buffer, self.root.buffers[buffer].uri.as_deref());
+        slice(item("buffer", &self.buffers, buffer)?, start, length, name)
     }
 }
 
@@ -76,16 +113,13 @@ fn parse_json(json: &[u8]) -> Result<Root, Cause> {
 }
 
 fn check_required(extension: &str) -> Result<(), Cause> {
-    let feature = match extension {
-        "KHR_draco_mesh_compression" => "Draco compression".into(),
-        "EXT_meshopt_compression" | "KHR_meshopt_compression" => "meshopt compression".into(),
-        "KHR_texture_basisu" => "Basis texture compression".into(),
-        "KHR_mesh_quantization" | "EXT_mesh_gpu_instancing" => return Ok(()),
+    match extension {
+        "KHR_draco_mesh_compression" | "EXT_meshopt_compression" | "KHR_meshopt_compression" => Ok(()),
+        "KHR_mesh_quantization" | "EXT_mesh_gpu_instancing" => Ok(()),
         // These are read, or change only how a surface looks.
         _ if ["_materials_", "_texture_", "_lights_", "_techniques_"].iter().any(|kind| extension.contains(kind)) => {
-            return Ok(());
+            Ok(())
         }
-        _ => format!("the extension {extension:?}"),
-    };
-    Err(Cause::Unsupported(feature))
+        _ => Err(Cause::Unsupported(format!("the extension {extension:?}"))),
+    }
 }

@@ -108,8 +108,9 @@ fn mapping(texture: &TextureUse) -> UvMapping {
 
 fn sampled(root: &schema::Root, index: usize) -> Result<Sampled, Cause> {
     let texture = item("texture", &root.textures, index)?;
-    let image = texture.extensions.webp.source.or(texture.source);
-    let image = image.ok_or_else(|| Cause::Malformed(format!("texture {index} has no PNG, JPEG or WebP image")))?;
+    let image = texture.extensions.webp.source.or(texture.source).or(texture.extensions.basis.source);
+    let image =
+        image.ok_or_else(|| Cause::Malformed(format!("texture {index} has no PNG, JPEG, WebP or KTX2 image")))?;
     item("image", &root.images, image)?;
     let sampler = texture.sampler.map(|index| item("sampler", &root.samplers, index)).transpose()?;
     let wrap = |code| match code {

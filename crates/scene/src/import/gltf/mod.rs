@@ -3,9 +3,11 @@
 mod accessor;
 mod clips;
 mod document;
+mod draco;
 mod geometry;
 mod hierarchy;
 mod materials;
+mod meshopt;
 mod primitive;
 mod rigging;
 mod schema;
@@ -19,7 +21,8 @@ use super::{Cause, Progress};
 use crate::{FileCounts, Scene};
 
 pub fn read(bytes: &[u8], files: &Files, progress: Progress) -> Result<Scene, Cause> {
-    let document = Document::parse(bytes, files)?;
+    let mut document = Document::parse(bytes, files)?;
+    draco::unpack_all(&mut document)?;
     let root = &document.root;
     let hierarchy = Hierarchy::of(root)?;
     let (mut scene, materials) = geometry::read(&document, &hierarchy, &|done| progress(0.1 + 0.4 * done))?;

@@ -72,7 +72,10 @@ objects! {
         material: Option<usize>,
         mode: Option<u32>,
         targets: Vec<Attributes>,
+        extensions: PrimitiveExtensions,
     }
+    struct PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<DracoPrimitive> }
+    struct DracoPrimitive { buffer_view: usize, attributes: BTreeMap<String, u32> }
 
     struct Accessor {
         buffer_view: Option<usize>,
@@ -85,8 +88,25 @@ objects! {
     }
     struct Sparse { count: usize, indices: SparsePart, values: SparsePart }
     struct SparsePart { buffer_view: usize, byte_offset: usize, component_type: u32 }
-    struct View { buffer: usize, byte_offset: usize, byte_length: usize, byte_stride: usize }
-    struct Buffer { uri: Option<String> }
+    struct View { buffer: usize, byte_offset: usize, byte_length: usize, byte_stride: usize, extensions: ViewExtensions }
+    struct ViewExtensions {
+        #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+        meshopt: Option<Box<MeshoptView>>,
+    }
+    struct MeshoptView {
+        buffer: usize,
+        byte_offset: usize,
+        byte_length: usize,
+        byte_stride: usize,
+        count: usize,
+        mode: MeshoptMode,
+        filter: MeshoptFilter,
+    }
+    struct Buffer { uri: Option<String>, extensions: BufferExtensions }
+    struct BufferExtensions {
+        #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")] meshopt: MeshoptBuffer,
+    }
+    struct MeshoptBuffer { fallback: bool }
 
     struct Material {
         pbr_metallic_roughness: Colour,
@@ -104,7 +124,10 @@ objects! {
     struct TextureUseExtensions { #[serde(rename = "KHR_texture_transform")] transform: UvTransform }
     struct UvTransform { offset: Vec2, rotation: f32, scale: Option<Vec2>, tex_coord: Option<u32> }
     struct Texture { source: Option<usize>, sampler: Option<usize>, extensions: TextureExtensions }
-    struct TextureExtensions { #[serde(rename = "EXT_texture_webp")] webp: TextureSource }
+    struct TextureExtensions {
+        #[serde(rename = "EXT_texture_webp")] webp: TextureSource,
+        #[serde(rename = "KHR_texture_basisu")] basis: TextureSource,
+    }
     struct TextureSource { source: Option<usize> }
     struct Image { name: Option<String>, uri: Option<String>, buffer_view: Option<usize> }
     struct Sampler { wrap_s: u32, wrap_t: u32 }
@@ -159,4 +182,24 @@ pub enum LightKind {
     #[default]
     #[serde(other)]
     Point,
+}
+
+#[derive(Debug, Default, Clone, Copy, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum MeshoptMode {
+    #[default]
+    Attributes,
+    Triangles,
+    Indices,
+}
+
+#[derive(Debug, Default, Clone, Copy, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum MeshoptFilter {
+    #[default]
+    None,
+    Octahedral,
+    Quaternion,
+    Exponential,
+    Color,
 }
