@@ -14,7 +14,9 @@ struct MapView {
     // For a fit to samples, the bin of depth after its last.
     end_bin: u32,
     // For a fit to samples, a point in the light's space that its texels are aligned with.
-    @size(104) anchor: vec2f,
+    anchor: vec2f,
+    // To 256 bytes, so that one can be bound alone. GLSL would ignore a `@size`.
+    padding: array<vec4f, 6>,
 }
 
 // A stored depth as a share of the range: 0 at the near plane, 1 at the far plane.

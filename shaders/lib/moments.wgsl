@@ -13,18 +13,20 @@ fn texel_step(receiver: Receiver, step: vec2f) -> vec2f {
     let view = views[receiver.layer];
     let clip = view.clip_from_world * vec4(receiver.surface.position, 1.0);
     let moved = view.clip_from_world * vec4(surface_step(receiver.surface, step), 0.0);
-    return (moved.xy - clip.xy / clip.w * moved.w) / clip.w * vec2(0.5, -0.5) * view.size;
+    // Edge-on, the step has no bound, and nothing is gained past the coarsest mipmap.
+    let texels = (moved.xy - clip.xy / clip.w * moved.w) / clip.w * vec2(0.5, -0.5) * view.size;
+    return texels / max(1.0, length(texels) / f32(1u << MIP_COUNT));
 }
 
 fn load_bilinear(receiver: Receiver, mip: u32) -> vec4f {
     let place = max(receiver.texel / f32(1u << mip) - 0.5, vec2(0.0));
     let low = vec2u(place);
-    let high = min(low + 1u, textureDimensions(moment_map, mip) - 1u);
+    let high = min(low + 1u, (textureDimensions(moment_map) >> vec2(mip)) - 1u);
     var rows: array<vec4f, 2>;
     for (var row = 0u; row < 2u; row++) {
         let y = select(low.y, high.y, row == 1u);
-        let left = textureLoad(moment_map, vec2(low.x, y), receiver.layer, mip);
-        rows[row] = blend(left, textureLoad(moment_map, vec2(high.x, y), receiver.layer, mip), fract(place.x), receiver.range);
+        let left = textureLoad(moment_map, vec2(low.x, y), receiver.layer, i32(mip));
+        rows[row] = blend(left, textureLoad(moment_map, vec2(high.x, y), receiver.layer, i32(mip)), fract(place.x), receiver.range);
     }
     return blend(rows[0], rows[1], fract(place.y), receiver.range);
 }

@@ -17,7 +17,7 @@ struct Bias {
     normal_texels: f32,
     // 1 to follow the receiver's plane, and the texels by which to stay above it.
     plane: f32,
-    @size(12) plane_margin: f32,
+    plane_margin: f32,
 }
 
 struct Shadow {

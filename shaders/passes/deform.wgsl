@@ -10,6 +10,7 @@ struct Counts {
 struct Vertex {
     position: vec3f,
     normal: vec3f,
+    faceting: f32,
 }
 
 struct Influence {
@@ -42,11 +43,11 @@ fn deform(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
         let by = skin[at];
         let blended = joints[by.joints.x] * by.weights.x + joints[by.joints.y] * by.weights.y
             + joints[by.joints.z] * by.weights.z + joints[by.joints.w] * by.weights.w;
-        vertex = Vertex((blended * vec4(vertex.position, 1.0)).xyz, (blended * vec4(vertex.normal, 0.0)).xyz);
+        vertex = Vertex((blended * vec4(vertex.position, 1.0)).xyz, (blended * vec4(vertex.normal, 0.0)).xyz, vertex.faceting);
     }
     for (var axis = 0u; axis < 3u; axis++) {
         positions[3u * at + axis] = vertex.position[axis];
     }
     let normal = unit_or(vertex.normal, vec3(0.0));
-    normals[at] = vec2(pack2x16snorm(normal.xy), pack2x16snorm(vec2(normal.z, 0.0)));
+    normals[at] = vec2(pack2x16snorm(normal.xy), pack2x16snorm(vec2(normal.z, vertex.faceting)));
 }

@@ -51,17 +51,21 @@ fn shade(@builtin(global_invocation_id) id: vec3u) {
     if surface.found {
         var light = ambient_light(surface.normal);
         var darkest = 0.0;
+        let stored = textureLoad(base_colours, surface.pixel, 0);
         for (var index = 0u; index < frame.light_count; index++) {
             let arriving = incoming(frame.lights[index], surface.position);
             var lit = 1.0;
             if look.shadowed != 0u {
                 lit = textureLoad(mask, surface.pixel, index, 0).x;
             }
-            let facing = saturate(dot(surface.normal, arriving.to_light)) * arriving.strength;
+            // On a coarse, smooth-shaded mesh, triangles turn from the light while their normals still face it, and each
+            // such shadow would show as a tooth. The light fades out before the first of them can.
+            let cosine = saturate(dot(surface.normal, arriving.to_light));
+            let facing = cosine * smoothstep(0.6 * stored.a, 1.8 * stored.a + 1e-4, cosine) * arriving.strength;
             light += frame.lights[index].colour * (LIGHT_POWER * facing * lit);
             darkest = max(darkest, select(0.0, 1.0 - lit, facing > 0.0));
         }
-        let base = select(vec3(0.55), textureLoad(base_colours, surface.pixel, 0).rgb, look.textured != 0u);
+        let base = select(vec3(0.55), stored.rgb, look.textured != 0u);
         let shaded = mix(base * light, look.shadow_tint.rgb, look.shadow_tint.a * darkest);
         colour = mix(shaded, colour, smoothstep(frame.fog_start, frame.fog_end, distance(surface.position, frame.eye)));
     }

@@ -5,7 +5,8 @@
 struct Corner {
     @builtin(position) clip: vec4f,
     @location(0) from_eye: vec3f,
-    @location(1) normal: vec3f,
+    // And the sine of the most by which it differs from its triangles' own.
+    @location(1) normal: vec4f,
     @location(2) uv: vec2f,
     @location(3) colour: vec4f,
     @location(4) @interpolate(flat, either) alpha_cutoff: f32,
@@ -35,7 +36,7 @@ fn surface_vertex(
     let turned_normal = unit_or(normal.xyz * mat3x3(cross(y, z), cross(z, x), cross(x, y)), vec3(0.0));
     let clip = frame.clip_from_world * vec4(world, 1.0);
     let magnitude = largest(max(abs(world), abs(position * mat3x3(x, y, z))));
-    return Corner(clip, world - frame.eye, turned_normal, uv, colour * placement.colour, placement.alpha_cutoff, magnitude);
+    return Corner(clip, world - frame.eye, vec4(turned_normal, normal.w), uv, colour * placement.colour, placement.alpha_cutoff, magnitude);
 }
 
 fn stored(corner: Corner) -> Stored {
@@ -43,9 +44,9 @@ fn stored(corner: Corner) -> Stored {
     let to_eye = select(-normalize(corner.from_eye), -frame.forward, frame.orthographic != 0u);
     var face_normal = unit_or(cross(dpdx(corner.from_eye), dpdy(corner.from_eye)), to_eye);
     face_normal *= select(1.0, -1.0, dot(face_normal, to_eye) < 0.0);
-    var normal = unit_or(corner.normal, face_normal);
+    var normal = unit_or(corner.normal.xyz, face_normal);
     normal *= select(1.0, -1.0, dot(normal, face_normal) < 0.0);
-    return Stored(vec2(pack_normal(face_normal), with_magnitude(pack_normal(normal), corner.magnitude)), colour);
+    return Stored(vec2(pack_normal(face_normal), with_magnitude(pack_normal(normal), corner.magnitude)), vec4(colour.rgb, corner.normal.w));
 }
 
 @fragment

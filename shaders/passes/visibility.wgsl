@@ -5,7 +5,7 @@
 
 struct LookUp {
     contact: Contact,
-    @align(16) light: u32,
+    light: vec4u,
 }
 
 @group(2) @binding(0) var<uniform> job: LookUp;
@@ -20,5 +20,5 @@ fn look_up(@builtin(global_invocation_id) id: vec3u) {
     if CONTACT && lit > 0.0 {
         lit *= contact_visibility(surface, light, job.contact);
     }
-    textureStore(mask, surface.pixel, job.light, vec4(select(1.0, lit, surface.found)));
+    textureStore(mask, surface.pixel, job.light.x, vec4(select(1.0, lit, surface.found)));
 }

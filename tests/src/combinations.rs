@@ -167,6 +167,15 @@ fn a_wide_filter_shows_no_seam_between_a_cubes_faces() {
 }
 
 #[test]
+fn mipmaps_and_msaa_work_under_lamps_and_on_edge_on_surfaces() {
+    let mut rig = Rig::new(built_in("lamps"));
+    for storage in ["mipmaps", "msaa"] {
+        let score = rig.score(&settings(&format!("filter=evsm filter.storage.{storage}=true lamps.resolution=256")));
+        assert!(score.error < 5.0, "{storage}: {score:?}");
+    }
+}
+
+#[test]
 fn what_is_too_large_is_refused_by_name() {
     let mut rig = Rig::new(yard(sun(0.0, 50.0, 0.0)));
     let huge = settings("filter=evsm projection.count=8 map.resolution=8192");

@@ -157,3 +157,15 @@ fn degenerate_triangles_spread_nothing() {
     assert_right(&mut rig);
     assert!(rig.score(&settings("filter=evsm")).error < 0.6);
 }
+
+#[test]
+fn a_coarse_smooth_sphere_has_no_teeth_along_its_terminator() {
+    let ball = scene([Mesh::sphere(1.0, 12)], camera([0.0, 0.0, 3.0], [0.0; 3]), sun(80.0, 25.0, 0.53));
+    let mut rig = Rig::new(ball);
+    let drawn = rig.bench.draw(&rig.view, &Settings::default()).unwrap();
+    let picture = rig.bench.lit(&rig.view, &drawn.mask, &Default::default()).unwrap();
+    let steps = (66..126)
+        .flat_map(|x| (42..102).map(move |y| (x, y)))
+        .map(|(x, y)| picture[(x, y)][1].abs_diff(picture[(x + 1, y)][1]));
+    assert!(steps.max() < Some(12));
+}

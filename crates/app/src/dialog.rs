@@ -25,7 +25,7 @@ impl Purpose {
     /// Its title, the kinds of file that it takes, and the name that it suggests for a new one.
     fn wording(self) -> (&'static str, &'static [&'static str], Option<&'static str>) {
         match self {
-            Self::Open => ("Open a scene or a preset", &["glb", "gltf", "ron"], None),
+            Self::Open => ("Open a scene or a preset", &["glb", "gltf", "obj", "ron"], None),
             Self::SavePreset => ("Save the preset", &["ron"], Some("shadows.ron")),
             Self::SavePicture => ("Save the picture", &["png"], Some("shadows.png")),
             Self::SaveReport => ("Save the report", &["html"], Some("shadows.html")),

@@ -25,7 +25,7 @@ Examples:
 pub struct Args {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// A scene (.gltf, .glb), a preset (.ron), or the name of a built-in scene or lesson, to open in the window
+    /// A scene (.gltf, .glb, .obj), a preset (.ron), or the name of a built-in scene or lesson, to open in the window
     pub file: Option<PathBuf>,
     #[command(flatten)]
     pub view: ViewArgs,
@@ -33,7 +33,7 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct Subject {
-    /// A scene (.gltf, .glb), a preset (.ron), or the name of a built-in scene or lesson
+    /// A scene (.gltf, .glb, .obj), a preset (.ron), or the name of a built-in scene or lesson
     pub file: PathBuf,
     #[command(flatten)]
     pub view: ViewArgs,
@@ -79,7 +79,7 @@ pub enum Command {
     },
     /// Say what is in a scene
     Info {
-        /// A scene (.gltf, .glb), a preset (.ron), or the name of a built-in scene or lesson
+        /// A scene (.gltf, .glb, .obj), a preset (.ron), or the name of a built-in scene or lesson
         file: PathBuf,
         /// Print JSON
         #[arg(long)]
@@ -125,7 +125,7 @@ pub enum Command {
     },
     /// Write a preset, with the scene, camera and lights if a file is named
     Save {
-        /// A scene (.gltf, .glb), a preset (.ron), or the name of a built-in scene or lesson
+        /// A scene (.gltf, .glb, .obj), a preset (.ron), or the name of a built-in scene or lesson
         file: Option<PathBuf>,
         #[command(flatten)]
         view: ViewArgs,

@@ -42,6 +42,11 @@ pub(crate) fn declare_sampling(program: Program, hardware_filters: bool, mips: u
 impl Prefilter {
     pub fn new(gpu: &Gpu, moments: Moments, depth: TextureSpec) -> Result<Self> {
         let storage = moments.storage;
+        if gpu.is_gl() && (storage.mipmaps || storage.msaa) {
+            return Err(Error::Conflict(
+                "mipmaps and MSAA of a map do not work on the GL back end; switch them off, or use Vulkan",
+            ));
+        }
         let (format, wgsl_format, features) = candidates(moments)
             .filter_map(|(format, name)| Some((format, name, gpu.format_features(format)?)))
             .find(|(.., features)| features.allowed_usages.contains(TextureUsages::STORAGE_BINDING))

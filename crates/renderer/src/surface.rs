@@ -15,6 +15,7 @@ pub struct Surface {
     pub shot: Shot,
     /// What positions on the GPU are relative to.
     pub origin: DVec3,
+    /// Base colour, with the faceting of the normal in place of alpha.
     pub(crate) colours: Texture,
     bindings: [Binding; 4],
 }

@@ -2,6 +2,7 @@
 //! the settings' declarations, so a new filter is tuned with no change here.
 
 use shadowlab_renderer::Settings;
+use shadowlab_renderer::projection::SunMap;
 use shadowlab_scene::Emitter;
 use shadowlab_settings::{Choice, Entry, Scale, differences, entries, set};
 
@@ -48,7 +49,7 @@ impl Tuned {
     }
 }
 
-const MOST_TRIALS: usize = 110;
+const MOST_TRIALS: usize = 140;
 /// A move must gain more than timing noise can.
 const LEAST_GAIN: f64 = 0.01;
 
@@ -88,6 +89,7 @@ struct Search<'s, 'a> {
     study: &'s mut Study<'a>,
     budget: Budget,
     trials: Vec<Trial>,
+    trial_limit: usize,
     progress: Progress<'s>,
 }
 
@@ -108,7 +110,7 @@ impl Search<'_, '_> {
         if let Some(known) = self.trials.iter().find(|trial| trial.settings == *settings) {
             return Ok(Some(known.clone()));
         }
-        if self.trials.len() >= MOST_TRIALS || settings.check().is_err() {
+        if self.trials.len() >= self.trial_limit || settings.check().is_err() {
             return Ok(None);
         }
         self.progress.report(self.trials.len() as f32 / MOST_TRIALS as f32)?;
@@ -150,9 +152,9 @@ impl Search<'_, '_> {
         let suns = lights.iter().filter(|light| matches!(light.emitter, Emitter::Sun(_))).count();
         let (has_sun, has_lamp, any_filter) = (suns > 0, suns < lights.len(), self.budget.any_filter);
         let matters = |path: &str| match path.split('.').next() {
-            Some("projection" | "map") => has_sun,
+            Some("projection" | "map" | "savings") => has_sun,
             Some("lamps") => has_lamp,
-            _ => any_filter || path != "filter",
+            _ => any_filter || !["filter", "contact"].contains(&path),
         };
         loop {
             let (start, mut visited) = (current.clone(), Vec::new());
@@ -214,8 +216,22 @@ impl Study<'_> {
         let start = self.experiment.settings.clone();
         let first = self.glance("start".into(), &start, f64::MAX)?;
         let budget = Budget { ms: budget.ms.or(budget.bytes.is_none().then_some(first.shadow_ms)), ..budget };
-        let mut search = Search { study: self, budget, trials: vec![first.clone()], progress: progress.part(0.0, 0.9) };
+        let mut search = Search {
+            study: self,
+            budget,
+            trials: vec![first.clone()],
+            trial_limit: MOST_TRIALS / 2,
+            progress: progress.part(0.0, 0.9),
+        };
         search.descend(first.clone())?;
+        // Bias, projection and resolution often gain only together, so the search starts again from the default ones.
+        search.trial_limit = MOST_TRIALS;
+        let filter = if budget.any_filter { Settings::default().filter } else { start.filter.clone() };
+        let Settings { bias, projection, map, .. } = Settings::default();
+        let map = SunMap { distance: start.map.distance, ..map };
+        if let Some(second) = search.attempt(&Settings { filter, bias, projection, map, ..start.clone() })? {
+            search.descend(second)?;
+        }
 
         let rank = |trial: &&Trial| (search.spent(trial).max(1.0), search.cost(trial));
         let best =

@@ -114,7 +114,8 @@ impl Gpu {
             mag_filter: FilterMode::Linear,
             min_filter: FilterMode::Linear,
             mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            anisotropy_clamp: anisotropy,
+            // Mesa's software sampler pays for anisotropy on every sample, and can hang on a very long footprint.
+            anisotropy_clamp: if self.is_software() { 1 } else { anisotropy },
             ..Default::default()
         });
         Binding { kind: BindingType::Sampler(SamplerBindingType::Filtering), resource: Resource::Sampler(sampler) }

@@ -124,7 +124,7 @@ impl Gpu {
         self.shared.info.device_type == DeviceType::Cpu
     }
 
-    pub(super) fn is_gl(&self) -> bool {
+    pub(crate) fn is_gl(&self) -> bool {
         self.shared.info.backend == wgpu::Backend::Gl
     }
 

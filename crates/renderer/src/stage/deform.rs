@@ -6,7 +6,7 @@ use glam::{Vec3, Vec4};
 use shadowlab_scene::{Deformation, Mesh, Scene};
 use wgpu::BufferUsages;
 
-use super::geometry::Geometry;
+use super::geometry::{Geometry, normals};
 use crate::Result;
 use crate::gpu::{Buffer, Commands, Gpu, Program, Workgroups};
 
@@ -14,22 +14,21 @@ use crate::gpu::{Buffer, Commands, Gpu, Program, Workgroups};
 pub struct Deformer(HashMap<usize, [Buffer; 2]>);
 
 /// The vertices at rest, and then the changes of each morph.
-fn shapes(mesh: &Mesh) -> Vec<[Vec4; 2]> {
-    let morphs = mesh.morphs.iter().map(|morph| (&morph.positions, &morph.normals));
-    let shapes = std::iter::once((&mesh.positions, &mesh.normals)).chain(morphs);
+fn shapes(scene: &Scene, mesh: &Mesh) -> Vec<[Vec4; 2]> {
+    let rest = mesh.positions.iter().zip(normals(scene, mesh)).map(|(position, normal)| [position.extend(0.0), normal]);
     let part = |values: &[Vec3], at: usize| values.get(at).copied().unwrap_or_default().extend(0.0);
-    shapes
-        .flat_map(|(positions, normals)| {
-            (0..mesh.positions.len()).map(move |at| [part(positions, at), part(normals, at)])
-        })
-        .collect()
+    let changes = mesh
+        .morphs
+        .iter()
+        .flat_map(|morph| (0..mesh.positions.len()).map(|at| [part(&morph.positions, at), part(&morph.normals, at)]));
+    rest.chain(changes).collect()
 }
 
 impl Deformer {
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
         let deforming = scene.meshes.iter().enumerate().filter(|(_, mesh)| mesh.deforms());
         let upload = |(at, mesh): (usize, &Mesh)| {
-            Ok((at, [gpu.storage("morphs", &shapes(mesh))?, gpu.storage("skin", &mesh.skin)?]))
+            Ok((at, [gpu.storage("morphs", &shapes(scene, mesh))?, gpu.storage("skin", &mesh.skin)?]))
         };
         deforming.map(upload).collect::<Result<_>>().map(Self)
     }

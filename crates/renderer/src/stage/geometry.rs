@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{I16Vec4, Vec2, Vec3};
+use glam::{I16Vec4, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 use shadowlab_scene::{Mesh, Scene};
 use wgpu::{BufferUsages, VertexBufferLayout, VertexStepMode, vertex_attr_array};
@@ -132,14 +132,15 @@ impl Geometry {
         let indices = flushed(gpu, "indices", indices, BufferUsages::INDEX);
 
         let geometry = Self {
-            positions: stream(gpu, "positions", scene, |mesh, at| mesh.positions[at]),
-            normals: stream(gpu, "normals", scene, |mesh, at| {
-                let normal = mesh.normals.get(at).map_or(Vec3::ZERO, |normal| normal.normalize_or_zero());
-                (normal * 32767.0).round().extend(0.0).as_i16vec4()
+            positions: stream(gpu, "positions", scene, |mesh| mesh.positions.iter().copied()),
+            normals: stream(gpu, "normals", scene, |mesh| {
+                normals(scene, mesh).into_iter().map(|normal| (normal * 32767.0).round().as_i16vec4())
             }),
-            paint: stream(gpu, "paint", scene, |mesh, at| Paint {
-                uv: mesh.uvs.get(at).copied().unwrap_or_default(),
-                colour: mesh.colours.get(at).copied().unwrap_or([255; 4]),
+            paint: stream(gpu, "paint", scene, |mesh| {
+                (0..mesh.positions.len()).map(|at| Paint {
+                    uv: mesh.uvs.get(at).copied().unwrap_or_default(),
+                    colour: mesh.colours.get(at).copied().unwrap_or([255; 4]),
+                })
             }),
             indices,
             vertices,
@@ -169,8 +170,31 @@ fn flushed<T: Pod>(gpu: &Gpu, label: &'static str, values: Vec<T>, usage: Buffer
     buffer
 }
 
-fn stream<T: Pod>(gpu: &Gpu, label: &'static str, scene: &Scene, vertex: impl Fn(&Mesh, usize) -> T + Copy) -> Buffer {
-    let all: Vec<T> =
-        scene.meshes.iter().flat_map(|mesh| (0..mesh.positions.len()).map(move |at| vertex(mesh, at))).collect();
-    flushed(gpu, label, all, BufferUsages::VERTEX | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)
+fn stream<'a, T: Pod, Vertices: Iterator<Item = T>>(
+    gpu: &Gpu,
+    label: &'static str,
+    scene: &'a Scene,
+    of: impl Fn(&'a Mesh) -> Vertices,
+) -> Buffer {
+    let mut all = Vec::with_capacity(scene.meshes.iter().map(|mesh| mesh.positions.len()).sum());
+    all.extend(scene.meshes.iter().flat_map(of));
+    flushed(gpu, label, all, BufferUsages::VERTEX | BufferUsages::COPY_SRC)
+}
+
+/// Each unit normal, or zero, with its faceting: the sine of the most by which it differs from its triangles' own.
+pub fn normals(scene: &Scene, mesh: &Mesh) -> Vec<Vec4> {
+    // Past this, and on foliage, normals were bent for a look, and do not stand for a curve.
+    const MOST_FACETING: f32 = 0.35;
+    let mut normals: Vec<_> = mesh.normals.iter().map(|normal| normal.normalize_or_zero().extend(0.0)).collect();
+    let is_smooth = !normals.is_empty() && scene.materials[mesh.material].alpha_cutoff.is_none();
+    for corners in mesh.indices.as_chunks::<3>().0.iter().filter(|_| is_smooth) {
+        let [a, b, c] = corners.map(|index| mesh.positions[index as usize]);
+        let face = (b - a).cross(c - a).normalize_or_zero();
+        for &index in corners {
+            let normal = &mut normals[index as usize];
+            normal.w = normal.w.max(normal.truncate().cross(face).length().min(MOST_FACETING));
+        }
+    }
+    normals.resize(mesh.positions.len(), Vec4::ZERO);
+    normals
 }

@@ -71,9 +71,7 @@ fn upload(gpu: &Gpu, image: &RgbaImage, wrap: [Wrap; 2]) -> [Binding; 2] {
         Wrap::Mirror => AddressMode::MirrorRepeat,
         Wrap::Clamp => AddressMode::ClampToEdge,
     });
-    // A software rasteriser pays for anisotropy on every sample, used or not.
-    let anisotropy = if gpu.is_software() { 1 } else { 8 };
-    [texture.filtered(), gpu.linear_sampler(wrap, anisotropy)]
+    [texture.filtered(), gpu.linear_sampler(wrap, 8)]
 }
 
 impl Textures {
