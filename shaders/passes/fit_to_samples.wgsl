@@ -21,6 +21,7 @@ struct Fitting {
     manual: vec2f,
     // The earlier views' origin, from the present one.
     origin_moved: vec3f,
+    thrift: f32,
 }
 
 const BINS = 64u;
@@ -109,7 +110,7 @@ fn cost_of(samples: Samples) -> f32 {
     return samples.weight * (extent.x + extent.y);
 }
 
-fn earlier_splits_hold() -> bool {
+fn earlier_splits_hold(fresh_cost: f32) -> bool {
     var cost = 0.0;
     var bin = 0u;
     for (var cascade = 0u; cascade < fitting.count; cascade++) {
@@ -119,7 +120,7 @@ fn earlier_splits_hold() -> bool {
         }
         cost += cost_of(samples);
     }
-    return bin == BINS && cost <= WORST_HELD_COST * least_cost[fitting.count][BINS];
+    return bin == BINS && cost <= WORST_HELD_COST * fresh_cost;
 }
 
 fn load_bin(bin: u32) -> Samples {
@@ -218,18 +219,23 @@ fn fit_cascades(@builtin(local_invocation_index) lane: u32) {
     }
 
     if lane < fitting.count {
+        // A compact scene gains little from its last cascades, and would be drawn whole into each of them.
+        var used = 1u;
+        while used < fitting.count && least_cost[used][BINS] > (1.0 + fitting.thrift) * least_cost[fitting.count][BINS] {
+            used++;
+        }
         var end = BINS;
-        for (var cascade = fitting.count; cascade > lane + 1u; cascade--) {
+        for (var cascade = used; cascade > lane + 1u; cascade--) {
             end = last_start[cascade][end];
         }
-        var start = last_start[lane + 1u][end];
-        if earlier_splits_hold() {
+        var start = select(BINS, last_start[lane + 1u][end], lane < used);
+        if earlier_splits_hold(least_cost[used][BINS]) {
             start = select(earlier[max(lane, 1u) - 1u].end_bin, 0u, lane == 0u);
             end = earlier[lane].end_bin;
         }
         var samples = NO_SAMPLES;
         var last_used = start;
-        for (var bin = select(start, bin_of(bin_start(start) * (1.0 - fitting.border)), fitting.border > 0.0); bin < end; bin++) {
+        for (var bin = select(start, bin_of(bin_start(start) * (1.0 - fitting.border)), fitting.border > 0.0); bin < end && start < end; bin++) {
             samples = joined(samples, binned[bin]);
             last_used = select(last_used, bin, binned[bin].weight > 0.0);
         }
@@ -240,6 +246,7 @@ fn fit_cascades(@builtin(local_invocation_index) lane: u32) {
         var view = fitted_view(samples, earlier[lane]);
         view.start = bin_start(start);
         view.end = select(bin_start(end), bin_start(last_used + 1u) * 1.001, end == BINS);
+        view.end = select(0.0, view.end, view.size > 0.0);
         view.end_bin = end;
         views[lane] = view;
     }

@@ -55,7 +55,7 @@ fn mark_cells(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocatio
     atomicStore(&lately_marked[lane], 0u);
     workgroupBarrier();
     let last = marking.layer_count - 1u;
-    var block = block_at(id.xy, select(TAKEN, views[last].end * 1.001, marking.by_depth != 0u));
+    var block = block_at(id.xy, TAKEN);
     while block.nearest < TAKEN {
         let seen = take_patch(&block, block.nearest + 64.0 * pixel_footprint(block.nearest));
         var serving = 0u;

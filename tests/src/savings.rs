@@ -29,6 +29,17 @@ fn culling_never_changes_the_picture() {
 }
 
 #[test]
+fn a_compact_view_leaves_cascades_out_and_loses_little() {
+    let mut rig = Rig::new(yard(sun(-140.0, 50.0, 0.0)));
+    let [(all, best), (fewer, error)] = [0.0, 1.0].map(|thrift| {
+        let settings = settings(&format!("projection.count=8 projection.thrift={thrift}"));
+        let views = rig.bench.draw(&rig.view, &settings).unwrap().shadows.maps[0].read_views(&gpu()).unwrap();
+        (views.iter().filter(|view| view.size > 0.0).count(), rig.score(&settings).error)
+    });
+    assert!(fewer < all && error < 2.0 * best + 0.02, "{all} cascades: {best}; {fewer}: {error}");
+}
+
+#[test]
 fn coarser_meshes_are_really_drawn_and_cost_little_error() {
     let ball = shadowlab_scene::Mesh::sphere(1.0, 200).moved([0.0, 1.2, 0.0]);
     let mut rig = Rig::new(scene(
@@ -80,10 +91,10 @@ fn cached_casters_give_the_same_picture_while_things_move() {
 }
 
 #[test]
-fn a_virtual_map_has_a_texel_to_a_pixel_and_coarsens_to_fit_its_pool() {
+fn a_virtual_map_has_its_density_and_coarsens_to_fit_its_pool() {
     let mut rig = Rig::of(yard(sun(-140.0, 50.0, 0.0)), &Experiment::default(), UVec2::new(640, 480));
     let mut texels_each_pixel = |pool: u32| {
-        let settings = settings(&format!("projection=virtual map.resolution={pool}"));
+        let settings = settings(&format!("projection=virtual projection.density=2 map.resolution={pool}"));
         assert!(rig.score(&settings).of(shadowlab_lab::Cause::Outside) == 0.0, "a pool of {pool}");
         let drawn = rig.bench.draw(&rig.view, &settings).unwrap();
         let pixel = rig.bench.inspect(&rig.view, &drawn, 0, UVec2::new(320, 330)).unwrap();
@@ -92,6 +103,6 @@ fn a_virtual_map_has_a_texel_to_a_pixel_and_coarsens_to_fit_its_pool() {
             / 480.0
             / f64::from(pixel.texel_size)
     };
-    let (roomy, cramped) = (texels_each_pixel(2048), texels_each_pixel(512));
-    assert!((0.7..1.42).contains(&roomy) && cramped < 0.6 * roomy, "{roomy} {cramped}");
+    let (roomy, cramped) = (texels_each_pixel(4096), texels_each_pixel(1024));
+    assert!((1.41..2.83).contains(&roomy) && cramped < 0.6 * roomy, "{roomy} {cramped}");
 }

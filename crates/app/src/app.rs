@@ -172,9 +172,9 @@ impl App {
             Arrival::Opened(path) => {
                 let viewing = &mut self.viewing;
                 viewing.comparison = if experiment.versus.is_some() { Comparison::SideBySide } else { Comparison::Off };
-                viewing.tab = viewing.tab.map(|tab| if experiment.versus.is_some() { Tab::Versus } else { tab });
+                viewing.tab = if experiment.versus.is_some() { Some(Tab::Versus) } else { viewing.tab };
                 viewing.playing = experiment.staging.motion.moves();
-                (viewing.shows_about, viewing.on_b) = (experiment.versus.is_some() || path.is_some(), false);
+                (viewing.shows_about, viewing.on_b) = (experiment.versus.is_none() && path.is_some(), false);
                 self.document.file = path.map(|path| (path, experiment.clone()));
                 self.document.experiment = experiment;
             }

@@ -14,7 +14,7 @@ pub enum Comparison {
     Off,
     /// A on the left of a line that can be dragged, and B on its right.
     Wipe,
-    /// Two pictures from one camera.
+    /// Two pictures from one camera; one above the other if the pane is narrow.
     SideBySide,
     /// One at a time. Space flips between them.
     Flip,

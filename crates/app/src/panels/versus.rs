@@ -25,8 +25,12 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         });
         return;
     }
-    let [mut left, mut right] = super::split(ui, 0.55);
+    let [mut left, mut right] = super::split(ui, 0.62);
     super::scrolling(&mut left, |ui| {
+        if !experiment.about.is_empty() && viewing.comparison.has_b() {
+            ui.add(egui::Label::new(egui::RichText::new(&experiment.about).strong()).selectable(true));
+            ui.separator();
+        }
         egui::Grid::new("sides").striped(true).spacing([14.0, 3.0]).show(ui, |ui| {
             _ = ["", "Error", "Time", "Memory", "Shimmer", "Mostly"].map(|head| ui.strong(head));
             ui.end_row();

@@ -16,7 +16,8 @@ use crate::widgets::colour;
 /// One canvas for each side, all of one size. Sides that are laid over each other share theirs.
 fn canvases(ui: &Ui, room: Rect, comparison: Comparison, count: usize) -> Vec<Canvas> {
     let columns = match comparison {
-        Comparison::SideBySide => 2,
+        // In a pane that is not wide, two slits would crop away most of the view.
+        Comparison::SideBySide => 1 + usize::from(room.aspect_ratio() > 1.7),
         Comparison::Grid => (count as f32).sqrt().ceil() as usize,
         _ => return vec![Canvas::new(ui, room); count],
     };

@@ -25,7 +25,8 @@ pub struct Fitting {
     depth_range: u32,
     size_steps: f32,
     manual: Vec2,
-    origin_moved: Vec4,
+    origin_moved: Vec3,
+    thrift: f32,
 }
 
 impl Fitting {
@@ -49,7 +50,8 @@ impl Fitting {
             depth_range,
             size_steps: settings.size_steps as f32,
             manual,
-            origin_moved: Vec4::ZERO,
+            origin_moved: Vec3::ZERO,
+            thrift: settings.thrift as f32,
         }
     }
 
@@ -63,7 +65,7 @@ impl Fitting {
             Some((views, origin)) => (views.clone(), *origin - surface.origin),
             None => (MapView::upload(commands.gpu, &[]), DVec3::ZERO),
         };
-        let fitting = commands.gpu.uniform(&Self { origin_moved: moved.as_vec3().extend(0.0), ..*self });
+        let fitting = commands.gpu.uniform(&Self { origin_moved: moved.as_vec3(), ..*self });
         let program = Program::new("passes/fit_to_samples.wgsl");
         let groups = [surface.bindings(), &[fitting, bins.write(), views.write(), earlier.read()]];
         commands.compute(&program, "bin_samples", &groups, surface.blocks());

@@ -158,6 +158,9 @@ pub struct Sdsm {
     /// How many sizes a texel can have for each doubling. Fewer waste texels, but change less often as the camera moves.
     #[setting(default = 4, range = 1..=64, scale = PowerOfTwo, advanced)]
     pub size_steps: u32,
+    /// Leaves cascades out for as long as texels then grow by less than this share. 0 uses all that help.
+    #[setting(default = 0.15, range = 0.0..=1.0, unit = Times, advanced, when = self.count > 1)]
+    pub thrift: f64,
 }
 
 #[settings]
