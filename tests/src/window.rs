@@ -25,7 +25,7 @@ impl Window {
         let mut window = Self(
             builder.build_eframe(|context| App::new(&context.egui_ctx, Launch { experiment, ..Launch::default() })),
         );
-        window.wait_for(|app| app.output().is_some() && app.is_drawn());
+        window.wait_for(|app| app.output().is_some_and(|output| output.request.is_moving || app.is_drawn()));
         window
     }
 
@@ -200,6 +200,19 @@ fn a_copied_filter_is_reloaded_when_it_is_saved() {
     std::fs::write(&path, text.replace("return ", "return nonsense * ")).unwrap();
     window.wait_for(|app| app.filter_fault().is_some());
     assert!(window.says("mine.wgsl:7:") && window.picture() == good);
+}
+
+#[test]
+fn the_timeline_plays_until_it_is_paused() {
+    let mut window = Window::open("motion.sun=circle motion.period=7.777 time=0.123456 map.resolution=256", 0.5);
+    window.0.run_steps(3);
+    let before = window.picture();
+    window.0.get_by_label("Pause");
+    window.wait_for(|app| *app.output().unwrap().sides[0].0 != before);
+    window.click("Pause");
+    let time = window.app().experiment().staging.time;
+    window.wait_for(App::is_drawn);
+    assert!(window.says("Play") && window.app().experiment().staging.time == time);
 }
 
 #[test]

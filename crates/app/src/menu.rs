@@ -176,12 +176,17 @@ fn timeline(app: &mut App, ui: &mut Ui) {
     let duration = app.duration();
     if duration > 0.0 {
         ui.separator();
-        app.viewing.playing ^= ui.button(if app.viewing.playing { "⏸ Pause" } else { "▶ Play" }).clicked();
+        app.viewing.playing ^= ui.button(if app.viewing.playing { "Pause" } else { "Play" }).clicked();
         ui.spacing_mut().slider_width = (ui.available_width() - 130.0).clamp(60.0, 360.0);
         let label = ui.label("Time");
         let mut time = app.document.experiment.staging.time;
         if ui
-            .add(egui::Slider::new(&mut time, 0.0..=duration).suffix(" s").fixed_decimals(2))
+            .add(
+                egui::Slider::new(&mut time, 0.0..=duration)
+                    .clamping(egui::SliderClamping::Edits)
+                    .suffix(" s")
+                    .fixed_decimals(2),
+            )
             .labelled_by(label.id)
             .changed()
         {
