@@ -1,3 +1,4 @@
+//!include lib/math.wgsl
 // Each layer of a sun's map is cut into 64 × 64 cells, and those that a visible receiver will read are marked.
 // In a virtual map the cells are its pages.
 
@@ -27,7 +28,7 @@ struct CellRange {
 }
 
 fn cells_under(clip_centre: vec2f, clip_half: vec2f) -> CellRange {
-    let centre = (clip_centre * vec2(0.5, -0.5) + 0.5) * f32(CELLS);
+    let centre = uv_of(clip_centre) * f32(CELLS);
     let half = clip_half * 0.5 * f32(CELLS);
     let first = clamp(floor(centre - half), vec2(0.0), vec2(f32(CELLS)));
     return CellRange(vec2i(first), vec2i(clamp(floor(centre + half), vec2(-1.0), vec2(f32(CELLS - 1u)))));

@@ -17,7 +17,7 @@ fn contact_visibility(surface: Surface, light: Incoming, contact: Contact) -> f3
         if clip.w <= 0.0 || any(abs(clip.xy) >= vec2(clip.w)) {
             break;
         }
-        let seen = surface_at(vec2u((clip.xy / clip.w * vec2(0.5, -0.5) + 0.5) * vec2f(frame.size)));
+        let seen = surface_at(vec2u(uv_of(clip.xy / clip.w) * vec2f(frame.size)));
         // The point is inside what the camera sees there if it is just behind that thing's plane, and that thing
         // stands clear of the receiver's plane.
         let inside = dot(seen.position - point, seen.face_normal) > 0.05 * surface.footprint;

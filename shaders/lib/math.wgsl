@@ -7,6 +7,11 @@ fn group_number(group: vec3u) -> u32 {
     return group.y * 32768u + group.x;
 }
 
+// From −1 to 1 with y up, to 0 to 1 with y down.
+fn uv_of(ndc: vec2f) -> vec2f {
+    return ndc * vec2(0.5, -0.5) + 0.5;
+}
+
 fn largest(v: vec3f) -> f32 {
     return max(v.x, max(v.y, v.z));
 }

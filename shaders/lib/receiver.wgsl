@@ -33,7 +33,7 @@ struct Receiver {
 const LEAST_COSINE = 0.02;
 
 fn texel_of(clip: vec4f, size: f32) -> vec2f {
-    return (clip.xy / clip.w * vec2(0.5, -0.5) + 0.5) * size;
+    return uv_of(clip.xy / clip.w) * size;
 }
 
 fn world_step(column: vec4f, position: vec3f) -> vec3f {

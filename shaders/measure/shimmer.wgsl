@@ -17,7 +17,7 @@ fn shimmer(@builtin(global_invocation_id) id: vec3u) {
     if !on_screen(id.xy) || !surface.found || any(abs(clip.xy) >= vec2(clip.w)) {
         return;
     }
-    let seen = textureLoad(moved_depth, vec2u((clip.xy / clip.w * vec2(0.5, -0.5) + 0.5) * vec2f(frame.size)), 0).x;
+    let seen = textureLoad(moved_depth, vec2u(uv_of(clip.xy / clip.w) * vec2f(frame.size)), 0).x;
     let change = abs(textureLoad(before, id.xy, light.x, 0).x - textureLoad(after, id.xy, light.x, 0).x);
     if change > 0.0 && abs(view_depth(seen) - view_depth(clip.z / clip.w)) < 32.0 * surface.footprint {
         atomicAdd(&changes[id.y], u32(round(1024.0 * change)));

@@ -19,7 +19,7 @@ struct PagedCutOut {
 fn in_page(entry: vec2u, position: vec3f) -> PagedSolid {
     let cell = entry.y >> 16u;
     let clip = levels[cell / (CELLS * CELLS)].clip_from_world * vec4(placed(placements[entry.x].rows, position), 1.0);
-    let texel = ((clip.xy * vec2(0.5, -0.5) + 0.5) * f32(CELLS) - vec2f(vec2(cell, cell / CELLS) % CELLS)) * PAGE_STEP;
+    let texel = (uv_of(clip.xy) * f32(CELLS) - vec2f(vec2(cell, cell / CELLS) % CELLS)) * PAGE_STEP;
     let in_pool = (page_corner(entry.y & 0xffffu, POOL_SIZE) + texel) / f32(POOL_SIZE);
     return PagedSolid(vec4((in_pool - 0.5) * vec2(2.0, -2.0), clip.zw), array(texel.x, texel.y, f32(PAGE) - texel.x, f32(PAGE) - texel.y));
 }

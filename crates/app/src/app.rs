@@ -128,7 +128,7 @@ impl App {
 
     /// Opens a scene, a preset or a lesson. If that fails, what was open stays open.
     pub(crate) fn open(&mut self, typed: &Path) {
-        let is_preset = typed.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
+        let is_preset = Experiment::is_preset_file(typed);
         let present = &self.document.experiment;
         match Experiment::opening(typed) {
             Err(error) => self.fail(&error),

@@ -1,5 +1,7 @@
 //! Quantities as people read them.
 
+pub const BYTES_IN_MIB: f64 = (1 << 20) as f64;
+
 /// To three figures.
 fn figures(value: f64) -> String {
     let decimals = if value == 0.0 { 0 } else { (2 - value.abs().log10().floor() as i32).clamp(0, 3) };
@@ -20,7 +22,7 @@ pub fn milliseconds(ms: f64) -> String {
 }
 
 pub fn mebibytes(bytes: u64) -> String {
-    format!("{} MiB", (bytes as f64 / f64::from(1 << 20) * 10.0).round() / 10.0)
+    format!("{} MiB", (bytes as f64 / BYTES_IN_MIB * 10.0).round() / 10.0)
 }
 
 pub fn percent(percent: f64) -> String {

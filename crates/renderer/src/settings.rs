@@ -51,13 +51,14 @@ impl Settings {
     /// Refuses values out of range, and the combinations that cannot work.
     pub fn check(&self) -> Result<()> {
         validate(self)?;
-        if self.filter.recipe().measures_gaps && self.map.depth_range == DepthRange::Receivers {
+        let recipe = self.filter.recipe();
+        if recipe.measures_gaps && self.map.depth_range == DepthRange::Receivers {
             return Err(Error::Conflict(
                 "this filter measures the gap to each caster, and a depth range of `receivers` flattens casters \
                  on to the near plane; choose another `map.depth_range`",
             ));
         }
-        if self.filter.recipe().moments.is_some() && matches!(self.projection, Projection::Virtual(_)) {
+        if recipe.moments.is_some() && matches!(self.projection, Projection::Virtual(_)) {
             return Err(Error::Conflict(
                 "a virtual map has no whole texture to blur; choose a filter that compares depths, or another projection",
             ));

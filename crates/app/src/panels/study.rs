@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use eframe::egui::{self, Color32, Ui};
 use egui_plot::{Line, Plot, PlotPoint, Points};
 use shadowlab_lab::study::{Axis, Budget, Study, Trial, Tuned};
-use shadowlab_lab::units::{mebibytes, milliseconds, percent};
+use shadowlab_lab::units::{BYTES_IN_MIB, mebibytes, milliseconds, percent};
 use shadowlab_lab::{Experiment, PRESETS, Progress, Result, save_atomically};
 use shadowlab_settings::{Entry, entries};
 
@@ -108,10 +108,10 @@ fn tuning(app: &mut App, ui: &mut Ui) {
             }
             limit
         };
-        let mib = |bytes: u64| bytes as f64 / f64::from(1 << 20);
+        let mib = |bytes: u64| bytes as f64 / BYTES_IN_MIB;
         budget.ms = limit("Time limit", " ms", budget.ms, figures.map_or(1.0, |figures| figures.timings.total_ms));
         let memory = limit("Memory limit", " MiB", budget.bytes.map(mib), figures.map_or(32.0, |figures| mib(figures.memory_bytes.iter().sum())));
-        budget.bytes = memory.map(|mib| (mib * f64::from(1 << 20)) as u64);
+        budget.bytes = memory.map(|mib| (mib * BYTES_IN_MIB) as u64);
         ui.checkbox(&mut budget.any_filter, "Any filter");
         if ui.button("Save report…").on_hover_text("One HTML page with the table, the plot, pictures and crops.").clicked() {
             Dialog::ask(app, Purpose::SaveReport);

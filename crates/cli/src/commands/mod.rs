@@ -7,6 +7,7 @@ mod study;
 use std::path::Path;
 
 use shadowlab_lab::study::Budget;
+use shadowlab_lab::units::BYTES_IN_MIB;
 use shadowlab_lab::{Error, Experiment, Result};
 
 use crate::Outcome;
@@ -23,7 +24,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         Command::Compare { subject, findings, max_error } => study::compare(&subject, &findings, max_error)?,
         Command::Sweep { subject, over, findings } => study::sweep(&subject, &over, &findings)?.into(),
         Command::Tune { subject, budget_ms, budget_mib, any, out, findings } => {
-            let bytes = budget_mib.map(|mib| (mib * f64::from(1 << 20)) as u64);
+            let bytes = budget_mib.map(|mib| (mib * BYTES_IN_MIB) as u64);
             study::tune(&subject, Budget { ms: budget_ms, bytes, any_filter: any }, &out, &findings)?
         }
         Command::Save { file, view, out } => save(file.as_deref(), &view, &out)?.into(),

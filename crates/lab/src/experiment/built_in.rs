@@ -33,10 +33,14 @@ impl Experiment {
         }
     }
 
+    pub fn is_preset_file(path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
+    }
+
     /// Whatever the user names to open: a preset, a lesson, or a scene.
     pub fn opening(typed: &Path) -> Result<Self> {
-        let is_ron = typed.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
-        if is_ron || (is_bare_name(typed) && all().any(|preset| typed.as_os_str() == preset.name)) {
+        if Self::is_preset_file(typed) || (is_bare_name(typed) && all().any(|preset| typed.as_os_str() == preset.name))
+        {
             Self::named(typed)
         } else {
             Ok(Self { scene: Some(super::SceneSource::typed(typed)), ..Self::default() })
