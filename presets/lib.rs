@@ -30,6 +30,9 @@ pub const PRESETS: &[Preset] = embedded!("settings":
     "sdsm" "SDSM",
     "epssm" "EPSSM",
     "virtual" "Virtual",
+    "bevy" "Bevy",
+    "threejs" "three.js",
+    "godot" "Godot",
 );
 
 pub const LESSONS: &[Preset] = embedded!("lessons":

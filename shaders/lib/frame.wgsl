@@ -34,16 +34,21 @@ struct Surface {
     // The triangle's own normal, and the interpolated one. Both are on the camera's side.
     face_normal: vec3f,
     normal: vec3f,
+    // Whether the mesh's own normal points the other way.
+    is_reversed: bool,
     // The width of a pixel here.
     footprint: f32,
     // The size of the numbers that the position came from, rounded down to a power of two.
     magnitude: f32,
 }
 
-// The smooth normal can spare the low four bits of each half for a float's exponent.
-fn with_magnitude(normal: u32, magnitude: f32) -> u32 {
+// The smooth normal can spare the low four bits of each half for a float's exponent, and one more for its side.
+const NORMAL_BITS = 0xfff0ffe0u;
+const REVERSED_BIT = 0x10u;
+
+fn with_notes(normal: u32, is_reversed: bool, magnitude: f32) -> u32 {
     let exponent = bitcast<u32>(magnitude) >> 23u;
-    return (normal & 0xfff0fff0u) | (exponent & 0xfu) | ((exponent & 0xf0u) << 12u);
+    return (normal & NORMAL_BITS) | select(0u, REVERSED_BIT, is_reversed) | (exponent & 0xfu) | ((exponent & 0xf0u) << 12u);
 }
 
 fn magnitude_in(normal: u32) -> f32 {
@@ -79,8 +84,10 @@ fn surface_at(pixel: vec2u) -> Surface {
     let depth = view_depth(stored);
     let position = point_behind(vec2f(pixel) + 0.5, depth);
     let found = (stored > 0.0) & (distance(position, frame.eye) < frame.fog_end);
-    let normal = unpack_normal(normals.y & 0xfff0fff0u);
-    return Surface(found, pixel, position, depth, unpack_normal(normals.x), normal, pixel_footprint(depth), magnitude_in(normals.y));
+    return Surface(
+        found, pixel, position, depth, unpack_normal(normals.x), unpack_normal(normals.y & NORMAL_BITS),
+        (normals.y & REVERSED_BIT) != 0u, pixel_footprint(depth), magnitude_in(normals.y),
+    );
 }
 
 fn faces(surface: Surface, to_light: vec3f) -> bool {

@@ -55,9 +55,13 @@ fn choose_layers(surface: Surface) -> Layers {
     var layers = Layers(LAYERS, 0.0);
     for (var layer = LAYERS; layer > 0u; layer--) {
         let inside = inset(layer - 1u, surface.position, depth);
-        let has_next = (layers.first == layer) & (layer < LAYERS) & (inside < shadow.border);
-        layers.next_share = select(layers.next_share, select(0.0, 1.0 - inside / shadow.border, has_next), inside > 0.0);
+        let band = select(shadow.border, views[layer - 1u].imitated.band, IMITATES);
+        let has_next = (layers.first == layer) & (layer < LAYERS) & (inside < band);
+        layers.next_share = select(layers.next_share, select(0.0, 1.0 - inside / band, has_next), inside > 0.0);
         layers.first = select(layers.first, layer - 1u, inside > 0.0);
+    }
+    if EASES {
+        layers.next_share = smoothstep(0.0, 1.0, layers.next_share);
     }
     if DITHERED {
         return Layers(layers.first + u32(pixel_noise(surface.pixel.yx) < layers.next_share), 0.0);

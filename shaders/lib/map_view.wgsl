@@ -1,3 +1,9 @@
+struct ImitatedView {
+    texel: f32,
+    band: f32,
+    padding: vec2f,
+}
+
 // One layer of a light's map: a cascade, a spot's view or a cube's face. Depth is 1 nearest the light, and 0 farthest.
 struct MapView {
     clip_from_world: mat4x4f,
@@ -15,8 +21,11 @@ struct MapView {
     end_bin: u32,
     // For a fit to samples, a point in the light's space that its texels are aligned with.
     anchor: vec2f,
+    // In an engine's map: the width that it takes a texel to have where w is 1, and the share of `end` over which the
+    // layer gives way to the next.
+    imitated: ImitatedView,
     // To 256 bytes, so that one can be bound alone. GLSL would ignore a `@size`.
-    padding: array<vec4f, 6>,
+    padding: array<vec4f, 5>,
 }
 
 // A stored depth as a share of the range: 0 at the near plane, 1 at the far plane.

@@ -46,8 +46,12 @@ fn from_ordered(bits: u32) -> f32 {
 }
 
 // Interleaved gradient noise (Jimenez, "Next Generation Post Processing in Call of Duty: Advanced Warfare", 2014).
+fn gradient_noise(at: vec2f) -> f32 {
+    return fract(52.9829189 * fract(dot(at, vec2(0.06711056, 0.00583715))));
+}
+
 fn pixel_noise(pixel: vec2u) -> f32 {
-    return fract(52.9829189 * fract(dot(vec2f(pixel) + 0.5, vec2(0.06711056, 0.00583715))));
+    return gradient_noise(vec2f(pixel) + 0.5);
 }
 
 fn on_circle(angle: f32) -> vec2f {

@@ -6,6 +6,8 @@ struct Receiver {
     layer: u32,
     // Whether the layer holds the point at all.
     inside: bool,
+    // Where the bias moves it to, in the world.
+    position: vec3f,
     // Its place in the layer, in texels. A texel's centre is at a half.
     texel: vec2f,
     // Its depth with the bias, and how that changes with each texel across. It is lit where no stored depth is greater.
@@ -40,6 +42,18 @@ fn world_step(column: vec4f, position: vec3f) -> vec3f {
     return select(column.xyz - position * column.w, column.xyz, PARALLEL);
 }
 
+// An engine moves a point by its whole bias, and only then projects it.
+fn imitated_offset(surface: Surface, light: Incoming, view: MapView, w: f32) -> vec3f {
+    let bias = shadow.bias;
+    let normal = select(surface.normal, -surface.normal, surface.is_reversed & (bias.keeps_side > 0.0));
+    let cosine = dot(normal, light.to_light);
+    let texel = view.imitated.texel * w;
+    let spread = select(bias.normal_spread * light.distance * (1.0 - abs(cosine)), 0.0, PARALLEL);
+    let sideways = (normal - cosine * light.to_light) * (1.0 + min(cosine, 0.0));
+    return light.to_light * (bias.metres + bias.share * view.range) + sideways * bias.normal_sideways * texel
+        + normal * (bias.normal_metres + bias.normal_widths * texel + spread);
+}
+
 fn receive(surface: Surface, layer: u32) -> Receiver {
     let view = view_of(layer);
     let light = arriving(surface.position);
@@ -62,7 +76,10 @@ fn receive(surface: Surface, layer: u32) -> Receiver {
     let sine = sqrt(saturate(1.0 - cosine * cosine));
     let true_slope = -vec2(dot(surface.face_normal, across), dot(surface.face_normal, down)) * secant / metres_per_depth;
 
-    let offset = surface.normal * (bias.normal_metres + bias.normal_texels * texel * sine);
+    var offset = surface.normal * (bias.normal_metres + bias.normal_texels * texel * sine);
+    if IMITATES {
+        offset = imitated_offset(surface, light, view, clip.w);
+    }
     var moved = clip + view.clip_from_world * vec4(offset, 0.0);
     moved.w = select(moved.w, 1.0, PARALLEL);
     let place = texel_of(moved, view.size);
@@ -71,12 +88,13 @@ fn receive(surface: Surface, layer: u32) -> Receiver {
     let lift = bias.metres + bias.share * view.range + texel * (bias.texels + bias.slope * min(sine * secant, bias.slope_limit))
         + (bias.steps * clearance(surface) + bias.plane_margin * texel) * secant;
     let rounding = bias.steps * (shadow.depth_step.x + shadow.depth_step.y * abs(true_depth));
-    let depth = moved.z / moved.w + lift / metres_per_depth + rounding;
+    let depth = moved.z / moved.w + select(lift / metres_per_depth + rounding, bias.depth + bias.clip_depth / moved.w, IMITATES);
 
-    let inside = moved.w > 0.0 && moved.z >= 0.0 && all(place >= vec2(0.0)) && all(place < vec2(view.size))
-        && address(layer, place, place).exists;
+    // An engine's cube has no margin, and each tap finds its own face.
+    let is_over_layer = (IMITATES && LAYOUT_IS_CUBE) || (all(place >= vec2(0.0)) && all(place < vec2(view.size)));
+    let inside = moved.w > 0.0 && moved.z >= 0.0 && is_over_layer && address(layer, place, place).exists;
     return Receiver(
-        surface, layer, inside, place, depth, true_slope * bias.plane, true_depth, true_slope,
+        surface, layer, inside, surface.position + offset, place, depth, true_slope * bias.plane, true_depth, true_slope,
         linear_distance(saturate(depth), view.depth_ratio), view.range, texel_size, metres_per_depth,
         light.spread * metres_per_depth / texel_size, cosine, pixel_noise(surface.pixel), shadow.texel_share,
     );

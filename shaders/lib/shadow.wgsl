@@ -14,6 +14,8 @@ fn map_visibility(surface: Surface, is_wanted: bool) -> f32 {
     for (var layer = layers.first; ; layer++) {
         if !is_dark && receiver.inside && layer < LAYERS {
             lit = mix(lit, saturate(visibility(receiver)), share);
+        } else if IMITATES && !is_dark {
+            lit = mix(lit, 1.0, share);
         }
         if !BLENDED || layer > layers.first || layers.next_share == 0.0 {
             break;

@@ -18,6 +18,16 @@ struct Bias {
     // 1 to follow the receiver's plane, and the texels by which to stay above it.
     plane: f32,
     plane_margin: f32,
+    // The rest are those of engines. Added to the depth, after and before the division by w.
+    depth: f32,
+    clip_depth: f32,
+    // Along the normal, in nominal texels: all of it, and only the part that lies across the light.
+    normal_widths: f32,
+    normal_sideways: f32,
+    // Along the normal, for each metre from the light and each unit of 1 − |cos θ|.
+    normal_spread: f32,
+    // 1 if a surface that is seen from behind keeps its own normal.
+    keeps_side: f32,
 }
 
 struct Shadow {

@@ -4,10 +4,15 @@
 
 @group(0) @binding(0) var<uniform> view: MapView;
 
+fn in_map(instance: u32, position: vec3f) -> vec4f {
+    let clip = view.clip_from_world * vec4(placed(placements[instance].rows, position), 1.0);
+    return select(clip, vec4(clip.xy, min(clip.z, 0.9999), clip.w), FLATTENS_VERTICES);
+}
+
 // An entry of a draw's list is an instance and, for a virtual map, its page.
 @vertex
 fn solid_caster(@location(0) entry: vec2u, @location(1) position: vec3f) -> @builtin(position) vec4f {
-    return view.clip_from_world * vec4(placed(placements[entry.x].rows, position), 1.0);
+    return in_map(entry.x, position);
 }
 
 struct Painted {
@@ -27,12 +32,17 @@ fn paint_of(instance: u32, painted: Painted) -> vec4f {
 
 @vertex
 fn cut_out_caster(@location(0) entry: vec2u, @location(1) position: vec3f, painted: Painted) -> CutOut {
-    return CutOut(view.clip_from_world * vec4(placed(placements[entry.x].rows, position), 1.0), paint_of(entry.x, painted));
+    return CutOut(in_map(entry.x, position), paint_of(entry.x, painted));
 }
 
 @fragment
 fn cut_holes(cut_out: CutOut) {
-    if is_hole(cut_out.paint.xy, cut_out.paint.z, cut_out.paint.w) {
+    let paint = cut_out.paint;
+    if MIPMAPPED_HOLES {
+        if textureSample(base_texture, base_sampler, paint.xy).a * paint.z < paint.w {
+            discard;
+        }
+    } else if is_hole(paint.xy, paint.z, paint.w) {
         discard;
     }
 }

@@ -186,7 +186,7 @@ fn fitted_view(samples: Samples, before: MapView) -> MapView {
         vec4(axes[2] * scale.z, 0.0),
         vec4(axes * origin, 1.0),
     );
-    return MapView(transpose(rows), world_from_clip, select(0.0, fitting.size, samples.weight > 0.0), 0.0, 0.0, 1.0, scale.z, 0u, anchor, array<vec4f, 6>());
+    return MapView(transpose(rows), world_from_clip, select(0.0, fitting.size, samples.weight > 0.0), 0.0, 0.0, 1.0, scale.z, 0u, anchor, ImitatedView(), array<vec4f, 5>());
 }
 
 @compute @workgroup_size(64)

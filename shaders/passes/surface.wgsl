@@ -44,9 +44,10 @@ fn stored(corner: Corner) -> Stored {
     let to_eye = select(-normalize(corner.from_eye), -frame.forward, frame.orthographic != 0u);
     var face_normal = unit_or(cross(dpdx(corner.from_eye), dpdy(corner.from_eye)), to_eye);
     face_normal *= select(1.0, -1.0, dot(face_normal, to_eye) < 0.0);
-    var normal = unit_or(corner.normal.xyz, face_normal);
-    normal *= select(1.0, -1.0, dot(normal, face_normal) < 0.0);
-    return Stored(vec2(pack_normal(face_normal), with_magnitude(pack_normal(normal), corner.magnitude)), vec4(colour.rgb, corner.normal.w));
+    let normal = unit_or(corner.normal.xyz, face_normal);
+    let is_reversed = dot(normal, face_normal) < 0.0;
+    let smooth_normal = with_notes(pack_normal(select(normal, -normal, is_reversed)), is_reversed, corner.magnitude);
+    return Stored(vec2(pack_normal(face_normal), smooth_normal), vec4(colour.rgb, corner.normal.w));
 }
 
 @fragment

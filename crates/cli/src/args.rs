@@ -132,6 +132,14 @@ pub enum Command {
         #[arg(long, value_name = "X.ron")]
         out: PathBuf,
     },
+    /// Print the code that gives an engine the settings of a preset that uses its profile
+    Export {
+        /// A preset (.ron), or `bevy`, `threejs` or `godot`
+        file: PathBuf,
+        /// Override one setting (see `shadowlab settings`); repeats
+        #[arg(long, value_name = "PATH=VALUE", value_parser = crate::view::assignment)]
+        set: Vec<(String, String)>,
+    },
     /// List the built-in presets and lessons
     Presets,
     /// List the built-in scenes

@@ -50,7 +50,7 @@ pub struct ViewArgs {
     pub adapter: Option<String>,
 }
 
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
+pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=')
         .map(|(path, value)| (path.into(), value.into()))
         .ok_or("expected PATH=VALUE, such as map.resolution=1024")
@@ -111,7 +111,7 @@ impl ViewArgs {
             self.set.iter().try_for_each(|(path, value)| experiment.set(path, value))?;
             self.time.iter().try_for_each(|time| experiment.set("time", time))?;
             experiment.settings.check()?;
-            experiment.settings.filter.recipe().note.inspect(|note| eprintln!("warning: {note}"));
+            experiment.settings.note().inspect(|note| eprintln!("warning: {note}"));
         }
         Ok(all)
     }

@@ -3,6 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use shadowlab_settings::settings;
 
+use crate::casting::Faces;
+
 #[settings]
 #[derive(Copy)]
 pub enum Bias {
@@ -114,17 +116,22 @@ pub struct Combined {
 #[repr(C)]
 #[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
 pub(crate) struct Terms {
-    metres: f32,
-    texels: f32,
-    share: f32,
-    steps: f32,
-    slope: f32,
-    slope_limit: f32,
-    normal_metres: f32,
-    normal_texels: f32,
-    plane: f32,
-    plane_margin: f32,
-    padding: [f32; 2],
+    pub metres: f32,
+    pub texels: f32,
+    pub share: f32,
+    pub steps: f32,
+    pub slope: f32,
+    pub slope_limit: f32,
+    pub normal_metres: f32,
+    pub normal_texels: f32,
+    pub plane: f32,
+    pub plane_margin: f32,
+    pub depth: f32,
+    pub clip_depth: f32,
+    pub normal_widths: f32,
+    pub normal_sideways: f32,
+    pub normal_spread: f32,
+    pub keeps_side: f32,
 }
 
 impl Terms {
@@ -154,8 +161,11 @@ impl Terms {
 }
 
 impl Bias {
-    pub(crate) fn draws_back_faces_only(&self) -> bool {
-        matches!(self, Self::BackFaces | Self::Combined(Combined { back_faces: true, .. }))
+    pub(crate) fn faces(&self) -> Faces {
+        match self {
+            Self::BackFaces | Self::Combined(Combined { back_faces: true, .. }) => Faces::Back,
+            _ => Faces::Both,
+        }
     }
 
     /// The terms for a filter that reads texels up to `radius` away.

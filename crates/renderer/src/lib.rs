@@ -18,7 +18,9 @@
 //! ```
 
 pub mod bias;
+mod casting;
 mod cells;
+pub mod engines;
 mod error;
 pub mod filters;
 pub mod gpu;
@@ -34,6 +36,7 @@ mod shadows;
 mod shot;
 mod stage;
 mod surface;
+mod technique;
 
 pub use error::{Error, Result};
 pub use history::History;

@@ -3,7 +3,7 @@
 use glam::UVec4;
 use wgpu::{TextureFormat as Format, TextureFormatFeatureFlags, TextureUsages};
 
-use crate::filters::{Moments, Precision};
+use crate::filters::{Blur, Moments, Precision};
 use crate::gpu::{Binding, Commands, Gpu, Program, Raster, Targets, Texture, TextureSpec, Workgroups};
 use crate::projection::MapView;
 use crate::{Error, Result, ShadowMap};
@@ -17,6 +17,7 @@ pub(crate) struct Prefilter {
     wgsl_format: &'static str,
     hardware_filters: bool,
     anisotropy: u16,
+    blur: Blur,
 }
 
 /// The formats that can hold some moments, the smallest first, with their names in WGSL.
@@ -59,6 +60,7 @@ impl Prefilter {
             samples: storage.msaa.then_some(TextureSpec { label: "depth samples", layers: None, samples: 4, ..depth }),
             scratch: TextureSpec::image("half-blurred moments", depth.size, format).with_layers(1),
             wgsl_format,
+            blur: moments.blur,
             hardware_filters: can_filter && moments.linear,
             anisotropy: if storage.mipmaps { storage.anisotropy as u16 } else { 1 },
         })
@@ -88,7 +90,7 @@ impl Prefilter {
             keep_first_sample(commands, samples, &map.depth, layer);
         }
         let image = format_args!("alias MomentImage = texture_storage_2d_array<{}, write>;", self.wgsl_format);
-        let (program, map_group) = map.for_prefilter("passes/prefilter.wgsl");
+        let (program, map_group) = map.for_prefilter(self.blur.file);
         let program = program.declare(image);
         let view = map.views.uniform_element::<MapView>(layer);
         let (scratch, layer) = (commands.gpu.texture(self.scratch), commands.gpu.uniform(&UVec4::splat(layer)));
@@ -97,12 +99,12 @@ impl Prefilter {
             commands.compute(&program, entry, &[&[], map_group, &own], Workgroups::covering(self.moments.size >> mip));
         };
         pass(
-            if samples.is_some() { "blur_samples_across" } else { "blur_across" },
+            if samples.is_some() { "blur_samples_across" } else { self.blur.entries[0] },
             scratch.write(),
             samples.map(Texture::read),
             0,
         );
-        pass("blur_down", moments.write(), Some(scratch.read()), 0);
+        pass(self.blur.entries[1], moments.write(), Some(scratch.read()), 0);
         for mip in 1..self.moments.mips {
             pass("mipmaps", moments.write_mip(mip), Some(moments.read_mip(mip - 1)), mip);
         }

@@ -9,9 +9,10 @@ use crate::bias::Terms;
 use crate::cells::Cells;
 use crate::filters::{Precision, Recipe};
 use crate::gpu::{Binding, Buffer, Gpu, Program, Texture};
-use crate::projection::{Border, Layout, MapView};
+use crate::projection::{Border, Layout, MapView, Plan};
 use crate::shadows::Job;
 use crate::shot::PackedLight;
+use crate::technique::Technique;
 
 pub struct ShadowMap {
     pub arrangement: Arrangement,
@@ -37,11 +38,14 @@ pub struct Arrangement {
     pub paged: bool,
     parallel: bool,
     border: Border,
+    eases: bool,
+    /// Whether it is an engine's.
+    imitates: bool,
 }
 
 impl Arrangement {
     pub(crate) const PLAIN: Self =
-        Self { layout: Layout::ByDepth, layer_count: 1, paged: false, parallel: false, border: Border::Hard };
+        Self { layout: Layout::ByDepth, layer_count: 1, paged: false, parallel: false, border: Border::Hard, eases: false, imitates: false };
 
     pub(crate) fn declare(&self, program: Program) -> Program {
         program
@@ -51,6 +55,8 @@ impl Arrangement {
             .flag("PARALLEL", self.parallel)
             .flag("BLENDED", matches!(self.border, Border::Blended(_)) && self.layer_count > 1)
             .flag("DITHERED", matches!(self.border, Border::Dithered(_)))
+            .flag("EASES", self.eases)
+            .flag("IMITATES", self.imitates)
     }
 }
 
@@ -78,11 +84,11 @@ const COMPARING_BINDINGS: usize = 6;
 impl ShadowMap {
     /// Everything but the contents of its textures.
     pub(crate) fn new(gpu: &Gpu, job: &Job, depth: Texture, views: &Buffer, cells: &Cells) -> Self {
-        let &Job { ref plan, recipe, situation, .. } = job;
+        let &Job { technique: Technique { ref plan, ref recipe, bias, imitates, .. }, situation, .. } = job;
         let camera = &situation.shot.camera;
         let shadow = Shadow {
             light: PackedLight::new(job.light, situation.origin),
-            bias: job.settings.bias.terms(recipe.radius),
+            bias,
             eye: (camera.eye - situation.origin).as_vec3().extend(0.0),
             forward: camera.forward().as_vec3(),
             border: plan.border.width() as f32,
@@ -107,9 +113,9 @@ impl ShadowMap {
             bindings.extend(prefilter.bindings(gpu, &moments));
             moments
         });
-        let (layout, paged, parallel, border) = (plan.layout, plan.paged, plan.parallel, plan.border);
+        let &Plan { layout, paged, parallel, border, eases, .. } = plan;
         Self {
-            arrangement: Arrangement { layout, layer_count: plan.layer_count(), paged, parallel, border },
+            arrangement: Arrangement { layout, layer_count: plan.layer_count(), paged, parallel, border, eases, imitates },
             memory_bytes: job.memory_bytes(),
             origin: situation.origin,
             recipe: recipe.clone(),

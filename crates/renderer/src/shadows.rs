@@ -4,14 +4,15 @@ use glam::UVec2;
 use shadowlab_scene::Light;
 use wgpu::{Features, TextureFormat, TextureUsages};
 
-use crate::bias::Bias;
+use crate::casting::Pancaking;
 use crate::cells::{Cells, PAGE_TABLE_BYTES};
-use crate::filters::{Precision, Recipe};
+use crate::filters::Precision;
 use crate::gpu::{Buffer, Commands, Gpu, Targets, TextureSpec};
 use crate::history::{LightHistory, copied};
 use crate::prefilter::Prefilter;
-use crate::projection::{MapView, Plan, Situation, Views};
-use crate::stage::{CasterOptions, Casters, CullOptions};
+use crate::projection::{MapView, Situation, Views};
+use crate::stage::{Casters, CullOptions};
+use crate::technique::Technique;
 use crate::{Contact, Error, History, Result, Settings, ShadowMap, Stage, Surface};
 
 /// The most memory that the maps of all lights may take.
@@ -37,12 +38,13 @@ impl Shadows {
         settings: &Settings,
         history: &mut History,
     ) -> Result<Self> {
-        settings.check()?;
-        let recipe = &settings.filter.recipe();
+        let recipe = settings.checked_recipe()?;
         let situation =
             Situation { shot: &surface.shot, scene: stage.bounds(), origin: stage.origin(), reach: recipe.reach };
         let lights = surface.shot.lights.iter().enumerate();
-        let jobs = lights.map(|(index, light)| Job::new(commands.gpu, index, light, settings, recipe, situation));
+        let jobs = lights.map(|(index, light)| {
+            Job::new(commands.gpu, index, light, Technique::new(settings, &recipe, &light.emitter, situation), situation)
+        });
         let jobs = jobs.collect::<Result<Vec<_>>>()?;
         Error::check_bytes(
             "the memory of the shadow maps",
@@ -53,7 +55,7 @@ impl Shadows {
         let pasts = history.lights(&surface.shot, settings, stage.bounds());
         let maps =
             jobs.iter().zip(pasts).map(|(job, past)| job.run(commands, stage, surface, past)).collect::<Result<_>>()?;
-        Ok(Self { maps, contact: settings.contact })
+        Ok(Self { maps, contact: if settings.is_general() { settings.contact } else { Contact::Off } })
     }
 
     pub fn memory_bytes(&self) -> u64 {
@@ -65,10 +67,8 @@ impl Shadows {
 pub(crate) struct Job<'a> {
     index: usize,
     pub light: &'a Light,
-    pub settings: &'a Settings,
-    pub recipe: &'a Recipe,
+    pub technique: Technique,
     pub situation: Situation<'a>,
-    pub plan: Plan,
     pub prefilter: Option<Prefilter>,
     depth: TextureSpec,
 }
@@ -78,14 +78,13 @@ impl<'a> Job<'a> {
         gpu: &Gpu,
         index: usize,
         light: &'a Light,
-        settings: &'a Settings,
-        recipe: &'a Recipe,
+        technique: Technique,
         situation: Situation<'a>,
     ) -> Result<Self> {
-        let plan = Plan::new(&light.emitter, settings, situation);
+        let Technique { plan, recipe, casting, .. } = &technique;
         gpu.check_side("a shadow map", plan.size)?;
-        if plan.pancakes && !gpu.has(Features::DEPTH_CLIP_CONTROL) {
-            return Err(Error::Conflict("this adapter cannot flatten casters; choose another `map.depth_range`"));
+        if casting.pancaking == Pancaking::Fragments && !gpu.has(Features::DEPTH_CLIP_CONTROL) {
+            return Err(Error::Conflict("this adapter cannot flatten casters; choose another `map.depth_range` or engine"));
         }
         if plan.paged && !gpu.has(Features::CLIP_DISTANCES) {
             return Err(Error::Conflict("this adapter has no clip distances, which the pages of a virtual map need"));
@@ -98,11 +97,12 @@ impl<'a> Job<'a> {
         let mut depth = TextureSpec::target("shadow map", UVec2::splat(plan.size), format).with_layers(layers);
         let prefilter = recipe.moments.map(|moments| Prefilter::new(gpu, moments, depth)).transpose()?;
         depth.usage |= TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
-        Ok(Self { index, light, settings, recipe, situation, plan, prefilter, depth })
+        let situation = Situation { reach: recipe.reach, ..situation };
+Ok(Self { index, light, technique, situation, prefilter, depth })
     }
 
     pub fn memory_bytes(&self) -> u64 {
-        let page_table = if self.plan.paged { PAGE_TABLE_BYTES } else { 0 };
+        let page_table = if self.technique.plan.paged { PAGE_TABLE_BYTES } else { 0 };
         self.depth.bytes() + page_table + self.prefilter.as_ref().map_or(0, Prefilter::memory_bytes)
     }
 
@@ -113,7 +113,8 @@ impl<'a> Job<'a> {
         surface: &Surface,
         past: &mut LightHistory,
     ) -> Result<ShadowMap> {
-        let (gpu, plan, storage) = (commands.gpu, &self.plan, self.recipe.moments.map(|moments| moments.storage));
+        let Technique { plan, recipe, bias, savings, .. } = &self.technique;
+let (gpu, storage) = (commands.gpu, recipe.moments.map(|moments| moments.storage));
         let views = match &plan.views {
             Views::Planned(views) => MapView::upload(gpu, views),
             Views::FromSamples(fitting) => {
@@ -129,14 +130,13 @@ impl<'a> Job<'a> {
 
         // A mipmap is read far beyond the filter's reach, and a kept map by receivers that have not arrived yet.
         let is_read_anywhere = storage.is_some_and(|storage| storage.mipmaps) || (kept.is_some() && stage.moves());
-        let cells = match plan.paged || (plan.parallel && self.settings.savings.by_receivers && !is_read_anywhere) {
+        let cells = match plan.paged || (plan.parallel && savings.by_receivers && !is_read_anywhere) {
             true => Cells::mark(
                 commands,
                 surface,
                 plan,
                 &views,
-                self.recipe.reach,
-                &self.settings.bias.terms(self.recipe.radius),
+                recipe.reach, bias,
             ),
             false => Cells::unmarked(gpu),
         };
@@ -170,25 +170,16 @@ impl<'a> Job<'a> {
         cells: &Cells,
         which: Casters,
     ) -> Result<()> {
-        let (plan, savings) = (&self.plan, &self.settings.savings);
+        let Technique { plan, casting, savings, .. } = &self.technique;
         let options = CullOptions {
             views,
             view_count: plan.layer_count(),
             by_view: savings.by_layer,
-            keep_near: plan.pancakes,
-            coarseness: if plan.parallel && matches!(self.settings.bias, Bias::ReceiverPlane(_)) {
-                savings.coarseness as f32
-            } else {
-                0.0
-            },
+            keep_near: casting.pancaking != Pancaking::Off,
+            coarseness: savings.coarseness as f32,
             cells,
         };
         let casters = stage.cull_casters(commands, self.index, which, options)?;
-        let options = CasterOptions {
-            back_faces_only: self.settings.bias.draws_back_faces_only(),
-            pancakes: plan.pancakes,
-            pool_size: plan.paged.then_some(plan.size),
-        };
         let samples =
             self.prefilter.as_ref().and_then(|prefilter| prefilter.samples).map(|spec| commands.gpu.texture(spec));
         for layer in 0..self.depth.layers.unwrap_or(1) {
@@ -200,7 +191,7 @@ impl<'a> Job<'a> {
                     pass.raw.set_viewport(0.0, 0.0, size, size, 0.0, 1.0);
                 }
                 let view = if plan.paged { views.uniform() } else { views.uniform_element::<MapView>(layer) };
-                stage.draw_casters(pass, &casters, layer, &view, options);
+                stage.draw_casters(pass, &casters, layer, &view, *casting, plan.paged.then_some(plan.size));
             });
             if let Some(prefilter) = self.prefilter.as_ref().filter(|_| which != Casters::Still) {
                 prefilter.run(commands, map, layer, samples.as_ref());

@@ -9,6 +9,7 @@ use std::path::Path;
 use shadowlab_lab::study::Budget;
 use shadowlab_lab::units::BYTES_IN_MIB;
 use shadowlab_lab::{Error, Experiment, Result};
+use shadowlab_renderer::engines::LightKinds;
 
 use crate::Outcome;
 use crate::args::{Args, Command};
@@ -29,6 +30,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         }
         Command::Save { file, view, out } => save(file.as_deref(), &view, &out)?.into(),
         Command::Info { file, json } => lists::info(&file, json)?.into(),
+        Command::Export { file, set } => export(&file, &set)?.into(),
         Command::Presets => lists::presets()?.into(),
         Command::Scenes => lists::scenes().into(),
         Command::Adapters => lists::adapters()?.into(),
@@ -60,6 +62,16 @@ fn save(file: Option<&Path>, view: &ViewArgs, out: &Path) -> Result<String> {
     check_output(out, "ron")?;
     experiment.save(out)?;
     Ok(format!("wrote {}\n", out.display()))
+}
+
+/// For the preset's own lights or, if it has none, for every kind. It does not need the scene.
+fn export(file: &Path, assignments: &[(String, String)]) -> Result<String> {
+    let mut experiment = Experiment::named(file)?;
+    assignments.iter().try_for_each(|(path, value)| experiment.set(path, value))?;
+    let Experiment { settings, lights, .. } = experiment;
+    settings.check()?;
+    let code = settings.engine.export(if lights.is_empty() { LightKinds::ALL } else { LightKinds::of(&lights) });
+    code.ok_or_else(|| Error::file(file, "it uses no engine's profile; start from the preset bevy, threejs or godot"))
 }
 
 /// Refuses, before any work is done, a place that cannot be written, and a name of another kind, which may be a slip

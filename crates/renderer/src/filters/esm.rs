@@ -47,7 +47,7 @@ impl Esm {
     pub(super) fn recipe(&self) -> Recipe {
         let exponential = self.blur == BlurSpace::Exponential;
         let linear = self.blur != BlurSpace::Logarithmic;
-        let moments = Moments { channels: 1, storage: self.storage, exponential, linear };
+        let moments = Moments { exponential, linear, ..Moments::plain(1, self.storage) };
         let largest = self.storage.largest_exponent();
         let limited = if exponential && self.falloff == Falloff::MapDepth { self.exponent } else { 0.0 };
         let recipe = Recipe::prefiltered("techniques/esm.wgsl", &self.kernel, moments).holding_exponent(limited, largest);

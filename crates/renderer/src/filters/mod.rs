@@ -8,7 +8,7 @@ mod custom_code;
 mod recipe;
 
 pub use common::{Kernel, KernelShape, Precision, Storage};
-pub use recipe::{Moments, Number, Recipe};
+pub use recipe::{Blur, Moments, Number, Recipe};
 use shadowlab_settings::settings;
 
 macro_rules! filters {

@@ -41,11 +41,19 @@ pub struct Moments {
     pub exponential: bool,
     /// Whether they are averaged linearly, so that a sampler can do it.
     pub linear: bool,
+    pub blur: Blur,
+}
+
+/// The passes that turn depths into moments: from the map to a scratch layer, and from that to the moments.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Blur {
+    pub file: &'static str,
+    pub entries: [&'static str; 2],
 }
 
 impl Moments {
     pub fn plain(channels: u32, storage: Storage) -> Self {
-        Self { channels, storage, exponential: false, linear: true }
+        Self { channels, storage, exponential: false, linear: true, blur: Blur { file: "passes/prefilter.wgsl", entries: ["blur_across", "blur_down"] } }
     }
 }
 
@@ -59,6 +67,13 @@ impl Recipe {
     pub fn prefiltered(file: &'static str, kernel: &Kernel, moments: Moments) -> Self {
         let program = Program::new(file).flag("SIXTEEN_BITS", moments.storage.precision == super::Precision::Bits16);
         Self { moments: Some(moments), ..Self::comparing(program, kernel.radius()) }
+    }
+
+    /// With more fields of `settings`, which are worked out and not declared.
+    pub(crate) fn with_numbers(mut self, numbers: &[(&str, f64)]) -> Self {
+        const WORKED_OUT: &Info = &Info::new("", "", "");
+        self.numbers.extend(numbers.iter().map(|&(name, value)| Number { name: name.into(), value, info: WORKED_OUT }));
+        self
     }
 
     /// Declares `LARGEST_EXPONENT`, and says so if `asked` is held to it.

@@ -23,7 +23,7 @@ pub fn light_axes(to_light: DVec3, up: DVec3) -> DMat3 {
 }
 
 /// Maps a box to clip space, with its high Z at depth 1.
-fn clip_from_box(Bounds { min, max }: Bounds) -> DMat4 {
+pub(super) fn clip_from_box(Bounds { min, max }: Bounds) -> DMat4 {
     orthographic(min.x, max.x, min.y, max.y, -min.z, -max.z)
 }
 
@@ -67,9 +67,8 @@ impl Fitter<'_> {
         Bounds { min: (centre - half).extend(low), max: (centre + half).extend(high) }
     }
 
-    fn view(&self, clip_from_light: DMat4, range: f64) -> MapView {
-        let clip_from_world = clip_from_light * DMat4::from_mat3(self.world_from_light.transpose());
-        MapView::new(clip_from_world, self.situation.origin, self.size, range)
+    fn view(&self, extent: Bounds) -> MapView {
+        MapView::parallel(self.world_from_light, extent, self.situation.origin, self.size)
     }
 
     fn tight_box(&self, receivers: Bounds) -> Bounds {
@@ -77,8 +76,7 @@ impl Fitter<'_> {
     }
 
     pub fn tight(&self, receivers: &[DVec3]) -> MapView {
-        let fitted = self.tight_box(Bounds::around(self.in_light(receivers)));
-        self.view(clip_from_box(fitted), fitted.size().z)
+        self.view(self.tight_box(Bounds::around(self.in_light(receivers))))
     }
 
     /// A square round a sphere. If it is `snapped`, it moves in whole texels, so that every point of the world keeps its
@@ -87,8 +85,7 @@ impl Fitter<'_> {
         let centre = self.world_from_light.transpose() * centre;
         let texel = self.texel(DVec2::splat(2.0 * radius));
         let place = if snapped { (centre.truncate() / texel).round() * texel } else { centre.truncate() };
-        let fitted = self.framed(Bounds { min: centre - radius, max: centre + radius }, place, texel);
-        self.view(clip_from_box(fitted), fitted.size().z)
+        self.view(self.framed(Bounds { min: centre - radius, max: centre + radius }, place, texel))
     }
 
     /// A level of a virtual map round a point, with the texel that is asked for unless that is too small to reach.
@@ -103,7 +100,7 @@ impl Fitter<'_> {
             (centre.truncate() / page).round() * page,
             texel,
         );
-        self.view(clip_from_box(fitted), fitted.size().z)
+        self.view(fitted)
     }
 
     /// Wimmer, Scherzer and Purgathofer, "Light Space Perspective Shadow Maps", 2004: a perspective along the light's Y,
@@ -122,9 +119,8 @@ impl Fitter<'_> {
         let columns = self.in_light(receivers).flat_map(|point| [plain.min.z, plain.max.z].map(|z| point.with_z(z)));
         let warped = Bounds::around(columns.map(|point| warped_from_light.project_point3(point)));
         let margin = (self.texel(warped.size().truncate()) * self.situation.margin(self.size)).extend(0.0);
-        self.view(
-            clip_from_box(Bounds { min: warped.min - margin, max: warped.max + margin }) * warped_from_light,
-            plain.size().z,
-        )
+        let clip_from_light = clip_from_box(Bounds { min: warped.min - margin, max: warped.max + margin }) * warped_from_light;
+        let clip_from_world = clip_from_light * DMat4::from_mat3(self.world_from_light.transpose());
+        MapView::new(clip_from_world, self.situation.origin, self.size, plain.size().z)
     }
 }

@@ -11,7 +11,10 @@ mod sun;
 
 use bytemuck::{Pod, Zeroable};
 pub use frustum::Slice;
-use glam::{DMat4, DVec3, Mat4, Vec3};
+pub(crate) use fit::light_axes;
+use glam::dcamera::rh::proj::directx::perspective;
+use glam::{DMat3, DMat4, DVec3, Mat4, Vec3};
+pub(crate) use lamp::cube;
 pub use settings::*;
 use shadowlab_scene::{Bounds, Emitter};
 use shadowlab_settings::settings;
@@ -42,7 +45,11 @@ pub struct MapView {
     end_bin: u32,
     /// For a fit to samples, a point in the light's space that its texels are aligned with.
     anchor: [f32; 2],
-    padding: [f32; 24],
+    /// In an engine's map, the width that it takes a texel to have where w is 1.
+    pub(crate) nominal_texel: f32,
+    /// In an engine's map, the share of `end` over which the layer gives way to the next.
+    band: f32,
+    padding: [f32; 22],
 }
 
 impl MapView {
@@ -60,6 +67,27 @@ impl MapView {
         }
     }
 
+    /// A view of a box in the space of a sun, whose +Z is towards the light.
+    pub(crate) fn parallel(world_from_light: DMat3, extent: Bounds, origin: DVec3, size: u32) -> Self {
+        let clip_from_world = fit::clip_from_box(extent) * DMat4::from_mat3(world_from_light.transpose());
+        let view = Self::new(clip_from_world, origin, size, extent.size().z);
+        Self { nominal_texel: (extent.size().x / f64::from(size)) as f32, ..view }
+    }
+
+    /// A view from a point along the -Z of some axes.
+    pub(crate) fn perspective(world_from_light: DMat3, position: DVec3, cone: Cone, origin: DVec3, size: u32) -> Self {
+        let Cone { tangent, near, far } = cone;
+        let far = far.max(near * 1.01);
+        let view_from_world = DMat4::from_mat3(world_from_light.transpose()) * DMat4::from_translation(-position);
+        let view = Self::new(perspective(2.0 * tangent.atan(), 1.0, far, near) * view_from_world, origin, size, far - near);
+        Self { depth_ratio: (near / far) as f32, nominal_texel: (2.0 * tangent / f64::from(size)) as f32, ..view }
+    }
+
+    /// The same, for a slice of the camera's depth, of whose `end` the last `band` gives way to the next.
+    pub(crate) fn serving(self, start: f64, end: f64, band: f64) -> Self {
+        Self { start: start as f32, end: end as f32, band: band as f32, ..self }
+    }
+
     /// As the array that shaders bind.
     pub(crate) fn upload(gpu: &Gpu, views: &[Self]) -> Buffer {
         let mut all = [Self::zeroed(); MAX_LAYERS];
@@ -73,12 +101,24 @@ impl MapView {
         clip.corners().map(|corner| self.world_from_clip.as_dmat4().project_point3(corner) + origin)
     }
 
+    fn is_parallel(&self) -> bool {
+        self.clip_from_world.row(3).truncate() == Vec3::ZERO
+    }
+
     /// The width of a texel in metres, unless it varies over the layer.
     pub fn texel_world_size(&self) -> Option<f32> {
         let sides = [self.world_from_clip.x_axis, self.world_from_clip.y_axis].map(|axis| axis.length());
-        let is_parallel = self.clip_from_world.row(3).truncate() == Vec3::ZERO;
-        (is_parallel && self.size > 0.0).then(|| 2.0 * sides[0].max(sides[1]) / self.size)
+        (self.is_parallel() && self.size > 0.0).then(|| 2.0 * sides[0].max(sides[1]) / self.size)
     }
+}
+
+/// What a view in perspective takes in.
+#[derive(Clone, Copy)]
+pub(crate) struct Cone {
+    /// Of the angle from the axis to each side.
+    pub tangent: f64,
+    pub near: f64,
+    pub far: f64,
 }
 
 /// How a point finds its layer.
@@ -116,8 +156,8 @@ pub(crate) struct Plan {
     /// The side of the texture, which is that of the largest layer.
     pub size: u32,
     pub precision: Precision,
-    /// Whether casters in front of the near plane are flattened on to it.
-    pub pancakes: bool,
+    /// Whether layers give way to each other by a smoothstep, and not in a straight line.
+    pub eases: bool,
     /// Whether every view is orthographic.
     pub parallel: bool,
     /// Whether the layers are kept as pages in one pool.
@@ -135,6 +175,20 @@ impl Plan {
             Emitter::Sun(light) => sun::plan(light, &settings.projection, &settings.map, situation),
             Emitter::Spot(spot) => lamp::plan(&spot.bulb, Some(spot), &settings.lamps, situation),
             Emitter::Point(bulb) => lamp::plan(bulb, None, &settings.lamps, situation),
+        }
+    }
+
+    /// Views with hard borders, in a texture that holds the largest.
+    pub fn of(views: Vec<MapView>, layout: Layout, precision: Precision) -> Self {
+        Self {
+            size: views.iter().map(|view| view.size as u32).fold(1, u32::max),
+            parallel: views.iter().all(MapView::is_parallel),
+            views: Views::Planned(views),
+            layout,
+            border: Border::Hard,
+            precision,
+            eases: false,
+            paged: false,
         }
     }
 

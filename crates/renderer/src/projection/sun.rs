@@ -8,7 +8,7 @@ use super::frustum::Slice;
 use super::samples::Fitting;
 use super::splits::split;
 use super::{
-    Border, CascadeFit, Cascades, DepthRange, Layout, MAX_LAYERS, MapFit, MapView, OneMap, Plan, Projection, Selection,
+    CascadeFit, Cascades, Layout, MAX_LAYERS, MapFit, MapView, OneMap, Plan, Projection, Selection,
     Situation, SunMap, Views, Virtual,
 };
 
@@ -24,16 +24,7 @@ pub fn plan(sun: &Sun, projection: &Projection, map: &SunMap, situation: Situati
         size: map.resolution,
         situation,
     };
-    let one = |view: MapView| Plan {
-        views: Views::Planned(vec![MapView { end: whole.far as f32, ..view }]),
-        layout: Layout::ByDepth,
-        border: Border::Hard,
-        size: map.resolution,
-        precision: map.depth,
-        pancakes: map.depth_range == DepthRange::Receivers,
-        parallel: !matches!(projection, Projection::Lispsm(_)),
-        paged: false,
-    };
+    let one = |view: MapView| Plan::of(vec![MapView { end: whole.far as f32, ..view }], Layout::ByDepth, map.depth);
     match projection {
         Projection::OneMap(settings) => one(one_map(settings, whole, &fitter)),
         Projection::Lispsm(settings) => {
@@ -43,24 +34,18 @@ pub fn plan(sun: &Sun, projection: &Projection, map: &SunMap, situation: Situati
             one(Fitter { world_from_light, ..fitter }.warped(&receivers, (slice.near, slice.far), settings.warp))
         }
         Projection::Cascades(settings) => {
-            let views = cascades(settings, whole, &fitter);
-            Plan {
-                size: views.iter().map(|view| view.size as u32).fold(1, u32::max),
-                layout: if settings.selection == Selection::ByMap { Layout::ByMap } else { Layout::ByDepth },
-                border: settings.border,
-                views: Views::Planned(views.clone()),
-                ..one(views[0])
-            }
+            let layout = if settings.selection == Selection::ByMap { Layout::ByMap } else { Layout::ByDepth };
+            Plan { border: settings.border, ..Plan::of(cascades(settings, whole, &fitter), layout, map.depth) }
         }
         Projection::Virtual(settings) => {
             let views =
                 levels(settings, steadily_occupied(whole, &situation.scene), &Fitter { size: VIRTUAL_SIZE, ..fitter });
-            Plan { paged: true, views: Views::Planned(views.clone()), ..one(views[0]) }
+            Plan { paged: true, size: map.resolution, ..Plan::of(views, Layout::ByDepth, map.depth) }
         }
         Projection::Sdsm(settings) => Plan {
             views: Views::FromSamples(Fitting::new(settings, whole, &fitter)),
             border: settings.border,
-            ..one(bytemuck::Zeroable::zeroed())
+            size: map.resolution, ..Plan::of(Vec::new(), Layout::ByDepth, map.depth)
         },
     }
 }

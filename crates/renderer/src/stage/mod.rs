@@ -22,6 +22,7 @@ use self::placements::Placements;
 use self::sectors::Sectors;
 pub use self::sectors::{Sector, SectorKind};
 use self::textures::Textures;
+use crate::casting::{Casting, Pancaking};
 use crate::cells::Cells;
 use crate::gpu::{Binding, Buffer, Commands, Gpu, Program, Raster, RenderPass};
 use crate::{Result, Shot};
@@ -36,14 +37,6 @@ pub struct Stage {
     surfaces: DrawList,
     casters: DrawList,
     time: Option<f64>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct CasterOptions {
-    pub back_faces_only: bool,
-    pub pancakes: bool,
-    /// The side of a virtual map's pool.
-    pub pool_size: Option<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -169,21 +162,24 @@ impl Stage {
         });
     }
 
+    /// `pool_size` is the side of a virtual map's pool.
     pub(crate) fn draw_casters(
         &self,
         pass: &mut RenderPass,
         casters: &Culled,
         layer: u32,
         view: &Binding,
-        options: CasterOptions,
+        casting: Casting,
+        pool_size: Option<u32>,
     ) {
-        let (program, [solid, cut_out]) = match options.pool_size {
+        let (program, [solid, cut_out]) = match pool_size {
             None => (Program::new("passes/casters.wgsl"), ["solid_caster", "cut_out_caster"]),
             Some(size) => {
                 let program = Program::new("passes/paged_casters.wgsl").declare(format_args!("enable clip_distances;"));
                 (program.constant("POOL_SIZE", size), ["paged_solid_caster", "paged_cut_out_caster"])
             }
         };
+        let program = casting.declare(program);
         self.geometry.bind(pass);
         self.casters.draw(pass, casters, layer, |pass, batch| {
             let (vertex, fragment, streams) = match batch.paint.cut_out {
@@ -191,8 +187,8 @@ impl Stage {
                 false => (solid, None, Streams::Positions),
             };
             let primitive = wgpu::PrimitiveState {
-                unclipped_depth: options.pancakes,
-                ..batch.primitive(options.back_faces_only.then_some(Face::Front))
+                unclipped_depth: casting.pancaking == Pancaking::Fragments,
+                ..batch.primitive(casting.faces.culled(batch.paint.one_sided))
             };
             let raster = Raster { vertex, fragment, buffers: streams.layouts(), primitive };
             pass.set(&program, &raster, &[std::slice::from_ref(view), &self.mesh_bindings(batch.paint.texture)]);

@@ -91,6 +91,7 @@ impl Textures {
     }
 
     pub fn caster_paint(&self, scene: &Scene, mesh: usize) -> Paint {
-        if self.holes[mesh] { Paint { one_sided: false, ..self.surface_paint(scene, mesh) } } else { Paint::default() }
+        let paint = self.surface_paint(scene, mesh);
+        Paint { texture: paint.texture.filter(|_| paint.cut_out), ..paint }
     }
 }

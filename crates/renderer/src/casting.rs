@@ -1,0 +1,55 @@
+//! How casters are drawn into a map.
+
+use wgpu::Face;
+
+use crate::gpu::Program;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Casting {
+    pub faces: Faces,
+    pub pancaking: Pancaking,
+    /// Whether cut-outs read their mipmaps, which thins or fills them as texels grow.
+    pub mipmapped_holes: bool,
+}
+
+/// Which sides of a triangle cast.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Faces {
+    Both,
+    Back,
+    /// Those that its material shows to a camera.
+    Shown,
+    /// The back of a one-sided material, and both sides of a double-sided one.
+    Opposite,
+}
+
+/// What becomes of casters in front of the near plane.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pancaking {
+    /// They are lost.
+    Off,
+    /// They are flattened on to it.
+    Fragments,
+    /// Their vertices are, which bends a triangle that crosses it.
+    Vertices,
+}
+
+impl Faces {
+    pub fn culled(self, is_one_sided: bool) -> Option<Face> {
+        match self {
+            Self::Both => None,
+            Self::Back => Some(Face::Front),
+            Self::Shown => is_one_sided.then_some(Face::Back),
+            Self::Opposite => is_one_sided.then_some(Face::Front),
+        }
+    }
+}
+
+impl Casting {
+    /// The constants of `passes/casters.wgsl`.
+    pub fn declare(&self, program: Program) -> Program {
+        program
+            .flag("FLATTENS_VERTICES", self.pancaking == Pancaking::Vertices)
+            .flag("MIPMAPPED_HOLES", self.mipmapped_holes)
+    }
+}

@@ -1,0 +1,94 @@
+//! The settings as a Bevy plugin. It changes only the shadows of lights, however they are spawned.
+
+use super::{Bevy, Directional, PointLight, SpotLight};
+use crate::engines::LightKinds;
+
+const NEEDS_FEATURE: &str = "        // This needs Bevy's feature `experimental_pbr_pcss`.\n";
+
+pub fn plugin(bevy: &Bevy, kinds: LightKinds) -> String {
+    let Bevy { filter, size, sun, spot, point, .. } = bevy;
+    let mut set_up = String::new();
+    let mut systems = format!(
+        "
+fn set_up_cameras(mut commands: Commands, cameras: Query<Entity, Added<Camera3d>>) {{
+    for camera in &cameras {{
+        commands.entity(camera).insert(bevy::light::ShadowFilteringMethod::{filter:?});
+    }}
+}}
+"
+    );
+    if kinds.sun || kinds.spot {
+        set_up += &format!("    app.insert_resource(bevy::light::DirectionalLightShadowMap {{ size: {size} }});\n");
+    }
+    if kinds.point {
+        set_up += &format!("    app.insert_resource(bevy::light::PointLightShadowMap {{ size: {} }});\n", point.size);
+    }
+    let all = [(kinds.sun, "suns", suns(sun)), (kinds.spot, "spots", spots(spot)), (kinds.point, "points", points(point))];
+    for (_, name, system) in all.iter().filter(|(is_wanted, ..)| *is_wanted) {
+        set_up += &format!("    app.add_systems(Update, set_up_{name});\n");
+        systems += &format!("\nfn set_up_{name}{system}");
+    }
+    format!(
+        "// Shadows for Bevy 0.19. Add them with `app.add_plugins(shadows)`.
+use bevy::prelude::*;
+
+pub fn shadows(app: &mut App) {{
+{set_up}    app.add_systems(Update, set_up_cameras);
+}}
+{systems}"
+    )
+}
+
+fn biases(depth: f64, normal: f64) -> String {
+    format!(
+        "        light.shadow_maps_enabled = true;
+        light.shadow_depth_bias = {depth:?};
+        light.shadow_normal_bias = {normal:?};
+"
+    )
+}
+
+fn suns(sun: &Directional) -> String {
+    let &Directional { num_cascades, minimum_distance, first_cascade_far_bound, maximum_distance, .. } = sun;
+    let (mut fields, overlap) = (biases(sun.shadow_depth_bias, sun.shadow_normal_bias), sun.overlap_proportion);
+    if sun.soft_shadow_size > 0.0 {
+        fields += &format!("{NEEDS_FEATURE}        light.soft_shadow_size = Some({:?});\n", sun.soft_shadow_size);
+    }
+    format!(
+        "(mut commands: Commands, mut lights: Query<(Entity, &mut DirectionalLight), Added<DirectionalLight>>) {{
+    for (entity, mut light) in &mut lights {{
+{fields}        let cascades = bevy::light::CascadeShadowConfigBuilder {{
+            num_cascades: {num_cascades},
+            minimum_distance: {minimum_distance:?},
+            first_cascade_far_bound: {first_cascade_far_bound:?},
+            maximum_distance: {maximum_distance:?},
+            overlap_proportion: {overlap:?},
+        }};
+        commands.entity(entity).insert(cascades.build());
+    }}
+}}
+"
+    )
+}
+
+fn lamps(component: &str, mut fields: String, near: f64, radius: f64) -> String {
+    if radius > 0.0 {
+        fields += &format!("{NEEDS_FEATURE}        light.soft_shadows_enabled = true;\n        light.radius = {radius:?};\n");
+    }
+    format!(
+        "(mut lights: Query<&mut {component}, Added<{component}>>) {{
+    for mut light in &mut lights {{
+{fields}        light.shadow_map_near_z = {near:?};
+    }}
+}}
+"
+    )
+}
+
+fn spots(spot: &SpotLight) -> String {
+    lamps("SpotLight", biases(spot.shadow_depth_bias, spot.shadow_normal_bias), spot.shadow_map_near_z, spot.radius)
+}
+
+fn points(point: &PointLight) -> String {
+    lamps("PointLight", biases(point.shadow_depth_bias, point.shadow_normal_bias), point.shadow_map_near_z, point.radius)
+}

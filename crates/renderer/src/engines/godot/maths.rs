@@ -1,0 +1,203 @@
+//! Where Godot puts its maps, and how it biases and reads them.
+
+use glam::{DMat3, DVec2, DVec3};
+use shadowlab_scene::{Bounds, Bulb, Emitter, Lens, Spot, Sun};
+
+use super::{Directional, Godot, Mode, Positional, Quality};
+use crate::Shot;
+use crate::bias::Terms;
+use crate::casting::{Casting, Faces, Pancaking};
+use crate::engines::{Engine, Levers, LightKinds, NO_FADE, Profile, centroid_sphere, cone_tangent, farthest, rounded};
+use crate::filters::{Precision, Recipe};
+use crate::gpu::Program;
+use crate::projection::{Band, Border, Cone, Layout, MapView, Plan, Situation, Slice, cube, light_axes};
+use crate::technique::Technique;
+
+/// Those of a `Camera3D`, which stand in for automatic ones.
+const CAMERA_RANGE: [f64; 2] = [0.05, 4000.0];
+const LAMP_NEAR: f64 = 0.025;
+
+/// One light's filter.
+struct Softness {
+    taps: u32,
+    is_pcss: bool,
+    /// The radius of PCF in texels, or a factor on that of PCSS. Biases grow with it.
+    scale: f64,
+}
+
+impl Softness {
+    fn new(quality: Quality, blur: f64, light_size: f64) -> Self {
+        let (taps, pcss_taps, radius) = match quality {
+            Quality::Hard => (0, 4, 1.0),
+            Quality::SoftVeryLow => (1, 4, 1.5),
+            Quality::SoftLow => (4, 8, 2.0),
+            Quality::SoftMedium => (8, 12, 2.0),
+            Quality::SoftHigh => (16, 24, 3.0),
+            Quality::SoftUltra => (32, 32, 4.0),
+        };
+        match light_size * blur > 0.0 {
+            true => Self { taps: pcss_taps, is_pcss: true, scale: blur },
+            false => Self { taps, is_pcss: false, scale: blur * radius },
+        }
+    }
+
+    fn recipe(&self, file: &'static str) -> Recipe {
+        let program = Program::new(file).constant("TAPS", self.taps).flag("PCSS", self.is_pcss);
+        let radius = if self.taps == 0 { 1.0 } else { self.scale + 1.0 };
+        let recipe = Recipe::comparing(program, radius).with_numbers(&[("scale", self.scale)]);
+        Recipe { reach: if self.is_pcss { 32.0 } else { radius }, ..recipe }
+    }
+}
+
+fn precision(sixteen_bits: bool) -> Precision {
+    if sixteen_bits { Precision::Bits16 } else { Precision::Bits32 }
+}
+
+fn casting(reverses: bool, pancaking: Pancaking) -> Casting {
+    Casting { faces: if reverses { Faces::Opposite } else { Faces::Shown }, pancaking, mipmapped_holes: true }
+}
+
+impl Directional {
+    /// From the camera's near plane to the end of the last cascade.
+    fn edges(&self, shot: &Shot) -> Vec<f64> {
+        let (near, far) = (shot.camera.near.unwrap_or(CAMERA_RANGE[0]), shot.camera.far.unwrap_or(CAMERA_RANGE[1]));
+        let is_orthographic = matches!(shot.camera.lens, Lens::Orthographic(_));
+        let far = if is_orthographic { far } else { far.min(self.max_distance) }.max(near + 0.001);
+        let shares = match self.mode {
+            Mode::Orthogonal => vec![0.0, 1.0],
+            Mode::TwoSplits => vec![0.0, self.split_1, 1.0],
+            Mode::FourSplits => vec![0.0, self.split_1, self.split_2, self.split_3, 1.0],
+        };
+        shares.into_iter().map(|share| near + share * (far - near)).collect()
+    }
+
+    fn view(&self, slice: Slice, axes: DMat3, origin: DVec3) -> MapView {
+        let size = if self.mode == Mode::FourSplits { self.size / 2 } else { self.size };
+        let (texels, (centre, radius)) = (f64::from(size), centroid_sphere(slice));
+        let (centre, radius) = (axes.transpose() * centre, radius * texels / (texels - 2.0));
+        let reach = radius + (2.0 * radius + self.pancake_size) * self.light_angular_distance.to_radians().tan();
+        let step = 4.0 * reach / texels;
+        let [low, mut high] = [-reach, reach].map(|edge| ((centre.truncate() + edge) / step + 0.5).floor() * step);
+        if self.mode == Mode::TwoSplits {
+            // Its texels are twice as tall as they are wide. Layers here are square, so half of each is not read.
+            high += DVec2::Y * (high.y - low.y);
+        }
+        let extent = Bounds { min: low.extend(centre.z - radius), max: high.extend(centre.z + radius + self.pancake_size) };
+        let mut view = MapView::parallel(axes, extent, origin, size);
+        view.nominal_texel = (2.0 * radius / texels) as f32;
+        view
+    }
+}
+
+impl Positional {
+    /// The side of the tile that a light gets in an empty atlas, by how large a sphere looks.
+    fn tile(&self, shot: &Shot, centre: DVec3, radius: f64) -> u32 {
+        let depth = (centre - shot.camera.eye).dot(shot.camera.forward()).max(CAMERA_RANGE[0]);
+        let coverage = 2.0 * radius / (shot.camera.half_height_at(depth) * (1.0 + shot.aspect()));
+        let wanted = (f64::from(self.atlas_size / 2) * coverage.min(1.0)) as u32;
+        wanted.next_power_of_two().clamp(self.atlas_size / 16, self.atlas_size / 4)
+    }
+}
+
+impl Profile for Godot {
+    fn sun(&self, sun: &Sun, Situation { shot, origin, .. }: Situation) -> Technique {
+        let (light, axes) = (&self.sun, light_axes(sun.to_light(), DVec3::Y));
+        let softness = Softness::new(light.soft_shadow_filter_quality, light.shadow_blur, light.light_angular_distance);
+        let edges = light.edges(shot);
+        let cascade = |index: usize| {
+            let (start, far) = (if index == 0 { 0.0 } else { edges[index] }, edges[index + 1]);
+            let near = edges[if light.blend_splits { index.saturating_sub(1) } else { index }];
+            light.view(Slice { shot, near, far }, axes, origin).serving(start, far, if softness.is_pcss { 1.0 - start / far } else { 0.1 })
+        };
+        let plan = Plan::of((0..edges.len() - 1).map(cascade).collect(), Layout::ByDepth, precision(light.sixteen_bits));
+        let border = if light.blend_splits { Border::Blended(Band::default()) } else { Border::Hard };
+        let far = edges[edges.len() - 1];
+        Technique::imitating(
+            Plan { border, eases: true, ..plan },
+            casting(light.shadow_reverse_cull_face, if light.pancake_size > 0.0 { Pancaking::Vertices } else { Pancaking::Off }),
+            Terms {
+                share: (light.shadow_bias / 100.0 * softness.scale) as f32,
+                normal_sideways: light.shadow_normal_bias as f32,
+                ..Terms::default()
+            },
+            softness.recipe("engines/godot.wgsl").with_numbers(&[
+                ("fade_start", far * light.fade_start.min(0.999)),
+                ("fade_end", far),
+                ("light_size", light.light_angular_distance.to_radians().tan()),
+                ("eye_height", shot.camera.eye.dot(sun.to_light())),
+            ]),
+        )
+    }
+
+    fn spot(&self, spot: &Spot, Situation { shot, origin, .. }: Situation) -> Technique {
+        let (light, Bulb { position, range, .. }) = (&self.spot, spot.bulb);
+        let softness = Softness::new(self.lamps.soft_shadow_filter_quality, light.shadow_blur, light.light_size);
+        let (sine, cosine) = spot.half_angle.to_radians().sin_cos();
+        let size = self.lamps.tile(shot, position + spot.axis() * range * cosine, range * sine);
+        let cone = Cone { tangent: cone_tangent(spot.half_angle), near: LAMP_NEAR.min(range), far: range };
+        let view = MapView::perspective(light_axes(-spot.axis(), DVec3::Y), position, cone, origin, size);
+        Technique::imitating(
+            Plan::of(vec![view], Layout::ByDepth, precision(self.lamps.sixteen_bits)),
+            casting(light.shadow_reverse_cull_face, Pancaking::Off),
+            Terms {
+                clip_depth: (light.shadow_bias / 100.0 * softness.scale) as f32,
+                normal_spread: (10.0 * light.shadow_normal_bias / f64::from(size)) as f32,
+                ..Terms::default()
+            },
+            softness.recipe("engines/godot.wgsl").with_numbers(&[
+                ("fade_start", NO_FADE[0]),
+                ("fade_end", NO_FADE[1]),
+                ("light_size", light.light_size * f64::from(size) / (2.0 * range * cone.tangent)),
+                ("eye_height", 0.0),
+            ]),
+        )
+    }
+
+    fn point(&self, bulb: &Bulb, Situation { shot, origin, .. }: Situation) -> Technique {
+        let light = &self.point;
+        let softness = Softness::new(self.lamps.soft_shadow_filter_quality, light.shadow_blur, light.light_size);
+        let tile = self.lamps.tile(shot, bulb.position, bulb.range);
+        let cone = Cone { tangent: 1.0, near: LAMP_NEAR.min(bulb.range), far: bulb.range };
+        Technique::imitating(
+            Plan::of(cube(bulb.position, cone, origin, tile / 2), Layout::Cube, Precision::Bits32),
+            casting(light.shadow_reverse_cull_face, Pancaking::Off),
+            Terms {
+                metres: light.shadow_bias as f32,
+                normal_spread: (10.0 * light.shadow_normal_bias / f64::from(tile)) as f32,
+                ..Terms::default()
+            },
+            softness.recipe("engines/godot_omni.wgsl").with_numbers(&[
+                ("light_size", light.light_size),
+                ("tile", tile.into()),
+                ("depth_steps", if self.lamps.sixteen_bits { 65535.0 } else { f64::from(1 << 24) }),
+            ]),
+        )
+    }
+
+    fn conflict(&self) -> Option<&'static str> {
+        let Directional { mode, split_1, split_2, split_3, .. } = self.sun;
+        (mode == Mode::FourSplits && (split_1 >= split_2 || split_2 >= split_3))
+            .then_some("each of Godot's splits must be greater than the one before")
+    }
+
+    fn export(&self, kinds: LightKinds) -> String {
+        super::export::script(self, kinds)
+    }
+
+    fn levers(&self, emitter: &Emitter) -> Levers {
+        let (sharpen, softness, widen) = match emitter {
+            Emitter::Sun(_) => (
+                "raise Size, or shorten Max Distance",
+                "Blur, Filter Quality or Angular Distance",
+                "raise Max Distance or Pancake Size",
+            ),
+            _ => ("raise Atlas Size", "Blur, Filter Quality or Light Size", "move the light away from its caster"),
+        };
+        Levers { bias: "Bias or Normal Bias", sharpen, softness, widen }
+    }
+
+    fn suited_to(&self, _: &Sun, seen: &[Slice]) -> Engine {
+        let max_distance = rounded(farthest(seen) / self.sun.fade_start.max(0.5)).max(1e-3);
+        Engine::Godot(Self { sun: Directional { max_distance, ..self.sun }, ..*self })
+    }
+}

@@ -1,0 +1,159 @@
+//! Where three.js puts its maps, and how it biases and reads them.
+
+use glam::DVec3;
+use shadowlab_scene::{Bounds, Bulb, Emitter, Spot, Sun};
+
+use super::{Directional, MapType, Shadow, ShadowSide, SunClass, SunLight, Threejs};
+use crate::bias::Terms;
+use crate::casting::{Casting, Faces, Pancaking};
+use crate::engines::{Engine, Levers, LightKinds, NO_FADE, Profile, centroid_sphere, cone_tangent, farthest, rounded};
+use crate::filters::{Blur, Moments, Precision, Recipe, Storage};
+use crate::gpu::Program;
+use crate::projection::{Band, Border, Cone, Layout, MapView, Plan, Situation, Slice, cube, light_axes};
+use crate::technique::Technique;
+
+/// Those of a `PerspectiveCamera`, which stand in for automatic ones.
+const CAMERA_RANGE: [f64; 2] = [0.1, 2000.0];
+/// The share of each of a `SunLight`'s cascades over which it gives way.
+const FADE: f64 = 0.1;
+
+impl Directional {
+    fn view(&self, sun: &Sun, origin: DVec3) -> MapView {
+        let axes = light_axes(sun.to_light(), DVec3::Y);
+        let position = axes.transpose() * self.target + DVec3::Z * self.distance;
+        let [min, max] = [[self.left, self.bottom, -self.far], [self.right, self.top, -self.near]].map(DVec3::from);
+        MapView::parallel(axes, Bounds { min: position + min, max: position + max }, origin, self.map_size)
+    }
+
+    /// With a box round what is seen, and the light far enough from it to have most casters in front.
+    fn round(self, sun: &Sun, seen: &[Slice]) -> Self {
+        let axes = light_axes(sun.to_light(), DVec3::Y);
+        let extent = Bounds::around(seen.iter().flat_map(Slice::corners).map(|corner| axes.transpose() * corner));
+        let (half, distance) = ((extent.size() / 2.0).map(rounded), rounded(extent.size().length()));
+        let (target, far) = ((axes * extent.centre()).map(rounded), rounded(distance + 1.1 * half.z));
+        Self { left: -half.x, right: half.x, bottom: -half.y, top: half.y, near: 0.0, far, target, distance, ..self }
+    }
+}
+
+impl SunLight {
+    /// The two cascades, and the depths over which the second fades out.
+    fn views(&self, sun: &Sun, Situation { shot, origin, .. }: Situation) -> (Vec<MapView>, [f64; 2]) {
+        let near = shot.camera.near.unwrap_or(CAMERA_RANGE[0]);
+        let far = self.far.min(shot.camera.far.unwrap_or(CAMERA_RANGE[1])).max(near * 1.01);
+        let split = ((near + far) / 2.0 + (near * far).sqrt()) / 2.0;
+        let axes = light_axes(sun.to_light(), if sun.to_light().y.abs() > 0.99 { DVec3::Z } else { DVec3::Y });
+        let in_light = |slice: Slice| Bounds::around(slice.corners().map(|corner| axes.transpose() * corner));
+        let top = in_light(Slice { shot, near, far }).max.z + far;
+
+        // The filter's reach is kept clear at each edge.
+        let size = f64::from(self.map_size);
+        let usable = size - 2.0 * (self.shadow.radius.ceil() + 1.0).min(size / 4.0);
+        let view = |slice: Slice| {
+            let (centre, radius) = centroid_sphere(slice);
+            let texel = 2.0 * radius / (usable - 1.0);
+            let (centre, half) = (((axes.transpose() * centre).truncate() / texel).round() * texel, texel * size / 2.0);
+            let extent = Bounds { min: (centre - half).extend(in_light(slice).min.z - 0.5), max: (centre + half).extend(top) };
+            MapView::parallel(axes, extent, origin, self.map_size)
+        };
+        let band = FADE * (split - near);
+        let views = vec![
+            view(Slice { shot, near, far: split }).serving(0.0, split, band / split),
+            view(Slice { shot, near: split - band, far }).serving(split, far, 0.0),
+        ];
+        (views, [far - FADE * (far - split), far])
+    }
+}
+
+impl Threejs {
+    fn technique(&self, plan: Plan, shadow: &Shadow, [fade_start, fade_end]: [f64; 2]) -> Technique {
+        let recipe = match self.filter {
+            MapType::Vsm if plan.layout != Layout::Cube => {
+                let blur = Blur { file: "engines/threejs_blur.wgsl", entries: ["blur_down", "blur_across"] };
+                let storage = Storage { precision: Precision::Bits16, ..Storage::default() };
+                let program = Program::new("engines/threejs_vsm.wgsl").constant("BLUR_SAMPLES", self.blur_samples);
+                let moments = Some(Moments { exponential: true, blur, ..Moments::plain(2, storage) });
+                Recipe { moments, ..Recipe::comparing(program, shadow.radius + 1.0) }
+            }
+            filter => Recipe::comparing(
+                Program::new("engines/threejs.wgsl").choice("TYPE", &filter),
+                if filter == MapType::Basic { 0.6 } else { shadow.radius + 1.0 },
+            ),
+        };
+        let faces = match self.shadow_side {
+            ShadowSide::Null if self.filter == MapType::Vsm => Faces::Shown,
+            ShadowSide::Null => Faces::Opposite,
+            ShadowSide::DoubleSide => Faces::Both,
+            ShadowSide::BackSide => Faces::Back,
+        };
+        let Shadow { bias, normal_bias, radius, intensity } = *shadow;
+        let numbers = [("radius", radius), ("opacity", intensity), ("fade_start", fade_start), ("fade_end", fade_end)];
+        Technique::imitating(
+            plan,
+            Casting { faces, pancaking: Pancaking::Off, mipmapped_holes: true },
+            // Its depth runs the other way.
+            Terms { depth: -bias as f32, normal_metres: normal_bias as f32, keeps_side: 1.0, ..Terms::default() },
+            recipe.with_numbers(&numbers),
+        )
+    }
+}
+
+impl Profile for Threejs {
+    fn sun(&self, sun: &Sun, situation: Situation) -> Technique {
+        match &self.sun {
+            SunClass::DirectionalLight(light) => {
+                let plan = Plan::of(vec![light.view(sun, situation.origin)], Layout::ByDepth, Precision::Bits32);
+                self.technique(plan, &light.shadow, NO_FADE)
+            }
+            SunClass::SunLight(light) => {
+                let ((views, fade), border) = (light.views(sun, situation), Border::Blended(Band { width: FADE }));
+                let plan = Plan { border, eases: true, ..Plan::of(views, Layout::ByDepth, Precision::Bits32) };
+                self.technique(plan, &light.shadow, fade)
+            }
+        }
+    }
+
+    fn spot(&self, spot: &Spot, Situation { origin, .. }: Situation) -> Technique {
+        let (light, axes) = (&self.spot, light_axes(-spot.axis(), DVec3::Y));
+        let cone = Cone { tangent: cone_tangent(spot.half_angle * light.focus), near: light.near, far: spot.bulb.range };
+        let view = MapView::perspective(axes, spot.bulb.position, cone, origin, light.map_size);
+        self.technique(Plan::of(vec![view], Layout::ByDepth, Precision::Bits32), &light.shadow, NO_FADE)
+    }
+
+    fn point(&self, bulb: &Bulb, Situation { origin, .. }: Situation) -> Technique {
+        let light = &self.point;
+        let views = cube(bulb.position, Cone { tangent: 1.0, near: light.near, far: bulb.range }, origin, light.map_size);
+        self.technique(Plan::of(views, Layout::Cube, Precision::Bits32), &light.shadow, NO_FADE)
+    }
+
+    fn conflict(&self) -> Option<&'static str> {
+        let SunClass::DirectionalLight(Directional { left, right, bottom, top, near, far, .. }) = self.sun else {
+            return None;
+        };
+        (left >= right || bottom >= top || near >= far)
+            .then_some("the shadow camera's left, bottom and near must be less than its right, top and far")
+    }
+
+    fn export(&self, kinds: LightKinds) -> String {
+        super::export::function(self, kinds)
+    }
+
+    fn levers(&self, emitter: &Emitter) -> Levers {
+        let (sharpen, widen) = match (emitter, &self.sun) {
+            (Emitter::Sun(_), SunClass::DirectionalLight(_)) => (
+                "raise mapSize, or narrow the shadow camera's box",
+                "widen the shadow camera's box, which Tune will fit to the view, or use a SunLight",
+            ),
+            (Emitter::Sun(_), SunClass::SunLight(_)) => ("raise mapSize, or shorten camera.far", "raise camera.far"),
+            _ => ("raise mapSize", "lower camera.near"),
+        };
+        Levers { bias: "normalBias or the size of a negative bias", sharpen, softness: "radius or shadowMap.type", widen }
+    }
+
+    fn suited_to(&self, sun: &Sun, seen: &[Slice]) -> Engine {
+        let sun = match self.sun {
+            SunClass::DirectionalLight(light) => SunClass::DirectionalLight(light.round(sun, seen)),
+            SunClass::SunLight(light) => SunClass::SunLight(SunLight { far: rounded(farthest(seen) / (1.0 - FADE)), ..light }),
+        };
+        Engine::Threejs(Self { sun, ..*self })
+    }
+}

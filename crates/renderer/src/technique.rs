@@ -1,0 +1,53 @@
+//! What settings come down to for one light. The passes carry this out, and know no setting and no engine.
+
+use shadowlab_scene::Emitter;
+
+use crate::bias::{Bias, Terms};
+use crate::casting::{Casting, Pancaking};
+use crate::filters::Recipe;
+use crate::projection::{DepthRange, Plan, Situation};
+use crate::{Savings, Settings};
+
+pub(crate) struct Technique {
+    pub plan: Plan,
+    pub casting: Casting,
+    pub bias: Terms,
+    pub recipe: Recipe,
+    pub savings: Savings,
+    /// Whether it is an engine's.
+    pub imitates: bool,
+}
+
+impl Technique {
+    /// `recipe` is that of the settings' filter.
+    pub fn new(settings: &Settings, recipe: &Recipe, emitter: &Emitter, situation: Situation) -> Self {
+        if let Some(profile) = settings.engine.profile() {
+            return match emitter {
+                Emitter::Sun(sun) => profile.sun(sun, situation),
+                Emitter::Spot(spot) => profile.spot(spot, situation),
+                Emitter::Point(bulb) => profile.point(bulb, situation),
+            };
+        }
+        let plan = Plan::new(emitter, settings, situation);
+        let pancakes = matches!(emitter, Emitter::Sun(_)) && settings.map.depth_range == DepthRange::Receivers;
+        let can_coarsen = plan.parallel && matches!(settings.bias, Bias::ReceiverPlane(_));
+        Self {
+            plan,
+            casting: Casting {
+                faces: settings.bias.faces(),
+                pancaking: if pancakes { Pancaking::Fragments } else { Pancaking::Off },
+                mipmapped_holes: false,
+            },
+            bias: settings.bias.terms(recipe.radius),
+            recipe: recipe.clone(),
+            savings: Savings { coarseness: if can_coarsen { settings.savings.coarseness } else { 0.0 }, ..settings.savings },
+            imitates: false,
+        }
+    }
+
+    /// An engine's, which saves nothing but what a frustum culls.
+    pub fn imitating(plan: Plan, casting: Casting, bias: Terms, recipe: Recipe) -> Self {
+        let savings = Savings { by_layer: true, by_receivers: false, coarseness: 0.0 };
+        Self { plan, casting, bias, recipe, savings, imitates: true }
+    }
+}
