@@ -97,6 +97,7 @@ impl ViewArgs {
 
     /// A labelled experiment for each preset, or one for the file alone. The camera and sun flags are not yet applied.
     pub fn experiments(&self, file: Option<&Path>) -> Result<Vec<(String, Experiment)>> {
+        shadowlab_renderer::Surface::check_size(self.size())?;
         let opened = file.map(Experiment::opening).transpose()?.unwrap_or_default();
         let presets = self
             .preset

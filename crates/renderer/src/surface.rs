@@ -66,13 +66,30 @@ impl Frame {
 }
 
 impl Surface {
+    /// Twice an 8K screen. Each pixel takes tens of bytes, and more for each light.
+    pub const MOST_PIXELS: u64 = 8192 * 8192;
+    pub const LONGEST_SIDE: u32 = 16_384;
+
+    /// Refuses a picture that no adapter is asked to draw.
+    pub fn check_size(size: UVec2) -> Result<()> {
+        if size.min_element() == 0 {
+            return Err(Error::Conflict("the picture must be at least one pixel each way"));
+        }
+        if size.max_element() > Self::LONGEST_SIDE || size.as_u64vec2().element_product() > Self::MOST_PIXELS {
+            return Err(Error::TooLarge {
+                what: "the picture".into(),
+                size: format!("{} by {} pixels", size.x, size.y),
+                limit: format!("{} on a side and {} in all", Self::LONGEST_SIDE, Self::MOST_PIXELS),
+            });
+        }
+        Ok(())
+    }
+
     /// Draws the stage as it was last posed.
     pub fn draw(commands: &mut Commands, stage: &Stage, shot: &Shot) -> Result<Self> {
         let gpu = commands.gpu;
+        Self::check_size(shot.size)?;
         gpu.check_side("the picture", shot.size.max_element())?;
-        if shot.size.min_element() == 0 {
-            return Err(Error::Conflict("the picture must be at least one pixel each way"));
-        }
         if !(1..=MAX_LIGHTS).contains(&shot.lights.len()) {
             return Err(Error::Conflict("a view has from 1 to 16 lights"));
         }

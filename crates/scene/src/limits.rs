@@ -4,10 +4,14 @@ const MIB: u64 = 1 << 20;
 
 /// The bytes of a file together with its buffers and images.
 pub const FILE_BYTES: u64 = 4096 * MIB;
-/// Nodes, accessors and all other objects in a file's JSON.
+/// All the objects and arrays in a file's JSON.
 pub const JSON_OBJECTS: u64 = 20_000_000;
+/// They may be nested to any depth.
+pub const NODES: u64 = 4_000_000;
 /// Stored triangles: a mesh counts once, however many instances it has.
 pub const TRIANGLES: u64 = 100_000_000;
+/// Triangles with every instance counted. A small file could otherwise ask for a frame that takes hours.
+pub const PLACED_TRIANGLES: u64 = 2_000_000_000;
 /// The corners of one OBJ face. The time to split a concave face grows faster than their number.
 pub const FACE_CORNERS: u64 = 10_000;
 pub const INSTANCES: u64 = 10_000_000;

@@ -19,10 +19,10 @@ pub enum Cause {
     LfsPointer,
     #[error("it is a URL, and those are never fetched")]
     Url,
-    #[error("it is not a glTF or GLB file")]
+    #[error("it is not a glTF, GLB or OBJ file")]
     UnknownFormat,
-    #[error("{0} files are not read; export the scene as glTF or GLB")]
-    ForeignFormat(&'static str),
+    #[error("{format} files are not read; {advice}")]
+    ForeignFormat { format: &'static str, advice: &'static str },
     #[error("{0} is not supported yet; export the scene as plain glTF or GLB")]
     Unsupported(String),
     #[error("its JSON is not valid glTF: {0}")]
@@ -39,6 +39,10 @@ pub enum Cause {
     NotFinite(String),
     #[error("it needs {found} {what}, and the limit is {limit}")]
     TooLarge { what: &'static str, found: u64, limit: u64 },
+    #[error("it needs about {mebibytes} MiB of memory, which the system will not give")]
+    NoRoom { mebibytes: u64 },
+    #[error("it is not a PNG, JPEG, WebP, KTX2, TGA or BMP image")]
+    UnknownImage,
     #[error("it has no triangles")]
     NoTriangles,
     #[error("{0}")]

@@ -8,7 +8,8 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
 use super::Cause;
-use super::budget::Budget;
+use super::budget::{Budget, check_room};
+use super::locate::locate;
 use crate::limits;
 
 pub struct Files<'a> {
@@ -18,7 +19,7 @@ pub struct Files<'a> {
 
 impl<'a> Files<'a> {
     pub fn beside(scene: &'a Path) -> Self {
-        Self { folder: scene.parent().unwrap_or(scene), bytes: Budget::new("bytes of files", limits::FILE_BYTES) }
+        Self { folder: scene.parent().unwrap_or(scene), bytes: file_bytes() }
     }
 
     pub fn bytes_read(&self) -> u64 {
@@ -40,26 +41,30 @@ impl<'a> Files<'a> {
         if let Some(data) = uri.strip_prefix("data:") {
             return decode_data(data);
         }
-        self.read(&self.folder.join(local_path(&percent_decode_str(uri).decode_utf8_lossy())?))
+        self.read(&self.path_of(uri)?)
+    }
+
+    /// Refuses files that are too large together, before the first of them is read.
+    pub fn check_total<'u>(&self, uris: impl Iterator<Item = &'u str>) -> Result<(), Cause> {
+        let paths = uris.filter(|uri| !uri.starts_with("data:")).map_while(|uri| self.path_of(uri).ok());
+        let sizes = paths.map_while(|path| Some(path.metadata().ok()?.len()));
+        file_bytes().spend(sizes.fold(self.bytes_read(), u64::saturating_add))
+    }
+
+    fn path_of(&self, uri: &str) -> Result<PathBuf, Cause> {
+        locate(self.folder, &percent_decode_str(uri).decode_utf8_lossy())
     }
 }
 
-fn local_path(name: &str) -> Result<PathBuf, Cause> {
-    let name = name.replace('\\', "/");
-    // Windows would take two slashes as a network share.
-    if name.contains("://") || name.starts_with("//") { Err(Cause::Url) } else { Ok(name.into()) }
+fn file_bytes() -> Budget {
+    Budget::new("bytes of files", limits::FILE_BYTES)
 }
 
-/// Finds a file by a path that may be one on its author's machine: if it is not there, it may be in `folder` itself.
-pub fn locate(folder: &Path, name: &str) -> Result<PathBuf, Cause> {
-    let named = folder.join(local_path(name)?);
-    let beside = folder.join(named.file_name().unwrap_or_default());
-    Ok(if !named.exists() && beside.is_file() { beside } else { named })
-}
-
-/// Some exporters write names in a legacy encoding, which must not stop a file.
-pub fn text(bytes: &[u8]) -> Cow<'_, str> {
-    String::from_utf8_lossy(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
+/// UTF-8, or what a byte-order mark says. Some exporters write names in a legacy encoding, which must not stop a file.
+pub fn text(bytes: &[u8]) -> Result<Cow<'_, str>, Cause> {
+    // A byte that is not UTF-8 becomes three.
+    check_room(3 * bytes.len() as u64)?;
+    Ok(encoding_rs::UTF_8.decode(bytes).0)
 }
 
 /// What to call a buffer or an image in a message.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::Cursor;
 use std::sync::Mutex;
 
-use image::{ImageReader, Limits, RgbaImage};
+use image::{ImageFormat, ImageReader, Limits, RgbaImage};
 use rayon::prelude::*;
 
 use super::budget::Budget;
@@ -14,9 +14,14 @@ use crate::limits;
 /// An image file's bytes, or why they could not be had.
 pub type Encoded<'a> = Result<Cow<'a, [u8]>, Cause>;
 
+/// Each texture is held three times while it is sent to a GPU that shares the system's memory.
+pub fn texture_memory() -> Budget {
+    Budget::new("bytes of textures", limits::TEXTURE_BYTES).in_memory(3)
+}
+
 pub fn decode_all(images: Vec<Encoded>, progress: Progress) -> Vec<Result<RgbaImage, Cause>> {
     // Headers are read in order first, so that which image passes the limit does not depend on timing.
-    let memory = Budget::new("bytes of textures", limits::TEXTURE_BYTES);
+    let memory = texture_memory();
     let admitted: Vec<_> = images.into_iter().map(|image| admit(image, &memory)).collect();
     let (done, total) = (Mutex::new(0.0), admitted.len() as f32);
     let decode = |bytes: Encoded| {
@@ -32,11 +37,17 @@ pub fn decode_all(images: Vec<Encoded>, progress: Progress) -> Vec<Result<RgbaIm
 
 fn admit<'a>(image: Encoded<'a>, memory: &Budget) -> Encoded<'a> {
     let bytes = image?;
-    let (width, height) =
-        if ktx2::is_ktx2(&bytes) { ktx2::dimensions(&bytes)? } else { reader(&bytes)?.into_dimensions()? };
+    let (width, height) = if ktx2::is_ktx2(&bytes) { ktx2::dimensions(&bytes)? } else { dimensions(&bytes)? };
     Budget::new("pixels on a side", limits::TEXTURE_SIDE.into()).spend(width.max(height).into())?;
     memory.spend(u64::from(width) * u64::from(height) * 4)?;
     Ok(bytes)
+}
+
+fn dimensions(bytes: &[u8]) -> Result<(u32, u32), Cause> {
+    let reader = reader(bytes)?;
+    let is_guess = reader.format().is_none_or(|format| format == ImageFormat::Tga || !format.reading_enabled());
+    let size = reader.into_dimensions().map_err(|cause| if is_guess { Cause::UnknownImage } else { cause.into() })?;
+    if size.0 == 0 || size.1 == 0 { Err(Cause::Malformed("it has no pixels".into())) } else { Ok(size) }
 }
 
 fn pixels(bytes: &[u8]) -> Result<RgbaImage, Cause> {
@@ -44,7 +55,8 @@ fn pixels(bytes: &[u8]) -> Result<RgbaImage, Cause> {
 }
 
 fn reader(bytes: &[u8]) -> Result<ImageReader<Cursor<&[u8]>>, Cause> {
-    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    // TGA alone has no signature.
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Tga).with_guessed_format()?;
     let mut allowed = Limits::default();
     // The largest texture, at 16 bits a channel.
     allowed.max_alloc = Some(u64::from(limits::TEXTURE_SIDE).pow(2) * 8);

@@ -3,9 +3,11 @@
 mod budget;
 mod error;
 mod files;
+mod foreign;
 mod gltf;
 mod images;
 mod ktx2;
+mod locate;
 mod obj;
 
 use std::path::Path;
@@ -28,11 +30,8 @@ pub fn open(path: &Path, progress: &(dyn Fn(f32) + Sync)) -> Result<Scene, Error
 
 fn read(path: &Path, progress: Progress) -> Result<Scene, Cause> {
     let files = Files::beside(path);
-    match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        "obj" => obj::read(files.read(path)?, &files, progress),
-        "fbx" => Err(Cause::ForeignFormat("FBX")),
-        "usd" | "usda" | "usdc" | "usdz" => Err(Cause::ForeignFormat("USD")),
-        "blend" => Err(Cause::ForeignFormat("Blender")),
-        _ => gltf::read(&files.read(path)?, &files, progress),
-    }
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    foreign::check(&extension)?;
+    let bytes = files.read(path)?;
+    if extension == "obj" { obj::read(bytes, &files, progress) } else { gltf::read(&bytes, &files, progress) }
 }

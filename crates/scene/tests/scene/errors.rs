@@ -25,13 +25,10 @@ fn a_file_cut_anywhere_is_cut_short() {
 fn other_files_are_told_apart() {
     for (name, bytes, cause) in [
         ("a.glb", "version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
-        ("a.glb", "", "not a glTF or GLB file"),
+        ("a.glb", "", "not a glTF, GLB or OBJ file"),
         ("a.glb", "glTF\x02\0\0\0\x04\0\0\0", "a length of 4 bytes"),
         ("a.gltf", r#"{"nodes": 3}"#, "line 1 column 11"),
         ("a.gltf", r#"{"asset": {"version": "1.0"}, "nodes": {}}"#, "glTF 1 is not supported"),
-        ("a.FBX", "", "FBX files are not read; export the scene as glTF"),
-        ("a.usdz", "", "USD files are not read"),
-        ("a.blend", "", "Blender files are not read"),
         ("a.obj", "", "no triangles"),
     ] {
         assert_refused(open_among(&[(name, bytes.as_bytes())]), cause);
@@ -66,12 +63,8 @@ fn bad_vertices_are_named() {
 }
 
 #[test]
-fn a_huge_count_in_a_small_file_is_refused() {
-    let mut file = File::triangle();
-    file.json["accessors"][0]["count"] = json!(3_000_000_000_u64);
-    assert_refused(file.try_open(), "needs 36000000000 bytes and has 36");
-    file.json["accessors"][0]["bufferView"].take();
-    assert_refused(file.try_open(), "1000000000 triangles, and the limit is 100000000");
-    file.json["accessors"][0]["count"] = json!(270_000_000);
-    assert_refused(file.try_open(), "bytes unpacked");
+fn other_formats_are_told_the_way_to_gltf() {
+    for name in ["a.FBX", "a.usd", "a.usda", "a.usdc", "a.usdz", "a.blend", "a.stl", "a.ply"] {
+        assert_refused(open_among(&[(name, b"?")]), "in Blender, and choose File > Export > glTF 2.0");
+    }
 }

@@ -126,7 +126,9 @@ impl File {
 pub fn open_among(files: &[(&str, &[u8])]) -> Result<Scene, Error> {
     let folder = tempfile::tempdir().unwrap();
     for (name, bytes) in files {
-        std::fs::write(folder.path().join(name), bytes).unwrap();
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
     }
     shadowlab_scene::open(&folder.path().join(files[0].0), &|_| {})
 }

@@ -10,6 +10,7 @@ mod draco;
 mod errors;
 mod file;
 mod geometry;
+mod limits;
 mod materials;
 mod meshopt_views;
 mod mutation;

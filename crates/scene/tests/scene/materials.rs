@@ -83,3 +83,11 @@ fn a_required_look_does_not_stop_a_file_and_diffuse_is_base_colour() {
         file.with("extensionsRequired", json!(["KHR_materials_pbrSpecularGlossiness", "KHR_materials_sheen"])).open();
     assert_eq!(scene.materials[0].base_colour, Vec4::new(0.5, 0.25, 0.0, 1.0));
 }
+
+#[test]
+fn no_extension_of_a_material_stops_a_file_whatever_its_name() {
+    let looks = json!({"ACME_glitter": {"flakes": [1, null]}, "KHR_blend": null, "KHR_materials_ior": 7});
+    let file = with_material(json!({"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0]}, "extensions": looks}));
+    let scene = file.with("extensionsRequired", json!(["ACME_glitter", "KHR_blend", "KHR_xmp_json_ld"])).open();
+    assert_eq!(scene.materials[0].base_colour, Vec4::new(1.0, 0.0, 0.0, 1.0));
+}

@@ -57,7 +57,7 @@ fn any_one_number_may_be_changed() {
 }
 
 const OBJ: &str = "mtllib a.mtl \n v 0 0 0 1 0 0 \n v 2 0 0 \n v 1 1 0 \n v 1 3 0 \n vt 0 1 \n vn 0 0 1 \n \
-    f 1 2 3 \n usemtl a \n f 2/1/1 3//1 4/-1 -4 \n l 1 2";
+    f 1 2 3 \n usemtl a \n s 1 \n f 2/1/1 3//1 4/-1 -4 \n l 1 2";
 const MTL: &str = "newmtl a \n Kd 1 0 0 \n d 0.7 \n map_Kd -s 2 2 a.png \n map_d -clamp on a.png";
 
 fn change_words(text: &str, changes: &[(Index, &str)]) -> String {
@@ -69,7 +69,8 @@ fn change_words(text: &str, changes: &[(Index, &str)]) -> String {
 }
 
 fn awkward_words() -> impl Strategy<Value = Vec<(Index, &'static str)>> {
-    let words = " 0 1 -1 -9 1/-9 1//-9223372036854775808 / nan inf 1e39 1e-300 \n \\\n # é \" f v vt vn Kd -o usemtl";
+    let words =
+        " 0 1 -1 -9 1/-9 1//-9223372036854775808 / nan inf 1e39 1e-300 \n \\\n # é \" f v vt vn Kd -o usemtl s , \r";
     prop::collection::vec((any::<Index>(), select(words.split(' ').collect::<Vec<_>>())), 0..4)
 }
 

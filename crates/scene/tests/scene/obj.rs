@@ -28,6 +28,10 @@ fn a_triangle_may_be_spelled_many_ways() {
     for obj in [
         format!("\u{feff}{}", plain.replace('\n', "\r\n").replace(' ', "\t")),
         plain.replace('\n', " # note\n"),
+        plain.replace('\n', "\r"),
+        plain.replace('0', "0,0"),
+        format!("{CORNERS}f 1 2 3\0\x1a"),
+        format!("{CORNERS}vn -1.#IND00 -1.#IND00 -1.#IND00\nvt -nan(ind) 1.#QNAN\nf 1/1/1 2/1/1 3/1/1"),
         format!("{CORNERS}f -3 -2 -1\nv 9 9 9"),
         format!("{CORNERS}f 1 \\\n2 3"),
         format!("{CORNERS}f 1/1/1 2/2/2 3/3/3"),
@@ -36,6 +40,47 @@ fn a_triangle_may_be_spelled_many_ways() {
         let scene = open(&obj, &[]);
         assert_eq!(scene.meshes[0].corners().collect::<Vec<_>>(), [Vec3::ZERO, Vec3::X, Vec3::Y], "{obj}");
         assert!(scene.materials[0].double_sided);
+    }
+}
+
+#[test]
+fn utf_16_is_known_by_its_mark() {
+    let text = format!("\u{feff}{CORNERS}f 1 2 3");
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<_> = text.encode_utf16().flat_map(order).collect();
+        assert_eq!(open_among(&[("a.obj", &bytes)]).unwrap().triangle_count(), 1);
+    }
+}
+
+#[test]
+fn faces_of_one_smoothing_group_share_normals_where_they_meet() {
+    // A floor and a wall meet along the x axis, and the floor is split so that its corners have unequal shares.
+    let normals_at_origin = |floor: &str, wall: &str| {
+        let corners = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nvn 1 0 0";
+        let scene = open(&format!("{corners}\n{floor}\nf 1 2 3 4\n{wall}"), &[]);
+        let vertices = scene.meshes.iter().flat_map(|mesh| mesh.positions.iter().zip(&mesh.normals));
+        vertices.filter(|(at, _)| **at == Vec3::ZERO).map(|(_, normal)| (*normal * 1e3).round()).collect::<Vec<_>>()
+    };
+    let ([x, y, z], between) = (Vec3::AXES.map(|axis| axis * 1e3), Vec3::new(0.0, 707.0, 707.0));
+    assert_eq!(normals_at_origin("s 1", "f 1 5 2"), [between]);
+    assert_eq!(normals_at_origin("s on", "usemtl brick\nf 1 5 2"), [between; 2]);
+    assert_eq!(normals_at_origin("s 1", "s 2\nf 1 5 2"), [z, y]);
+    assert_eq!(normals_at_origin("s 1", "s off\nf 1 5 2"), [z, Vec3::ZERO]);
+    assert_eq!(normals_at_origin("s 1", "f 1//1 5//1 2//1"), [z, x]);
+    assert_eq!(normals_at_origin("s 0", "f 1 5 2"), []);
+}
+
+#[test]
+fn a_texture_is_found_in_any_format_and_by_the_end_of_its_path_in_any_case() {
+    for (format, written, stored) in [
+        (ImageFormat::Tga, "leaf.tga", "leaf.tga"),
+        (ImageFormat::Bmp, "LEAF.BMP", "leaf.bmp"),
+        (ImageFormat::Png, "D:\\work\\tree\\Maps\\Leaf.png", "maps/leaf.png"),
+        (ImageFormat::Png, "leaf.jpg", "leaf.jpg"),
+    ] {
+        let scene = with_material(&format!("Kd spectral a.rfl\rmap_Kd {written}"), &[(stored, &picture(format, 3))]);
+        assert_eq!(scene.warnings, [""; 0]);
+        assert_eq!(scene.textures[0].image[(2, 1)].0, [200, 100, 50, 255]);
     }
 }
 
@@ -92,9 +137,9 @@ fn what_cannot_be_had_is_one_warning_that_names_it() {
         (naming("mtllib gone.mtl"), "\"gone.mtl\" is left out"),
         (naming("mtllib file:///a.mtl"), "never fetched"),
         (naming(""), "material \"leaf\" is in no material library"),
-        (with_material("Kd", &[]), "\"a.mtl\" is left out: line 2"),
+        (open(&format!("mtllib a.mtl\n{CORNERS}f 1 2 3"), &[("a.mtl", b"?")]), "\"a.mtl\" is left out"),
         (with_material("map_Kd gone.png", &[]), "\"gone.png\" is left out"),
-        (with_material("map_d bad.png", &[("bad.png", b"?")]), "\"bad.png\" is left out"),
+        (with_material("map_d bad.png", &[("bad.png", b"?")]), "\"bad.png\" is left out: it is not a PNG"),
         (with_material("map_Kd file:///leaf.png", &[]), "never fetched"),
     ] {
         assert!(matches!(&scene.warnings[..], [warning] if warning.contains(expected)), "{:?}", scene.warnings);

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use super::meshopt::{self, Decoded};
-use super::schema::{Accessor, Buffer, Header, Root, View};
+use super::schema::{Accessor, Buffer, Root, View};
 use crate::import::Cause;
 use crate::import::budget::Budget;
 use crate::import::error::item;
-use crate::import::files::{Files, describe, text};
+use crate::import::files::{Files, describe};
 use crate::limits;
 
 pub struct Document<'a> {
@@ -23,8 +23,9 @@ pub struct Document<'a> {
 impl<'a> Document<'a> {
     pub fn parse(bytes: &'a [u8], files: &Files) -> Result<Self, Cause> {
         let (json, mut chunk) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
-        let root = parse_json(&json)?;
-        root.extensions_required.iter().try_for_each(|name| check_required(name))?;
+        let root = super::json::parse(&json)?;
+        let needed = root.buffers.iter().filter(|buffer| !buffer.extensions.meshopt.fallback);
+        files.check_total(needed.filter_map(|buffer| buffer.uri.as_deref()))?;
         let buffers = root.buffers.iter().enumerate().map(|(index, buffer)| match buffer.uri.as_deref() {
             // It repeats the compressed views for readers that cannot decode them, and need not exist.
             _ if buffer.extensions.meshopt.fallback => Ok(Cow::default()),
@@ -39,7 +40,7 @@ impl<'a> Document<'a> {
             root,
             buffers,
             decoded,
-            memory: Budget::new("bytes unpacked", limits::unpacked_bytes(files.bytes_read())),
+            memory: Budget::new("bytes unpacked", limits::unpacked_bytes(files.bytes_read())).in_memory(2),
         })
     }
 
@@ -95,31 +96,4 @@ fn split_glb(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>), Cause> {
     let glb = gltf::Glb::from_slice(start(length)?);
     let glb = glb.map_err(|error| Cause::Malformed(format!("its GLB container is broken: {error}")))?;
     Ok((glb.json, glb.bin))
-}
-
-fn parse_json(json: &[u8]) -> Result<Root, Cause> {
-    // Some exporters pad with zeros.
-    let text = text(json);
-    let text = text.trim_end_matches('\0');
-    if !text.trim_start().starts_with('{') {
-        return Err(Cause::UnknownFormat);
-    }
-    Budget::new("JSON objects", limits::JSON_OBJECTS).spend(text.bytes().filter(|&byte| byte == b'{').count() as u64)?;
-    serde_json::from_str(text).map_err(|error| match serde_json::from_str::<Header>(text) {
-        Ok(Header { asset }) if asset.version.starts_with('1') => Cause::Unsupported("glTF 1".into()),
-        _ if error.is_eof() => Cause::Malformed(format!("its JSON is cut short at line {}", error.line())),
-        _ => error.into(),
-    })
-}
-
-fn check_required(extension: &str) -> Result<(), Cause> {
-    match extension {
-        "KHR_draco_mesh_compression" | "EXT_meshopt_compression" | "KHR_meshopt_compression" => Ok(()),
-        "KHR_mesh_quantization" | "EXT_mesh_gpu_instancing" => Ok(()),
-        // These are read, or change only how a surface looks.
-        _ if ["_materials_", "_texture_", "_lights_", "_techniques_"].iter().any(|kind| extension.contains(kind)) => {
-            Ok(())
-        }
-        _ => Err(Cause::Unsupported(format!("the extension {extension:?}"))),
-    }
 }

@@ -12,17 +12,20 @@ use crate::limits;
 /// About what the decoder holds for each face while it rebuilds the connectivity.
 const WORKING_BYTES_PER_FACE: u64 = 64;
 
-pub fn unpack_all(document: &mut Document) -> Result<(), Cause> {
+/// Says whether there were any.
+pub fn unpack_all(document: &mut Document) -> Result<bool, Cause> {
+    let mut any = false;
     let mut meshes = std::mem::take(&mut document.root.meshes);
     for (index, mesh) in meshes.iter_mut().enumerate() {
         for primitive in mesh.primitives.iter_mut().filter(|primitive| !primitive.is_points_or_lines()) {
             if let Some(packed) = primitive.extensions.draco.take() {
                 unpack(document, primitive, packed).map_err(|cause| cause.within(format!("mesh {index}")))?;
+                any = true;
             }
         }
     }
     document.root.meshes = meshes;
-    Ok(())
+    Ok(any)
 }
 
 fn unpack(document: &mut Document, primitive: &mut Primitive, packed: DracoPrimitive) -> Result<(), Cause> {

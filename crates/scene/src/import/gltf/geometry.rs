@@ -13,10 +13,9 @@ use super::primitive;
 use super::rigging::{Placement, Rigging};
 use super::schema::Attributes;
 use crate::animation::Key;
-use crate::import::budget::Budget;
 use crate::import::error::item;
 use crate::import::{Cause, Progress};
-use crate::{Instance, Mesh, Scene, limits};
+use crate::{Instance, Mesh, Scene};
 
 struct Geometry<'a> {
     scene: Scene,
@@ -27,8 +26,6 @@ struct Geometry<'a> {
     parts: HashMap<(usize, bool), Range<usize>>,
     /// The deforming meshes that have an instance already.
     taken: HashSet<usize>,
-    triangles: Budget,
-    instances: Budget,
     skipped: usize,
 }
 
@@ -42,8 +39,6 @@ pub fn read(document: &Document, hierarchy: &Hierarchy, progress: Progress) -> R
         document,
         parts: HashMap::new(),
         taken: HashSet::new(),
-        triangles: Budget::new("triangles", limits::TRIANGLES),
-        instances: Budget::new("instances", limits::INSTANCES),
         skipped: 0,
     };
     for &index in &hierarchy.shown {
@@ -76,7 +71,7 @@ impl Geometry<'_> {
                 continue;
             }
             let surface = self.materials.surface(&self.document.root, source.material)?;
-            let mesh = primitive::read(self.document, source, surface, skinned, &self.triangles);
+            let mesh = primitive::read(self.document, source, surface, skinned);
             self.scene.meshes.extend(mesh.map_err(|cause| cause.within(format!("mesh {index}")))?);
         }
         Ok(first..self.scene.meshes.len())
@@ -85,7 +80,6 @@ impl Geometry<'_> {
     fn place(&mut self, node: usize, meshes: Range<usize>) -> Result<(), Cause> {
         let copies = copies(self.document, &self.document.root.nodes[node].extensions.instancing.attributes)?;
         let count = copies.len().saturating_mul(meshes.len());
-        self.instances.spend(count as u64)?;
         self.document.memory.spend_on::<Instance>(count)?;
         for node_from_mesh in copies {
             for shared in meshes.clone() {
@@ -103,7 +97,6 @@ impl Geometry<'_> {
         if !mesh.deforms() || self.taken.insert(index) {
             return Ok(index);
         }
-        self.triangles.spend(mesh.indices.len() as u64 / 3)?;
         self.document.memory.spend(bytes_of(mesh) as u64)?;
         self.scene.meshes.push(mesh.clone());
         Ok(self.scene.meshes.len() - 1)

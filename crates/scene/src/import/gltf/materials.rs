@@ -47,8 +47,10 @@ impl Materials {
         Ok(*self.surfaces.entry(index).or_insert_with(|| {
             let colour = source.extensions.glossy.as_ref().unwrap_or(&source.pbr_metallic_roughness);
             let texture = colour.base_color_texture.as_ref();
+            // Some exporters leave out the alpha.
+            let channel = |at| colour.base_color_factor.iter().flatten().nth(at).copied().unwrap_or(1.0);
             let material = Material {
-                base_colour: colour.base_color_factor.unwrap_or(Vec4::ONE).clamp(Vec4::ZERO, Vec4::ONE),
+                base_colour: Vec4::from_array(std::array::from_fn(channel)).clamp(Vec4::ZERO, Vec4::ONE),
                 texture: None,
                 alpha_cutoff: match source.alpha_mode {
                     AlphaMode::Opaque => None,

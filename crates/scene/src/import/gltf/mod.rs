@@ -1,11 +1,13 @@
 //! glTF 2.0 and GLB.
 
 mod accessor;
+mod census;
 mod clips;
 mod document;
 mod draco;
 mod geometry;
 mod hierarchy;
+mod json;
 mod materials;
 mod meshopt;
 mod primitive;
@@ -22,9 +24,13 @@ use crate::{FileCounts, Scene};
 
 pub fn read(bytes: &[u8], files: &Files, progress: Progress) -> Result<Scene, Cause> {
     let mut document = Document::parse(bytes, files)?;
-    draco::unpack_all(&mut document)?;
+    let hierarchy = Hierarchy::of(&document.root)?;
+    census::check(&document.root, &hierarchy)?;
+    if draco::unpack_all(&mut document)? {
+        // A Draco stream has counts of its own.
+        census::check(&document.root, &hierarchy)?;
+    }
     let root = &document.root;
-    let hierarchy = Hierarchy::of(root)?;
     let (mut scene, materials) = geometry::read(&document, &hierarchy, &|done| progress(0.1 + 0.4 * done))?;
     staging::read(root, &hierarchy, &mut scene)?;
     materials.load(&document, files, &mut scene, &|done| progress(0.5 + 0.5 * done));

@@ -7,12 +7,15 @@ use super::document::Document;
 use super::materials::Surface;
 use super::schema::{Attributes, Primitive};
 use crate::import::Cause;
-use crate::import::budget::Budget;
 use crate::{Influence, Mesh, Morph};
 
 impl Primitive {
     pub fn is_points_or_lines(&self) -> bool {
         self.mode.is_some_and(|mode| !matches!(mode, TRIANGLES | TRIANGLE_STRIP | TRIANGLE_FAN))
+    }
+
+    pub fn triangle_count(&self, corners: usize) -> usize {
+        if self.mode.is_none_or(|mode| mode == TRIANGLES) { corners / 3 } else { corners.saturating_sub(2) }
     }
 }
 
@@ -22,11 +25,10 @@ pub fn read(
     primitive: &Primitive,
     surface: Surface,
     skinned: bool,
-    triangles: &Budget,
 ) -> Result<Option<Mesh>, Cause> {
     let attributes = &primitive.attributes;
     let Some(positions) = document.attribute::<3>(attributes, "POSITION")? else { return Ok(None) };
-    let mut indices = triangle_list(document, primitive, positions.count, triangles)?;
+    let mut indices = triangle_list(document, primitive, positions.count)?;
     if indices.is_empty() {
         return Ok(None);
     }
@@ -69,17 +71,11 @@ fn strongest_four(pulls: impl Iterator<Item = (u32, f32)>) -> Influence {
     Influence { joints: std::array::from_fn(|at| kept[at].0), weights: weights.into() }
 }
 
-fn triangle_list(
-    document: &Document,
-    primitive: &Primitive,
-    vertices: usize,
-    triangles: &Budget,
-) -> Result<Vec<u32>, Cause> {
+fn triangle_list(document: &Document, primitive: &Primitive, vertices: usize) -> Result<Vec<u32>, Cause> {
     let indices = primitive.indices.map(|index| document.accessor::<1>(index)).transpose()?;
     let corners = indices.as_ref().map_or(vertices, |indices| indices.count);
     let mode = primitive.mode.unwrap_or(TRIANGLES);
-    let count = if mode == TRIANGLES { corners / 3 } else { corners.saturating_sub(2) };
-    triangles.spend(count as u64)?;
+    let count = primitive.triangle_count(corners);
     document.memory.spend_on::<[u32; 3]>(count)?;
     let mut list = Vec::with_capacity(count * 3);
     for at in 0..count {

@@ -5,8 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DMat4, DQuat, DVec3, Vec2, Vec4};
+use glam::{DMat4, DQuat, DVec3, Vec2};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use crate::animation::Interpolation;
 
@@ -115,9 +116,12 @@ objects! {
         double_sided: bool,
         extensions: MaterialExtensions,
     }
-    struct MaterialExtensions { #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] glossy: Option<Colour> }
+    struct MaterialExtensions {
+        #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] glossy: Option<Colour>,
+        #[serde(flatten)] others: BTreeMap<String, IgnoredAny>,
+    }
     struct Colour {
-        #[serde(alias = "diffuseFactor")] base_color_factor: Option<Vec4>,
+        #[serde(alias = "diffuseFactor")] base_color_factor: Option<Vec<f32>>,
         #[serde(alias = "diffuseTexture")] base_color_texture: Option<TextureUse>,
     }
     struct TextureUse { index: usize, tex_coord: u32, extensions: TextureUseExtensions }

@@ -1,10 +1,10 @@
 //! Makes one mesh of all the faces that share a material.
 
 use glam::{DAffine3, DVec2, DVec3, Vec2, Vec3};
-use indexmap::IndexMap;
 
 use super::polygon::triangulate;
-use super::statements::Statements;
+use super::smoothing::Smoothing;
+use super::statements::{Group, Statements};
 use crate::builder::linear;
 use crate::import::Cause;
 use crate::import::budget::Budget;
@@ -16,17 +16,23 @@ pub fn read(statements: &Statements) -> Result<Scene, Cause> {
     let origin = origin(&models)?;
     // Scanners write colours from 0 to 255 as well as from 0 to 1.
     let in_bytes = models.iter().flat_map(|model| &model.mesh.vertex_color).any(|&channel| channel >= 2.0);
-    let mut by_material = IndexMap::<usize, Mesh>::new();
+    let meshes = (0..statements.materials.len()).map(|material| Mesh { material, ..Mesh::default() });
+    let (mut meshes, mut smoothing) = (meshes.collect::<Vec<_>>(), Smoothing::default());
     for tobj::Model { name, mesh: source } in models {
-        let material = name.parse().unwrap_or_default();
-        let mesh = by_material.entry(material).or_insert_with(|| Mesh { material, ..Mesh::default() });
+        let group = Group::named(&name);
+        let mesh = &mut meshes[group.material];
+        let (first_vertex, first_index) = (mesh.positions.len(), mesh.indices.len());
         append_faces(mesh, &source);
         mesh.positions.extend(vectors(&source.positions).map(|position| (position - origin).as_vec3()));
         mesh.normals.extend(vectors(&source.normals).map(|normal| normal.as_vec3().normalize_or_zero()));
         mesh.uvs.extend(source.texcoords.as_chunks().0.iter().map(|&[u, v]| DVec2::new(u, v).as_vec2()));
         mesh.colours.extend(vectors(&source.vertex_color).map(|written| colour(written, in_bytes)));
+        if let Some(smooth) = group.smoothing {
+            smoothing.add(smooth, group.material, mesh, first_vertex, first_index);
+        }
     }
-    let mut meshes: Vec<_> = by_material.into_values().filter(|mesh| !mesh.indices.is_empty()).collect();
+    smoothing.finish(&mut meshes);
+    meshes.retain(|mesh| !mesh.indices.is_empty());
     if meshes.is_empty() {
         return Err(Cause::NoTriangles);
     }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use indexmap::IndexSet;
 
-use super::{numbers, parse, split_word};
+use super::{lines, number, numbers, parse, split_word};
 use crate::import::Cause;
-use crate::import::files::{Files, locate, text};
+use crate::import::files::{Files, text};
+use crate::import::locate::locate;
 
 #[derive(Default)]
 pub struct Library {
@@ -31,7 +32,7 @@ pub fn read(statements: &IndexSet<String>, files: &Files, warnings: &mut Vec<Str
 impl Library {
     fn add(&mut self, name: &str, files: &Files) -> Result<(), Cause> {
         let path = locate(files.folder, name)?;
-        let tidied: String = text(&files.read(&path)?).lines().map(|line| tidy(line) + "\n").collect();
+        let tidied: String = lines(&text(&files.read(&path)?)?).map(|line| tidy(line) + "\n").collect();
         let (materials, _) = parse(&tidied, |unread| tobj::load_mtl_buf(unread))?;
         if materials.is_empty() {
             return Err(Cause::Malformed("it has no materials".into()));
@@ -57,14 +58,14 @@ fn file_names(names: &str) -> Vec<&str> {
 fn tidy(line: &str) -> String {
     let (keyword, rest) = split_word(line);
     match keyword.to_ascii_lowercase().as_str() {
-        "newmtl" => format!("newmtl {rest}"),
-        "kd" => {
-            // One number is a grey. tobj panics on fewer than three.
-            let mut channels = numbers(rest);
-            let red = channels.next().unwrap_or("missing");
-            format!("Kd {red} {} {}", channels.next().unwrap_or(red), channels.next().unwrap_or(red))
-        }
-        "d" => format!("d {}", numbers(rest).last().unwrap_or_default()),
+        "newmtl" if !rest.is_empty() => format!("newmtl {rest}"),
+        "kd" => match numbers(rest).map_while(number).collect::<Vec<_>>()[..] {
+            [red, green, blue, ..] => format!("Kd {red} {green} {blue}"),
+            [grey, ..] => format!("Kd {grey} {grey} {grey}"),
+            // A spectrum, or XYZ.
+            [] => String::new(),
+        },
+        "d" => numbers(rest).filter_map(number).last().map_or_else(String::new, |opacity| format!("d {opacity}")),
         "map_kd" if !rest.is_empty() => format!("map_Kd {rest}"),
         "map_d" if !rest.is_empty() => format!("map_d {rest}"),
         _ => String::new(),

@@ -11,11 +11,11 @@ use indexmap::IndexSet;
 
 use super::library::Library;
 use super::texture_map::TextureMap;
-use crate::import::budget::Budget;
-use crate::import::files::{Files, locate};
-use crate::import::images::decode_all;
+use crate::import::files::Files;
+use crate::import::images::{decode_all, texture_memory};
+use crate::import::locate::locate;
 use crate::import::{Cause, Progress};
-use crate::{Material, Scene, Texture, Wrap, limits};
+use crate::{Material, Scene, Texture, Wrap};
 
 /// The colour map and the opacity map of a material.
 type Maps<T> = [Option<T>; 2];
@@ -79,7 +79,7 @@ fn left_out(name: &str, cause: &Cause) -> String {
 }
 
 fn attach(wanted: Vec<(usize, Maps<usize>, Wrap)>, images: &[Option<RgbaImage>], scene: &mut Scene) {
-    let memory = Budget::new("bytes of textures", limits::TEXTURE_BYTES);
+    let memory = texture_memory();
     let mut made = HashMap::new();
     for (material, places, wrap) in wanted {
         let maps @ [colour, opacity] = places.map(|place| images[place?].as_ref());

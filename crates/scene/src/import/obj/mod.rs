@@ -4,6 +4,7 @@ mod geometry;
 mod library;
 mod materials;
 mod polygon;
+mod smoothing;
 mod statements;
 mod texture_map;
 
@@ -14,7 +15,8 @@ use super::{Cause, Progress};
 use crate::Scene;
 
 pub fn read(bytes: Vec<u8>, files: &Files, progress: Progress) -> Result<Scene, Cause> {
-    let statements = Statements::tidy(&text(&bytes))?;
+    statements::check_size(&bytes)?;
+    let statements = Statements::tidy(&text(&bytes)?)?;
     drop(bytes);
     progress(0.2);
     let mut scene = geometry::read(&statements)?;
@@ -26,15 +28,25 @@ pub fn read(bytes: Vec<u8>, files: &Files, progress: Progress) -> Result<Scene, 
     Ok(scene)
 }
 
-/// The first word of a line, and the rest.
+/// A line may also end in a carriage return alone, as on the classic Mac.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split('\r'))
+}
+
+/// The first word of a line, and the rest. Some exporters end a file with zeros, or with Ctrl-Z.
 fn split_word(line: &str) -> (&str, &str) {
-    let line = line.trim();
+    let line = line.trim_matches(|letter: char| letter.is_whitespace() || letter.is_control());
     line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
 /// The words before any comment. Names may hold a `#`, so this is for numbers only.
 fn numbers(text: &str) -> impl Iterator<Item = &str> {
     text.split_once('#').map_or(text, |(before, _)| before).split_whitespace()
+}
+
+/// An exporter that follows its locale writes a decimal comma.
+fn number(word: &str) -> Option<f64> {
+    word.parse().or_else(|_| word.replace(',', ".").parse()).ok()
 }
 
 /// Runs one of tobj's parsers, whose errors do not say where they are.

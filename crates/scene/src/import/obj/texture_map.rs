@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::split_word;
+use super::{number, split_word};
 use crate::Wrap;
 
 pub struct TextureMap<'a> {
@@ -45,8 +45,8 @@ impl<'a> TextureMap<'a> {
 fn take_numbers<'a>(mut text: &'a str, kept: &mut Vec2) -> &'a str {
     for slot in [&mut kept.x, &mut kept.y, &mut 0.0] {
         let (word, rest) = split_word(text);
-        let Ok(number) = word.parse() else { break };
-        (*slot, text) = (number, rest);
+        let Some(number) = number(word) else { break };
+        (*slot, text) = (number as f32, rest);
     }
     text
 }

@@ -1,0 +1,80 @@
+//! Parses a glTF file's JSON, if it is within the limits and requires nothing that is not understood.
+
+use std::collections::HashSet;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::schema::{Header, Node, Root};
+use crate::import::Cause;
+use crate::import::budget::{Budget, check_room};
+use crate::import::files::text;
+use crate::limits;
+
+pub fn parse(json: &[u8]) -> Result<Root, Cause> {
+    let text = text(json)?;
+    // Some exporters pad with zeros.
+    let text = text.trim_end_matches('\0');
+    if !text.trim_start().starts_with('{') {
+        return Err(Cause::UnknownFormat);
+    }
+    check_size(text)?;
+    let root: Root = serde_json::from_str(text).map_err(|error| match serde_json::from_str::<Header>(text) {
+        Ok(Header { asset }) if asset.version.starts_with('1') => Cause::Unsupported("glTF 1".into()),
+        _ if error.is_eof() => Cause::Malformed(format!("its JSON is cut short at line {}", error.line())),
+        _ => error.into(),
+    })?;
+    check_required(&root)?;
+    Ok(root)
+}
+
+/// Three bytes of JSON can make an object of hundreds.
+fn check_size(text: &str) -> Result<(), Cause> {
+    /// A list of these takes no memory.
+    #[derive(Deserialize)]
+    struct Counted {
+        nodes: Vec<IgnoredAny>,
+    }
+    let objects = text.bytes().filter(|byte| matches!(byte, b'{' | b'[')).count() as u64;
+    Budget::new("JSON objects and arrays", limits::JSON_OBJECTS).spend(objects)?;
+    if objects > limits::NODES {
+        let nodes = serde_json::from_str(text).map_or(0, |Counted { nodes }| nodes.len());
+        Budget::new("nodes", limits::NODES).spend(nodes as u64)?;
+    }
+    // A node is the largest object, and a list may have twice the room that it uses.
+    check_room(objects * 2 * size_of::<Node>() as u64)
+}
+
+fn check_required(root: &Root) -> Result<(), Cause> {
+    const READ: [&str; 5] = [
+        "KHR_draco_mesh_compression",
+        "EXT_meshopt_compression",
+        "KHR_meshopt_compression",
+        "KHR_mesh_quantization",
+        "EXT_mesh_gpu_instancing",
+    ];
+    /// Parts of the names of those that are about looks, metadata or behaviour, which move no triangle.
+    const HARMLESS: [&str; 12] = [
+        "_material",
+        "_texture",
+        "_lights_",
+        "_technique",
+        "_packing_",
+        "_xmp",
+        "_metadata",
+        "_features",
+        "_outline",
+        "_animation_pointer",
+        "_interactivity",
+        "_audio",
+    ];
+    let on_materials: HashSet<_> =
+        root.materials.iter().flat_map(|material| material.extensions.others.keys()).collect();
+    let is_known = |name: &&String| {
+        READ.contains(&name.as_str()) || HARMLESS.iter().any(|part| name.contains(part)) || on_materials.contains(name)
+    };
+    match root.extensions_required.iter().find(|name| !is_known(name)) {
+        Some(name) => Err(Cause::Unsupported(format!("the extension {name:?}"))),
+        None => Ok(()),
+    }
+}
