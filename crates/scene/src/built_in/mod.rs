@@ -5,6 +5,7 @@ mod garden;
 mod lamps;
 mod level;
 mod noise;
+mod pitfalls;
 mod plants;
 mod studies;
 mod textures;
@@ -41,6 +42,14 @@ pub const BUILT_IN: &[BuiltIn] = &[
     },
     BuiltIn { name: "lamps", about: "A court at night, with two point lights and two spots", fill: lamps::fill },
     BuiltIn { name: "walker", about: "A skinned walker, a turning windmill and a morphing flag", fill: walker::fill },
+    BuiltIn {
+        name: "avenue",
+        about: "A fence 200 m long, an awning, and a tower far behind the camera",
+        fill: pitfalls::avenue,
+    },
+    BuiltIn { name: "partition", about: "A point light beside a wall of 2 cm", fill: pitfalls::partition },
+    BuiltIn { name: "room", about: "A room with walls of 2 cm and one skylight, under the sun", fill: pitfalls::room },
+    BuiltIn { name: "plain", about: "A cube of 1 m on a ground of 100 km", fill: pitfalls::plain },
     BuiltIn { name: "level", about: "An instanced town, 260 m across", fill: level::fill::<5> },
     BuiltIn { name: "level-10", about: "The same town with 10 times the area", fill: level::fill::<16> },
     BuiltIn { name: "level-100", about: "The same town with 100 times the area", fill: level::fill::<50> },

@@ -6,7 +6,7 @@ use super::{spaced, view};
 use crate::{Builder, Mesh, Sun};
 
 /// Coral, amber, teal and blue.
-fn paints(builder: &mut Builder) -> [usize; 4] {
+pub fn paints(builder: &mut Builder) -> [usize; 4] {
     [0xe08468, 0xecc06c, 0x6cb2a8, 0x7c9cd0].map(|colour| builder.paint(colour))
 }
 
