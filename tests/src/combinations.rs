@@ -3,20 +3,10 @@
 use glam::{DVec3, UVec2};
 use shadowlab_lab::{Experiment, LESSONS, PRESETS, Progress, Show, Workbench};
 use shadowlab_renderer::{Error, Settings};
-use shadowlab_scene::{Bulb, Emitter, Light, MAX_LIGHTS, Mesh, Spot};
+use shadowlab_scene::{Bulb, Emitter, MAX_LIGHTS, Mesh, Spot};
 use shadowlab_settings::{Choice, entries};
 
 use crate::support::*;
-
-fn options(path: &str) -> Vec<String> {
-    entries(&Settings::default()).into_iter().find(|entry| entry.path == path).unwrap().alternatives
-}
-
-fn hard_lights() -> [Light; 3] {
-    let bulb = Bulb { position: DVec3::new(-1.0, 5.0, -2.5), radius: 0.0, range: 20.0 };
-    let spot = Spot { bulb, direction: -bulb.position, half_angle: 40.0 };
-    [sun(-140.0, 50.0, 0.0), Emitter::Spot(spot).into(), Emitter::Point(bulb).into()]
-}
 
 #[test]
 fn every_filter_converges_on_the_reference_under_every_light() {
@@ -153,7 +143,7 @@ fn a_wide_filter_shows_no_seam_between_a_cubes_faces() {
     let mut rig = Rig::new(scene(shapes, camera([0.0, 0.9, 0.01], [2.0, 0.0, 0.0]), light));
     let truth = rig.truth();
     for filter in
-        ["filter=pcf filter.kernel.width=15", "filter=evsm filter.kernel.width=15", "filter=disc filter.radius=8"]
+        ["", "filter=pcf filter.kernel.width=15", "filter=evsm filter.kernel.width=15", "filter=disc filter.radius=8"]
     {
         let mask = rig.mask(&settings(&format!("{filter} lamps.resolution=256")));
         let away_from_the_edge = |&(x, y, _): &(u32, u32, _)| x.abs_diff(SIZE.x / 2) > 30 && y > 55;
@@ -180,7 +170,7 @@ fn what_is_too_large_is_refused_by_name() {
     let mut rig = Rig::new(yard(sun(0.0, 50.0, 0.0)));
     let huge = settings("filter=evsm projection.count=8 map.resolution=8192");
     assert!(rig.bench.draw(&rig.view, &huge).err().unwrap().to_string().contains("the limit is 6144 MiB"));
-    for size in [UVec2::new(1 << 20, 8), UVec2::ZERO] {
+    for size in [UVec2::new(1 << 20, 8), UVec2::splat(9000), UVec2::ZERO] {
         assert!(
             rig.bench
                 .look(&rig.bench.shot(&Experiment::default(), size))

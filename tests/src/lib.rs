@@ -5,10 +5,15 @@ mod causes;
 mod combinations;
 mod custom_filter;
 mod faults;
+#[cfg(target_os = "linux")]
+mod gl;
+mod lessons;
 mod maths;
 mod motion;
 mod presets;
 mod savings;
+mod soak;
 mod studies;
 mod support;
+mod translation;
 mod window;

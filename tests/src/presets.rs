@@ -90,6 +90,7 @@ fn a_bad_preset_says_where_and_what_to_do() {
             "(settings: (holograms: true), version: 2)",
             "format version 2, and this shadowlab reads up to 1; update shadowlab",
         ),
+        ("(\n\n  version: 2)", "mine.ron:3:"),
         (&"(about: [".repeat(10_000), "mine.ron:1:"),
     ] {
         let message = read(text).unwrap_err().to_string();
@@ -111,6 +112,9 @@ fn a_preset_moves_with_its_scene() {
         Experiment::load(&new.join("presets/a.ron")).unwrap().scene,
         Some(SceneSource::File(new.join("art/town.glb")))
     );
+    std::fs::write(new.join("presets/b.ron"), r#"(scene: File("..\\art\\town.glb"))"#).unwrap();
+    let [forward, backward] = ["a", "b"].map(|name| Experiment::load(&new.join(format!("presets/{name}.ron"))));
+    assert_eq!(forward.unwrap(), backward.unwrap());
 }
 
 #[test]

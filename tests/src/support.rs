@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
-use glam::{DVec3, UVec2};
+use glam::{DVec2, DVec3, UVec2};
 use image::GrayImage;
 use shadowlab_lab::{Experiment, Progress, Score, View, Workbench};
 use shadowlab_renderer::Settings;
 use shadowlab_renderer::gpu::Gpu;
-use shadowlab_scene::{Builder, BuiltIn, Camera, Light, Mesh, Scene, Sun};
+use shadowlab_scene::{Builder, BuiltIn, Bulb, Camera, Emitter, Light, Mesh, Scene, Spot, Sun};
+use shadowlab_settings::{Entry, Scale, Setting, Unit, entries, set};
 
 pub const SIZE: UVec2 = UVec2::new(192, 144);
 
@@ -31,6 +32,18 @@ pub fn settings(assignments: &str) -> Settings {
 
 pub fn sun(azimuth: f64, elevation: f64, size: f64) -> Light {
     Sun { size, ..Sun::default() }.placed_at(azimuth, elevation).into()
+}
+
+/// Every value that a setting can take.
+pub fn options(path: &str) -> Vec<String> {
+    entries(&Settings::default()).into_iter().find(|entry| entry.path == path).unwrap().alternatives
+}
+
+/// A sun, a spot and a point, for the [`yard`].
+pub fn hard_lights() -> [Light; 3] {
+    let bulb = Bulb { position: DVec3::new(-1.0, 5.0, -2.5), radius: 0.0, range: 20.0 };
+    let spot = Spot { bulb, direction: -bulb.position, half_angle: 40.0 };
+    [sun(-140.0, 50.0, 0.0), Emitter::Spot(spot).into(), Emitter::Point(bulb).into()]
 }
 
 pub fn camera(eye: [f64; 3], target: [f64; 3]) -> Camera {
@@ -69,22 +82,34 @@ impl Rig {
     }
 
     pub fn of(scene: Scene, experiment: &Experiment, size: UVec2) -> Self {
-        let mut bench = Workbench::new(gpu(), scene.into()).unwrap();
+        Self::on(gpu(), scene, experiment, size)
+    }
+
+    pub fn on(gpu: Gpu, scene: Scene, experiment: &Experiment, size: UVec2) -> Self {
+        let mut bench = Workbench::new(gpu, scene.into()).unwrap();
         Self { view: bench.look(&bench.shot(experiment, size)).unwrap(), bench }
     }
 
     pub fn mask(&mut self, settings: &Settings) -> GrayImage {
         let mask = self.bench.draw(&self.view, settings).unwrap().mask;
         assert!(
-            gpu().read_texture::<f32>(&mask.0, 0).unwrap().iter().all(|lit| (0.0..=1.0).contains(lit)),
+            self.bench.gpu.read_texture::<f32>(&mask.0, 0).unwrap().iter().all(|lit| (0.0..=1.0).contains(lit)),
             "{settings:?}"
         );
-        mask.read_image(&gpu(), 0).unwrap()
+        mask.read_image(&self.bench.gpu, 0).unwrap()
+    }
+
+    /// The pixel that a point of the world falls on, if it is in view.
+    pub fn pixel(&self, point: impl Into<DVec3>) -> Option<(u32, u32)> {
+        let shot = &self.view.surface.shot;
+        let clip = shot.clip_from_world(&self.bench.stage().bounds()) * point.into().extend(1.0);
+        let pixel = (DVec2::new(clip.x, -clip.y) / clip.w + 1.0) / 2.0 * shot.size.as_dvec2();
+        (clip.x.abs().max(clip.y.abs()) < clip.w).then_some((pixel.x as u32, pixel.y as u32))
     }
 
     pub fn truth(&mut self) -> GrayImage {
         self.bench.converge(&mut self.view, Progress::IGNORED).unwrap();
-        self.view.truth().unwrap().read_image(&gpu(), 0).unwrap()
+        self.view.truth().unwrap().read_image(&self.bench.gpu, 0).unwrap()
     }
 
     pub fn score(&mut self, settings: &Settings) -> Score {
@@ -99,4 +124,14 @@ impl Rig {
 /// The mean difference, in percent.
 pub fn difference(a: &GrayImage, b: &GrayImage) -> f64 {
     a.iter().zip(b.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / 2.55 / a.len() as f64
+}
+
+/// Holds the side of every map to a limit.
+pub fn shrink_maps(settings: &mut (impl Setting + Clone), side: u32) {
+    let is_side = |entry: &Entry| entry.info.scale == Scale::PowerOfTwo && entry.info.unit == Unit::Texels;
+    for entry in entries(settings).into_iter().filter(is_side) {
+        let least = side.max(entry.info.min as u32);
+        let sides = entry.text.split(',').filter_map(|text| Some(text.parse::<u32>().ok()?.min(least).to_string()));
+        set(settings, &entry.path, &sides.collect::<Vec<_>>().join(",")).unwrap();
+    }
 }

@@ -44,8 +44,15 @@ pub struct Arrangement {
 }
 
 impl Arrangement {
-    pub(crate) const PLAIN: Self =
-        Self { layout: Layout::ByDepth, layer_count: 1, paged: false, parallel: false, border: Border::Hard, eases: false, imitates: false };
+    pub(crate) const PLAIN: Self = Self {
+        layout: Layout::ByDepth,
+        layer_count: 1,
+        paged: false,
+        parallel: false,
+        border: Border::Hard,
+        eases: false,
+        imitates: false,
+    };
 
     pub(crate) fn declare(&self, program: Program) -> Program {
         program
@@ -115,7 +122,15 @@ impl ShadowMap {
         });
         let &Plan { layout, paged, parallel, border, eases, .. } = plan;
         Self {
-            arrangement: Arrangement { layout, layer_count: plan.layer_count(), paged, parallel, border, eases, imitates },
+            arrangement: Arrangement {
+                layout,
+                layer_count: plan.layer_count(),
+                paged,
+                parallel,
+                border,
+                eases,
+                imitates,
+            },
             memory_bytes: job.memory_bytes(),
             origin: situation.origin,
             recipe: recipe.clone(),

@@ -43,7 +43,13 @@ impl Shadows {
             Situation { shot: &surface.shot, scene: stage.bounds(), origin: stage.origin(), reach: recipe.reach };
         let lights = surface.shot.lights.iter().enumerate();
         let jobs = lights.map(|(index, light)| {
-            Job::new(commands.gpu, index, light, Technique::new(settings, &recipe, &light.emitter, situation), situation)
+            Job::new(
+                commands.gpu,
+                index,
+                light,
+                Technique::new(settings, &recipe, &light.emitter, situation),
+                situation,
+            )
         });
         let jobs = jobs.collect::<Result<Vec<_>>>()?;
         Error::check_bytes(
@@ -74,17 +80,13 @@ pub(crate) struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    fn new(
-        gpu: &Gpu,
-        index: usize,
-        light: &'a Light,
-        technique: Technique,
-        situation: Situation<'a>,
-    ) -> Result<Self> {
+    fn new(gpu: &Gpu, index: usize, light: &'a Light, technique: Technique, situation: Situation<'a>) -> Result<Self> {
         let Technique { plan, recipe, casting, .. } = &technique;
         gpu.check_side("a shadow map", plan.size)?;
         if casting.pancaking == Pancaking::Fragments && !gpu.has(Features::DEPTH_CLIP_CONTROL) {
-            return Err(Error::Conflict("this adapter cannot flatten casters; choose another `map.depth_range` or engine"));
+            return Err(Error::Conflict(
+                "this adapter cannot flatten casters; choose another `map.depth_range` or engine",
+            ));
         }
         if plan.paged && !gpu.has(Features::CLIP_DISTANCES) {
             return Err(Error::Conflict("this adapter has no clip distances, which the pages of a virtual map need"));
@@ -98,7 +100,7 @@ impl<'a> Job<'a> {
         let prefilter = recipe.moments.map(|moments| Prefilter::new(gpu, moments, depth)).transpose()?;
         depth.usage |= TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
         let situation = Situation { reach: recipe.reach, ..situation };
-Ok(Self { index, light, technique, situation, prefilter, depth })
+        Ok(Self { index, light, technique, situation, prefilter, depth })
     }
 
     pub fn memory_bytes(&self) -> u64 {
@@ -114,7 +116,7 @@ Ok(Self { index, light, technique, situation, prefilter, depth })
         past: &mut LightHistory,
     ) -> Result<ShadowMap> {
         let Technique { plan, recipe, bias, savings, .. } = &self.technique;
-let (gpu, storage) = (commands.gpu, recipe.moments.map(|moments| moments.storage));
+        let (gpu, storage) = (commands.gpu, recipe.moments.map(|moments| moments.storage));
         let views = match &plan.views {
             Views::Planned(views) => MapView::upload(gpu, views),
             Views::FromSamples(fitting) => {
@@ -131,13 +133,7 @@ let (gpu, storage) = (commands.gpu, recipe.moments.map(|moments| moments.storage
         // A mipmap is read far beyond the filter's reach, and a kept map by receivers that have not arrived yet.
         let is_read_anywhere = storage.is_some_and(|storage| storage.mipmaps) || (kept.is_some() && stage.moves());
         let cells = match plan.paged || (plan.parallel && savings.by_receivers && !is_read_anywhere) {
-            true => Cells::mark(
-                commands,
-                surface,
-                plan,
-                &views,
-                recipe.reach, bias,
-            ),
+            true => Cells::mark(commands, surface, plan, &views, recipe.reach, bias),
             false => Cells::unmarked(gpu),
         };
 

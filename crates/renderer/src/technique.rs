@@ -40,7 +40,10 @@ impl Technique {
             },
             bias: settings.bias.terms(recipe.radius),
             recipe: recipe.clone(),
-            savings: Savings { coarseness: if can_coarsen { settings.savings.coarseness } else { 0.0 }, ..settings.savings },
+            savings: Savings {
+                coarseness: if can_coarsen { settings.savings.coarseness } else { 0.0 },
+                ..settings.savings
+            },
             imitates: false,
         }
     }

@@ -53,7 +53,13 @@ pub struct Blur {
 
 impl Moments {
     pub fn plain(channels: u32, storage: Storage) -> Self {
-        Self { channels, storage, exponential: false, linear: true, blur: Blur { file: "passes/prefilter.wgsl", entries: ["blur_across", "blur_down"] } }
+        Self {
+            channels,
+            storage,
+            exponential: false,
+            linear: true,
+            blur: Blur { file: "passes/prefilter.wgsl", entries: ["blur_across", "blur_down"] },
+        }
     }
 }
 

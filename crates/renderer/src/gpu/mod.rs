@@ -3,6 +3,7 @@
 mod binding;
 mod commands;
 mod device;
+mod holdings;
 mod pipelines;
 mod pool;
 mod program;
@@ -11,6 +12,7 @@ mod readback;
 pub use binding::Binding;
 pub use commands::{Clock, Commands, RenderPass, Targets, Timings, Workgroups};
 pub use device::{Gpu, adapters};
+pub use holdings::Holdings;
 pub use pipelines::Raster;
 pub use pool::{Buffer, Texture, TextureSpec};
 pub use program::Program;

@@ -53,6 +53,10 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
         drop(all);
         entry.get_or_init(|| create(&key)).clone()
     }
+
+    fn keys(&self) -> Vec<K> {
+        self.0.lock().keys().cloned().collect()
+    }
 }
 
 #[derive(Default)]
@@ -64,6 +68,18 @@ pub(super) struct Pipelines {
 }
 
 impl Pipelines {
+    pub fn count(&self) -> usize {
+        self.modules.keys().len() + self.layouts.keys().len() + self.compute.keys().len() + self.render.keys().len()
+    }
+
+    pub fn shaders(&self) -> Vec<(Program, &'static str)> {
+        let stages = |(program, raster, ..): (Program, Raster, _, _)| {
+            std::iter::once(raster.vertex).chain(raster.fragment).map(move |entry| (program.clone(), entry))
+        };
+        let compute = self.compute.keys().into_iter().map(|(program, entry, _)| (program, entry));
+        compute.chain(self.render.keys().into_iter().flat_map(stages)).collect()
+    }
+
     pub fn clear(&self) {
         self.modules.0.lock().clear();
         self.layouts.0.lock().clear();

@@ -144,6 +144,13 @@ pub(super) struct Pools {
 }
 
 impl Pools {
+    /// The bytes of each resource.
+    pub fn sizes(&self) -> Vec<u64> {
+        let mut sizes: Vec<_> = self.textures.0.lock().iter().map(|pooled| pooled.spec.bytes()).collect();
+        sizes.extend(self.buffers.0.lock().iter().map(|pooled| pooled.resource.size()));
+        sizes
+    }
+
     pub fn age(&self) {
         self.textures.age();
         self.buffers.age();

@@ -119,7 +119,8 @@ impl Fitter<'_> {
         let columns = self.in_light(receivers).flat_map(|point| [plain.min.z, plain.max.z].map(|z| point.with_z(z)));
         let warped = Bounds::around(columns.map(|point| warped_from_light.project_point3(point)));
         let margin = (self.texel(warped.size().truncate()) * self.situation.margin(self.size)).extend(0.0);
-        let clip_from_light = clip_from_box(Bounds { min: warped.min - margin, max: warped.max + margin }) * warped_from_light;
+        let clip_from_light =
+            clip_from_box(Bounds { min: warped.min - margin, max: warped.max + margin }) * warped_from_light;
         let clip_from_world = clip_from_light * DMat4::from_mat3(self.world_from_light.transpose());
         MapView::new(clip_from_world, self.situation.origin, self.size, plain.size().z)
     }

@@ -10,8 +10,8 @@ mod splits;
 mod sun;
 
 use bytemuck::{Pod, Zeroable};
-pub use frustum::Slice;
 pub(crate) use fit::light_axes;
+pub use frustum::Slice;
 use glam::dcamera::rh::proj::directx::perspective;
 use glam::{DMat3, DMat4, DVec3, Mat4, Vec3};
 pub(crate) use lamp::cube;
@@ -79,7 +79,8 @@ impl MapView {
         let Cone { tangent, near, far } = cone;
         let far = far.max(near * 1.01);
         let view_from_world = DMat4::from_mat3(world_from_light.transpose()) * DMat4::from_translation(-position);
-        let view = Self::new(perspective(2.0 * tangent.atan(), 1.0, far, near) * view_from_world, origin, size, far - near);
+        let view =
+            Self::new(perspective(2.0 * tangent.atan(), 1.0, far, near) * view_from_world, origin, size, far - near);
         Self { depth_ratio: (near / far) as f32, nominal_texel: (2.0 * tangent / f64::from(size)) as f32, ..view }
     }
 

@@ -8,8 +8,8 @@ use super::frustum::Slice;
 use super::samples::Fitting;
 use super::splits::split;
 use super::{
-    CascadeFit, Cascades, Layout, MAX_LAYERS, MapFit, MapView, OneMap, Plan, Projection, Selection,
-    Situation, SunMap, Views, Virtual,
+    CascadeFit, Cascades, Layout, MAX_LAYERS, MapFit, MapView, OneMap, Plan, Projection, Selection, Situation, SunMap,
+    Views, Virtual,
 };
 
 use crate::cells::VIRTUAL_SIZE;
@@ -45,7 +45,8 @@ pub fn plan(sun: &Sun, projection: &Projection, map: &SunMap, situation: Situati
         Projection::Sdsm(settings) => Plan {
             views: Views::FromSamples(Fitting::new(settings, whole, &fitter)),
             border: settings.border,
-            size: map.resolution, ..Plan::of(Vec::new(), Layout::ByDepth, map.depth)
+            size: map.resolution,
+            ..Plan::of(Vec::new(), Layout::ByDepth, map.depth)
         },
     }
 }

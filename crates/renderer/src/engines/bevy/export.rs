@@ -23,7 +23,8 @@ fn set_up_cameras(mut commands: Commands, cameras: Query<Entity, Added<Camera3d>
     if kinds.point {
         set_up += &format!("    app.insert_resource(bevy::light::PointLightShadowMap {{ size: {} }});\n", point.size);
     }
-    let all = [(kinds.sun, "suns", suns(sun)), (kinds.spot, "spots", spots(spot)), (kinds.point, "points", points(point))];
+    let all =
+        [(kinds.sun, "suns", suns(sun)), (kinds.spot, "spots", spots(spot)), (kinds.point, "points", points(point))];
     for (_, name, system) in all.iter().filter(|(is_wanted, ..)| *is_wanted) {
         set_up += &format!("    app.add_systems(Update, set_up_{name});\n");
         systems += &format!("\nfn set_up_{name}{system}");
@@ -73,7 +74,8 @@ fn suns(sun: &Directional) -> String {
 
 fn lamps(component: &str, mut fields: String, near: f64, radius: f64) -> String {
     if radius > 0.0 {
-        fields += &format!("{NEEDS_FEATURE}        light.soft_shadows_enabled = true;\n        light.radius = {radius:?};\n");
+        fields +=
+            &format!("{NEEDS_FEATURE}        light.soft_shadows_enabled = true;\n        light.radius = {radius:?};\n");
     }
     format!(
         "(mut lights: Query<&mut {component}, Added<{component}>>) {{
@@ -90,5 +92,10 @@ fn spots(spot: &SpotLight) -> String {
 }
 
 fn points(point: &PointLight) -> String {
-    lamps("PointLight", biases(point.shadow_depth_bias, point.shadow_normal_bias), point.shadow_map_near_z, point.radius)
+    lamps(
+        "PointLight",
+        biases(point.shadow_depth_bias, point.shadow_normal_bias),
+        point.shadow_map_near_z,
+        point.radius,
+    )
 }

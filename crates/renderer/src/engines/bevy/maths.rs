@@ -41,7 +41,8 @@ impl Bevy {
             Method::Gaussian => (3.0, 1),
             Method::Temporal => (2.5, self.frame),
         };
-        let recipe = Recipe::comparing(program, radius).with_numbers(&[("softness", softness), ("frame", frame.into())]);
+        let recipe =
+            Recipe::comparing(program, radius).with_numbers(&[("softness", softness), ("frame", frame.into())]);
         let pancaking = if plan.parallel { Pancaking::Fragments } else { Pancaking::Off };
         Technique::imitating(
             plan,
@@ -95,7 +96,8 @@ impl Profile for Bevy {
         if minimum_distance >= maximum_distance {
             return Some("Bevy's maximum_distance must be beyond its minimum_distance");
         }
-        (num_cascades > 1 && (first_cascade_far_bound <= minimum_distance || first_cascade_far_bound >= maximum_distance))
+        (num_cascades > 1
+            && (first_cascade_far_bound <= minimum_distance || first_cascade_far_bound >= maximum_distance))
             .then_some("Bevy's first_cascade_far_bound must be between its minimum_distance and its maximum_distance")
     }
 
@@ -113,7 +115,9 @@ impl Profile for Bevy {
             Emitter::Spot(_) => {
                 ("raise DirectionalLightShadowMap", "ShadowFilteringMethod or radius", "lower shadow_map_near_z")
             }
-            Emitter::Point(_) => ("raise PointLightShadowMap", "ShadowFilteringMethod or radius", "lower shadow_map_near_z"),
+            Emitter::Point(_) => {
+                ("raise PointLightShadowMap", "ShadowFilteringMethod or radius", "lower shadow_map_near_z")
+            }
         };
         Levers { bias: "shadow_normal_bias or shadow_depth_bias", sharpen, softness, widen }
     }

@@ -74,7 +74,12 @@ fn constant(quality: Quality) -> String {
     format!("RenderingServer.SHADOW_QUALITY_{}", quality.option().label.to_uppercase().replace(' ', "_"))
 }
 
-fn lights(class: &str, [bias, normal_bias, blur]: [f64; 3], reverses: bool, more: &[(&str, &dyn std::fmt::Display)]) -> String {
+fn lights(
+    class: &str,
+    [bias, normal_bias, blur]: [f64; 3],
+    reverses: bool,
+    more: &[(&str, &dyn std::fmt::Display)],
+) -> String {
     let more: String = more.iter().map(|(name, value)| format!("\t\tlight.{name} = {value}\n")).collect();
     format!(
         "\tfor light: {class} in find_children(\"*\", \"{class}\", true, false):

@@ -82,7 +82,8 @@ impl Directional {
             // Its texels are twice as tall as they are wide. Layers here are square, so half of each is not read.
             high += DVec2::Y * (high.y - low.y);
         }
-        let extent = Bounds { min: low.extend(centre.z - radius), max: high.extend(centre.z + radius + self.pancake_size) };
+        let extent =
+            Bounds { min: low.extend(centre.z - radius), max: high.extend(centre.z + radius + self.pancake_size) };
         let mut view = MapView::parallel(axes, extent, origin, size);
         view.nominal_texel = (2.0 * radius / texels) as f32;
         view
@@ -107,14 +108,22 @@ impl Profile for Godot {
         let cascade = |index: usize| {
             let (start, far) = (if index == 0 { 0.0 } else { edges[index] }, edges[index + 1]);
             let near = edges[if light.blend_splits { index.saturating_sub(1) } else { index }];
-            light.view(Slice { shot, near, far }, axes, origin).serving(start, far, if softness.is_pcss { 1.0 - start / far } else { 0.1 })
+            light.view(Slice { shot, near, far }, axes, origin).serving(
+                start,
+                far,
+                if softness.is_pcss { 1.0 - start / far } else { 0.1 },
+            )
         };
-        let plan = Plan::of((0..edges.len() - 1).map(cascade).collect(), Layout::ByDepth, precision(light.sixteen_bits));
+        let plan =
+            Plan::of((0..edges.len() - 1).map(cascade).collect(), Layout::ByDepth, precision(light.sixteen_bits));
         let border = if light.blend_splits { Border::Blended(Band::default()) } else { Border::Hard };
         let far = edges[edges.len() - 1];
         Technique::imitating(
             Plan { border, eases: true, ..plan },
-            casting(light.shadow_reverse_cull_face, if light.pancake_size > 0.0 { Pancaking::Vertices } else { Pancaking::Off }),
+            casting(
+                light.shadow_reverse_cull_face,
+                if light.pancake_size > 0.0 { Pancaking::Vertices } else { Pancaking::Off },
+            ),
             Terms {
                 share: (light.shadow_bias / 100.0 * softness.scale) as f32,
                 normal_sideways: light.shadow_normal_bias as f32,

@@ -23,10 +23,17 @@ pub fn function(three: &Threejs, kinds: LightKinds) -> String {
     let (spot, point, mut objects) = (three.spot, three.point, String::new());
     match three.sun {
         _ if !kinds.sun => {}
-        SunClass::DirectionalLight(sun) => objects += &light("isDirectionalLight", sun.map_size, sun.shadow, placing(&sun)),
+        SunClass::DirectionalLight(sun) => {
+            objects += &light("isDirectionalLight", sun.map_size, sun.shadow, placing(&sun))
+        }
         SunClass::SunLight(sun) => {
             objects += "    // SunLight is in 'three/addons/lights/SunLight.js'.\n";
-            objects += &light("isSunLight", sun.map_size, sun.shadow, format!("      object.shadow.camera.far = {};\n", sun.far));
+            objects += &light(
+                "isSunLight",
+                sun.map_size,
+                sun.shadow,
+                format!("      object.shadow.camera.far = {};\n", sun.far),
+            );
         }
     }
     if kinds.spot {

@@ -52,7 +52,8 @@ impl SunLight {
             let (centre, radius) = centroid_sphere(slice);
             let texel = 2.0 * radius / (usable - 1.0);
             let (centre, half) = (((axes.transpose() * centre).truncate() / texel).round() * texel, texel * size / 2.0);
-            let extent = Bounds { min: (centre - half).extend(in_light(slice).min.z - 0.5), max: (centre + half).extend(top) };
+            let extent =
+                Bounds { min: (centre - half).extend(in_light(slice).min.z - 0.5), max: (centre + half).extend(top) };
             MapView::parallel(axes, extent, origin, self.map_size)
         };
         let band = FADE * (split - near);
@@ -114,14 +115,16 @@ impl Profile for Threejs {
 
     fn spot(&self, spot: &Spot, Situation { origin, .. }: Situation) -> Technique {
         let (light, axes) = (&self.spot, light_axes(-spot.axis(), DVec3::Y));
-        let cone = Cone { tangent: cone_tangent(spot.half_angle * light.focus), near: light.near, far: spot.bulb.range };
+        let cone =
+            Cone { tangent: cone_tangent(spot.half_angle * light.focus), near: light.near, far: spot.bulb.range };
         let view = MapView::perspective(axes, spot.bulb.position, cone, origin, light.map_size);
         self.technique(Plan::of(vec![view], Layout::ByDepth, Precision::Bits32), &light.shadow, NO_FADE)
     }
 
     fn point(&self, bulb: &Bulb, Situation { origin, .. }: Situation) -> Technique {
         let light = &self.point;
-        let views = cube(bulb.position, Cone { tangent: 1.0, near: light.near, far: bulb.range }, origin, light.map_size);
+        let views =
+            cube(bulb.position, Cone { tangent: 1.0, near: light.near, far: bulb.range }, origin, light.map_size);
         self.technique(Plan::of(views, Layout::Cube, Precision::Bits32), &light.shadow, NO_FADE)
     }
 
@@ -146,13 +149,20 @@ impl Profile for Threejs {
             (Emitter::Sun(_), SunClass::SunLight(_)) => ("raise mapSize, or shorten camera.far", "raise camera.far"),
             _ => ("raise mapSize", "lower camera.near"),
         };
-        Levers { bias: "normalBias or the size of a negative bias", sharpen, softness: "radius or shadowMap.type", widen }
+        Levers {
+            bias: "normalBias or the size of a negative bias",
+            sharpen,
+            softness: "radius or shadowMap.type",
+            widen,
+        }
     }
 
     fn suited_to(&self, sun: &Sun, seen: &[Slice]) -> Engine {
         let sun = match self.sun {
             SunClass::DirectionalLight(light) => SunClass::DirectionalLight(light.round(sun, seen)),
-            SunClass::SunLight(light) => SunClass::SunLight(SunLight { far: rounded(farthest(seen) / (1.0 - FADE)), ..light }),
+            SunClass::SunLight(light) => {
+                SunClass::SunLight(SunLight { far: rounded(farthest(seen) / (1.0 - FADE)), ..light })
+            }
         };
         Engine::Threejs(Self { sun, ..*self })
     }

@@ -1,0 +1,148 @@
+//! Every shader that the passes use translates for Direct3D 12 and Metal.
+//!
+//! The passes are recorded on wgpu's no-op back end, which needs no GPU, and their programs are taken from its caches.
+
+use std::collections::HashSet;
+
+use glam::UVec2;
+use naga::back::{hlsl, msl, pipeline_constants};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use pollster::FutureExt;
+use shadowlab_lab::{Experiment, LESSONS, PRESETS, Show, Workbench};
+use shadowlab_renderer::gpu::{Gpu, Program};
+use shadowlab_renderer::{Error, Settings};
+use shadowlab_scene::Scene;
+use shadowlab_settings::{Choice, entries};
+use wgpu::Features;
+
+use crate::support::*;
+
+type Shaders = HashSet<(Program, &'static str)>;
+
+fn idle_gpu(lacking: Features) -> Gpu {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    descriptor.backends = wgpu::Backends::NOOP;
+    // It claims no format of its own, so it is held to those that every adapter has.
+    let features = Some(Features::all() - Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES - lacking);
+    descriptor.backend_options.noop =
+        wgpu::NoopBackendOptions { features, limits: Some(Default::default()), ..wgpu::NoopBackendOptions::enabled() };
+    let adapter = wgpu::Instance::new(descriptor).request_adapter(&Default::default()).block_on().unwrap();
+    let (device, queue) = adapter.request_device(&Gpu::device_descriptor(&adapter)).block_on().unwrap();
+    Gpu::on_device(adapter, device, queue).unwrap()
+}
+
+/// Each preset and lesson, each filter with each projection, and from those each option of each setting.
+fn all_settings() -> Vec<Settings> {
+    let built_in = PRESETS.iter().chain(LESSONS).map(|preset| Experiment::built_in(preset).unwrap());
+    let mut all: Vec<_> = built_in.map(|experiment| experiment.settings).collect();
+    for filter in options("filter") {
+        all.extend(options("projection").iter().map(|name| settings(&format!("filter={filter} projection={name}"))));
+    }
+    let mut varied = HashSet::new();
+    for start in all.clone() {
+        let listed = entries(&start);
+        for entry in listed.iter().filter(|entry| !entry.path.contains("resolution")) {
+            let family = listed.iter().find(|parent| entry.path.starts_with(&format!("{}.", parent.path)));
+            if !varied.insert((family.map(|parent| parent.text.clone()), entry.path.clone())) {
+                continue;
+            }
+            // Of a long list of numbers, the ends are enough.
+            let count = entry.alternatives.len();
+            let is_number = entry.text.parse::<u32>().is_ok();
+            for value in entry.alternatives.iter().step_by(if is_number && count > 2 { count - 1 } else { 1 }) {
+                let mut changed = start.clone();
+                shadowlab_settings::set(&mut changed, &entry.path, value).unwrap();
+                all.push(changed);
+            }
+        }
+    }
+    all
+}
+
+fn used_shaders(gpu: &Gpu) -> Shaders {
+    // The walker has deforming meshes, and one of its materials is made a cut-out.
+    let mut scene = Scene { lights: hard_lights().into(), ..built_in("walker") };
+    scene.materials[scene.meshes[0].material].alpha_cutoff = Some(2.0);
+    let mut bench = Workbench::new(gpu.clone(), scene.into()).unwrap();
+    let mut view = bench.look(&bench.shot(&Experiment::default(), UVec2::splat(8))).unwrap();
+    while view.truth_version().is_none() {
+        bench.refine(&mut view).unwrap();
+    }
+    let mut shaders = Shaders::new();
+    for mut settings in all_settings() {
+        shrink_maps(&mut settings, 256);
+        let drawn = match bench.draw(&view, &settings) {
+            Err(shadowlab_lab::Error::Render(Error::Conflict(_))) => continue,
+            outcome => outcome.unwrap(),
+        };
+        for light in 0..drawn.shadows.maps.len() {
+            let mut show = Show::Lit;
+            for index in 0..show.options().len() {
+                show.select(index);
+                bench.picture(&view, &drawn, show, &Default::default(), light).unwrap();
+            }
+            bench.score(&view, &drawn, light).unwrap();
+            bench.inspect(&view, &drawn, light, UVec2::ZERO).unwrap();
+        }
+        if shaders.is_empty() {
+            bench.difference(&view, [&drawn.mask; 2], 0).unwrap();
+            bench.shimmer(&view, &settings, 0).unwrap();
+        }
+        shaders.extend(gpu.shaders());
+    }
+    shaders
+}
+
+/// Takes each shader as far as wgpu does before it calls the platform's compiler.
+fn assert_translates(
+    shaders: &Shaders,
+    capabilities: Capabilities,
+    write: impl Fn(&naga::Module, &naga::valid::ModuleInfo) -> Result<String, String>,
+) {
+    for (program, entry) in shaders {
+        let translate = || -> Result<String, Box<dyn std::error::Error>> {
+            let module = naga::front::wgsl::parse_str(&program.source())?;
+            let info = Validator::new(ValidationFlags::all(), capabilities).validate(&module)?;
+            let stage = module.entry_points.iter().find(|point| point.name == *entry).ok_or("no entry point")?.stage;
+            let (module, info) =
+                pipeline_constants::process_overrides(&module, &info, Some((stage, entry)), &Default::default())?;
+            Ok(write(&module, &info)?)
+        };
+        let text = translate().unwrap_or_else(|error| panic!("{entry} of {program:?}: {error:?}"));
+        assert!(text.contains(entry), "{entry} of {program:?}");
+    }
+    println!("{} shaders", shaders.len());
+}
+
+/// The files that no shader has in it.
+fn unused_files(shaders: &Shaders) -> Vec<&'static str> {
+    let sources: Vec<_> = shaders.iter().map(|(program, _)| program.source()).collect();
+    let unused = shadowlab_shaders::FILES.iter().filter(|(_, text)| !sources.iter().any(|all| all.contains(text)));
+    unused.map(|(name, _)| *name).collect()
+}
+
+#[test]
+fn every_shader_translates_to_hlsl() {
+    // wgpu has no clip distances on Direct3D 12.
+    let shaders = used_shaders(&idle_gpu(Features::CLIP_DISTANCES));
+    assert_translates(&shaders, hlsl::supported_capabilities(), |module, info| {
+        let (options, pipeline, mut text) = (hlsl::Options::default(), Default::default(), String::new());
+        let written = hlsl::Writer::new(&mut text, &options, &pipeline).write(module, info, None);
+        written.map_err(|error| error.to_string())?.entry_point_names.remove(0).map_err(|error| error.to_string())?;
+        Ok(text)
+    });
+}
+
+#[test]
+fn every_shader_translates_to_msl_and_no_file_is_left_out() {
+    // Many Apple GPUs cannot filter 32-bit floats, so between them the two tests take both paths.
+    let shaders = used_shaders(&idle_gpu(Features::FLOAT32_FILTERABLE));
+    assert_eq!(unused_files(&shaders), [""; 0]);
+    assert_translates(&shaders, msl::supported_capabilities(), |module, info| {
+        let options = msl::Options { lang_version: (2, 3), ..Default::default() };
+        let (text, mut written) =
+            msl::write_string(module, info, &options, &Default::default()).map_err(|error| error.to_string())?;
+        written.entry_point_names.remove(0).map_err(|error| error.to_string())?;
+        Ok(text)
+    });
+}
