@@ -182,3 +182,11 @@ fn what_is_too_large_is_refused_by_name() {
     }
     assert!(rig.score(&Settings::default()).error < 1.0);
 }
+
+#[test]
+fn a_scene_sent_to_a_lost_device_is_an_error() {
+    let gpu = shadowlab_renderer::gpu::Gpu::open(None).unwrap();
+    gpu.device.destroy();
+    let outcome = Workbench::new(gpu, yard(sun(0.0, 50.0, 0.0)).into());
+    assert!(matches!(outcome.err(), Some(shadowlab_lab::Error::Render(Error::Lost(_)))));
+}

@@ -8,7 +8,7 @@ use shadowlab_lab::{Experiment, Progress, Score, View, Workbench};
 use shadowlab_renderer::Settings;
 use shadowlab_renderer::gpu::Gpu;
 use shadowlab_scene::{Builder, BuiltIn, Bulb, Camera, Emitter, Light, Mesh, Scene, Spot, Sun};
-use shadowlab_settings::{Entry, Scale, Setting, Unit, entries, set};
+use shadowlab_settings::{Entry, Scale, Setting, entries, set};
 
 pub const SIZE: UVec2 = UVec2::new(192, 144);
 
@@ -128,7 +128,7 @@ pub fn difference(a: &GrayImage, b: &GrayImage) -> f64 {
 
 /// Holds the side of every map to a limit.
 pub fn shrink_maps(settings: &mut (impl Setting + Clone), side: u32) {
-    let is_side = |entry: &Entry| entry.info.scale == Scale::PowerOfTwo && entry.info.unit == Unit::Texels;
+    let is_side = |entry: &Entry| entry.info.scale == Scale::PowerOfTwo && entry.info.max >= 1024.0;
     for entry in entries(settings).into_iter().filter(is_side) {
         let least = side.max(entry.info.min as u32);
         let sides = entry.text.split(',').filter_map(|text| Some(text.parse::<u32>().ok()?.min(least).to_string()));

@@ -41,7 +41,7 @@ fn all_settings() -> Vec<Settings> {
     let mut varied = HashSet::new();
     for start in all.clone() {
         let listed = entries(&start);
-        for entry in listed.iter().filter(|entry| !entry.path.contains("resolution")) {
+        for entry in &listed {
             let family = listed.iter().find(|parent| entry.path.starts_with(&format!("{}.", parent.path)));
             if !varied.insert((family.map(|parent| parent.text.clone()), entry.path.clone())) {
                 continue;

@@ -167,6 +167,12 @@ impl Gpu {
         Err(error.into())
     }
 
+    /// Carries out the writes so far, which frees their staging memory. A lost device is reported by the guard.
+    pub(crate) fn flush(&self) {
+        self.queue.submit([]);
+        _ = self.wait();
+    }
+
     /// Waits for everything that was submitted.
     pub fn wait(&self) -> Result<()> {
         self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop).map_err(|cause| Error::Lost(cause.to_string()))

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use glam::UVec2;
 use parking_lot::Mutex;
-use wgpu::util::DeviceExt;
 use wgpu::{BufferUsages, TextureFormat, TextureUsages, TextureViewDimension};
 
 use super::Gpu;
@@ -214,8 +213,16 @@ impl Gpu {
             [] => &[0; Self::SMALLEST_BUFFER as usize],
             bytes => bytes,
         };
-        let descriptor = wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage };
-        Buffer(Arc::new(self.device.create_buffer_init(&descriptor)))
+        let size = (contents.len() as u64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT);
+        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: true };
+        let buffer = self.device.create_buffer(&descriptor);
+        // wgpu's `create_buffer_init` panics here if the device is lost or out of memory, which the guard would report.
+        if let Ok(mut mapped) = buffer.get_mapped_range_mut(..) {
+            mapped.slice(..contents.len()).copy_from_slice(contents);
+            drop(mapped);
+            buffer.unmap();
+        }
+        Buffer(Arc::new(buffer))
     }
 
     /// Uploads an array for shaders to read, or says that it is too large for them.

@@ -163,9 +163,7 @@ fn flushed<T: Pod>(gpu: &Gpu, label: &'static str, values: Vec<T>, usage: Buffer
     let buffer = gpu.unpooled_buffer(label, size_of_val(&values[..]) as u64, usage | BufferUsages::COPY_DST);
     for (offset, piece) in (0..).step_by(PIECE).zip(bytemuck::cast_slice::<T, u8>(&values).chunks(PIECE)) {
         gpu.queue.write_buffer(&buffer, offset, piece);
-        gpu.queue.submit([]);
-        // A lost device is reported when the stage is done.
-        _ = gpu.wait();
+        gpu.flush();
     }
     buffer
 }

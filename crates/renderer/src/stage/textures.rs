@@ -66,6 +66,7 @@ fn upload(gpu: &Gpu, image: &RgbaImage, wrap: [Wrap; 2]) -> [Binding; 2] {
             wgpu::Extent3d { width: level.width(), height: level.height(), depth_or_array_layers: 1 },
         );
     }
+    gpu.flush();
     let wrap = wrap.map(|wrap| match wrap {
         Wrap::Repeat => AddressMode::Repeat,
         Wrap::Mirror => AddressMode::MirrorRepeat,
