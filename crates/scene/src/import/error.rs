@@ -15,6 +15,8 @@ pub enum Cause {
     Io(#[from] std::io::Error),
     #[error("it is not a file")]
     NotAFile,
+    #[error("it is empty")]
+    Empty,
     #[error("it is a Git LFS pointer, not the data; run `git lfs pull`")]
     LfsPointer,
     #[error("it is a URL, and those are never fetched")]

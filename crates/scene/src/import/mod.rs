@@ -33,5 +33,8 @@ fn read(path: &Path, progress: Progress) -> Result<Scene, Cause> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     foreign::check(&extension)?;
     let bytes = files.read(path)?;
+    if bytes.is_empty() {
+        return Err(Cause::Empty);
+    }
     if extension == "obj" { obj::read(bytes, &files, progress) } else { gltf::read(&bytes, &files, progress) }
 }

@@ -25,11 +25,12 @@ fn a_file_cut_anywhere_is_cut_short() {
 fn other_files_are_told_apart() {
     for (name, bytes, cause) in [
         ("a.glb", "version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
-        ("a.glb", "", "not a glTF, GLB or OBJ file"),
+        ("a.glb", "", "it is empty"),
+        ("a.glb", "<html>", "not a glTF, GLB or OBJ file"),
         ("a.glb", "glTF\x02\0\0\0\x04\0\0\0", "a length of 4 bytes"),
         ("a.gltf", r#"{"nodes": 3}"#, "line 1 column 11"),
         ("a.gltf", r#"{"asset": {"version": "1.0"}, "nodes": {}}"#, "glTF 1 is not supported"),
-        ("a.obj", "", "no triangles"),
+        ("a.obj", "v 0 0 0", "no triangles"),
     ] {
         assert_refused(open_among(&[(name, bytes.as_bytes())]), cause);
     }

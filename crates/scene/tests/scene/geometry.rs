@@ -120,6 +120,13 @@ fn names_and_encodings_of_real_exporters_open() {
 }
 
 #[test]
+fn whole_numbers_may_have_a_point() {
+    let mut file = File::triangle().with_nodes(json!([{"mesh": 0.0, "translation": [-2.0, 0.5, 1e10]}]));
+    file.json["accessors"][0]["count"] = json!(3.0);
+    assert_near(file.open().bounds().min, [-2.0, 0.5, 1e10]);
+}
+
+#[test]
 fn progress_rises_from_nothing_to_all() {
     let (path, reports) = (tempfile::NamedTempFile::new().unwrap().into_temp_path(), Mutex::new(Vec::new()));
     std::fs::write(&path, File::triangle().glb()).unwrap();

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 
 use super::schema::{Header, Node, Root};
 use crate::import::Cause;
@@ -19,13 +20,37 @@ pub fn parse(json: &[u8]) -> Result<Root, Cause> {
         return Err(Cause::UnknownFormat);
     }
     check_size(text)?;
-    let root: Root = serde_json::from_str(text).map_err(|error| match serde_json::from_str::<Header>(text) {
+    let parsed = serde_json::from_str(text).or_else(|error| with_whole_numbers(text, &error).ok_or(error));
+    let root: Root = parsed.map_err(|error| match serde_json::from_str::<Header>(text) {
         Ok(Header { asset }) if asset.version.starts_with('1') => Cause::Unsupported("glTF 1".into()),
         _ if error.is_eof() => Cause::Malformed(format!("its JSON is cut short at line {}", error.line())),
         _ => error.into(),
     })?;
     check_required(&root)?;
     Ok(root)
+}
+
+/// glTF lets an index or a count be written as `3.0`, which serde refuses. Few files do, so this is a second try.
+fn with_whole_numbers(text: &str, first_error: &serde_json::Error) -> Option<Root> {
+    /// The most that a byte of JSON can take as a [`Value`].
+    const GROWTH: u64 = 100;
+    fn make_whole(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(make_whole),
+            Value::Object(fields) => fields.values_mut().for_each(make_whole),
+            _ => {
+                if let Some(number) = value.as_f64().filter(|&number| number == f64::from(number as u32)) {
+                    *value = (number as u32).into();
+                }
+            }
+        }
+    }
+    if !first_error.is_data() || check_room(GROWTH * text.len() as u64).is_err() {
+        return None;
+    }
+    let mut value = serde_json::from_str(text).ok()?;
+    make_whole(&mut value);
+    serde_json::from_value(value).ok()
 }
 
 /// Three bytes of JSON can make an object of hundreds.
