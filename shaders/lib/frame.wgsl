@@ -34,25 +34,22 @@ struct Surface {
     // The triangle's own normal, and the interpolated one. Both are on the camera's side.
     face_normal: vec3f,
     normal: vec3f,
-    // Whether the mesh's own normal points the other way.
-    is_reversed: bool,
+    // What turns `normal` back into the mesh's own as it was interpolated: shorter, and perhaps on the other side.
+    normal_scale: f32,
     // The width of a pixel here.
     footprint: f32,
     // The size of the numbers that the position came from, rounded down to a power of two.
     magnitude: f32,
 }
 
-// The smooth normal can spare the low four bits of each half for a float's exponent, and one more for its side.
-const NORMAL_BITS = 0xfff0ffe0u;
-const REVERSED_BIT = 0x10u;
-
-fn with_notes(normal: u32, is_reversed: bool, magnitude: f32) -> u32 {
-    let exponent = bitcast<u32>(magnitude) >> 23u;
-    return (normal & NORMAL_BITS) | select(0u, REVERSED_BIT, is_reversed) | (exponent & 0xfu) | ((exponent & 0xf0u) << 12u);
-}
-
-fn magnitude_in(normal: u32) -> f32 {
-    return bitcast<f32>(((normal & 0xfu) | ((normal >> 12u) & 0xf0u)) << 23u);
+// The first word is the face's normal. The second has 20 bits of the smooth one, the 8 of the magnitude's exponent,
+// 3 for the tenths by which the smooth normal is short, and 1 for its side.
+fn pack_normals(face_normal: vec3f, interpolated: vec3f, magnitude: f32) -> vec2u {
+    let is_reversed = dot(interpolated, face_normal) < 0.0;
+    let xy = vec2u(round(511.0 * to_octahedron(select(interpolated, -interpolated, is_reversed))) + 511.0);
+    let tenths = u32(clamp(round(10.0 - 10.0 * length(interpolated)), 0.0, 7.0));
+    let notes = (bitcast<u32>(magnitude) >> 23u) | (tenths << 8u) | (u32(is_reversed) << 11u);
+    return vec2(pack2x16snorm(to_octahedron(face_normal)), xy.x | (xy.y << 10u) | (notes << 20u));
 }
 
 fn on_screen(pixel: vec2u) -> bool {
@@ -84,9 +81,11 @@ fn surface_at(pixel: vec2u) -> Surface {
     let depth = view_depth(stored);
     let position = point_behind(vec2f(pixel) + 0.5, depth);
     let found = (stored > 0.0) & (distance(position, frame.eye) < frame.fog_end);
+    let normal = from_octahedron(vec2f(vec2(normals.y, normals.y >> 10u) & vec2(1023u)) / 511.0 - 1.0);
+    let normal_scale = (1.0 - f32((normals.y >> 28u) & 7u) / 10.0) * select(1.0, -1.0, normals.y >= 0x80000000u);
     return Surface(
-        found, pixel, position, depth, unpack_normal(normals.x), unpack_normal(normals.y & NORMAL_BITS),
-        (normals.y & REVERSED_BIT) != 0u, pixel_footprint(depth), magnitude_in(normals.y),
+        found, pixel, position, depth, from_octahedron(unpack2x16snorm(normals.x)), normal, normal_scale,
+        pixel_footprint(depth), bitcast<f32>(((normals.y >> 20u) & 255u) << 23u),
     );
 }
 

@@ -23,14 +23,13 @@ fn unit_or(v: vec3f, fallback: vec3f) -> vec3f {
 }
 
 // Octahedral unit vectors (Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014).
-fn pack_normal(normal: vec3f) -> u32 {
+fn to_octahedron(normal: vec3f) -> vec2f {
     let on_octahedron = normal.xy / dot(abs(normal), vec3(1.0));
     let folded = (1.0 - abs(on_octahedron.yx)) * select(vec2(-1.0), vec2(1.0), on_octahedron >= vec2(0.0));
-    return pack2x16snorm(select(on_octahedron, folded, normal.z < 0.0));
+    return select(on_octahedron, folded, normal.z < 0.0);
 }
 
-fn unpack_normal(bits: u32) -> vec3f {
-    let xy = unpack2x16snorm(bits);
+fn from_octahedron(xy: vec2f) -> vec3f {
     let z = 1.0 - abs(xy.x) - abs(xy.y);
     return normalize(vec3(xy + select(vec2(-1.0), vec2(1.0), xy >= vec2(0.0)) * min(z, 0.0), z));
 }

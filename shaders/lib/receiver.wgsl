@@ -45,13 +45,14 @@ fn world_step(column: vec4f, position: vec3f) -> vec3f {
 // An engine moves a point by its whole bias, and only then projects it.
 fn imitated_offset(surface: Surface, light: Incoming, view: MapView, w: f32) -> vec3f {
     let bias = shadow.bias;
-    let normal = select(surface.normal, -surface.normal, surface.is_reversed & (bias.keeps_side > 0.0));
+    let normal = surface.normal;
+    let scale = select(abs(surface.normal_scale), surface.normal_scale, bias.keeps_side > 0.0);
     let cosine = dot(normal, light.to_light);
     let texel = view.imitated.texel * w;
     let spread = select(bias.normal_spread * light.distance * (1.0 - abs(cosine)), 0.0, PARALLEL);
     let sideways = (normal - cosine * light.to_light) * (1.0 + min(cosine, 0.0));
     return light.to_light * (bias.metres + bias.share * view.range) + sideways * bias.normal_sideways * texel
-        + normal * (bias.normal_metres + bias.normal_widths * texel + spread);
+        + normal * (scale * (bias.normal_metres + bias.normal_widths * texel) + spread);
 }
 
 fn receive(surface: Surface, layer: u32) -> Receiver {

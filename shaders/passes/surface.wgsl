@@ -29,11 +29,11 @@ fn surface_vertex(
 ) -> Corner {
     let placement = placements[entry.x];
     let world = placed(placement.rows, position);
-    // Normals transform by the cofactors, which are right under any scale, up to a sign.
+    // Normals transform by the cofactors, which are right under any scale, up to the sign of a mirror.
     let x = placement.rows[0].xyz;
     let y = placement.rows[1].xyz;
     let z = placement.rows[2].xyz;
-    let turned_normal = unit_or(normal.xyz * mat3x3(cross(y, z), cross(z, x), cross(x, y)), vec3(0.0));
+    let turned_normal = unit_or(normal.xyz * mat3x3(cross(y, z), cross(z, x), cross(x, y)), vec3(0.0)) * select(1.0, -1.0, dot(x, cross(y, z)) < 0.0);
     let clip = frame.clip_from_world * vec4(world, 1.0);
     let magnitude = largest(max(abs(world), abs(position * mat3x3(x, y, z))));
     return Corner(clip, world - frame.eye, vec4(turned_normal, normal.w), uv, colour * placement.colour, placement.alpha_cutoff, magnitude);
@@ -44,10 +44,8 @@ fn stored(corner: Corner) -> Stored {
     let to_eye = select(-normalize(corner.from_eye), -frame.forward, frame.orthographic != 0u);
     var face_normal = unit_or(cross(dpdx(corner.from_eye), dpdy(corner.from_eye)), to_eye);
     face_normal *= select(1.0, -1.0, dot(face_normal, to_eye) < 0.0);
-    let normal = unit_or(corner.normal.xyz, face_normal);
-    let is_reversed = dot(normal, face_normal) < 0.0;
-    let smooth_normal = with_notes(pack_normal(select(normal, -normal, is_reversed)), is_reversed, corner.magnitude);
-    return Stored(vec2(pack_normal(face_normal), smooth_normal), vec4(colour.rgb, corner.normal.w));
+    let normal = select(face_normal, corner.normal.xyz, largest(abs(corner.normal.xyz)) > 1e-6);
+    return Stored(pack_normals(face_normal, normal, corner.magnitude), vec4(colour.rgb, corner.normal.w));
 }
 
 @fragment

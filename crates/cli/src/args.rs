@@ -17,11 +17,13 @@ Examples:
   shadowlab render garden --show error --out error.png
   shadowlab compare level.glb --preset pcf --preset evsm --report report.html
   shadowlab sweep level.glb --over map.resolution=512..4096 --over filter=pcf,pcss
-  shadowlab tune level.glb --preset pcf --budget-ms 1.5 --out tuned.ron";
+  shadowlab tune level.glb --preset pcf --budget-ms 1.5 --out tuned.ron
+  shadowlab tune level.glb --preset bevy --quickest --out tuned.ron
+  shadowlab export tuned.ron                   the code to paste into the engine";
 
 /// A workbench for shadow mapping that scores every setting against ray-traced truth, and times it.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(name = "shadowlab", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 pub struct Args {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -115,9 +117,15 @@ pub enum Command {
         /// The most memory that they may take
         #[arg(long, value_name = "MIB", value_parser = positive)]
         budget_mib: Option<f64>,
-        /// Let the filter change too
+        /// Find the least time at no more error than the starting preset's
+        #[arg(long)]
+        quickest: bool,
+        /// Let the filter change too, and leave an engine's profile
         #[arg(long)]
         any: bool,
+        /// A setting, or a group of them, to leave as it is; repeats
+        #[arg(long, value_name = "PATH")]
+        keep: Vec<String>,
         #[arg(long, value_name = "X.ron")]
         out: PathBuf,
         #[command(flatten)]
@@ -146,6 +154,8 @@ pub enum Command {
     Scenes,
     /// List the GPUs, the default first
     Adapters,
+    /// Print a script that completes commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
     /// List every setting that --set takes, as Markdown
     Settings,
 }

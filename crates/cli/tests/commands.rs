@@ -106,3 +106,17 @@ fn without_a_display_it_says_to_use_render() {
     let (code, _, errors) = run(&std::env::temp_dir(), "shapes");
     assert!(code == 1 && errors.contains("shadowlab render"), "{errors}");
 }
+
+#[test]
+fn export_gives_the_code_for_a_presets_own_lights_and_needs_no_scene() {
+    let folder = tempfile::tempdir().unwrap();
+    let preset = r#"(settings: (engine: Bevy(size: 512)), scene: File("gone.glb"), lights: [(emitter: Spot())])"#;
+    std::fs::write(folder.path().join("mine.ron"), preset).unwrap();
+    let (code, out, _) = run(folder.path(), "export mine.ron --set engine.spot.shadow_depth_bias=2");
+    assert!(
+        code == 0 && out.contains("{ size: 512 }") && out.contains("depth_bias = 2.0;") && !out.contains("PointLight")
+    );
+    let (code, _, errors) = run(folder.path(), "export pcf");
+    assert!(code == 1 && errors.contains("bevy, threejs or godot"), "{errors}");
+    assert!(run(folder.path(), "completions zsh").1.contains("--budget-ms"));
+}

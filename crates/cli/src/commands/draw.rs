@@ -12,16 +12,18 @@ use crate::progress::with_bar;
 
 pub fn render(Subject { file, view }: &Subject, out: &Path, show: Show, light: usize) -> Result<String> {
     check_output(out, "png")?;
-    let mut entrants = view.experiments(Some(file))?;
+    let entrants = view.experiments(Some(file))?;
     let mut first = entrants[0].1.clone();
     let mut bench = view.workbench(&mut first)?;
+    let mut seen = bench.look(&bench.shot(&first, view.size()))?;
     let mut pictures = Vec::new();
-    for (label, Experiment { settings, .. }) in entrants.drain(..) {
-        let experiment = Experiment { settings, ..first.clone() };
-        pictures.push((
-            label,
-            with_bar("Tracing", |progress| bench.render(&experiment, view.size(), show, light, progress))?,
-        ));
+    for (label, Experiment { settings, .. }) in entrants {
+        let drawn = bench.draw(&seen, &settings)?;
+        drawn.map(light)?;
+        if show.needs_truth() {
+            with_bar("Tracing", |progress| bench.converge(&mut seen, progress))?;
+        }
+        pictures.push((label, bench.picture(&seen, &drawn, show, &first.staging.look, light)?));
     }
     let picture =
         if pictures.len() == 1 { pictures.remove(0).1 } else { shadowlab_app::contact_sheet(&pictures).into() };

@@ -40,6 +40,17 @@ pub fn presets() -> Result<String> {
         + &lessons)
 }
 
+pub fn completions(shell: clap_complete::Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(
+        shell,
+        &mut <crate::args::Args as clap::CommandFactory>::command(),
+        "shadowlab",
+        &mut script,
+    );
+    String::from_utf8_lossy(&script).into()
+}
+
 pub fn scenes() -> String {
     BUILT_IN.iter().map(|scene| format!("{:12}{}\n", scene.name, scene.about)).collect()
 }

@@ -6,7 +6,7 @@ mod study;
 
 use std::path::Path;
 
-use shadowlab_lab::study::Budget;
+use shadowlab_lab::study::{Budget, Goal};
 use shadowlab_lab::units::BYTES_IN_MIB;
 use shadowlab_lab::{Error, Experiment, Result};
 use shadowlab_renderer::engines::LightKinds;
@@ -24,9 +24,10 @@ pub fn run(args: Args) -> Result<Outcome> {
         Command::Bench { subject, frames, json } => draw::bench(&subject, frames, json)?.into(),
         Command::Compare { subject, findings, max_error } => study::compare(&subject, &findings, max_error)?,
         Command::Sweep { subject, over, findings } => study::sweep(&subject, &over, &findings)?.into(),
-        Command::Tune { subject, budget_ms, budget_mib, any, out, findings } => {
+        Command::Tune { subject, budget_ms, budget_mib, quickest, any, keep, out, findings } => {
             let bytes = budget_mib.map(|mib| (mib * BYTES_IN_MIB) as u64);
-            study::tune(&subject, Budget { ms: budget_ms, bytes, any_filter: any }, &out, &findings)?
+            let goal = if quickest { Goal::LeastTime } else { Goal::LeastError };
+            study::tune(&subject, Budget { goal, ms: budget_ms, bytes, any_filter: any }, keep, &out, &findings)?
         }
         Command::Save { file, view, out } => save(file.as_deref(), &view, &out)?.into(),
         Command::Info { file, json } => lists::info(&file, json)?.into(),
@@ -34,6 +35,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         Command::Presets => lists::presets()?.into(),
         Command::Scenes => lists::scenes().into(),
         Command::Adapters => lists::adapters()?.into(),
+        Command::Completions { shell } => lists::completions(shell).into(),
         Command::Settings => shadowlab_lab::settings_reference().into(),
     })
 }

@@ -84,10 +84,17 @@ pub fn sweep(Subject { file, view }: &Subject, axes: &[Axis], findings: &Finding
     })
 }
 
-pub fn tune(Subject { file, view }: &Subject, budget: Budget, out: &Path, findings: &Findings) -> Result<Outcome> {
+pub fn tune(
+    Subject { file, view }: &Subject,
+    budget: Budget,
+    kept: Vec<String>,
+    out: &Path,
+    findings: &Findings,
+) -> Result<Outcome> {
     check_output(out, "ron")?;
     let mut experiment = view.experiment(Some(file))?;
     let tuned = studying(view, &mut experiment, findings, |study| {
+        study.kept = kept;
         let tuned = with_bar("Tuning", |progress| study.tune(budget, progress))?;
         write_report(study, findings, &tuned.both(), &tuned.summary()).map(|()| tuned)
     })?;

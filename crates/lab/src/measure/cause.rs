@@ -2,6 +2,7 @@
 
 use shadowlab_renderer::Settings;
 use shadowlab_renderer::bias::Bias;
+use shadowlab_renderer::engines::Levers;
 use shadowlab_renderer::filters::Filter;
 use shadowlab_renderer::projection::Projection;
 use shadowlab_settings::settings;
@@ -51,7 +52,21 @@ impl Cause {
     }
 
     /// Which setting to move, as an instruction with no capital and no stop.
-    pub fn cure(self, settings: &Settings, is_sun: bool) -> &'static str {
+    pub fn cure(self, settings: &Settings, is_sun: bool) -> String {
+        let Some(Levers { bias, sharpen, softness, widen }) = settings.engine.levers(is_sun) else {
+            return self.general_cure(settings, is_sun).into();
+        };
+        match self {
+            Self::Acne => format!("raise {bias}"),
+            Self::Detached => format!("lower {bias}"),
+            Self::Leak => format!("lower {bias}, or change {softness}"),
+            Self::Aliased => sharpen.into(),
+            Self::Penumbra => format!("change {softness}"),
+            Self::Outside => widen.into(),
+        }
+    }
+
+    fn general_cure(self, settings: &Settings, is_sun: bool) -> &'static str {
         match (self, &settings.filter, &settings.bias) {
             (Self::Acne, _, Bias::ReceiverPlane(_)) => "raise the bias's margin, or narrow the filter",
             (Self::Acne, _, Bias::None | Bias::BackFaces) => "set the bias to Receiver plane",

@@ -9,7 +9,7 @@ use glam::UVec2;
 use serde::Serialize;
 use shadowlab_renderer::{Settings, Shot};
 pub use sweep::Axis;
-pub use tune::{Budget, Tuned};
+pub use tune::{Budget, Goal, Tuned};
 
 use crate::{Experiment, Progress, Result, Score, View, Workbench};
 
@@ -20,6 +20,8 @@ pub struct Study<'a> {
     views: Vec<View>,
     /// How many frames each time is the median of.
     pub frames: u32,
+    /// The paths of settings, or of groups of them, that the tuner leaves as they are.
+    pub kept: Vec<String>,
 }
 
 /// One set of settings, judged over every view and light.
@@ -79,7 +81,7 @@ impl<'a> Study<'a> {
             bench.converge(&mut view, progress.step(index, cameras.len()))?;
             views.push(view);
         }
-        Ok(Self { bench, experiment: experiment.clone(), views, frames: 5 })
+        Ok(Self { bench, experiment: experiment.clone(), views, frames: 5, kept: Vec::new() })
     }
 
     pub(crate) fn into_first_view(mut self) -> View {

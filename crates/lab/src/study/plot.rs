@@ -30,11 +30,11 @@ pub(super) fn plot(trials: &[Trial]) -> Markup {
         svg viewBox={ "0 0 " (SIZE[0]) " " (SIZE[1]) } role="img" aria-label="Error against time" {
             @for &ms in &times {
                 line.grid x1=(x(ms)) x2=(x(ms)) y1=(y(0.0)) y2=(0.3 * MARGIN) {}
-                text x=(x(ms)) y=(y(0.0) + 18.0) text-anchor="middle" { (super::sweep::rounded(ms)) }
+                text x=(x(ms)) y=(y(0.0) + 18.0) text-anchor="middle" { (shadowlab_renderer::engines::rounded(ms)) }
             }
             @for &error in &errors {
                 line.grid x1=(x(0.0)) x2=(SIZE[0] - 0.5 * MARGIN) y1=(y(error)) y2=(y(error)) {}
-                text x=(x(0.0) - 8.0) y=(y(error) + 4.0) text-anchor="end" { (super::sweep::rounded(error)) }
+                text x=(x(0.0) - 8.0) y=(y(error) + 4.0) text-anchor="end" { (shadowlab_renderer::engines::rounded(error)) }
             }
             text x=(SIZE[0] / 2.0) y=(SIZE[1] - 16.0) text-anchor="middle" { "Time that shadows add to a frame, ms" }
             text transform={ "translate(16 " (SIZE[1] / 2.0) ") rotate(-90)" } text-anchor="middle" { "Error, %" }

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use shadowlab_renderer::Settings;
+use shadowlab_renderer::engines::rounded;
 use shadowlab_settings::{Entry, Scale, entries};
 
 use super::{Study, Trial, mark_pareto_front};
@@ -53,7 +54,7 @@ impl Axis {
         }
         let is_geometric = entry.info.scale == Scale::Logarithmic && from > 0.0 && to > 0.0;
         let at = |share: f64| if is_geometric { from * (to / from).powf(share) } else { from + (to - from) * share };
-        Ok((0..count).map(|step| rounded(at(step as f64 / (count - 1) as f64))).collect())
+        Ok((0..count).map(|step| rounded(at(step as f64 / (count - 1) as f64)).to_string()).collect())
     }
 
     /// The labelled combinations of some axes. An axis is left out of those whose other settings give it no effect.
@@ -90,11 +91,6 @@ impl Axis {
         all.iter().try_for_each(|(_, experiment)| experiment.settings.check())?;
         Ok(all.into_iter().map(|(label, experiment)| (label, experiment.settings)).collect())
     }
-}
-
-/// To three figures, which is all that anyone would type.
-pub(super) fn rounded(value: f64) -> String {
-    format!("{value:.2e}").parse().unwrap_or(value).to_string()
 }
 
 impl Study<'_> {

@@ -34,8 +34,8 @@ pub(crate) trait Profile {
     /// Why the engine would refuse these settings, or make nonsense of them.
     fn conflict(&self) -> Option<&'static str>;
     fn export(&self, kinds: LightKinds) -> String;
-    fn levers(&self, emitter: &Emitter) -> Levers;
-    fn suited_to(&self, sun: &Sun, seen: &[Slice]) -> Engine;
+    fn levers(&self, is_sun: bool) -> Levers;
+    fn suited_to(&self, sun: &Sun, seen: &Seen) -> Engine;
 }
 
 /// What an engine calls the settings that cure each kind of fault, each as it would stand in a sentence.
@@ -49,6 +49,15 @@ pub struct Levers {
     pub softness: &'static str,
     /// How to take more of the scene into the map.
     pub widen: &'static str,
+}
+
+/// The part of a scene that some cameras see.
+#[derive(Debug, Clone, Default)]
+pub struct Seen {
+    /// Points whose hull holds it.
+    pub corners: Vec<DVec3>,
+    /// Its greatest depth from any of them.
+    pub farthest: f64,
 }
 
 /// Which kinds of light there are.
@@ -98,22 +107,18 @@ impl Engine {
         Some(self.profile()?.export(kinds))
     }
 
-    pub fn levers(&self, emitter: &Emitter) -> Option<Levers> {
-        Some(self.profile()?.levers(emitter))
+    pub fn levers(&self, is_sun: bool) -> Option<Levers> {
+        Some(self.profile()?.levers(is_sun))
     }
 
     /// The same, with a sun's distances set to take in what some cameras see. It is where a search starts from.
-    pub fn suited_to(&self, sun: &Sun, seen: &[Slice]) -> Self {
+    pub fn suited_to(&self, sun: &Sun, seen: &Seen) -> Self {
         self.profile().map_or(Self::None, |profile| profile.suited_to(sun, seen))
     }
 }
 
 /// Depths for a fade that never begins.
 const NO_FADE: [f64; 2] = [1e30, 2e30];
-
-fn farthest(seen: &[Slice]) -> f64 {
-    seen.iter().map(|slice| slice.far).fold(0.0, f64::max)
-}
 
 /// The mean of a slice's corners, and the distance from that to the farthest.
 fn centroid_sphere(slice: Slice) -> (DVec3, f64) {

@@ -3,12 +3,12 @@
 use std::f64::consts::SQRT_2;
 
 use glam::{DMat3, DVec3};
-use shadowlab_scene::{Bounds, Bulb, Emitter, Spot, Sun};
+use shadowlab_scene::{Bounds, Bulb, Spot, Sun};
 
 use super::{Bevy, Directional, Method};
 use crate::bias::Terms;
 use crate::casting::{Casting, Faces, Pancaking};
-use crate::engines::{Engine, Levers, LightKinds, Profile, cone_tangent, farthest, rounded};
+use crate::engines::{Engine, Levers, LightKinds, Profile, Seen, cone_tangent, rounded};
 use crate::filters::{Precision, Recipe};
 use crate::gpu::Program;
 use crate::projection::{Band, Border, Cone, Layout, MapView, Plan, Situation, Slice, cube, light_axes};
@@ -105,25 +105,24 @@ impl Profile for Bevy {
         super::export::plugin(self, kinds)
     }
 
-    fn levers(&self, emitter: &Emitter) -> Levers {
-        let (sharpen, softness, widen) = match emitter {
-            Emitter::Sun(_) => (
+    fn levers(&self, is_sun: bool) -> Levers {
+        let (sharpen, softness, widen) = match is_sun {
+            true => (
                 "raise DirectionalLightShadowMap or num_cascades, or shorten maximum_distance",
                 "ShadowFilteringMethod or soft_shadow_size",
                 "raise maximum_distance",
             ),
-            Emitter::Spot(_) => {
-                ("raise DirectionalLightShadowMap", "ShadowFilteringMethod or radius", "lower shadow_map_near_z")
-            }
-            Emitter::Point(_) => {
-                ("raise PointLightShadowMap", "ShadowFilteringMethod or radius", "lower shadow_map_near_z")
-            }
+            false => (
+                "raise PointLightShadowMap or, for a spot, DirectionalLightShadowMap",
+                "ShadowFilteringMethod or radius",
+                "lower shadow_map_near_z",
+            ),
         };
         Levers { bias: "shadow_normal_bias or shadow_depth_bias", sharpen, softness, widen }
     }
 
-    fn suited_to(&self, _: &Sun, seen: &[Slice]) -> Engine {
-        let far = farthest(seen).max(8.0 * self.sun.minimum_distance);
+    fn suited_to(&self, _: &Sun, seen: &Seen) -> Engine {
+        let far = seen.farthest.max(8.0 * self.sun.minimum_distance);
         let first_cascade_far_bound = rounded(far / (1.0 + f64::from(self.sun.num_cascades)));
         let sun = Directional { maximum_distance: rounded(far), first_cascade_far_bound, ..self.sun };
         Engine::Bevy(Self { sun, ..*self })

@@ -12,7 +12,7 @@ pub struct Bevy {
     #[setting(default = Method::Gaussian, label = "ShadowFilteringMethod")]
     pub filter: Method,
     /// The side of each cascade, and of each spot light's map.
-    #[setting(default = 2048, range = 256..=8192, scale = PowerOfTwo, label = "DirectionalLightShadowMap")]
+    #[setting(default = 2048, range = 256..=8192, scale = PowerOfTwo, unit = Texels, label = "DirectionalLightShadowMap")]
     pub size: u32,
     /// The number of the frame, which turns the taps. Here it stands still, and no TAA averages the noise.
     #[setting(default = 1, range = 0..=63, advanced, when = self.filter == Method::Temporal)]
@@ -88,7 +88,7 @@ pub struct SpotLight {
 #[derive(Copy)]
 pub struct PointLight {
     /// The side of each face of the cube.
-    #[setting(default = 1024, range = 256..=8192, scale = PowerOfTwo, label = "PointLightShadowMap")]
+    #[setting(default = 1024, range = 256..=8192, scale = PowerOfTwo, unit = Texels, label = "PointLightShadowMap")]
     pub size: u32,
     /// How far receivers move towards the light.
     #[setting(default = 0.08, range = 0.0..=10.0, scale = Logarithmic, unit = Metres, label = "shadow_depth_bias")]

@@ -1,13 +1,13 @@
 //! Where Godot puts its maps, and how it biases and reads them.
 
 use glam::{DMat3, DVec2, DVec3};
-use shadowlab_scene::{Bounds, Bulb, Emitter, Lens, Spot, Sun};
+use shadowlab_scene::{Bounds, Bulb, Lens, Spot, Sun};
 
 use super::{Directional, Godot, Mode, Positional, Quality};
 use crate::Shot;
 use crate::bias::Terms;
 use crate::casting::{Casting, Faces, Pancaking};
-use crate::engines::{Engine, Levers, LightKinds, NO_FADE, Profile, centroid_sphere, cone_tangent, farthest, rounded};
+use crate::engines::{Engine, Levers, LightKinds, NO_FADE, Profile, Seen, centroid_sphere, cone_tangent, rounded};
 use crate::filters::{Precision, Recipe};
 use crate::gpu::Program;
 use crate::projection::{Band, Border, Cone, Layout, MapView, Plan, Situation, Slice, cube, light_axes};
@@ -193,20 +193,20 @@ impl Profile for Godot {
         super::export::script(self, kinds)
     }
 
-    fn levers(&self, emitter: &Emitter) -> Levers {
-        let (sharpen, softness, widen) = match emitter {
-            Emitter::Sun(_) => (
+    fn levers(&self, is_sun: bool) -> Levers {
+        let (sharpen, softness, widen) = match is_sun {
+            true => (
                 "raise Size, or shorten Max Distance",
                 "Blur, Filter Quality or Angular Distance",
                 "raise Max Distance or Pancake Size",
             ),
-            _ => ("raise Atlas Size", "Blur, Filter Quality or Light Size", "move the light away from its caster"),
+            false => ("raise Atlas Size", "Blur, Filter Quality or Light Size", "move the light away from its caster"),
         };
         Levers { bias: "Bias or Normal Bias", sharpen, softness, widen }
     }
 
-    fn suited_to(&self, _: &Sun, seen: &[Slice]) -> Engine {
-        let max_distance = rounded(farthest(seen) / self.sun.fade_start.max(0.5)).max(1e-3);
+    fn suited_to(&self, _: &Sun, seen: &Seen) -> Engine {
+        let max_distance = rounded(seen.farthest / self.sun.fade_start.max(0.5)).max(1e-3);
         Engine::Godot(Self { sun: Directional { max_distance, ..self.sun }, ..*self })
     }
 }

@@ -59,7 +59,7 @@ pub enum Mode {
 #[derive(Copy)]
 pub struct Directional {
     /// The side of the atlas that the cascades share. It is a setting of the project.
-    #[setting(default = 4096, range = 256..=8192, scale = PowerOfTwo)]
+    #[setting(default = 4096, range = 256..=8192, scale = PowerOfTwo, unit = Texels)]
     pub size: u32,
     /// The taps and radius of the filter. It is a setting of the project.
     #[setting(default = Quality::SoftLow, label = "Filter Quality")]
@@ -112,7 +112,7 @@ pub struct Directional {
 #[derive(Copy)]
 pub struct Positional {
     /// The side of the atlas. A light gets from a sixteenth to a quarter of it, by its size on the screen.
-    #[setting(default = 4096, range = 256..=16384, scale = PowerOfTwo, label = "Atlas Size")]
+    #[setting(default = 4096, range = 256..=16384, scale = PowerOfTwo, unit = Texels, label = "Atlas Size")]
     pub atlas_size: u32,
     /// The taps and radius of the filter.
     #[setting(default = Quality::SoftLow, label = "Filter Quality")]

@@ -1,12 +1,12 @@
 //! Where three.js puts its maps, and how it biases and reads them.
 
 use glam::DVec3;
-use shadowlab_scene::{Bounds, Bulb, Emitter, Spot, Sun};
+use shadowlab_scene::{Bounds, Bulb, Spot, Sun};
 
 use super::{Directional, MapType, Shadow, ShadowSide, SunClass, SunLight, Threejs};
 use crate::bias::Terms;
 use crate::casting::{Casting, Faces, Pancaking};
-use crate::engines::{Engine, Levers, LightKinds, NO_FADE, Profile, centroid_sphere, cone_tangent, farthest, rounded};
+use crate::engines::{Engine, Levers, LightKinds, NO_FADE, Profile, Seen, centroid_sphere, cone_tangent, rounded};
 use crate::filters::{Blur, Moments, Precision, Recipe, Storage};
 use crate::gpu::Program;
 use crate::projection::{Band, Border, Cone, Layout, MapView, Plan, Situation, Slice, cube, light_axes};
@@ -26,9 +26,9 @@ impl Directional {
     }
 
     /// With a box round what is seen, and the light far enough from it to have most casters in front.
-    fn round(self, sun: &Sun, seen: &[Slice]) -> Self {
+    fn round(self, sun: &Sun, seen: &Seen) -> Self {
         let axes = light_axes(sun.to_light(), DVec3::Y);
-        let extent = Bounds::around(seen.iter().flat_map(Slice::corners).map(|corner| axes.transpose() * corner));
+        let extent = Bounds::around(seen.corners.iter().map(|&corner| axes.transpose() * corner));
         let (half, distance) = ((extent.size() / 2.0).map(rounded), rounded(extent.size().length()));
         let (target, far) = ((axes * extent.centre()).map(rounded), rounded(distance + 1.1 * half.z));
         Self { left: -half.x, right: half.x, bottom: -half.y, top: half.y, near: 0.0, far, target, distance, ..self }
@@ -140,13 +140,13 @@ impl Profile for Threejs {
         super::export::function(self, kinds)
     }
 
-    fn levers(&self, emitter: &Emitter) -> Levers {
-        let (sharpen, widen) = match (emitter, &self.sun) {
-            (Emitter::Sun(_), SunClass::DirectionalLight(_)) => (
+    fn levers(&self, is_sun: bool) -> Levers {
+        let (sharpen, widen) = match (is_sun, &self.sun) {
+            (true, SunClass::DirectionalLight(_)) => (
                 "raise mapSize, or narrow the shadow camera's box",
                 "widen the shadow camera's box, which Tune will fit to the view, or use a SunLight",
             ),
-            (Emitter::Sun(_), SunClass::SunLight(_)) => ("raise mapSize, or shorten camera.far", "raise camera.far"),
+            (true, SunClass::SunLight(_)) => ("raise mapSize, or shorten camera.far", "raise camera.far"),
             _ => ("raise mapSize", "lower camera.near"),
         };
         Levers {
@@ -157,11 +157,11 @@ impl Profile for Threejs {
         }
     }
 
-    fn suited_to(&self, sun: &Sun, seen: &[Slice]) -> Engine {
+    fn suited_to(&self, sun: &Sun, seen: &Seen) -> Engine {
         let sun = match self.sun {
             SunClass::DirectionalLight(light) => SunClass::DirectionalLight(light.round(sun, seen)),
             SunClass::SunLight(light) => {
-                SunClass::SunLight(SunLight { far: rounded(farthest(seen) / (1.0 - FADE)), ..light })
+                SunClass::SunLight(SunLight { far: rounded(seen.farthest / (1.0 - FADE)), ..light })
             }
         };
         Engine::Threejs(Self { sun, ..*self })

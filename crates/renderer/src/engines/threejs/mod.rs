@@ -88,7 +88,7 @@ pub struct Shadow {
 #[derive(Copy)]
 pub struct Directional {
     /// The side of the map.
-    #[setting(default = 512, range = 256..=8192, scale = PowerOfTwo, label = "mapSize")]
+    #[setting(default = 512, range = 256..=8192, scale = PowerOfTwo, unit = Texels, label = "mapSize")]
     pub map_size: u32,
     /// Its bias and filter.
     pub shadow: Shadow,
@@ -122,7 +122,7 @@ pub struct Directional {
 #[derive(Copy)]
 pub struct SunLight {
     /// The side of each cascade.
-    #[setting(default = 1024, range = 256..=8192, scale = PowerOfTwo, label = "mapSize")]
+    #[setting(default = 1024, range = 256..=8192, scale = PowerOfTwo, unit = Texels, label = "mapSize")]
     pub map_size: u32,
     /// Its bias and filter.
     pub shadow: Shadow,
@@ -135,7 +135,7 @@ pub struct SunLight {
 #[derive(Copy)]
 pub struct SpotLight {
     /// The side of the map.
-    #[setting(default = 512, range = 256..=8192, scale = PowerOfTwo, label = "mapSize")]
+    #[setting(default = 512, range = 256..=8192, scale = PowerOfTwo, unit = Texels, label = "mapSize")]
     pub map_size: u32,
     /// Its bias and filter.
     pub shadow: Shadow,
@@ -151,7 +151,7 @@ pub struct SpotLight {
 #[derive(Copy)]
 pub struct PointLight {
     /// The side of each face of the cube.
-    #[setting(default = 512, range = 256..=8192, scale = PowerOfTwo, label = "mapSize")]
+    #[setting(default = 512, range = 256..=8192, scale = PowerOfTwo, unit = Texels, label = "mapSize")]
     pub map_size: u32,
     /// Its bias and filter.
     pub shadow: Shadow,

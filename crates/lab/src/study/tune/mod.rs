@@ -1,0 +1,192 @@
+//! The tuner: the least error within a budget, or the least time at no more error.
+
+mod moves;
+mod search;
+
+use shadowlab_renderer::Settings;
+use shadowlab_renderer::engines::{LightKinds, Seen};
+use shadowlab_renderer::projection::{Slice, SunMap};
+use shadowlab_scene::Emitter;
+use shadowlab_settings::{differences, entries, set, settings, suggestion};
+
+use self::moves::{Scope, is_discrete, is_within};
+use self::search::Search;
+use super::{Study, Trial, mark_pareto_front};
+use crate::units::{mebibytes, milliseconds, percent};
+use crate::{Cause, Error, Progress, Result};
+
+#[settings]
+#[derive(Default)]
+pub enum Goal {
+    /// The least error within the limits or, with none, in the time that the present settings take.
+    #[default]
+    LeastError,
+    /// The least time with no more error than the present settings have.
+    LeastTime,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Budget {
+    pub goal: Goal,
+    pub ms: Option<f64>,
+    pub bytes: Option<u64>,
+    /// Whether the filter itself may be changed, or an engine be left.
+    pub any_filter: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+pub struct Tuned {
+    pub before: Trial,
+    pub after: Trial,
+    /// Each as `--set` takes it.
+    pub changes: Vec<String>,
+    /// What tuning could not do.
+    pub notes: Vec<String>,
+    pub within_budget: bool,
+    /// Everything that was tried, timed by the shadows' own passes.
+    #[serde(skip)]
+    pub trials: Vec<Trial>,
+}
+
+impl Tuned {
+    pub fn both(&self) -> [Trial; 2] {
+        [self.before.clone(), self.after.clone()]
+    }
+
+    /// What changed, and then the notes.
+    pub fn summary(&self) -> Vec<String> {
+        let changed = match self.changes.is_empty() {
+            true => "Nothing that was tried does better than the starting settings.".into(),
+            false => format!("Changed: {}", self.changes.join(", ")),
+        };
+        std::iter::once(changed).chain(self.notes.iter().cloned()).collect()
+    }
+}
+
+/// An engine needs more, because each of its biases and distances must be fitted to each size of map.
+const MOST_TRIALS: usize = 160;
+const MOST_TRIALS_OF_AN_ENGINE: usize = 400;
+
+/// The faults that are still large, and that nothing of a like total error made much smaller.
+fn stubborn_faults(trials: &[Trial], best: &Trial, is_sun: bool) -> Vec<String> {
+    let note = |cause: Cause| {
+        let alike = trials.iter().filter(|trial| trial.score.error <= 1.25 * best.score.error);
+        let (left, least) = (best.score.of(cause), alike.map(|trial| trial.score.of(cause)).fold(f64::MAX, f64::min));
+        (left > (0.25 * best.score.error).max(0.05) && least > 0.4 * left).then(|| {
+            let (title, fault) = (best.settings.title(), cause.label().to_lowercase());
+            let cure = cause.cure(&best.settings, is_sun);
+            format!(
+                "No value tried for {title} removes the {fault}, which still costs {}. To go further, {cure}.",
+                percent(left)
+            )
+        })
+    };
+    Cause::ALL.into_iter().filter_map(note).collect()
+}
+
+/// What turns one set of settings into another, leaving out what a changed choice brings by default.
+fn changes(from: &Settings, to: &Settings) -> Vec<String> {
+    let (mut settings, mut changes) = (from.clone(), Vec::new());
+    while let Some((path, value)) =
+        differences(&settings, to).into_iter().find_map(|change| Some((change.path, change.a.and(change.b)?)))
+    {
+        if set(&mut settings, &path, &value).is_err() {
+            break;
+        }
+        changes.push(format!("{path}={value}"));
+    }
+    changes
+}
+
+impl Study<'_> {
+    /// What the cameras see, by how far the cascades of the default settings reach.
+    fn seen(&mut self, light: usize) -> Result<Seen> {
+        let mut seen = Seen::default();
+        for view in &self.views {
+            let layers = self.bench.draw(view, &Settings::default())?.map(light)?.read_views(&self.bench.gpu)?;
+            let (shot, scene) = (&view.surface.shot, self.bench.stage().bounds());
+            let near = shot.camera.clip_range(&scene).0;
+            let far = layers.iter().map(|layer| f64::from(layer.end)).fold(2.0 * near, f64::max);
+            seen.corners.extend(Slice { shot, near, far }.corners_within(&scene));
+            seen.farthest = seen.farthest.max(far);
+        }
+        Ok(seen)
+    }
+
+    /// Bias, projection and resolution often gain only together, so the search starts a second time: from the default
+    /// ones or, in an engine, from distances that suit the view.
+    fn second_start(&mut self, start: &Settings, scope: &Scope) -> Result<Settings> {
+        let mut lights = self.views[0].surface.shot.lights.iter().enumerate();
+        let sun = lights
+            .find_map(|(index, light)| if let Emitter::Sun(sun) = light.emitter { Some((index, sun)) } else { None });
+        let Settings { engine, filter, bias, projection, map, .. } = Settings::default();
+        let mut second = match sun {
+            _ if start.is_general() || scope.any_filter => {
+                let filter = if scope.any_filter { filter } else { start.filter.clone() };
+                let map = SunMap { distance: start.map.distance, ..map };
+                Settings { engine, filter, bias, projection, map, ..start.clone() }
+            }
+            Some((index, sun)) => {
+                Settings { engine: start.engine.suited_to(&sun, &self.seen(index)?), ..start.clone() }
+            }
+            None => start.clone(),
+        };
+        let keeps = |path: &str| scope.is_kept(path) || scope.kept.iter().any(|kept| is_within(kept, path));
+        for entry in entries(start).into_iter().filter(|entry| keeps(&entry.path)) {
+            set(&mut second, &entry.path, &entry.text)?;
+        }
+        Ok(second)
+    }
+
+    fn scope(&self, any_filter: bool) -> Result<Scope> {
+        let known: Vec<_> = entries(&self.experiment.settings).into_iter().map(|entry| entry.path).collect();
+        let kept: Vec<_> = self.kept.iter().map(|path| path.trim().replace('-', "_")).collect();
+        match kept.iter().find(|kept| !known.iter().any(|path| is_within(path, kept))) {
+            Some(unknown) => {
+                Err(Error::Request(format!("there is no setting `{unknown}` to keep; {}", suggestion(unknown, &known))))
+            }
+            None => Ok(Scope { lights: LightKinds::of(&self.views[0].surface.shot.lights), any_filter, kept }),
+        }
+    }
+
+    pub fn tune(&mut self, mut budget: Budget, progress: Progress) -> Result<Tuned> {
+        let (start, scope) = (self.experiment.settings.clone(), self.scope(budget.any_filter)?);
+        let (first, second) = (self.glance("start".into(), &start, f64::MAX)?, self.second_start(&start, &scope)?);
+        if budget.goal == Goal::LeastError && budget.bytes.is_none() {
+            budget.ms.get_or_insert(first.shadow_ms);
+        }
+        let is_sun = scope.lights.sun;
+        let most_trials = if second.is_general() { MOST_TRIALS } else { MOST_TRIALS_OF_AN_ENGINE };
+        let trial_limit = MOST_TRIALS * 2 / 5;
+        let trials = vec![first.clone()];
+        let mut search =
+            Search { study: self, budget, scope, trials, trial_limit, most_trials, progress: progress.part(0.0, 0.9) };
+        search.descend(first.clone(), 1.0, |_| true)?;
+        search.trial_limit = most_trials - MOST_TRIALS / 8;
+        if let Some(second) = search.attempt(&second)? {
+            search.descend(second, 1.0, |_| true)?;
+        }
+        search.trial_limit = most_trials * 7 / 8;
+        search.second_guess()?;
+        search.trial_limit = most_trials;
+        search.descend(search.best().clone(), 0.35, |entry| !is_discrete(entry))?;
+
+        let best = search.best().clone();
+        let within_budget = search.spent(&best) <= 1.0;
+        let mut notes = stubborn_faults(&search.trials, &best, is_sun);
+        if !within_budget {
+            let (ms, memory) = (milliseconds(best.shadow_ms), mebibytes(best.memory_bytes));
+            notes.insert(0, format!("Nothing that was tried fits the budget. The nearest takes {ms} and {memory}."));
+        }
+        let mut trials = search.trials;
+        mark_pareto_front(&mut trials);
+
+        let entrants = [("before".into(), start.clone()), ("after".into(), best.settings.clone())];
+        let [before, after] =
+            <[Trial; 2]>::try_from(self.compare(&entrants, progress.part(0.9, 1.0))?).unwrap_or([first, best]);
+        if let Some((was, is)) = before.shimmer.zip(after.shimmer).filter(|(was, is)| *is > 2.0 * was + 0.02) {
+            notes.push(format!("It shimmers more while the camera moves: {} against {}.", percent(is), percent(was)));
+        }
+        Ok(Tuned { changes: changes(&start, &after.settings), before, after, notes, within_budget, trials })
+    }
+}

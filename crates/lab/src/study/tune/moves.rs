@@ -1,0 +1,89 @@
+//! What the tuner may move, and to what. It goes by the settings' declarations, so a new filter or engine is tuned with
+//! no change here.
+
+use shadowlab_renderer::engines::{LightKinds, rounded};
+use shadowlab_settings::{Entry, Info, Scale};
+
+/// Which settings are open to the search.
+#[derive(Clone)]
+pub struct Scope {
+    pub lights: LightKinds,
+    pub any_filter: bool,
+    /// Paths of settings, or of groups.
+    pub kept: Vec<String>,
+}
+
+pub fn is_within(path: &str, group: &str) -> bool {
+    path.strip_prefix(group).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+impl Scope {
+    pub fn is_kept(&self, path: &str) -> bool {
+        self.kept.iter().any(|kept| is_within(path, kept))
+    }
+
+    pub fn is_open(&self, Entry { path, .. }: &Entry) -> bool {
+        let is_open = match path.as_str() {
+            "filter" | "contact" => self.any_filter,
+            // These are the user's to choose, or would only hide an error.
+            "engine" | "engine.sun" | "engine.frame" => false,
+            _ => !path.ends_with(".intensity") && !path.starts_with("savings.by_"),
+        };
+        // Another choice would take what is kept inside this one with it.
+        is_open
+            && self.lights.use_setting(path)
+            && !self.is_kept(path)
+            && !self.kept.iter().any(|kept| is_within(kept, path))
+    }
+}
+
+/// Whether it has a list of values. Those are what cost time, and the other numbers must then be fitted to them.
+pub fn is_discrete(entry: &Entry) -> bool {
+    !entry.alternatives.is_empty()
+}
+
+/// The values to try for one setting, as runs. A run is followed for as long as each value gains on the one before.
+/// `stride` scales the steps of a number.
+pub fn moves(entry: &Entry, stride: f64) -> Vec<Vec<String>> {
+    let Entry { path, text, info, alternatives, .. } = entry;
+    match (text.parse::<f64>(), alternatives.iter().position(|value| value == text)) {
+        (Ok(_), Some(at)) => {
+            // Counts of taps go in strides, since one more or less changes nothing that can be measured.
+            let stride = if alternatives.len() > 32 { (at / 3).max(1) } else { 1 };
+            let lower = alternatives[..at].iter().rev().skip(stride - 1).step_by(stride);
+            vec![lower.cloned().collect(), alternatives[at..].iter().step_by(stride).skip(1).cloned().collect()]
+        }
+        (Ok(value), None) => {
+            let written = |value: f64| rounded(value.clamp(info.min, info.max)).to_string();
+            number_runs(value, info, stride).into_iter().map(|run| run.into_iter().map(written).collect()).collect()
+        }
+        // What is automatic stays so, and distances by hand would suit one view alone.
+        (Err(_), _) => {
+            let is_by_hand =
+                |value: &str| ["manual", "custom"].contains(&value) || (path == "projection.fit" && value == "box");
+            alternatives
+                .iter()
+                .filter(|value| *value != text && !is_by_hand(value))
+                .map(|value| vec![value.clone()])
+                .collect()
+        }
+    }
+}
+
+fn number_runs(value: f64, info: &Info, stride: f64) -> Vec<Vec<f64>> {
+    let both_ways = |step: &dyn Fn(f64, f64) -> f64| {
+        [-1.0, 1.0].map(|way| (1..6).map(|steps| step(way * stride, steps.into())).collect()).into()
+    };
+    match info.scale {
+        Scale::Logarithmic if value != 0.0 => {
+            both_ways(&|way, steps| value * (way * steps * (steps + 1.0) / 2.5).exp2())
+        }
+        // A length of any scale gives no hint of where to begin.
+        Scale::Logarithmic if info.max > 1e5 => Vec::new(),
+        Scale::Logarithmic => {
+            let ends = [info.min, info.max].into_iter().filter(|end| *end != 0.0);
+            ends.flat_map(|end| [0.003, 0.02, 0.1].map(|share| vec![end * share])).collect()
+        }
+        _ => both_ways(&|way, steps| value + way * (info.max - info.min) * 0.12 * steps),
+    }
+}

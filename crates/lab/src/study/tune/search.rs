@@ -1,0 +1,152 @@
+//! The search: one setting is moved at a time, and the most promising choices then get their numbers fitted afresh.
+
+use shadowlab_renderer::Settings;
+use shadowlab_settings::{Entry, entries, set};
+
+use super::moves::{Scope, is_discrete, moves};
+use super::{Budget, Goal, changes};
+use crate::study::{Study, Trial};
+use crate::{Error, Progress, Result};
+
+/// A change of choice must gain more than timing noise can. A number hardly changes the time.
+const LEAST_GAIN: f64 = 0.01;
+const LEAST_GAIN_OF_A_NUMBER: f64 = 0.004;
+
+pub struct Search<'s, 'a> {
+    pub study: &'s mut Study<'a>,
+    pub budget: Budget,
+    pub scope: Scope,
+    /// The first is of the starting settings.
+    pub trials: Vec<Trial>,
+    /// How many there may be by now, and in the end.
+    pub trial_limit: usize,
+    pub most_trials: usize,
+    pub progress: Progress<'s>,
+}
+
+/// The values of those settings that have a list of them.
+fn choices(trial: &Trial) -> Vec<String> {
+    entries(&trial.settings).into_iter().filter(is_discrete).map(|entry| entry.text).collect()
+}
+
+impl Search<'_, '_> {
+    /// The share of its limit that the most strained quantity takes. Over 1 is over budget.
+    pub fn spent(&self, trial: &Trial) -> f64 {
+        let time = self.budget.ms.map_or(0.0, |ms| trial.shadow_ms / ms);
+        let memory = self.budget.bytes.map_or(0.0, |bytes| trial.memory_bytes as f64 / bytes as f64);
+        let error = (trial.score.error + 1e-4) / (self.trials[0].score.error + 1e-4);
+        time.max(memory).max(if self.budget.goal == Goal::LeastTime { error } else { 0.0 })
+    }
+
+    /// Going over budget is dear but allowed, so that one move can be paid for by the next. Slack counts a little.
+    pub fn cost(&self, trial: &Trial) -> f64 {
+        let spent = self.spent(trial).max(1e-3);
+        spent.max(1.0).powi(3)
+            * match self.budget.goal {
+                Goal::LeastError => (trial.score.error + 0.01) * spent.powf(0.05),
+                Goal::LeastTime => trial.shadow_ms * spent.powf(0.3),
+            }
+    }
+
+    /// Within budget if any is, and otherwise the nearest.
+    pub fn best(&self) -> &Trial {
+        let rank = |trial: &Trial| (self.spent(trial).max(1.0), self.cost(trial));
+        self.trials.iter().fold(&self.trials[0], |best, trial| if rank(trial) < rank(best) { trial } else { best })
+    }
+
+    pub fn attempt(&mut self, settings: &Settings) -> Result<Option<Trial>> {
+        if let Some(known) = self.trials.iter().find(|trial| trial.settings == *settings) {
+            return Ok(Some(known.clone()));
+        }
+        if self.trials.len() >= self.trial_limit || settings.check().is_err() {
+            return Ok(None);
+        }
+        self.progress.report(self.trials.len() as f32 / self.most_trials as f32)?;
+        let label = changes(&self.trials[0].settings, settings).join(" ");
+        let hopeless_ms =
+            if self.budget.goal == Goal::LeastTime { Some(self.best().shadow_ms) } else { self.budget.ms };
+        match self.study.glance(label, settings, hopeless_ms.map_or(0.0, |ms| 1.5 * ms)) {
+            Ok(trial) => self.trials.push(trial),
+            Err(Error::Render(shadowlab_renderer::Error::TooLarge { .. } | shadowlab_renderer::Error::Conflict(_))) => {
+                return Ok(None);
+            }
+            Err(other) => return Err(other),
+        }
+        Ok(self.trials.last().cloned())
+    }
+
+    /// The best that moving one setting can do.
+    fn improve(&mut self, from: &Trial, entry: &Entry, stride: f64) -> Result<Trial> {
+        let (mut best, least_gain) =
+            (from.clone(), if is_discrete(entry) { LEAST_GAIN } else { LEAST_GAIN_OF_A_NUMBER });
+        for run in moves(entry, stride) {
+            let mut to_beat = self.cost(from);
+            for value in run {
+                let mut settings = from.settings.clone();
+                set(&mut settings, &entry.path, &value)?;
+                let Some(trial) =
+                    self.attempt(&settings)?.filter(|trial| self.cost(trial) < to_beat * (1.0 - least_gain))
+                else {
+                    break;
+                };
+                to_beat = self.cost(&trial);
+                if to_beat < self.cost(&best) {
+                    best = trial;
+                }
+            }
+            // A number that gains one way will not gain the other.
+            if best != *from && !is_discrete(entry) && entry.text != "0" {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    /// Moves each of some settings once.
+    fn pass(&mut self, mut current: Trial, stride: f64, is_wanted: fn(&Entry) -> bool) -> Result<Trial> {
+        let mut visited = Vec::new();
+        loop {
+            // A choice brings settings of its own, so the list is made again after each move. The choice of filter goes
+            // last, when the map that it is judged on is a good one.
+            let open = entries(&current.settings)
+                .into_iter()
+                .filter(|entry| is_wanted(entry) && self.scope.is_open(entry) && !visited.contains(&entry.path));
+            let Some(entry) = open.min_by_key(|entry| {
+                (entry.info.advanced, entry.path.contains("filter"), entry.path.matches('.').count())
+            }) else {
+                return Ok(current);
+            };
+            current = self.improve(&current, &entry, stride)?;
+            visited.push(entry.path);
+        }
+    }
+
+    /// Repeats passes until one gains nothing.
+    pub fn descend(&mut self, mut current: Trial, stride: f64, is_wanted: fn(&Entry) -> bool) -> Result<Trial> {
+        loop {
+            let next = self.pass(current.clone(), stride, is_wanted)?;
+            if next == current {
+                return Ok(next);
+            }
+            current = next;
+        }
+    }
+
+    /// A choice is first judged with numbers that were fitted to another. This fits them to the best choices in turn,
+    /// and goes on from any that then leads.
+    pub fn second_guess(&mut self) -> Result<()> {
+        let mut fitted = Vec::new();
+        while self.trials.len() < self.trial_limit {
+            let to_beat = self.cost(self.best());
+            let waiting = self.trials.iter().filter(|trial| !fitted.contains(&choices(trial)));
+            let next = waiting.min_by(|a, b| self.cost(a).total_cmp(&self.cost(b)));
+            let Some(next) = next.filter(|next| self.cost(next) < 2.5 * to_beat).cloned() else { break };
+            fitted.push(choices(&next));
+            let next = self.descend(next, 1.0, |entry| !is_discrete(entry) && !entry.info.advanced)?;
+            if self.cost(&next) < 1.1 * to_beat {
+                self.pass(next, 1.0, is_discrete)?;
+            }
+        }
+        Ok(())
+    }
+}
