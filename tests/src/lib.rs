@@ -4,6 +4,7 @@
 mod causes;
 mod combinations;
 mod custom_filter;
+mod edits;
 mod engines;
 mod faults;
 #[cfg(target_os = "linux")]

@@ -1,27 +1,32 @@
 //! The window's state, and its frame: take in what the worker has done, lay out the panels, and ask for what they need.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use eframe::egui::{self, Ui};
-use glam::UVec2;
 use shadowlab_lab::live::{Output, Overlay, Request};
-use shadowlab_lab::{Error, Experiment, SceneSource};
-use shadowlab_renderer::{MapWindow, Shot};
-use shadowlab_scene::{Bounds, Scene};
+use shadowlab_lab::{Error, Experiment};
+use shadowlab_renderer::MapWindow;
 
 use crate::dialog::Dialog;
 use crate::document::Document;
+use crate::drafts::Drafts;
+use crate::opening::{Arrival, Loaded, Recent};
 use crate::panels::study::StudyPanel;
 use crate::panes::Textures;
-use crate::viewing::{Comparison, Tab, Viewing};
+use crate::viewing::{Comparison, Viewing};
 use crate::watch::Watch;
-use crate::worker::{Event, Finding, Job, Opened, Task, Worker};
-use crate::{Launch, menu, panels, panes};
+use crate::worker::{Event, Finding, Job, Task, Worker};
+use crate::{Host, Launch, actions, help, menu, panels, panes};
+
+/// The keys of what is remembered beside egui's own memory, which has the sizes of the panels and the theme.
+const RECENT_KEY: &str = "recent files";
+const TAB_KEY: &str = "tab";
 
 pub struct App {
     pub(crate) document: Document,
+    pub(crate) drafts: Drafts,
+    pub(crate) recent: Recent,
     pub(crate) viewing: Viewing,
     pub(crate) loaded: Option<Loaded>,
     pub(crate) output: Option<Output>,
@@ -35,28 +40,13 @@ pub struct App {
     pub(crate) adapter: String,
     pub(crate) job: Option<Arc<Task>>,
     pub(crate) loading: Option<(Arc<Task>, Arrival)>,
-    worker: Worker,
-    watch: Watch,
+    pub(crate) worker: Worker,
+    /// On the user's filters. Without one, they are read in the next frame.
+    pub(crate) filter_watch: Option<Watch>,
     asked: Option<Request>,
     answered: Option<Request>,
     settled: Option<Request>,
     title: String,
-}
-
-pub(crate) struct Loaded {
-    pub source: SceneSource,
-    pub scene: Arc<Scene>,
-    /// Its own camera and lights.
-    pub own: Shot,
-    pub bounds: Bounds,
-}
-
-/// How an experiment comes to be the present one.
-pub(crate) enum Arrival {
-    /// With the preset file that it was read from, if there is one.
-    Opened(Option<PathBuf>),
-    /// By undo or redo.
-    Stepped(isize),
 }
 
 pub(crate) enum Notice {
@@ -66,17 +56,21 @@ pub(crate) enum Notice {
 }
 
 impl App {
-    pub fn new(context: &egui::Context, Launch { experiment, file, adapter, aim }: Launch) -> Self {
+    pub fn new(creation: &eframe::CreationContext, Launch { experiment, file, aim }: Launch, host: Host) -> Self {
+        let (context, storage) = (&creation.egui_ctx, creation.storage);
         context.all_styles_mut(|style| {
             style.spacing.slider_width = 84.0;
             style.interaction.selectable_labels = false;
             style.visuals.slider_trailing_fill = true;
         });
-        let worker = Worker::start(context, adapter);
+        let worker = Worker::start(context, host.open_gpu);
+        let tab = storage.and_then(|storage| eframe::get_value(storage, TAB_KEY)).unwrap_or(Viewing::default().tab);
         Self {
-            loading: Some((worker.open(experiment, aim), Arrival::Opened(file))),
+            loading: Some((worker.open(experiment, aim, None), Arrival::Opened(file))),
             document: Document::default(),
-            viewing: Viewing::default(),
+            drafts: Drafts::new(host.data_folder),
+            recent: storage.and_then(|storage| eframe::get_value(storage, RECENT_KEY)).unwrap_or_default(),
+            viewing: Viewing { tab, ..Viewing::default() },
             loaded: None,
             output: None,
             textures: Textures::default(),
@@ -88,7 +82,7 @@ impl App {
             adapter: String::new(),
             job: None,
             worker,
-            watch: Watch::new(context, Vec::new()),
+            filter_watch: None,
             asked: None,
             answered: None,
             settled: None,
@@ -126,86 +120,15 @@ impl App {
         }
     }
 
-    /// Opens a scene, a preset or a lesson. If that fails, what was open stays open.
-    pub(crate) fn open(&mut self, typed: &Path) {
-        let is_preset = Experiment::is_preset_file(typed);
-        let present = &self.document.experiment;
-        match Experiment::opening(typed) {
-            Err(error) => self.fail(&error),
-            Ok(preset) if preset.scene.is_none() => {
-                self.go_to(present.with_preset(preset), Arrival::Opened(is_preset.then(|| typed.into())))
-            }
-            Ok(whole) if is_preset || !whole.about.is_empty() => {
-                self.go_to(whole, Arrival::Opened(is_preset.then(|| typed.into())))
-            }
-            // A scene alone is shown with the settings in hand, and read afresh even if it is the one that is open.
-            Ok(Experiment { scene, .. }) => {
-                let experiment = Experiment { scene, settings: present.settings.clone(), ..Experiment::default() };
-                self.load(experiment, Arrival::Opened(None));
-            }
-        }
-    }
-
-    pub(crate) fn go_to(&mut self, experiment: Experiment, arrival: Arrival) {
-        let is_loaded = self
-            .loaded
-            .as_ref()
-            .zip(experiment.scene.as_ref())
-            .is_some_and(|(loaded, source)| loaded.source.is_same(source));
-        if is_loaded && self.loading.is_none() {
-            self.arrive(experiment, arrival)
-        } else {
-            self.load(experiment, arrival)
-        }
-    }
-
-    fn load(&mut self, experiment: Experiment, arrival: Arrival) {
-        if let Some((earlier, _)) = self.loading.replace((self.worker.open(experiment, None), arrival)) {
-            earlier.cancel();
-        }
-    }
-
-    fn arrive(&mut self, experiment: Experiment, arrival: Arrival) {
-        self.notice = None;
-        match arrival {
-            Arrival::Stepped(steps) => self.document.step(steps),
-            Arrival::Opened(path) => {
-                let viewing = &mut self.viewing;
-                viewing.comparison = if experiment.versus.is_some() { Comparison::SideBySide } else { Comparison::Off };
-                viewing.tab = if experiment.versus.is_some() { Some(Tab::Versus) } else { viewing.tab };
-                viewing.playing = experiment.staging.motion.moves();
-                (viewing.shows_about, viewing.on_b) = (experiment.versus.is_none() && path.is_some(), false);
-                self.document.file = path.map(|path| (path, experiment.clone()));
-                self.document.experiment = experiment;
-            }
-        }
-    }
-
-    pub(crate) fn step_history(&mut self, steps: isize) {
-        if let Some(experiment) = self.document.peek(steps).cloned() {
-            self.go_to(experiment, Arrival::Stepped(steps));
-        }
-    }
-
     pub(crate) fn run(&mut self, doing: &str, job: Job) {
         if self.job.is_none() {
             self.job = Some(self.worker.run(doing, job));
         }
     }
 
-    fn take_scene(&mut self, task: &Arc<Task>, opened: shadowlab_lab::Result<Opened>) {
-        let arrival = self.loading.take_if(|(awaited, _)| Arc::ptr_eq(awaited, task)).map(|(_, arrival)| arrival);
-        let Opened { experiment, scene } = match opened {
-            Ok(opened) => opened,
-            Err(error) => return self.fail(&error),
-        };
-        let (source, warnings) = (experiment.scene.clone().unwrap_or_default(), scene.warnings.join("\n"));
-        self.loaded = Some(Loaded { source, own: Shot::of(&scene, UVec2::ONE), bounds: scene.loose_bounds(), scene });
-        (self.viewing.light, self.viewing.frozen, self.viewing.pinned) = (0, None, None);
+    /// Has the pictures asked for again, although nothing that describes them has changed.
+    pub(crate) fn redraw(&mut self) {
         (self.asked, self.answered, self.settled) = (None, None, None);
-        self.study.forget();
-        self.arrive(experiment, arrival.unwrap_or(Arrival::Opened(None)));
-        self.notice = Some(warnings).filter(|warnings| !warnings.is_empty()).map(Notice::Warning);
     }
 
     fn take_events(&mut self) {
@@ -220,8 +143,9 @@ impl App {
                 Event::Settled(request) => (self.answered, self.settled) = (Some(*request.clone()), Some(*request)),
                 Event::Trouble(message) => self.notice = Some(Notice::Failure(message)),
                 Event::Finished(finding) => {
-                    // A study borrows the view, so the pictures are asked for again.
-                    (self.job, self.asked, self.answered, self.settled) = (None, None, None, None);
+                    self.job = None;
+                    // A study borrows the view.
+                    self.redraw();
                     match finding {
                         Ok(Finding::Saved(path)) => {
                             self.notice = Some(Notice::Done(format!("Saved {}", path.display())))
@@ -235,19 +159,6 @@ impl App {
                     }
                 }
             }
-        }
-    }
-
-    /// Loads the user's filters when they are named, and again whenever they are saved.
-    fn follow_filters(&mut self, context: &egui::Context) {
-        let experiment = &mut self.document.experiment;
-        let paths: Vec<_> = experiment.custom_filters().map(|custom| custom.file.clone()).collect();
-        let is_renamed = paths != self.watch.paths;
-        if is_renamed {
-            self.watch = Watch::new(context, paths);
-        }
-        if is_renamed || self.watch.has_changed() {
-            self.filter_fault = experiment.reload_filters().err().map(|error| error.to_string());
         }
     }
 
@@ -297,10 +208,8 @@ impl App {
     }
 
     fn name_window(&mut self, context: &egui::Context) {
-        let scene = self.loaded.as_ref().map(|loaded| loaded.source.to_string());
-        let file = self.document.file.as_ref().and_then(|(path, _)| Some(path.file_name()?.display().to_string()));
-        let file = file.map(|name| if self.document.is_unsaved() { name + " *" } else { name });
-        let title = [file, scene, Some("shadowlab".into())].into_iter().flatten().collect::<Vec<_>>().join(" – ");
+        let mark = if self.document.is_unsaved() { "* " } else { "" };
+        let title = format!("{mark}{} – shadowlab", self.document.title());
         if title != self.title {
             context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
             self.title = title;
@@ -312,22 +221,23 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let context = &ui.ctx().clone();
         self.take_events();
-        if let Some(dropped) = context.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned())) {
-            self.open(&dropped);
-        }
+        self.take_drops(context);
+        actions::take_keys(self, context);
         self.play(context);
 
         egui::Panel::top("menu").show(ui, |ui| menu::show(self, ui));
         egui::Panel::bottom("status").show(ui, |ui| panels::status::show(self, ui));
         egui::Panel::left("settings")
-            .default_size(300.0)
-            .size_range(270.0..=480.0)
+            .default_size(310.0)
+            .size_range(290.0..=480.0)
             .show(ui, |ui| panels::settings::show(self, ui));
         panels::show_tab(self, ui);
         panels::notices::show(self, ui);
         panes::show(self, ui);
+        help::show(self, context);
         Dialog::show(self, context);
 
+        self.follow_scene();
         self.follow_filters(context);
         self.name_window(context);
         let is_busy = context
@@ -335,6 +245,9 @@ impl eframe::App for App {
             || panes::is_flying(context);
         if !is_busy && !context.input(|input| input.pointer.any_down()) && self.loaded.is_some() {
             self.document.settle();
+            if let Err(error) = self.drafts.keep(&self.document) {
+                self.notice = Some(Notice::Warning(format!("Unsaved work cannot be kept safe from a crash: {error}")));
+            }
         }
         if let Some((request, loaded)) =
             self.request(is_busy).filter(|request| Some(request) != self.asked.as_ref()).zip(self.loaded.as_ref())
@@ -346,5 +259,16 @@ impl eframe::App for App {
         if self.loading.is_some() || self.job.is_some() || is_busy {
             context.request_repaint_after(Duration::from_millis(200));
         }
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, RECENT_KEY, &self.recent);
+        eframe::set_value(storage, TAB_KEY, &self.viewing.tab);
+    }
+
+    fn on_exit(&mut self) {
+        // There is no window left to show a fault in.
+        _ = self.drafts.keep(&self.document);
+        self.drafts.set_aside();
     }
 }

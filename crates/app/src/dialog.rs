@@ -3,13 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Key};
-use image::DynamicImage;
-use shadowlab_lab::{Result, png_bytes, save_atomically};
-use shadowlab_renderer::filters::Filter;
-use shadowlab_renderer::filters::custom::Custom;
+use shadowlab_lab::Result;
 
-use crate::app::{App, Notice};
-use crate::viewing::Comparison;
+use crate::app::App;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -46,7 +42,10 @@ pub struct Dialog {
 
 impl Dialog {
     pub fn ask(app: &mut App, purpose: Purpose) {
-        let suggested = purpose.wording().2.and_then(|name| std::path::absolute(name).ok());
+        // What belongs together is offered one folder: that of the preset, or else of the user's filter.
+        let filter = app.document.experiment.custom_filters().next().map(|custom| custom.file.clone());
+        let beside = app.document.file.clone().or(filter).unwrap_or_default();
+        let suggested = purpose.wording().2.and_then(|name| std::path::absolute(beside.with_file_name(name)).ok());
         let typed = suggested.map(|path| path.display().to_string()).unwrap_or_default();
         app.dialog = Some(Self { purpose, typed, with_scene: true, is_new: true, warned_of: None });
     }
@@ -133,54 +132,12 @@ impl Dialog {
     fn carry_out(&self, app: &mut App, path: &Path) -> Result<()> {
         match self.purpose {
             Purpose::Open => app.open(path),
-            Purpose::SavePreset => save_preset(app, path, self.with_scene),
+            Purpose::PickFilter => app.open_filter(path),
+            Purpose::SavePreset => app.save_preset(path, self.with_scene)?,
+            Purpose::SavePicture => app.save_picture(path)?,
+            Purpose::CopyFilter => app.copy_filter(path)?,
             Purpose::SaveReport => crate::panels::study::save_report(app, path.into()),
-            Purpose::SavePicture => {
-                if let Some(picture) = picture(app) {
-                    save_atomically(path, &png_bytes(&picture)?)?;
-                    app.notice = Some(Notice::Done(format!("Saved {}", path.display())));
-                }
-            }
-            Purpose::PickFilter | Purpose::CopyFilter => {
-                let filter = &mut app.viewing.edited(&mut app.document.experiment).filter;
-                if self.purpose == Purpose::CopyFilter {
-                    save_atomically(path, filter.as_wgsl().as_bytes())?;
-                    app.notice =
-                        Some(Notice::Done(format!("Edit {}: it is reloaded whenever you save it.", path.display())));
-                }
-                let mut custom = Custom::default();
-                custom.file = path.into();
-                // A fault is shown, with its line, once the file is being watched.
-                _ = custom.reload();
-                *filter = Filter::Custom(custom);
-            }
         }
         Ok(())
-    }
-}
-
-pub fn save_preset(app: &mut App, path: &Path, with_scene: bool) {
-    let experiment = &app.document.experiment;
-    let mut written = if with_scene { experiment.clone() } else { experiment.without_scene() };
-    written.versus = written.versus.filter(|_| app.viewing.comparison.has_b());
-    match written.save(path) {
-        Ok(()) => {
-            app.document.file = Some((path.into(), experiment.clone()));
-            app.notice = Some(Notice::Done(format!("Saved {}", path.display())));
-        }
-        Err(error) => app.fail(&error),
-    }
-}
-
-/// What the scene pane shows, without what is drawn over it.
-fn picture(app: &App) -> Option<DynamicImage> {
-    let output = app.output.as_ref()?;
-    let captions = app.viewing.sides(&app.document.experiment).into_iter().map(|(caption, _)| caption);
-    let mut pictures: Vec<_> =
-        captions.zip(&output.sides).map(|(caption, (image, _))| (caption, (**image).clone().into())).collect();
-    match (app.viewing.comparison, &output.difference) {
-        (Comparison::Difference, Some(difference)) => Some((**difference).clone().into()),
-        (Comparison::Off, _) => pictures.pop().map(|(_, picture)| picture),
-        _ => Some(crate::contact_sheet(&pictures).into()),
     }
 }

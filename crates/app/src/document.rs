@@ -9,8 +9,10 @@ const MOST_UNDO_STEPS: usize = 500;
 #[derive(Default)]
 pub struct Document {
     pub experiment: Experiment,
-    /// Where it was last saved or loaded from, and what is in that file.
-    pub file: Option<(PathBuf, Experiment)>,
+    /// The preset file that it was last saved to or opened from.
+    pub file: Option<PathBuf>,
+    /// As it was then, or as it was opened if it has no file.
+    pub saved: Experiment,
     /// Every settled state, the oldest first, and the place of the present one among them.
     history: Vec<Experiment>,
     place: usize,
@@ -18,7 +20,7 @@ pub struct Document {
 
 impl Document {
     /// Playing an animation is not an edit.
-    fn differs_from(&self, other: &Experiment) -> bool {
+    pub fn differs_from(&self, other: &Experiment) -> bool {
         let mut other = other.clone();
         other.staging.time = self.experiment.staging.time;
         other != self.experiment
@@ -45,7 +47,16 @@ impl Document {
         }
     }
 
+    /// Merely looking round a scene that has no preset file is not work to be saved.
     pub fn is_unsaved(&self) -> bool {
-        self.file.as_ref().is_some_and(|(_, saved)| self.differs_from(saved))
+        let camera = if self.file.is_some() { self.saved.camera } else { self.experiment.camera };
+        self.differs_from(&Experiment { camera, ..self.saved.clone() })
+    }
+
+    /// The names of its file and its scene.
+    pub fn title(&self) -> String {
+        let file = self.file.as_ref().and_then(|path| Some(path.file_name()?.display().to_string()));
+        let scene = self.experiment.scene.as_ref().map_or("No scene".into(), ToString::to_string);
+        file.map_or(scene.clone(), |file| format!("{file} – {scene}"))
     }
 }

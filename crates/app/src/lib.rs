@@ -1,20 +1,29 @@
 //! The window. It holds panels only: it edits an `Experiment`, and shows what a worker thread draws from it.
 
+mod actions;
 mod app;
 mod dialog;
 mod document;
+mod drafts;
+mod form;
+mod help;
 mod menu;
+mod opening;
 mod panels;
 mod panes;
+mod saving;
 mod sheet;
 mod viewing;
 mod watch;
 mod widgets;
 mod worker;
 
+use std::path::PathBuf;
+
 pub use app::App;
 use eframe::egui;
 use shadowlab_lab::Experiment;
+use shadowlab_renderer::gpu::Gpu;
 use shadowlab_scene::Scene;
 pub use sheet::contact_sheet;
 
@@ -26,23 +35,39 @@ pub type Aim = Box<dyn FnOnce(&mut Experiment, &Scene) -> shadowlab_lab::Result<
 pub struct Launch {
     pub experiment: Experiment,
     /// The preset file that it is, unchanged.
-    pub file: Option<std::path::PathBuf>,
-    pub adapter: Option<String>,
+    pub file: Option<PathBuf>,
     pub aim: Option<Aim>,
 }
 
-/// Opens the window, and returns when it is closed.
-pub fn run(launch: Launch, size: Option<glam::UVec2>) -> Result<(), String> {
-    let size = size.map_or([1440.0, 900.0], |size| size.as_vec2().into());
+/// What the window uses of the machine that it runs on.
+pub struct Host {
+    /// It is called again whenever the device is lost.
+    pub open_gpu: OpenGpu,
+    /// Where unsaved work is kept. Without one, it is not.
+    pub data_folder: Option<PathBuf>,
+}
+
+pub type OpenGpu = Box<dyn Fn() -> shadowlab_renderer::Result<Gpu> + Send>;
+
+/// Opens the window, and returns when it is closed. Without a size, it has the one that it had last time.
+pub fn run(launch: Launch, adapter: Option<String>, size: Option<glam::UVec2>) -> Result<(), String> {
+    const NAME: &str = "shadowlab";
     let viewport = egui::ViewportBuilder::default()
-        .with_app_id("shadowlab")
-        .with_inner_size(size)
+        .with_app_id(NAME)
+        .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([640.0, 420.0]);
+    let resize = |size: glam::UVec2| -> eframe::WindowBuilderHook {
+        Box::new(move |window| window.with_inner_size(size.as_vec2().to_array()))
+    };
     // Dithering would make the window's greys differ from those of a saved picture.
-    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-    eframe::run_native("shadowlab", options, Box::new(|context| Ok(Box::new(App::new(&context.egui_ctx, launch)))))
-        .map_err(|error| match error {
+    let options =
+        eframe::NativeOptions { viewport, window_builder: size.map(resize), dithering: false, ..Default::default() };
+    let host =
+        Host { open_gpu: Box::new(move || Gpu::open(adapter.as_deref())), data_folder: eframe::storage_dir(NAME) };
+    eframe::run_native(NAME, options, Box::new(|context| Ok(Box::new(App::new(context, launch, host))))).map_err(
+        |error| match error {
             eframe::Error::Wgpu(cause) => format!("{} ({cause})", shadowlab_renderer::Error::NoAdapter),
             _ => "no window can be opened here; without a display, use `shadowlab render FILE --out X.png`".into(),
-        })
+        },
+    )
 }

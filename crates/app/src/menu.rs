@@ -1,123 +1,82 @@
-//! The bar along the top, and the shortcuts for what is in it.
+//! The bar along the top.
 
-use eframe::egui::{self, Button, Key, KeyboardShortcut, Modifiers, Ui};
+use eframe::egui::{self, Button, Ui};
 use shadowlab_lab::{Experiment, LESSONS, PRESETS, Show};
 use shadowlab_scene::BUILT_IN;
 
-use crate::app::{App, Arrival};
-use crate::dialog::{Dialog, Purpose};
+use crate::app::App;
+use crate::opening::Arrival;
 use crate::viewing::{Comparison, Tab};
-use crate::widgets;
-
-#[derive(Clone, Copy)]
-enum Action {
-    Ask(Purpose),
-    Save,
-    Step(isize),
-}
-
-const fn command(key: Key) -> KeyboardShortcut {
-    KeyboardShortcut::new(Modifiers::COMMAND, key)
-}
-
-const fn shifted(key: Key) -> KeyboardShortcut {
-    KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
-}
-
-const FILE: [(&str, KeyboardShortcut, Action); 4] = [
-    ("Open…", command(Key::O), Action::Ask(Purpose::Open)),
-    ("Save preset", command(Key::S), Action::Save),
-    ("Save preset as…", shifted(Key::S), Action::Ask(Purpose::SavePreset)),
-    ("Save picture…", command(Key::P), Action::Ask(Purpose::SavePicture)),
-];
-const EDIT: [(&str, KeyboardShortcut, Action); 2] =
-    [("Undo", command(Key::Z), Action::Step(-1)), ("Redo", shifted(Key::Z), Action::Step(1))];
-
-const CONTROLS: [(&str, &str); 11] = [
-    ("Drag", "Orbit"),
-    ("Middle drag, or Shift + drag", "Pan"),
-    ("Scroll", "Move in and out; zoom the map"),
-    ("Right drag", "Look round"),
-    ("W A S D, Q E", "Fly; Shift is faster"),
-    ("Ctrl + drag, or drag on the dial", "Move the sun"),
-    ("Click", "Inspect a pixel"),
-    ("Double-click", "Orbit round that point; reset the map or overlay"),
-    ("Space", "Switch between A and B"),
-    ("Esc", "Let go of the inspected pixel"),
-    ("Drop a file", "Open it"),
-];
-
-fn perform(app: &mut App, action: Action) {
-    match (action, &app.document.file) {
-        (Action::Ask(purpose), _) => Dialog::ask(app, purpose),
-        (Action::Save, Some((path, _))) => {
-            let (path, whole) = (path.clone(), Experiment::load(path).map_or(true, |saved| saved.scene.is_some()));
-            crate::dialog::save_preset(app, &path, whole);
-        }
-        (Action::Save, None) => Dialog::ask(app, Purpose::SavePreset),
-        (Action::Step(steps), _) => app.step_history(steps),
-    }
-}
-
-fn take_shortcuts(app: &mut App, ui: &Ui) {
-    if app.dialog.is_some() || ui.ctx().text_edit_focused() {
-        return;
-    }
-    // A shortcut also matches with Shift held, so those that need Shift are tried first.
-    for (_, shortcut, action) in FILE.iter().chain(&EDIT).rev() {
-        if ui.input_mut(|input| input.consume_shortcut(shortcut)) {
-            perform(app, *action);
-        }
-    }
-    if app.viewing.comparison.has_b() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Space)) {
-        app.viewing.on_b ^= true;
-    }
-    if ui.input(|input| input.key_pressed(Key::Escape)) {
-        app.viewing.pinned = None;
-    }
-}
+use crate::{actions, panels, widgets};
 
 pub fn show(app: &mut App, ui: &mut Ui) {
-    take_shortcuts(app, ui);
     egui::MenuBar::new().ui(ui, |ui| {
-        ui.menu_button("File", |ui| {
-            for (label, shortcut, action) in FILE {
-                if ui.add(Button::new(label).shortcut_text(ui.ctx().format_shortcut(&shortcut))).clicked() {
-                    perform(app, action);
-                }
-            }
-            ui.separator();
-            if ui.button("Quit").clicked() {
-                ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
-            }
-        });
+        ui.menu_button("File", |ui| file(app, ui));
         libraries(app, ui);
+        ui.menu_button("View", |ui| view(app, ui));
         ui.menu_button("Help", |ui| {
-            egui::Grid::new("controls").striped(true).show(ui, |ui| {
-                for (gesture, effect) in CONTROLS {
-                    ui.strong(gesture);
-                    ui.add(egui::Label::new(effect).extend());
-                    ui.end_row();
-                }
-            });
-            ui.separator();
-            egui::global_theme_preference_buttons(ui);
+            actions::HELP.item(app, ui);
+            ui.weak(concat!("shadowlab ", env!("CARGO_PKG_VERSION")));
         });
         ui.separator();
-        for (label, shortcut, action) in EDIT {
-            let is_possible = matches!(action, Action::Step(steps) if app.document.peek(steps).is_some());
-            if ui
-                .add_enabled(is_possible, Button::new(label))
-                .on_hover_text(ui.ctx().format_shortcut(&shortcut))
-                .clicked()
-            {
-                perform(app, action);
-            }
-        }
+        actions::HISTORY.into_iter().for_each(|command| command.button(app, ui));
         ui.separator();
-        views(app, ui);
+        showing(app, ui);
         timeline(app, ui);
+        if app.document.is_unsaved() {
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                let help = format!(
+                    "{} saves a preset. Until then, the changes are kept safe from a crash.",
+                    actions::SAVE.keys(ui.ctx())
+                );
+                ui.add(egui::Label::new("* Unsaved").truncate()).on_hover_text(help);
+            });
+        }
     });
+}
+
+/// A submenu of things to choose from, which is greyed out while there are none.
+fn list<T>(ui: &mut Ui, title: &str, items: Vec<(String, T)>) -> Option<T> {
+    let menu = ui.add_enabled_ui(!items.is_empty(), |ui| {
+        ui.menu_button(title, |ui| {
+            let is_clicked =
+                |(label, _): &(String, T)| ui.add(Button::new(label).wrap_mode(egui::TextWrapMode::Extend)).clicked();
+            items.into_iter().filter(is_clicked).last()
+        })
+    });
+    Some(menu.inner.inner??.1)
+}
+
+fn file(app: &mut App, ui: &mut Ui) {
+    actions::OPEN.item(app, ui);
+    let recent = app.recent.0.iter().map(|path| (path.display().to_string(), path.clone()));
+    if let Some(path) = list(ui, "Open recent", recent.collect()) {
+        app.open(&path);
+    }
+    let drafts = app.drafts.left.iter().map(|draft| (draft.note.caption(), draft.folder.clone()));
+    if let Some(draft) = list(ui, "Unsaved work", drafts.collect()) {
+        app.restore(draft);
+    }
+    for commands in [&actions::SAVING[..], &actions::FILTERS] {
+        ui.separator();
+        commands.iter().for_each(|command| command.item(app, ui));
+    }
+    ui.separator();
+    if ui.button("Quit").clicked() {
+        ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
+    }
+}
+
+fn view(app: &mut App, ui: &mut Ui) {
+    actions::VIEWS.into_iter().for_each(|command| command.item(app, ui));
+    panels::camera::saved_views(app, ui);
+    ui.separator();
+    egui::global_theme_preference_buttons(ui);
+    if ui.button("Reset the layout").clicked() {
+        ui.data_mut(|data| data.clear());
+        ui.ctx().set_zoom_factor(1.0);
+        (app.viewing.tab, app.viewing.maximised) = (Some(Tab::Error), None);
+    }
 }
 
 fn libraries(app: &mut App, ui: &mut Ui) {
@@ -154,7 +113,7 @@ fn libraries(app: &mut App, ui: &mut Ui) {
     });
 }
 
-fn views(app: &mut App, ui: &mut Ui) {
+fn showing(app: &mut App, ui: &mut Ui) {
     let (viewing, experiment) = (&mut app.viewing, &mut app.document.experiment);
     let label = ui.label("Show");
     // The map has a pane of its own.
@@ -177,7 +136,7 @@ fn timeline(app: &mut App, ui: &mut Ui) {
     if duration > 0.0 {
         ui.separator();
         app.viewing.playing ^= ui.button(if app.viewing.playing { "Pause" } else { "Play" }).clicked();
-        ui.spacing_mut().slider_width = (ui.available_width() - 130.0).clamp(60.0, 360.0);
+        ui.spacing_mut().slider_width = (ui.available_width() - 200.0).clamp(60.0, 360.0);
         let label = ui.label("Time");
         let mut time = app.document.experiment.staging.time;
         if ui

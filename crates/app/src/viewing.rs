@@ -1,4 +1,4 @@
-//! How the experiment is being looked at. None of this is saved, or changes a shadow.
+//! How the experiment is being looked at. None of this is in a preset, or changes a shadow.
 
 use glam::{DVec2, UVec2};
 use shadowlab_lab::live::Orbit;
@@ -38,10 +38,11 @@ pub enum Pane {
     Overlay,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Tab {
     Error,
     Inspector,
+    Objects,
     Versus,
     Study,
     Passes,
@@ -69,6 +70,12 @@ pub struct Viewing {
     pub playing: bool,
     pub measures: bool,
     pub shows_about: bool,
+    pub shows_help: bool,
+    pub offers_draft: bool,
+    pub offers_ground: bool,
+    /// What is searched for among the settings, and among the objects.
+    pub setting_query: String,
+    pub object_query: String,
     /// The pixels of each pane, as last laid out; `None` while it is hidden.
     pub scene_size: Option<UVec2>,
     pub map_size: Option<UVec2>,
@@ -96,6 +103,11 @@ impl Default for Viewing {
             playing: false,
             measures: true,
             shows_about: false,
+            shows_help: false,
+            offers_draft: true,
+            offers_ground: true,
+            setting_query: String::new(),
+            object_query: String::new(),
             scene_size: None,
             map_size: None,
             overlay_size: None,

@@ -1,39 +1,45 @@
 //! Noticing that a file has been saved. It is looked at by name, since editors often save by replacing the file.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use eframe::egui;
 
-const INTERVAL: Duration = Duration::from_millis(200);
+const INTERVAL: Duration = Duration::from_millis(150);
 
 pub struct Watch {
     pub paths: Vec<PathBuf>,
-    changes: Receiver<()>,
-    /// Dropping it ends the thread.
-    _alive: Sender<()>,
+    /// The thread ends once this is dropped.
+    has_changed: Arc<AtomicBool>,
 }
 
 impl Watch {
     pub fn new(context: &egui::Context, paths: Vec<PathBuf>) -> Self {
-        let ((changed, changes), (alive, dropped)) = (channel(), channel());
-        let (context, watched) = (context.clone(), paths.clone());
+        let has_changed = Arc::<AtomicBool>::default();
+        let (context, watched, flag) = (context.clone(), paths.clone(), Arc::downgrade(&has_changed));
         let stamps = move || -> Vec<_> {
             watched.iter().map(|path| path.metadata().ok().map(|file| (file.modified().ok(), file.len()))).collect()
         };
-        let mut before = stamps();
+        let mut reported = stamps();
         std::thread::spawn(move || {
-            while !before.is_empty() && dropped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                if std::mem::replace(&mut before, stamps()) != before && changed.send(()).is_ok() {
+            let mut latest = reported.clone();
+            while let Some(flag) = flag.upgrade().filter(|_| !latest.is_empty()) {
+                std::thread::sleep(INTERVAL);
+                // A file that is still growing is left until it has stopped.
+                if std::mem::replace(&mut latest, stamps()) == latest && latest != reported {
+                    reported.clone_from(&latest);
+                    flag.store(true, Ordering::Relaxed);
                     context.request_repaint();
                 }
             }
         });
-        Self { paths, changes, _alive: alive }
+        Self { paths, has_changed }
     }
 
+    /// Since it was last asked.
     pub fn has_changed(&self) -> bool {
-        self.changes.try_iter().count() > 0
+        self.has_changed.swap(false, Ordering::Relaxed)
     }
 }

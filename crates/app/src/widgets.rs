@@ -1,9 +1,7 @@
 //! A widget for each kind of setting, made from its declaration.
 
 use eframe::egui::{self, Color32, DragValue, Response, Slider, SliderClamping, Ui};
-use shadowlab_settings::{Choice, Field, Info, MAX_LIST, Scale, Value};
-
-const LABEL_WIDTH: f32 = 100.0;
+use shadowlab_settings::{Choice, Info, MAX_LIST, Scale, Value};
 
 pub fn colour([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
@@ -37,62 +35,7 @@ pub fn dropdown(ui: &mut Ui, choice: &mut dyn Choice, width: f32, offered: impl 
     shown.response.on_hover_text(options[selected].help)
 }
 
-/// A labelled row.
-pub fn row(ui: &mut Ui, label: impl Into<egui::WidgetText>, help: &str, widget: impl FnOnce(&mut Ui) -> Response) {
-    ui.horizontal(|ui| {
-        let layout = egui::Layout::left_to_right(egui::Align::Center);
-        let label = ui.allocate_ui_with_layout(egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y), layout, |ui| {
-            ui.set_min_width(LABEL_WIDTH);
-            ui.add(egui::Label::new(label).truncate().show_tooltip_when_elided(false)).on_hover_text(help)
-        });
-        ui.spacing_mut().slider_width = (ui.available_width() - 88.0).max(40.0);
-        widget(ui).labelled_by(label.inner.id);
-    });
-}
-
-/// The rows of those fields that apply: either the everyday ones, or the advanced ones. It returns whether there are
-/// any of the other kind.
-pub fn fields(ui: &mut Ui, all: Vec<Field>, advanced: bool) -> bool {
-    nested_fields(ui, all, advanced, false, 0)
-}
-
-fn nested_fields(ui: &mut Ui, all: Vec<Field>, advanced: bool, under_advanced: bool, depth: usize) -> bool {
-    let mut has_others = false;
-    for Field { info, mut value, .. } in all.into_iter().filter(|field| field.applies) {
-        let is_advanced = under_advanced || info.advanced;
-        has_others |= is_advanced != advanced;
-        if is_advanced == advanced {
-            let text = egui::RichText::new(info.label);
-            match &value {
-                // A group is named only where its rows would be ambiguous without that.
-                Value::Group(inner)
-                    if depth > 0 && inner.iter().any(|field| ["unit", "limit"].contains(&field.info.name)) =>
-                {
-                    ui.label(text.weak().italics()).on_hover_text(info.help);
-                }
-                Value::Group(_) => {}
-                _ => {
-                    let is_axis = depth == 0 && !advanced && matches!(value, Value::Choice(_));
-                    ui.push_id(info.name, |ui| {
-                        row(ui, if is_axis { text.strong() } else { text }, info.help, |ui| {
-                            widget(ui, info, &mut value)
-                        })
-                    });
-                }
-            }
-        }
-        let inner = value.into_fields();
-        if !inner.is_empty() {
-            has_others |= match is_advanced && !advanced {
-                true => true,
-                false => nested_fields(ui, inner, advanced, is_advanced, depth + 1),
-            };
-        }
-    }
-    has_others
-}
-
-fn widget(ui: &mut Ui, info: &Info, value: &mut Value) -> Response {
+pub fn widget(ui: &mut Ui, info: &Info, value: &mut Value) -> Response {
     let response = match value {
         Value::Choice(choice) => return dropdown(ui, *choice, ui.available_width(), |_| true),
         Value::Toggle(on) => ui.add(egui::Checkbox::without_text(on)),
@@ -106,19 +49,22 @@ fn widget(ui: &mut Ui, info: &Info, value: &mut Value) -> Response {
         Value::Automatic(value) => {
             let mut is_automatic = value.is_none();
             let response = ui.checkbox(&mut is_automatic, "Auto");
-            let start = if info.allows(50.0) && info.name != "near" { 50.0 } else { 0.1f64.clamp(info.min, info.max) };
-            **value = (!is_automatic).then(|| value.unwrap_or(start));
+            **value = (!is_automatic).then(|| value.unwrap_or(info.start.clamp(info.min, info.max)));
+            let response = for_readers(response, format!("{}: automatic", info.label));
             value.as_mut().map_or(response, |value| dragged(ui, info, value, true))
         }
         Value::Vector(vector) => {
             ui.spacing_mut().item_spacing.x = 3.0;
-            let [x, y, z] = [&mut vector.x, &mut vector.y, &mut vector.z];
-            dragged(ui, info, x, false) | dragged(ui, info, y, false) | dragged(ui, info, z, false)
+            let parts = [("X", &mut vector.x), ("Y", &mut vector.y), ("Z", &mut vector.z)];
+            let [x, y, z] =
+                parts.map(|(axis, part)| for_readers(dragged(ui, info, part, false), format!("{} {axis}", info.label)));
+            x | y | z
         }
         Value::List(list) => ui.vertical(|ui| numbers(ui, info, list)).response,
         Value::File(path) => ui.add(
             egui::Label::new(path.file_name().map_or("(the example)".into(), |name| name.to_string_lossy())).truncate(),
         ),
+        Value::Names(list) => ui.vertical(|ui| names(ui, list)).response,
         Value::Group(_) => ui.response(),
     };
     response.on_hover_text(info.help)
@@ -197,18 +143,62 @@ fn whole(ui: &mut Ui, info: &Info, value: &mut f64, width: f32) -> Response {
 }
 
 fn numbers(ui: &mut Ui, info: &Info, list: &mut Vec<f64>) {
-    for value in list.iter_mut() {
-        if info.scale == Scale::PowerOfTwo { whole(ui, info, value, 110.0) } else { dragged(ui, info, value, true) }
-            .on_hover_text(info.help);
+    for (place, value) in (1..).zip(list.iter_mut()) {
+        let number = if info.scale == Scale::PowerOfTwo {
+            whole(ui, info, value, 110.0)
+        } else {
+            dragged(ui, info, value, true)
+        };
+        for_readers(number, format!("{} {place}", info.label)).on_hover_text(info.help);
     }
     ui.horizontal(|ui| {
         if ui.add_enabled(list.len() < MAX_LIST, egui::Button::new("Add")).clicked() {
             let next =
-                list.last().map_or(2048.0, |last| if info.scale == Scale::PowerOfTwo { *last } else { 2.0 * last });
+                list.last().map_or(info.start, |last| if info.scale == Scale::PowerOfTwo { *last } else { 2.0 * last });
             list.push(next.clamp(info.min, info.max));
         }
         if ui.add_enabled(!list.is_empty(), egui::Button::new("Remove")).clicked() {
             list.pop();
+        }
+    });
+}
+
+/// They are added elsewhere, from a list of what there is to name.
+fn names(ui: &mut Ui, list: &mut Vec<String>) {
+    const MOST_SHOWN: usize = 8;
+    if list.is_empty() {
+        ui.weak("None");
+    }
+    let mut shown = 0..MOST_SHOWN;
+    list.retain(|name| {
+        let button = || egui::Button::new(format!("× {name}")).small().truncate();
+        shown.next().is_none() || !named(ui.add(button()), &format!("Remove {name}")).clicked()
+    });
+    if list.len() > MOST_SHOWN {
+        ui.weak(format!("and {} more", list.len() - MOST_SHOWN));
+    }
+}
+
+/// Gives a widget the name that a screen reader says.
+pub fn for_readers(widget: Response, name: impl Into<Box<str>>) -> Response {
+    widget.ctx.accesskit_node_builder(widget.id, |node| node.set_label(name.into()));
+    widget
+}
+
+/// Gives a button whose own text is terse a full name, for its tooltip and for screen readers.
+pub fn named(button: Response, name: &str) -> Response {
+    for_readers(button, name).on_hover_text(name)
+}
+
+/// A field to type a search into, with a button that empties it.
+pub fn search(ui: &mut Ui, id: egui::Id, query: &mut String, name: &str) {
+    ui.horizontal(|ui| {
+        let width = ui.available_width() - if query.is_empty() { 0.0 } else { 30.0 };
+        let field = ui.add(egui::TextEdit::singleline(query).id(id).hint_text(name).desired_width(width));
+        let field = for_readers(field, name);
+        let is_escaped = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape));
+        if !query.is_empty() && (named(ui.button("×"), "Clear the search").clicked() || is_escaped) {
+            query.clear();
         }
     });
 }

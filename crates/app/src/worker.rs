@@ -15,7 +15,8 @@ use shadowlab_lab::{Error, Experiment, Progress, Result, Workbench};
 use shadowlab_renderer::gpu::Gpu;
 use shadowlab_scene::Scene;
 
-use crate::Aim;
+use crate::opening::{Loaded, Original};
+use crate::{Aim, OpenGpu};
 
 /// While measuring, the window is told no more often than this.
 const REPORT_INTERVAL: Duration = Duration::from_millis(150);
@@ -56,10 +57,7 @@ pub enum Finding {
 
 pub type Job = Box<dyn FnOnce(&mut Live, Progress) -> Result<Finding> + Send>;
 
-pub struct Opened {
-    pub experiment: Experiment,
-    pub scene: Arc<Scene>,
-}
+type Opened = (Experiment, Loaded);
 
 enum Order {
     Open(Arc<Task>, Box<Result<Opened>>),
@@ -84,6 +82,7 @@ pub struct Worker {
     pub events: Receiver<Event>,
     thread: Option<JoinHandle<()>>,
     running: Weak<Task>,
+    context: egui::Context,
 }
 
 /// A driver can crash if the process ends while a thread is inside it.
@@ -96,27 +95,38 @@ impl Drop for Worker {
 }
 
 impl Worker {
-    pub fn start(context: &egui::Context, adapter: Option<String>) -> Self {
+    pub fn start(context: &egui::Context, open_gpu: OpenGpu) -> Self {
         let ((orders, inbox), (outbox, events)) = (channel(), channel());
-        let context = context.clone();
+        let window = context.clone();
         let thread = std::thread::spawn(move || {
-            Desk { adapter, outbox, context, gpu: None, live: None, request: None, stale: false, last_news: None }
-                .serve(&inbox)
+            let (gpu, scene, live, request, last_news) = (None, None, None, None, None);
+            Desk {
+                open_gpu,
+                outbox,
+                context: window,
+                gpu,
+                scene,
+                live,
+                was_lost: false,
+                request,
+                stale: false,
+                last_news,
+            }
+            .serve(&inbox)
         });
-        Self { orders, events, thread: Some(thread), running: Weak::new() }
+        Self { orders, events, thread: Some(thread), running: Weak::new(), context: context.clone() }
     }
 
-    /// Reads the scene on a thread of its own, so that the one that is open stays live meanwhile.
-    pub fn open(&self, mut experiment: Experiment, aim: Option<Aim>) -> Arc<Task> {
+    /// Reads the scene, unless it is given, on a thread of its own, so that the one that is open stays live meanwhile.
+    pub fn open(&self, mut experiment: Experiment, aim: Option<Aim>, original: Option<Arc<Original>>) -> Arc<Task> {
         let source = experiment.scene.get_or_insert_default().clone();
-        let task = Task::new(format!("Opening {source}"));
-        let (orders, shared) = (self.orders.clone(), task.clone());
+        let task = Task::new(format!("{} {source}", if original.is_some() { "Changing" } else { "Opening" }));
+        let (orders, shared, context) = (self.orders.clone(), task.clone(), self.context.clone());
         std::thread::spawn(move || {
-            let opened = source.load(&|share| _ = shared.report(0.8 * share)).and_then(|scene| {
-                aim.map_or(Ok(()), |aim| aim(&mut experiment, &scene))?;
-                Ok(Opened { experiment, scene: scene.into() })
-            });
-            orders.send(Order::Open(shared, opened.into()))
+            let read = || Original::read(source, &context, &|share| _ = shared.report(0.8 * share));
+            let loaded =
+                original.map_or_else(read, Ok).and_then(|original| Loaded::new(original, &mut experiment, aim));
+            _ = orders.send(Order::Open(shared, loaded.map(|loaded| (experiment, loaded)).into()));
         });
         task
     }
@@ -134,11 +144,15 @@ impl Worker {
 }
 
 struct Desk {
-    adapter: Option<String>,
+    open_gpu: OpenGpu,
     outbox: Sender<Event>,
     context: egui::Context,
     gpu: Option<Gpu>,
+    scene: Option<Arc<Scene>>,
+    /// That scene on the GPU.
     live: Option<Live>,
+    /// Whether the device has been lost since a request was last seen through.
+    was_lost: bool,
     /// The latest request, for as long as there is work left on it.
     request: Option<Box<Request>>,
     /// Whether it has not been answered yet.
@@ -173,38 +187,59 @@ impl Desk {
         if let Some(gpu) = &self.gpu {
             return Ok(gpu.clone());
         }
-        let gpu = Gpu::open(self.adapter.as_deref())?;
+        let gpu = (self.open_gpu)()?;
         self.tell(Event::Adapter(gpu.name()));
         Ok(self.gpu.insert(gpu).clone())
     }
 
-    fn set_up(&mut self, scene: Arc<Scene>) -> Result<()> {
-        self.live = Some(Live::new(Workbench::new(self.gpu()?, scene)?));
-        Ok(())
+    /// If it fails, the scene that was there stays.
+    fn set_up(&mut self, scene: Arc<Scene>) -> Result<&mut Live> {
+        let live = Live::new(Workbench::new(self.gpu()?, scene.clone())?);
+        self.scene = Some(scene);
+        Ok(self.live.insert(live))
+    }
+
+    fn live(&mut self) -> Result<&mut Live> {
+        match self.live.take() {
+            Some(live) => Ok(self.live.insert(live)),
+            None => self.set_up(self.scene.clone().ok_or(Error::Cancelled)?),
+        }
+    }
+
+    /// Whether the device was lost. If so it is dropped, and the next use opens another.
+    fn drop_if_lost<T>(&mut self, outcome: &Result<T>) -> bool {
+        let is_lost = matches!(outcome, Err(Error::Render(shadowlab_renderer::Error::Lost(_))));
+        if is_lost {
+            (self.gpu, self.live) = (None, None);
+        }
+        is_lost
     }
 
     fn take(&mut self, order: Order) {
         match order {
             Order::Open(task, opened) => {
-                let opened = opened.and_then(|opened| {
+                let opened = opened.and_then(|(experiment, loaded)| {
                     task.report(0.8).continue_value().ok_or(Error::Cancelled)?;
-                    self.set_up(opened.scene.clone())?;
+                    let first_try = self.set_up(loaded.scene.clone()).map(drop);
+                    if self.drop_if_lost(&first_try) {
+                        self.set_up(loaded.scene.clone()).map(drop)
+                    } else {
+                        first_try
+                    }?;
                     self.request = None;
-                    Ok(opened)
+                    Ok((experiment, loaded))
                 });
                 self.tell(Event::Opened(task, opened.into()));
             }
             Order::Draw(scene, request) => {
-                if self.live.as_ref().is_some_and(|live| Arc::ptr_eq(live.bench.stage().scene(), &scene)) {
+                if self.scene.as_ref().is_some_and(|own| Arc::ptr_eq(own, &scene)) {
                     (self.request, self.stale) = (Some(request), true);
                 }
             }
             Order::Quit => {}
             Order::Run(task, job) => {
-                let outcome = self
-                    .live
-                    .as_mut()
-                    .map_or(Err(Error::Cancelled), |live| job(live, Progress::new(&|share| task.report(share))));
+                let outcome = self.live().and_then(|live| job(live, Progress::new(&|share| task.report(share))));
+                self.drop_if_lost(&outcome);
                 self.tell(Event::Finished(outcome));
             }
         }
@@ -212,38 +247,47 @@ impl Desk {
 
     /// Answers the request, or does one piece of measuring for it.
     fn work(&mut self, reported: &mut Instant) {
-        let (Some(live), Some(request)) = (&mut self.live, self.request.take()) else { return };
-        let was_stale = std::mem::take(&mut self.stale);
-        let measured = if was_stale { Ok(true) } else { live.measure(&request) };
-        let has_more = matches!(measured, Ok(true));
-        let is_due = was_stale || !has_more || reported.elapsed() > REPORT_INTERVAL;
-        // The window is woken only for news, since on a software adapter each of its frames is taken from the tracer.
-        let is_news = |output: &Result<Output>| {
-            let news = output.as_ref().ok().map(|output| (output.truth_progress, output.figures.clone()));
-            was_stale | !has_more | news.is_none() | (std::mem::replace(&mut self.last_news, news) != self.last_news)
-        };
-        let output = is_due.then(|| live.update(&request)).filter(is_news);
-        if is_due {
-            *reported = Instant::now();
+        let Some(request) = self.request.take() else { return };
+        let outcome = self.step(&request, reported);
+        if self.drop_if_lost(&outcome) {
+            // It is tried only once more, since the request may be what the driver gave up on.
+            let retries = !std::mem::replace(&mut self.was_lost, true);
+            let next = if retries { "Drawing has resumed" } else { "Drawing resumes with the next change" };
+            self.tell(Event::Trouble(format!("The GPU was lost. Your settings are kept. {next}.")));
+            return if retries {
+                (self.request, self.stale) = (Some(request), true)
+            } else {
+                self.tell(Event::Settled(request))
+            };
         }
-        let scene = live.bench.stage().scene().clone();
+        match outcome {
+            Ok(true) => return self.request = Some(request),
+            Ok(false) => self.was_lost = false,
+            Err(error) => self.tell(Event::Drawn(request.clone(), Err(error).into())),
+        }
+        self.tell(Event::Settled(request));
+    }
 
-        if let Some(Err(lost @ Error::Render(shadowlab_renderer::Error::Lost(_)))) = &output {
-            // The same request is not tried again by itself, since it may be what the driver gave up on.
-            (self.gpu, self.live) = (None, None);
-            let outcome = self
-                .set_up(scene)
-                .map_or_else(|error| error.to_string(), |()| "Drawing resumes with the next change.".into());
-            self.tell(Event::Trouble(format!("{lost}. Your settings are kept. {outcome}")));
-            return self.tell(Event::Settled(request));
+    /// It returns whether there is more to do.
+    fn step(&mut self, request: &Request, reported: &mut Instant) -> Result<bool> {
+        let was_stale = std::mem::take(&mut self.stale);
+        let has_more = match if was_stale { Ok(true) } else { self.live()?.measure(request) } {
+            Err(lost @ Error::Render(shadowlab_renderer::Error::Lost(_))) => return Err(lost),
+            Err(error) => {
+                self.tell(Event::Trouble(format!("This view cannot be measured: {error}")));
+                false
+            }
+            Ok(has_more) => has_more,
+        };
+        if was_stale || !has_more || reported.elapsed() > REPORT_INTERVAL {
+            let output = self.live()?.update(request)?;
+            *reported = Instant::now();
+            // The window is woken only for news, since on a software adapter each of its frames is taken from the tracer.
+            let news = Some((output.truth_progress, output.figures.clone()));
+            if (std::mem::replace(&mut self.last_news, news) != self.last_news) || was_stale || !has_more {
+                self.tell(Event::Drawn(request.clone().into(), Ok(output).into()));
+            }
         }
-        if let Err(error) = measured {
-            self.tell(Event::Trouble(format!("This view cannot be measured: {error}")));
-        }
-        let has_failed = matches!(output, Some(Err(_)));
-        if let Some(output) = output {
-            self.tell(Event::Drawn(request.clone(), output.into()));
-        }
-        if has_more && !has_failed { self.request = Some(request) } else { self.tell(Event::Settled(request)) }
+        Ok(has_more)
     }
 }

@@ -83,7 +83,7 @@ pub fn positive(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn load_scene(experiment: &Experiment) -> Result<Scene> {
-    let scene = experiment.scene.clone().unwrap_or_default().load(&|_| {})?;
+    let scene = experiment.load_scene()?;
     for warning in &scene.warnings {
         eprintln!("warning: {warning}");
     }

@@ -120,3 +120,13 @@ fn export_gives_the_code_for_a_presets_own_lights_and_needs_no_scene() {
     assert!(code == 1 && errors.contains("bevy, threejs or godot"), "{errors}");
     assert!(run(folder.path(), "completions zsh").1.contains("--budget-ms"));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn without_an_adapter_it_says_what_to_install_in_one_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_shadowlab"));
+    command.args(["render", "shapes", "--out", "a.png"]).current_dir(&folder).env("WGPU_BACKEND", "metal");
+    let errors = String::from_utf8(command.output().unwrap().stderr).unwrap();
+    assert!(errors.lines().count() == 1 && errors.contains("mesa-vulkan-drivers"), "{errors}");
+}

@@ -98,13 +98,13 @@ pub struct ReceiverPlane {
 #[derive(Copy)]
 pub struct Combined {
     /// The constant part.
-    #[setting(default = Constant { texels: 0.5, ..Constant::default() })]
+    #[setting(default = Constant { texels: 0.5, ..Constant::default() }, heading)]
     pub constant: Constant,
     /// The slope-scaled part.
-    #[setting(default = SlopeScaled { factor: 0.5, ..SlopeScaled::default() })]
+    #[setting(default = SlopeScaled { factor: 0.5, ..SlopeScaled::default() }, heading)]
     pub slope: SlopeScaled,
     /// The normal offset.
-    #[setting(default = NormalOffset { factor: 0.5, ..NormalOffset::default() })]
+    #[setting(default = NormalOffset { factor: 0.5, ..NormalOffset::default() }, heading)]
     pub normal: NormalOffset,
     /// Compares each texel with the receiver's plane at that texel.
     pub receiver_plane: bool,

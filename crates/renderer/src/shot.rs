@@ -59,8 +59,8 @@ impl Shot {
 
     /// The scene's own camera and lights, or ones that show it well.
     pub fn of(scene: &Scene, size: UVec2) -> Self {
-        let camera = scene.cameras.first().copied().unwrap_or_else(|| Camera::framing(&scene.loose_bounds()));
-        Self::new(camera, if scene.lights.is_empty() { vec![Light::default()] } else { scene.lights.clone() }, size)
+        let lights = if scene.lights.is_empty() { vec![Light::default()] } else { scene.lights.clone() };
+        Self::new(scene.first_camera(), lights, size)
     }
 
     pub fn aspect(&self) -> f64 {

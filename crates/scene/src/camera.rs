@@ -18,10 +18,10 @@ pub struct Camera {
     #[setting(default = Lens::Perspective(Perspective::default()))]
     pub lens: Lens,
     /// Nothing nearer is drawn. Automatic is about 1/200 of the distance to the target.
-    #[setting(range = 1e-9..=1e12, scale = Logarithmic, unit = Metres, advanced)]
+    #[setting(start = 0.1, range = 1e-9..=1e12, scale = Logarithmic, unit = Metres, advanced)]
     pub near: Option<f64>,
     /// Nothing farther is drawn. Automatic takes in the whole scene.
-    #[setting(range = 1e-9..=1e12, scale = Logarithmic, unit = Metres, advanced)]
+    #[setting(start = 100, range = 1e-9..=1e12, scale = Logarithmic, unit = Metres, advanced)]
     pub far: Option<f64>,
 }
 

@@ -1,11 +1,13 @@
 //! What a scene holds.
 
+use std::collections::HashSet;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, Vec2, Vec3, Vec4};
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use crate::{Animation, Bounds, Camera, Light};
+use crate::{Animation, Bounds, Camera, Light, Object};
 
 #[derive(Debug, Clone, Default)]
 pub struct Scene {
@@ -14,6 +16,10 @@ pub struct Scene {
     pub materials: Vec<Material>,
     pub textures: Vec<Texture>,
     pub instances: Vec<Instance>,
+    /// In the order of their instances.
+    pub objects: Vec<Object>,
+    /// The instances that are seen, and take shadows, but cast none.
+    pub non_casting: HashSet<usize>,
     /// The first is the view that the scene opens with.
     pub cameras: Vec<Camera>,
     /// At most [`crate::MAX_LIGHTS`]. With none, a sun is supplied.
@@ -122,6 +128,10 @@ impl Mesh {
         self.indices.iter().map(|&index| self.positions[index as usize])
     }
 
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        self.indices.as_chunks().0
+    }
+
     pub fn bounds(&self) -> Bounds {
         Bounds::around(self.corners().map(Vec3::as_dvec3))
     }
@@ -135,12 +145,15 @@ impl Scene {
 
     /// Holds [`Self::bounds`], and visits each mesh only once, however many instances it has.
     pub fn loose_bounds(&self) -> Bounds {
-        let boxes = self.mesh_bounds();
-        let placed = self.instances.iter().map(|instance| boxes[instance.mesh].transformed(&instance.world_from_mesh));
-        placed.fold(Bounds::EMPTY, Bounds::union)
+        self.instance_bounds().fold(Bounds::EMPTY, Bounds::union)
     }
 
-    fn mesh_bounds(&self) -> Vec<Bounds> {
+    pub(crate) fn instance_bounds(&self) -> impl Iterator<Item = Bounds> {
+        let boxes = self.mesh_bounds();
+        self.instances.iter().map(move |instance| boxes[instance.mesh].transformed(&instance.world_from_mesh))
+    }
+
+    pub(crate) fn mesh_bounds(&self) -> Vec<Bounds> {
         self.meshes.par_iter().map(Mesh::bounds).collect()
     }
 

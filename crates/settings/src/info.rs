@@ -13,6 +13,10 @@ pub struct Info {
     pub max: f64,
     /// Folded away at first.
     pub advanced: bool,
+    /// For a group: whether its label stands over its rows, which would be ambiguous without it.
+    pub heading: bool,
+    /// What an automatic number becomes when it is first set by hand, and the first number of a list.
+    pub start: f64,
 }
 
 /// How the values of a number are spread.
@@ -59,7 +63,18 @@ impl Info {
     /// A declaration with no unit, that allows any finite number.
     pub const fn new(name: &'static str, label: &'static str, help: &'static str) -> Self {
         let (min, max) = (-Self::LARGEST, Self::LARGEST);
-        Self { name, label, help, unit: Unit::None, scale: Scale::Linear, min, max, advanced: false }
+        Self {
+            name,
+            label,
+            help,
+            unit: Unit::None,
+            scale: Scale::Linear,
+            min,
+            max,
+            advanced: false,
+            heading: false,
+            start: 1.0,
+        }
     }
 
     pub fn allows(&self, value: f64) -> bool {

@@ -20,8 +20,8 @@
 //!
 //! `#[settings]` goes on a struct, which is a group, or on an enum, which is a choice whose variants may each hold a
 //! group. The first paragraph of a doc comment is the help. `#[setting(...)]` takes `default`, `range`, `scale`
-//! ([`Scale`]), `unit` ([`Unit`]), `label`, `advanced`, and `when`: an expression over `self` that is true while the
-//! setting has an effect.
+//! ([`Scale`]), `unit` ([`Unit`]), `label`, `advanced`, `heading` and `start` (see [`Info`]), and `when`: an
+//! expression over `self` that is true while the setting has an effect.
 
 extern crate self as shadowlab_settings;
 

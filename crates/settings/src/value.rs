@@ -44,6 +44,8 @@ pub enum Value<'a> {
     /// Up to [`MAX_LIST`] numbers, each in the declared range.
     List(&'a mut Vec<f64>),
     File(&'a mut PathBuf),
+    /// Names, none of which holds a comma.
+    Names(&'a mut Vec<String>),
     Choice(&'a mut dyn Choice),
     Group(Vec<Field<'a>>),
 }
@@ -57,7 +59,7 @@ macro_rules! leaves {
         }
     )*};
 }
-leaves!(bool => Toggle, u32 => Whole, f64 => Number, Option<f64> => Automatic, DVec3 => Vector, Vec<f64> => List, PathBuf => File);
+leaves!(bool => Toggle, u32 => Whole, f64 => Number, Option<f64> => Automatic, DVec3 => Vector, Vec<f64> => List, PathBuf => File, Vec<String> => Names);
 
 impl<'a> Value<'a> {
     /// The settings inside a group or a choice.
@@ -79,6 +81,7 @@ impl<'a> Value<'a> {
             Self::Vector(vector) => format!("{},{},{}", vector.x, vector.y, vector.z),
             Self::List(list) => list.iter().map(f64::to_string).collect::<Vec<_>>().join(","),
             Self::File(path) => path.display().to_string(),
+            Self::Names(names) => names.join(","),
             Self::Choice(choice) => kebab_case(choice.option().name),
             Self::Group(_) => return None,
         })
@@ -104,6 +107,7 @@ impl<'a> Value<'a> {
             Self::Vector(_) => format!("X,Y,Z, each {}", info.expected(false)),
             Self::List(_) => format!("up to {MAX_LIST} values with commas between, each {}", info.expected(false)),
             Self::File(_) => "the path of a file".into(),
+            Self::Names(_) => "names with commas between".into(),
             Self::Group(fields) => {
                 let names: Vec<_> = fields.iter().map(|field| field.info.name).collect();
                 format!("set through its parts ({})", names.join(", "))
@@ -128,7 +132,7 @@ impl<'a> Value<'a> {
     }
 
     /// Takes the value from text. If the text is not an allowed value, nothing changes.
-    pub(crate) fn parse(&mut self, info: &Info, text: &str) -> Option<()> {
+    pub fn parse(&mut self, info: &Info, text: &str) -> Option<()> {
         let number = || text.parse().ok().filter(|&number| info.allows(number));
         match self {
             Self::Toggle(on) => **on = text.parse().ok()?,
@@ -138,6 +142,9 @@ impl<'a> Value<'a> {
             Self::Automatic(value) => **value = Some(number()?),
             Self::Vector(vector) => **vector = DVec3::from_array(parse_list(text, info)?.try_into().ok()?),
             Self::File(path) => **path = text.into(),
+            Self::Names(names) => {
+                **names = text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(Into::into).collect();
+            }
             Self::List(list) => **list = parse_list(text, info)?,
             Self::Choice(choice) => {
                 choice.select(choice.options().iter().position(|option| same_name(option.name, text))?);

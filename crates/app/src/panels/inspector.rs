@@ -2,14 +2,16 @@
 
 use eframe::egui::{self, Color32, Ui};
 use egui_plot::{Legend, Line, LineStyle, Plot, Points};
+use shadowlab_lab::live::Output;
 use shadowlab_lab::units::length;
 use shadowlab_lab::{Inspection, SectionPoint, Standing};
 
 use crate::app::App;
 use crate::panes::{BLOCKED_TAP, LIT_TAP, layer_name};
 
-pub fn show(app: &App, ui: &mut Ui) {
-    let Some((output, pixel)) = app.output.as_ref().and_then(|output| Some((output, output.pinned.as_ref()?))) else {
+pub fn show(app: &mut App, ui: &mut Ui) {
+    let pinned = |output: &Output| output.pinned.clone().map(|pixel| (layer_name(output, pixel.layer), pixel));
+    let Some((layer, pixel)) = &app.output.as_ref().and_then(pinned) else {
         ui.label("Click a pixel of the scene to see how its shadow was worked out.");
         return;
     };
@@ -18,8 +20,9 @@ pub fn show(app: &App, ui: &mut Ui) {
         ui.add(egui::Label::new(egui::RichText::new(&pixel.verdict).strong()).selectable(true));
         if pixel.standing == Standing::InMap {
             ui.add_space(2.0);
-            numbers(ui, pixel, &layer_name(output, pixel.layer));
+            numbers(ui, pixel, layer);
         }
+        super::objects::picked(app, ui);
     });
     if let Some(middle) = pixel.middle() {
         section(&mut right, pixel, middle);

@@ -7,9 +7,8 @@ use shadowlab_renderer::Shot;
 use shadowlab_scene::{Bulb, Camera, Emitter, Light, MAX_LIGHTS, Spot};
 use shadowlab_settings::{Choice, Info, Unit};
 
-use super::settings::section;
 use crate::app::App;
-use crate::widgets;
+use crate::form::Form;
 
 const AZIMUTH: Info = Info {
     min: -180.0,
@@ -34,23 +33,34 @@ fn bulb_in_view(camera: &Camera) -> Bulb {
     }
 }
 
-pub fn show(app: &mut App, ui: &mut Ui, own: &Shot) {
+/// A new light of some kind.
+fn added(kind: Emitter, camera: &Camera) -> Light {
+    let mut emitter = Light::default().emitter;
+    emitter.select(kind.selected());
+    emitter.bulb_mut().into_iter().for_each(|bulb| *bulb = bulb_in_view(camera));
+    emitter.into()
+}
+
+pub fn show(app: &mut App, form: &mut Form, ui: &mut Ui, own: &Shot) {
     let (experiment, chosen) = (&mut app.document.experiment, &mut app.viewing.light);
     let camera = experiment.camera.unwrap_or(own.camera);
     let before = if experiment.lights.is_empty() { own.lights.clone() } else { experiment.lights.clone() };
     let mut lights = before.clone();
     let memory = app.output.as_ref().map_or(&[][..], |output| &output.figures.memory_bytes);
-    ui.horizontal_wrapped(|ui| {
-        for (index, light) in lights.iter().enumerate().filter(|_| before.len() > 1) {
-            let memory = memory.get(index).map_or(String::new(), |bytes| format!(" · {}", mebibytes(*bytes)));
-            ui.selectable_value(chosen, index, format!("{} {}{memory}", index + 1, light.emitter.option().label));
-        }
-    });
+    if lights.len() > 1 && !form.is_searching() {
+        ui.horizontal_wrapped(|ui| {
+            for (index, light) in lights.iter().enumerate() {
+                let memory = memory.get(index).map_or(String::new(), |bytes| format!(" · {}", mebibytes(*bytes)));
+                ui.selectable_value(chosen, index, format!("{} {}{memory}", index + 1, light.emitter.option().label));
+            }
+        });
+    }
     *chosen = (*chosen).min(lights.len() - 1);
 
     let light = &mut lights[*chosen];
     let old = light.emitter;
-    section(ui, light, &[], |_| {});
+    let like_in_scene = own.lights.get(*chosen).filter(|own| own.emitter.selected() == old.selected());
+    form.section(ui, "Light", light, &like_in_scene.copied().unwrap_or_else(|| added(old, &camera)), &[]);
     if light.emitter.selected() != old.selected() {
         let kept = old.bulb().copied().unwrap_or_else(|| bulb_in_view(&camera));
         light.emitter.bulb_mut().into_iter().for_each(|bulb| *bulb = kept);
@@ -58,27 +68,27 @@ pub fn show(app: &mut App, ui: &mut Ui, own: &Shot) {
     if let Emitter::Sun(sun) = &mut light.emitter {
         let angles = sun.azimuth_and_elevation();
         let (mut azimuth, mut elevation) = angles;
-        for (info, angle) in [(AZIMUTH, &mut azimuth), (ELEVATION, &mut elevation)] {
-            widgets::row(ui, info.label, info.help, |ui| widgets::number(ui, &info, angle));
-        }
+        form.number(ui, "Light", &AZIMUTH, &mut azimuth);
+        form.number(ui, "Light", &ELEVATION, &mut elevation);
         if (azimuth, elevation) != angles {
             *sun = sun.placed_at(azimuth, elevation);
         }
     }
 
-    ui.horizontal(|ui| {
-        let bulb = bulb_in_view(&camera);
-        for (label, emitter) in
-            [("Add point", Emitter::Point(bulb)), ("Add spot", Emitter::Spot(Spot { bulb, ..Spot::default() }))]
-        {
-            if ui.add_enabled(lights.len() < MAX_LIGHTS, egui::Button::new(label)).clicked() {
-                *chosen = lights.len();
-                lights.push(Light::from(emitter));
+    form.aside(ui, |ui| {
+        ui.horizontal(|ui| {
+            for (label, kind) in
+                [("Add point", Emitter::Point(Bulb::default())), ("Add spot", Emitter::Spot(Spot::default()))]
+            {
+                if ui.add_enabled(lights.len() < MAX_LIGHTS, egui::Button::new(label)).clicked() {
+                    *chosen = lights.len();
+                    lights.push(added(kind, &camera));
+                }
             }
-        }
-        if ui.add_enabled(lights.len() > 1, egui::Button::new("Remove light")).clicked() {
-            lights.remove(*chosen);
-        }
+            if ui.add_enabled(lights.len() > 1, egui::Button::new("Remove light")).clicked() {
+                lights.remove(*chosen);
+            }
+        });
     });
     if lights != before {
         experiment.lights = lights;

@@ -1,9 +1,11 @@
 //! Everything round the pictures.
 
+pub mod camera;
 mod errors;
 mod inspector;
 mod lights;
 pub mod notices;
+pub mod objects;
 mod passes;
 pub mod settings;
 pub mod status;
@@ -27,6 +29,7 @@ pub fn show_tab(app: &mut App, ui: &mut Ui) {
         match tab {
             Tab::Error => errors::show(app, ui),
             Tab::Inspector => inspector::show(app, ui),
+            Tab::Objects => objects::show(app, ui),
             Tab::Versus => versus::show(app, ui),
             Tab::Study => study::show(app, ui),
             Tab::Passes => passes::show(app, ui),

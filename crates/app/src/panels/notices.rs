@@ -1,22 +1,62 @@
 //! Messages. They float over the pictures, so that one never resizes them.
 
 use eframe::egui::{self, Align2, Ui};
+use shadowlab_scene::Up;
 
 use crate::app::{App, Notice};
 
 /// How long a message of success stays.
 const DONE_SECONDS: f64 = 6.0;
 
-/// It returns whether it was dismissed.
-fn card(ui: &mut Ui, text: &str, colour: egui::Color32, dismiss: Option<&str>) -> bool {
+/// It returns the place of the answer that was clicked.
+fn card(ui: &mut Ui, text: &str, colour: egui::Color32, answers: &[&str]) -> Option<usize> {
     let frame = egui::Frame::popup(ui.style()).inner_margin(8.0);
     let shown = frame.show(ui, |ui| {
         egui::ScrollArea::vertical().id_salt(text).max_height(160.0).show(ui, |ui| {
-            ui.add(egui::Label::new(egui::RichText::new(text).color(colour)).selectable(true).wrap());
+            let label = ui.add(egui::Label::new(egui::RichText::new(text).color(colour)).selectable(true).wrap());
+            ui.ctx().accesskit_node_builder(label.id, |node| node.set_live(egui::accesskit::Live::Polite));
         });
-        dismiss.is_some_and(|label| ui.small_button(label).clicked())
+        let buttons = |ui: &mut Ui| (0..answers.len()).filter(|&at| ui.button(answers[at]).clicked()).last();
+        (!answers.is_empty()).then(|| ui.horizontal(buttons).inner)?
     });
     shown.inner
+}
+
+fn offer_draft(app: &mut App, ui: &mut Ui) {
+    let Some(draft) = app.drafts.left.iter().find(|draft| draft.note.is_offered && app.viewing.offers_draft) else {
+        app.viewing.offers_draft = false;
+        return;
+    };
+    let text = format!("There is unsaved work from last time: {}.", draft.note.caption());
+    let folder = draft.folder.clone();
+    match card(ui, &text, ui.visuals().strong_text_color(), &["Restore", "Keep for later", "Discard"]) {
+        None => return,
+        Some(0) => app.restore(folder),
+        Some(1) => {
+            app.drafts.put_off(&folder);
+            app.notice = Some(Notice::Done("It is in the File menu, under Unsaved work.".into()));
+        }
+        Some(_) => app.drafts.discard(&folder),
+    }
+    app.viewing.offers_draft = false;
+}
+
+fn offer_ground(app: &mut App, ui: &mut Ui) {
+    if !app.viewing.offers_ground || app.loaded.as_ref().is_none_or(|loaded| loaded.has_floor) {
+        return;
+    }
+    let experiment = &mut app.document.experiment;
+    let (turn, other_up) = match experiment.edits.up {
+        Up::Y => ("Turn it: Z is up", Up::Z),
+        Up::Z => ("Turn it back", Up::Y),
+    };
+    let text = "This scene has no floor for its shadows to fall on.";
+    match card(ui, text, ui.visuals().strong_text_color(), &["Add a ground", turn, "Leave it"]) {
+        None => {}
+        Some(0) => experiment.edits.ground = true,
+        Some(1) => (experiment.edits.up, experiment.camera) = (other_up, None),
+        Some(_) => app.viewing.offers_ground = false,
+    }
 }
 
 pub fn show(app: &mut App, ui: &mut Ui) {
@@ -26,22 +66,29 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         .fixed_pos(room.left_bottom() + egui::vec2(10.0, -10.0));
     area.show(ui.ctx(), |ui| {
         ui.set_max_width((0.55 * room.width()).clamp(240.0, 620.0));
+        offer_draft(app, ui);
+        offer_ground(app, ui);
+        if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+            card(ui, "Drop a scene, a preset or a filter to open it.", visuals.strong_text_color(), &[]);
+        }
         let about = &app.document.experiment.about;
-        if app.viewing.shows_about && !about.is_empty() && card(ui, about, visuals.strong_text_color(), Some("Got it"))
+        if app.viewing.shows_about
+            && !about.is_empty()
+            && card(ui, about, visuals.strong_text_color(), &["Got it"]).is_some()
         {
             app.viewing.shows_about = false;
         }
         if let Some(fault) = &app.filter_fault {
-            card(ui, &format!("{fault}\nThe last good filter is still running."), visuals.error_fg_color, None);
+            card(ui, &format!("{fault}\nThe last good filter is still running."), visuals.error_fg_color, &[]);
         }
         if let Some(refusal) = &app.refusal {
-            card(ui, &format!("These settings cannot be drawn: {refusal}."), visuals.error_fg_color, None);
+            card(ui, &format!("These settings cannot be drawn: {refusal}."), visuals.error_fg_color, &[]);
         }
         let is_over = match &app.notice {
-            Some(Notice::Failure(text)) => card(ui, text, visuals.error_fg_color, Some("Dismiss")),
-            Some(Notice::Warning(text)) => card(ui, text, visuals.warn_fg_color, Some("Dismiss")),
+            Some(Notice::Failure(text)) => card(ui, text, visuals.error_fg_color, &["Dismiss"]).is_some(),
+            Some(Notice::Warning(text)) => card(ui, text, visuals.warn_fg_color, &["Dismiss"]).is_some(),
             Some(Notice::Done(text)) => {
-                card(ui, text, visuals.strong_text_color(), None);
+                card(ui, text, visuals.strong_text_color(), &[]);
                 let now = ui.input(|input| input.time);
                 let left =
                     ui.data_mut(|data| *data.get_temp_mut_or(egui::Id::unique("done at"), now)) + DONE_SECONDS - now;

@@ -7,9 +7,10 @@ use shadowlab_renderer::gpu::Clock;
 use crate::app::App;
 use crate::viewing::Tab;
 
-const TABS: [(Tab, &str); 5] = [
+const TABS: [(Tab, &str); 6] = [
     (Tab::Error, "Error"),
     (Tab::Inspector, "Inspector"),
+    (Tab::Objects, "Objects"),
     (Tab::Versus, "A / B"),
     (Tab::Study, "Sweep and tune"),
     (Tab::Passes, "Passes"),

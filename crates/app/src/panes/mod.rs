@@ -109,9 +109,7 @@ fn header(
     bar_ui.shrink_clip_rect(bar);
     let is_maximised = viewing.maximised == Some(pane);
     let name = format!("{} {}", if is_maximised { "Restore" } else { "Expand" }, title.to_lowercase());
-    let button = bar_ui.small_button(if is_maximised { "Restore" } else { "Expand" }).on_hover_text(&name);
-    button.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &name));
-    if button.clicked() {
+    if crate::widgets::named(bar_ui.small_button(if is_maximised { "Restore" } else { "Expand" }), &name).clicked() {
         viewing.maximised = Some(pane).filter(|_| !is_maximised);
     }
     controls(bar_ui, viewing);

@@ -51,10 +51,9 @@ fn window(file: Option<&Path>, view: ViewArgs) -> Result<Outcome> {
     let launch = shadowlab_app::Launch {
         experiment,
         file,
-        adapter,
         aim: Some(Box::new(move |experiment, scene| view.aim(experiment, scene))),
     };
-    Ok(Outcome { text: String::new(), failure: shadowlab_app::run(launch, size).err() })
+    Ok(Outcome { text: String::new(), failure: shadowlab_app::run(launch, adapter, size).err() })
 }
 
 fn save(file: Option<&Path>, view: &ViewArgs, out: &Path) -> Result<String> {

@@ -121,6 +121,13 @@ impl Experiment {
     }
 
     pub fn load(path: &Path) -> Result<Self> {
+        let mut experiment = Self::load_without_filters(path)?;
+        experiment.reload_filters()?;
+        Ok(experiment)
+    }
+
+    /// The user's own filters are named, but not read, so a fault in one does not stop it.
+    pub fn load_without_filters(path: &Path) -> Result<Self> {
         let mut text = String::new();
         let read = std::fs::File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_string(&mut text));
         if read.map_err(|cause| Error::file(path, cause))? as u64 > LARGEST_FILE {
@@ -129,7 +136,6 @@ impl Experiment {
         let mut experiment = Self::from_ron(&text, path)?;
         let folder = folder_of(path)?;
         experiment.map_paths(|written| resolved(written, &folder));
-        experiment.reload_filters()?;
         Ok(experiment)
     }
 

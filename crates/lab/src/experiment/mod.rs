@@ -15,11 +15,11 @@ use serde::{Deserialize, Serialize};
 use shadowlab_renderer::filters::Filter;
 use shadowlab_renderer::filters::custom::Custom;
 use shadowlab_renderer::{Fog, Look, Settings, Shot};
-use shadowlab_scene::{Camera, Light};
+use shadowlab_scene::{Camera, Edits, Light, Scene};
 use shadowlab_settings::{Setting, Value, settings};
 pub use source::SceneSource;
 
-use crate::Result;
+use crate::{Error, Result};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -35,6 +35,8 @@ pub struct Experiment {
     pub staging: Staging,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scene: Option<SceneSource>,
+    #[serde(skip_serializing_if = "Edits::is_empty")]
+    pub edits: Edits,
     /// Without one, the scene's own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub camera: Option<Camera>,
@@ -85,10 +87,11 @@ pub struct Staging {
     pub time: f64,
 }
 
-/// `--set` reaches the settings and the staging by their own names.
+/// `--set` reaches the settings, the staging and the edits by their own names.
 impl Setting for Experiment {
     fn value(&mut self) -> Value<'_> {
-        Value::Group([self.settings.value(), self.staging.value()].into_iter().flat_map(Value::into_fields).collect())
+        let groups = [self.settings.value(), self.staging.value(), self.edits.value()];
+        Value::Group(groups.into_iter().flat_map(Value::into_fields).collect())
     }
 }
 
@@ -117,18 +120,28 @@ impl Experiment {
         Ok(self.custom_filters().try_for_each(Custom::reload)?)
     }
 
-    /// This one with a preset's settings. The preset's camera and lights come too, unless they are for another scene.
+    /// This one with a preset's settings. The preset's edits, camera and lights come too, unless they are for another scene.
     pub fn with_preset(&self, preset: Self) -> Self {
         let is_elsewhere = preset.scene.as_ref().zip(self.scene.as_ref()).is_some_and(|(a, b)| !a.is_same(b));
         let preset = if is_elsewhere { preset.without_scene() } else { preset };
         Self {
             scene: self.scene.clone().or(preset.scene),
+            edits: if preset.edits.is_empty() { self.edits.clone() } else { preset.edits },
             camera: preset.camera.or(self.camera),
             lights: if preset.lights.is_empty() { self.lights.clone() } else { preset.lights },
             views: if preset.views.is_empty() { self.views.clone() } else { preset.views },
             staging: if preset.staging == Staging::default() { self.staging } else { preset.staging },
             ..preset
         }
+    }
+
+    /// Its scene, with the edits made.
+    pub fn load_scene(&self) -> Result<Scene> {
+        self.edited(self.scene.clone().unwrap_or_default().load(&|_| {})?)
+    }
+
+    pub fn edited(&self, scene: Scene) -> Result<Scene> {
+        self.edits.apply(scene).map_err(|cause| Error::Request(cause.to_string()))
     }
 
     /// Its lights, to be changed. Until now they may have been the scene's.
@@ -141,7 +154,14 @@ impl Experiment {
 
     /// The same, with nothing in it that belongs to one scene.
     pub fn without_scene(&self) -> Self {
-        Self { scene: None, camera: None, lights: Vec::new(), views: Vec::new(), ..self.clone() }
+        Self {
+            scene: None,
+            edits: Edits::default(),
+            camera: None,
+            lights: Vec::new(),
+            views: Vec::new(),
+            ..self.clone()
+        }
     }
 
     /// What it shows at its moment, given the scene's own camera and lights.

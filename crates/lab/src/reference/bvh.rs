@@ -227,9 +227,13 @@ impl Bvh {
             };
             Some((Aabb::new((bounds.min - rounding).as_vec3a(), (bounds.max + rounding).as_vec3a()), instance))
         };
-        let (boxes, instances): (Vec<_>, Vec<_>) = stage.instances().iter().filter_map(placed).unzip();
+        let casters = stage.instances().iter().enumerate().filter(|(at, _)| !scene.non_casting.contains(at));
+        let (mut boxes, mut instances): (Vec<_>, Vec<_>) = casters.filter_map(|(_, caster)| placed(caster)).unzip();
         if boxes.is_empty() {
-            return Err(Error::Conflict("the scene has no triangles to trace"));
+            // A tree cannot be empty, so it is given one instance that is all holes.
+            let any = stage.instances().iter().find_map(placed);
+            let (bounds, instance) = any.ok_or(Error::Conflict("the scene has no triangles to trace"))?;
+            (boxes, instances) = (vec![bounds], vec![Instance { cutoff: f32::MAX, ..instance }]);
         }
         let top = Tree::new(&boxes, 1);
         gpu.queue.write_buffer(&meshes.nodes, 0, bytemuck::cast_slice(&top.nodes));

@@ -112,7 +112,7 @@ impl Recipe {
             Value::Group(fields) => {
                 return fields.into_iter().fold(self, |recipe, field| recipe.with_field(&format!("{name}_"), field));
             }
-            Value::Vector(_) | Value::List(_) | Value::File(_) => {}
+            Value::Vector(_) | Value::List(_) | Value::File(_) | Value::Names(_) => {}
         }
         self
     }

@@ -62,7 +62,7 @@ pub struct Cascades {
     #[setting(default = Selection::ByDepth, advanced, when = self.count > 1)]
     pub selection: Selection,
     /// The resolution of each cascade in turn; the rest have the map's. All take the memory of the largest.
-    #[setting(range = 256..=8192, scale = PowerOfTwo, unit = Texels, advanced)]
+    #[setting(start = 2048, range = 256..=8192, scale = PowerOfTwo, unit = Texels, advanced)]
     pub resolutions: Vec<f64>,
 }
 
@@ -90,7 +90,7 @@ pub struct Practical {
 #[settings]
 pub struct Manual {
     /// Where each cascade but the last ends. Any that are left out divide the rest of the view logarithmically.
-    #[setting(default = vec![10.0, 25.0, 60.0], range = 1e-9..=1e12, scale = Logarithmic, unit = Metres)]
+    #[setting(default = vec![10.0, 25.0, 60.0], start = 10, range = 1e-9..=1e12, scale = Logarithmic, unit = Metres)]
     pub ends: Vec<f64>,
 }
 
@@ -178,7 +178,7 @@ pub struct SunMap {
     #[setting(default = 1024, range = 256..=8192, scale = PowerOfTwo, unit = Texels)]
     pub resolution: u32,
     /// How far from the camera shadows reach. Automatic is as far as can be seen.
-    #[setting(range = 1e-9..=1e12, scale = Logarithmic, unit = Metres)]
+    #[setting(start = 50, range = 1e-9..=1e12, scale = Logarithmic, unit = Metres)]
     pub distance: Option<f64>,
     /// The size of each stored depth.
     #[setting(default = Precision::Bits16, advanced)]
@@ -204,10 +204,10 @@ pub enum DepthRange {
 #[derive(Copy)]
 pub struct ManualDepth {
     /// From the middle of a map's receivers to its near plane.
-    #[setting(default = 50.0, range = 1e-9..=1e12, scale = Logarithmic, unit = Metres)]
+    #[setting(start = 0.1, default = 50.0, range = 1e-9..=1e12, scale = Logarithmic, unit = Metres)]
     pub near: f64,
     /// From the middle of a map's receivers to its far plane.
-    #[setting(default = 50.0, range = 1e-9..=1e12, scale = Logarithmic, unit = Metres)]
+    #[setting(start = 50, default = 50.0, range = 1e-9..=1e12, scale = Logarithmic, unit = Metres)]
     pub far: f64,
 }
 
@@ -221,9 +221,9 @@ pub struct LampMap {
     #[setting(default = Precision::Bits32, advanced)]
     pub depth: Precision,
     /// Nearer casters are lost. Automatic is as near as a caster can be.
-    #[setting(range = 1e-9..=1e12, scale = Logarithmic, unit = Metres, advanced)]
+    #[setting(start = 0.1, range = 1e-9..=1e12, scale = Logarithmic, unit = Metres, advanced)]
     pub near: Option<f64>,
     /// Nothing farther is shadowed. Automatic is the end of the light's range or of the scene.
-    #[setting(range = 1e-9..=1e12, scale = Logarithmic, unit = Metres, advanced)]
+    #[setting(start = 50, range = 1e-9..=1e12, scale = Logarithmic, unit = Metres, advanced)]
     pub far: Option<f64>,
 }

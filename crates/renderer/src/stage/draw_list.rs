@@ -1,6 +1,6 @@
 //! Culling on the GPU, and drawing what is left: one instanced, indirect draw for each chunk.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
@@ -27,6 +27,7 @@ pub struct DrawList {
     chunk_count: u32,
     /// Every chunk of every instance.
     pairs: Buffer,
+    /// With those that are left out, which keep their slots in a view's list.
     pair_count: u32,
     sector_pairs: Vec<Range<u32>>,
     batches: BTreeMap<Batch, Range<u32>>,
@@ -92,6 +93,7 @@ impl DrawList {
         scene: &Scene,
         sectors: &Sectors,
         mesh_chunks: &[Vec<Chunk>],
+        left_out: &HashSet<usize>,
         paint: impl Fn(usize) -> Paint,
     ) -> Result<Self> {
         let group_of = |Instance { mesh, world_from_mesh }: &Instance| {
@@ -126,7 +128,7 @@ impl DrawList {
         let (mut pairs, mut sector_pairs) = (Vec::new(), Vec::new());
         for members in &sectors.members {
             let first = pairs.len() as u32;
-            for &instance in members {
+            for &instance in members.iter().filter(|&&instance| !left_out.contains(&(instance as usize))) {
                 pairs.extend(
                     group_chunks[&group_of(&scene.instances[instance as usize])].clone().map(|chunk| [instance, chunk]),
                 );
@@ -137,7 +139,7 @@ impl DrawList {
             chunks: gpu.storage("chunks", &chunks)?,
             chunk_count: chunks.len() as u32,
             pairs: gpu.storage("instanced chunks", &pairs)?,
-            pair_count: pairs.len() as u32,
+            pair_count: first_slot,
             sector_pairs,
             batches,
             deforming,

@@ -54,10 +54,10 @@ impl Stage {
             let placements = Placements::new(gpu, &scene)?;
             let sectors = Sectors::new(&scene, &placements);
             Ok(Self {
-                surfaces: DrawList::new(gpu, &scene, &sectors, &chunks.surfaces, |mesh| {
+                surfaces: DrawList::new(gpu, &scene, &sectors, &chunks.surfaces, &Default::default(), |mesh| {
                     textures.surface_paint(&scene, mesh)
                 })?,
-                casters: DrawList::new(gpu, &scene, &sectors, &chunks.casters, |mesh| {
+                casters: DrawList::new(gpu, &scene, &sectors, &chunks.casters, &scene.non_casting, |mesh| {
                     textures.caster_paint(&scene, mesh)
                 })?,
                 deformer: Deformer::new(gpu, &scene)?,

@@ -19,6 +19,9 @@ use crate::{Bounds, Mesh};
 pub struct Animation {
     rig: Arc<Rig>,
     duration: f64,
+    /// What the scene's edits have done to the instances since the rig was made.
+    world_from_rig: DAffine3,
+    removed: Arc<[usize]>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -50,13 +53,25 @@ impl Animation {
     /// Time loops, in both directions.
     pub fn pose(&self, seconds: f64) -> Pose {
         let looped = seconds.rem_euclid(self.duration);
-        self.rig.pose(if looped.is_finite() { looped } else { 0.0 })
+        let mut pose = self.rig.pose(if looped.is_finite() { looped } else { 0.0 });
+        pose.moved.retain_mut(|(instance, world_from_mesh)| {
+            let Err(removed_before) = self.removed.binary_search(instance) else { return false };
+            (*instance, *world_from_mesh) = (*instance - removed_before, self.world_from_rig * *world_from_mesh);
+            true
+        });
+        pose
+    }
+
+    /// For the same scene after a transform, and without some instances, which are listed in order. Deformations are
+    /// in mesh space, and so do not change.
+    pub(crate) fn edited(self, world_from_rig: DAffine3, removed: Vec<usize>) -> Self {
+        Self { world_from_rig, removed: removed.into(), ..self }
     }
 }
 
 impl From<Rig> for Animation {
     fn from(rig: Rig) -> Self {
-        Self { duration: rig.duration(), rig: Arc::new(rig) }
+        Self { duration: rig.duration(), rig: Arc::new(rig), ..Self::default() }
     }
 }
 

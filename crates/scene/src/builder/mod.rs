@@ -10,7 +10,7 @@ use glam::{DAffine3, DMat3, Vec3};
 use image::RgbaImage;
 
 use crate::animation::Rig;
-use crate::{Camera, Instance, Light, Material, Mesh, Scene, Texture, Wrap};
+use crate::{Camera, Instance, Light, Material, Mesh, Object, Scene, Texture, Wrap};
 
 /// A scene in the making. Shapes are a light grey until they are given a material with [`Mesh::of`].
 ///
@@ -87,7 +87,9 @@ impl Builder {
     pub fn place(&mut self, model: &Model, world_from_mesh: DAffine3) -> Range<usize> {
         let first = self.scene.instances.len();
         self.scene.instances.extend(model.meshes.clone().map(|mesh| Instance { mesh, world_from_mesh }));
-        first..self.scene.instances.len()
+        let instances = first..self.scene.instances.len();
+        self.scene.objects.extend(Object::new("", instances.clone()));
+        instances
     }
 
     /// Shows a model at a point, turned about the vertical by some degrees, and scaled.

@@ -37,6 +37,11 @@ impl Declaration {
                     "when" => when = Some(meta.value()?.parse()?),
                     "label" => label = meta.value()?.parse::<LitStr>()?.value(),
                     "advanced" => fields.push(quote!(advanced: true)),
+                    "heading" => fields.push(quote!(heading: true)),
+                    "start" => {
+                        let start: Expr = meta.value()?.parse()?;
+                        fields.push(quote!(start: (#start) as f64));
+                    }
                     "unit" => {
                         let unit: Ident = meta.value()?.parse()?;
                         fields.push(quote!(unit: ::shadowlab_settings::Unit::#unit));
@@ -49,7 +54,11 @@ impl Declaration {
                         let syn::ExprRange { start, end, .. } = meta.value()?.parse()?;
                         fields.push(quote!(min: (#start) as f64, max: (#end) as f64));
                     }
-                    _ => return Err(meta.error("expected default, when, label, advanced, unit, scale or range")),
+                    _ => {
+                        return Err(
+                            meta.error("expected default, when, label, advanced, heading, start, unit, scale or range")
+                        );
+                    }
                 }
                 Ok(())
             })?;

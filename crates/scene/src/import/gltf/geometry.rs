@@ -15,7 +15,7 @@ use super::schema::Attributes;
 use crate::animation::Key;
 use crate::import::error::item;
 use crate::import::{Cause, Progress};
-use crate::{Instance, Mesh, Scene};
+use crate::{Instance, Mesh, Object, Scene};
 
 struct Geometry<'a> {
     scene: Scene,
@@ -50,7 +50,10 @@ pub fn read(document: &Document, hierarchy: &Hierarchy, progress: Progress) -> R
             geometry.parts.insert(key, meshes);
             progress((geometry.parts.len() as f32 / document.root.meshes.len() as f32).min(1.0));
         }
+        let first = geometry.scene.instances.len();
         geometry.place(index, geometry.parts[&key].clone())?;
+        let name = node.name.as_ref().or(document.root.meshes[mesh].name.as_ref()).map_or("", String::as_str);
+        geometry.scene.objects.extend(Object::new(name, first..geometry.scene.instances.len()));
     }
     let Geometry { mut scene, materials, rigging, skipped, .. } = geometry;
     if scene.instances.is_empty() {

@@ -48,6 +48,7 @@ objects! {
     struct Scene { nodes: Vec<usize> }
 
     struct Node {
+        name: Option<String>,
         children: Vec<usize>,
         matrix: Option<Box<DMat4>>,
         translation: DVec3,
@@ -66,7 +67,7 @@ objects! {
     struct NodeLight { light: Option<usize> }
     struct Instancing { attributes: Attributes }
 
-    struct Mesh { primitives: Vec<Primitive>, weights: Vec<f64> }
+    struct Mesh { name: Option<String>, primitives: Vec<Primitive>, weights: Vec<f64> }
     struct Primitive {
         attributes: Attributes,
         indices: Option<usize>,

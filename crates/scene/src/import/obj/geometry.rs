@@ -8,7 +8,7 @@ use super::statements::{Group, Statements};
 use crate::builder::linear;
 use crate::import::Cause;
 use crate::import::budget::Budget;
-use crate::{Bounds, Instance, Mesh, Scene, limits};
+use crate::{Bounds, Instance, Mesh, Object, Scene, limits};
 
 /// Each mesh's material is an index among the names in `statements`.
 pub fn read(statements: &Statements) -> Result<Scene, Cause> {
@@ -44,7 +44,9 @@ pub fn read(statements: &Statements) -> Result<Scene, Cause> {
     }
     let world_from_mesh = DAffine3::from_translation(origin);
     let instances = (0..meshes.len()).map(|mesh| Instance { mesh, world_from_mesh }).collect();
-    Ok(Scene { meshes, instances, ..Scene::default() })
+    let object = |(at, mesh): (usize, &Mesh)| Object::new(&statements.materials[mesh.material], at..at + 1);
+    let objects = meshes.iter().enumerate().filter_map(object).collect();
+    Ok(Scene { meshes, instances, objects, ..Scene::default() })
 }
 
 fn vectors(numbers: &[f64]) -> impl Iterator<Item = DVec3> + Clone {

@@ -1,13 +1,17 @@
 //! The real window, clicked through by its labels.
 
+mod comforts;
+mod files;
+mod machine;
+
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use eframe::egui::accesskit::Role;
-use eframe::egui::{Key, Modifiers};
+use eframe::egui::{Key, Modifiers, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use shadowlab_app::{App, Launch};
+use shadowlab_app::{App, Host, Launch};
 use shadowlab_lab::{Cause, Experiment, Progress, SceneSource, Show, Workbench};
 use shadowlab_renderer::bias::Bias;
 use shadowlab_renderer::filters::Filter;
@@ -15,18 +19,33 @@ use shadowlab_settings::Choice;
 
 use crate::support::*;
 
+const QUICK: &str = "filter=basic projection=one-map map.resolution=256";
+
 struct Window(Harness<'static, App>);
+
+fn on_shapes(assignments: &str) -> Experiment {
+    let scene = Some(SceneSource::BuiltIn("shapes".into()));
+    Experiment { scene, lights: vec![sun(-70.0, 35.0, 0.0)], ..experiment(assignments) }
+}
+
+fn host(data_folder: Option<&Path>) -> Host {
+    Host { open_gpu: Box::new(|| Ok(gpu())), data_folder: data_folder.map(Into::into) }
+}
 
 impl Window {
     fn open(assignments: &str, scale: f32) -> Self {
-        let scene = Some(SceneSource::BuiltIn("shapes".into()));
-        let experiment = Experiment { scene, lights: vec![sun(-70.0, 35.0, 0.0)], ..experiment(assignments) };
-        let builder = Harness::builder().with_size([1000.0, 700.0]).with_pixels_per_point(scale).wgpu();
-        let mut window = Self(
-            builder.build_eframe(|context| App::new(&context.egui_ctx, Launch { experiment, ..Launch::default() })),
-        );
+        Self::launch(on_shapes(assignments), host(None), scale)
+    }
+
+    fn launch(experiment: Experiment, host: Host, scale: f32) -> Self {
+        let mut window = Self::starting(experiment, host, scale);
         window.wait_for(|app| app.output().is_some_and(|output| output.request.is_moving || app.is_drawn()));
         window
+    }
+
+    fn starting(experiment: Experiment, host: Host, scale: f32) -> Self {
+        let builder = Harness::builder().with_size([1000.0, 700.0]).with_pixels_per_point(scale).wgpu();
+        Self(builder.build_eframe(|context| App::new(context, Launch { experiment, ..Launch::default() }, host)))
     }
 
     fn app(&self) -> &App {
@@ -35,15 +54,45 @@ impl Window {
 
     /// The deadline is only there to end a test that has hung.
     #[track_caller]
-    fn wait_for(&mut self, is_done: impl Fn(&App) -> bool) {
+    fn wait_until(&mut self, is_done: impl Fn(&Self) -> bool) {
         let start = Instant::now();
         self.0.run_steps(3);
-        while !is_done(self.app()) {
-            assert!(start.elapsed() < Duration::from_secs(600));
+        while !is_done(self) {
+            assert!(start.elapsed() < Duration::from_secs(60));
             std::thread::sleep(Duration::from_millis(20));
             self.0.step();
         }
         self.0.run_steps(2);
+    }
+
+    #[track_caller]
+    fn wait_for(&mut self, is_done: impl Fn(&App) -> bool) {
+        self.wait_until(|window| is_done(window.app()));
+    }
+
+    fn click_at(&mut self, place: Pos2) {
+        self.0.hover_at(place);
+        self.0.drag_at(place);
+        self.0.drop_at(place);
+        self.0.run_steps(6);
+        self.wait_for(App::is_drawn);
+    }
+
+    fn type_into(&mut self, field: &str, text: &str) {
+        self.0.get_by_role_and_label(Role::TextInput, field).focus();
+        self.0.step();
+        self.0.get_by_role_and_label(Role::TextInput, field).type_text(text);
+        self.wait_for(App::is_drawn);
+    }
+
+    /// Picks a line of a menu, whose label may end in its shortcut.
+    #[track_caller]
+    fn pick(&mut self, way: &[&str]) {
+        self.click(way[0]);
+        for line in &way[1..] {
+            self.0.get_all_by_label_contains(line).last().unwrap().click();
+            self.wait_for(App::is_drawn);
+        }
     }
 
     #[track_caller]
@@ -149,12 +198,7 @@ fn acne_is_named_explained_tuned_away_and_reported() {
 
     let scene = window.0.get_by_label("The scene").rect();
     for step in 0.. {
-        let place = scene.lerp_inside([0.3 + 0.013 * step as f32, 0.85]);
-        window.0.hover_at(place);
-        window.0.drag_at(place);
-        window.0.drop_at(place);
-        window.0.run_steps(6);
-        window.wait_for(App::is_drawn);
+        window.click_at(scene.lerp_inside([0.3 + 0.013 * step as f32, 0.85]));
         if window.app().output().unwrap().pinned.as_ref().unwrap().truth.unwrap().cause == Some(Cause::Acne) {
             break;
         }
@@ -187,9 +231,7 @@ fn a_copied_filter_is_reloaded_when_it_is_saved() {
     let path = folder.path().join("mine.wgsl");
     let mut window = Window::open("filter=basic map.resolution=256", 0.5);
     let before = window.picture();
-    window.0.get_all_by_label("More").next().unwrap().click();
-    window.0.run_steps(5);
-    window.click("Copy as my filter…");
+    window.pick(&["File", "Copy as my filter…"]);
     window.answer(&path);
     assert!(matches!(window.app().experiment().settings.filter, Filter::Custom(_)) && window.picture() == before);
 
