@@ -65,7 +65,7 @@ impl Tuned {
 
 /// An engine needs more, because each of its biases and distances must be fitted to each size of map.
 const MOST_TRIALS: usize = 160;
-const MOST_TRIALS_OF_AN_ENGINE: usize = 400;
+const MOST_TRIALS_OF_AN_ENGINE: usize = 600;
 
 /// The faults that are still large, and that nothing of a like total error made much smaller.
 fn stubborn_faults(trials: &[Trial], best: &Trial, is_sun: bool) -> Vec<String> {
@@ -163,13 +163,15 @@ impl Study<'_> {
             Search { study: self, budget, scope, trials, trial_limit, most_trials, progress: progress.part(0.0, 0.9) };
         search.descend(first.clone(), 1.0, |_| true)?;
         search.trial_limit = most_trials - MOST_TRIALS / 8;
-        if let Some(second) = search.attempt(&second)? {
+        if let Some(second) = search.attempt(&second, true)? {
             search.descend(second, 1.0, |_| true)?;
         }
-        search.trial_limit = most_trials * 7 / 8;
+        search.trial_limit = most_trials * 5 / 6;
         search.second_guess()?;
         search.trial_limit = most_trials;
-        search.descend(search.best().clone(), 0.35, |entry| !is_discrete(entry))?;
+        for stride in [0.35, 0.12] {
+            search.descend(search.best().clone(), stride, |entry| !is_discrete(entry) && !entry.info.advanced)?;
+        }
 
         let best = search.best().clone();
         let within_budget = search.spent(&best) <= 1.0;
@@ -177,6 +179,9 @@ impl Study<'_> {
         if !within_budget {
             let (ms, memory) = (milliseconds(best.shadow_ms), mebibytes(best.memory_bytes));
             notes.insert(0, format!("Nothing that was tried fits the budget. The nearest takes {ms} and {memory}."));
+        }
+        if !best.settings.is_general() && is_sun && search.study.views.len() == 1 {
+            notes.push("The distances suit this one view. Save more views first, and they will suit them all.".into());
         }
         let mut trials = search.trials;
         mark_pareto_front(&mut trials);

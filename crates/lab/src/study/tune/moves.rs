@@ -76,7 +76,9 @@ fn number_runs(value: f64, info: &Info, stride: f64) -> Vec<Vec<f64>> {
     };
     match info.scale {
         Scale::Logarithmic if value != 0.0 => {
-            both_ways(&|way, steps| value * (way * steps * (steps + 1.0) / 2.5).exp2())
+            let mut runs: Vec<_> = both_ways(&|way, steps| value * (way * steps * (steps + 1.0) / 2.5).exp2());
+            runs.extend((info.allows(0.0) && info.max <= 1e5).then(|| vec![0.0]));
+            runs
         }
         // A length of any scale gives no hint of where to begin.
         Scale::Logarithmic if info.max > 1e5 => Vec::new(),

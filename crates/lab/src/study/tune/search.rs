@@ -11,6 +11,7 @@ use crate::{Error, Progress, Result};
 /// A change of choice must gain more than timing noise can. A number hardly changes the time.
 const LEAST_GAIN: f64 = 0.01;
 const LEAST_GAIN_OF_A_NUMBER: f64 = 0.004;
+const TIMING_NOISE: f64 = 0.08;
 
 pub struct Search<'s, 'a> {
     pub study: &'s mut Study<'a>,
@@ -24,9 +25,16 @@ pub struct Search<'s, 'a> {
     pub progress: Progress<'s>,
 }
 
-/// The values of those settings that have a list of them.
+/// The values of those settings that have a list of them, and which numbers are switched off.
 fn choices(trial: &Trial) -> Vec<String> {
-    entries(&trial.settings).into_iter().filter(is_discrete).map(|entry| entry.text).collect()
+    let choice = |entry: Entry| {
+        if is_discrete(&entry) {
+            Some(entry.text)
+        } else {
+            (entry.text == "0" && !entry.info.advanced).then_some(entry.path)
+        }
+    };
+    entries(&trial.settings).into_iter().filter_map(choice).collect()
 }
 
 impl Search<'_, '_> {
@@ -48,13 +56,22 @@ impl Search<'_, '_> {
             }
     }
 
+    /// What a trial may lead to. Where time is the goal, a smaller error is worth as much as the time it can be traded for.
+    fn promise(&self, trial: &Trial) -> f64 {
+        match self.budget.goal {
+            Goal::LeastError => self.cost(trial),
+            Goal::LeastTime => trial.shadow_ms * (trial.score.error + 0.01).powf(1.2),
+        }
+    }
+
     /// Within budget if any is, and otherwise the nearest.
     pub fn best(&self) -> &Trial {
         let rank = |trial: &Trial| (self.spent(trial).max(1.0), self.cost(trial));
         self.trials.iter().fold(&self.trials[0], |best, trial| if rank(trial) < rank(best) { trial } else { best })
     }
 
-    pub fn attempt(&mut self, settings: &Settings) -> Result<Option<Trial>> {
+    /// It is timed with care only if `is_timed`, and the time could matter.
+    pub fn attempt(&mut self, settings: &Settings, is_timed: bool) -> Result<Option<Trial>> {
         if let Some(known) = self.trials.iter().find(|trial| trial.settings == *settings) {
             return Ok(Some(known.clone()));
         }
@@ -65,7 +82,7 @@ impl Search<'_, '_> {
         let label = changes(&self.trials[0].settings, settings).join(" ");
         let hopeless_ms =
             if self.budget.goal == Goal::LeastTime { Some(self.best().shadow_ms) } else { self.budget.ms };
-        match self.study.glance(label, settings, hopeless_ms.map_or(0.0, |ms| 1.5 * ms)) {
+        match self.study.glance(label, settings, hopeless_ms.filter(|_| is_timed).map_or(0.0, |ms| 1.5 * ms)) {
             Ok(trial) => self.trials.push(trial),
             Err(Error::Render(shadowlab_renderer::Error::TooLarge { .. } | shadowlab_renderer::Error::Conflict(_))) => {
                 return Ok(None);
@@ -77,20 +94,24 @@ impl Search<'_, '_> {
 
     /// The best that moving one setting can do.
     fn improve(&mut self, from: &Trial, entry: &Entry, stride: f64) -> Result<Trial> {
-        let (mut best, least_gain) =
-            (from.clone(), if is_discrete(entry) { LEAST_GAIN } else { LEAST_GAIN_OF_A_NUMBER });
+        let (mut best, is_choice) = (from.clone(), is_discrete(entry));
+        let least_gain = if is_choice { LEAST_GAIN } else { LEAST_GAIN_OF_A_NUMBER };
+        let weigh = |search: &Self, trial: &Trial| match is_choice {
+            true => search.cost(trial),
+            false if (trial.shadow_ms / from.shadow_ms - 1.0).abs() > TIMING_NOISE => search.promise(trial),
+            false => search.promise(&Trial { shadow_ms: from.shadow_ms, ..trial.clone() }),
+        };
         for run in moves(entry, stride) {
-            let mut to_beat = self.cost(from);
+            let mut to_beat = weigh(self, from);
             for value in run {
                 let mut settings = from.settings.clone();
                 set(&mut settings, &entry.path, &value)?;
-                let Some(trial) =
-                    self.attempt(&settings)?.filter(|trial| self.cost(trial) < to_beat * (1.0 - least_gain))
-                else {
+                let trial = self.attempt(&settings, is_choice)?;
+                let Some(trial) = trial.filter(|trial| weigh(self, trial) < to_beat * (1.0 - least_gain)) else {
                     break;
                 };
-                to_beat = self.cost(&trial);
-                if to_beat < self.cost(&best) {
+                to_beat = weigh(self, &trial);
+                if to_beat < weigh(self, &best) {
                     best = trial;
                 }
             }
@@ -123,13 +144,13 @@ impl Search<'_, '_> {
 
     /// Repeats passes until one gains nothing.
     pub fn descend(&mut self, mut current: Trial, stride: f64, is_wanted: fn(&Entry) -> bool) -> Result<Trial> {
-        loop {
-            let next = self.pass(current.clone(), stride, is_wanted)?;
-            if next == current {
-                return Ok(next);
-            }
-            current = next;
+        // Choices and numbers are weighed differently, so passes could go round in a circle.
+        let mut passed = Vec::new();
+        while !passed.contains(&current.settings) {
+            passed.push(current.settings.clone());
+            current = self.pass(current, stride, is_wanted)?;
         }
+        Ok(current)
     }
 
     /// A choice is first judged with numbers that were fitted to another. This fits them to the best choices in turn,
@@ -138,9 +159,11 @@ impl Search<'_, '_> {
         let mut fitted = Vec::new();
         while self.trials.len() < self.trial_limit {
             let to_beat = self.cost(self.best());
-            let waiting = self.trials.iter().filter(|trial| !fitted.contains(&choices(trial)));
-            let next = waiting.min_by(|a, b| self.cost(a).total_cmp(&self.cost(b)));
-            let Some(next) = next.filter(|next| self.cost(next) < 2.5 * to_beat).cloned() else { break };
+            // What is slower than the best cannot lead to less time.
+            let can_lead =
+                |trial: &Trial| self.budget.goal == Goal::LeastError || trial.shadow_ms < 1.1 * self.best().shadow_ms;
+            let waiting = self.trials.iter().filter(|trial| can_lead(trial) && !fitted.contains(&choices(trial)));
+            let Some(next) = waiting.min_by(|a, b| self.promise(a).total_cmp(&self.promise(b))).cloned() else { break };
             fitted.push(choices(&next));
             let next = self.descend(next, 1.0, |entry| !is_discrete(entry) && !entry.info.advanced)?;
             if self.cost(&next) < 1.1 * to_beat {
