@@ -18,6 +18,9 @@ fn culling_never_changes_the_picture() {
         (true, "filter=disc bias=normal-offset bias.factor=4 projection=cascades map.depth_range=receivers"),
         (false, "lamps.resolution=256"),
     ] {
+        if !can_draw(&settings(assignments)) {
+            continue;
+        }
         let rig = if is_sun { &mut garden } else { &mut lamps };
         let [culled, whole] = [true, false].map(|on| {
             rig.mask(&settings(&format!(
@@ -91,6 +94,7 @@ fn cached_casters_give_the_same_picture_while_things_move() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Direct3D 12 has no clip distances")]
 fn a_virtual_map_has_its_density_and_coarsens_to_fit_its_pool() {
     let mut rig = Rig::of(yard(sun(-140.0, 50.0, 0.0)), &Experiment::default(), UVec2::new(640, 480));
     let mut texels_each_pixel = |pool: u32| {

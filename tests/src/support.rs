@@ -7,6 +7,7 @@ use image::GrayImage;
 use shadowlab_lab::{Experiment, Progress, Score, View, Workbench};
 use shadowlab_renderer::Settings;
 use shadowlab_renderer::gpu::Gpu;
+use shadowlab_renderer::projection::Projection;
 use shadowlab_scene::{Builder, BuiltIn, Bulb, Camera, Emitter, Light, Mesh, Scene, Spot, Sun};
 use shadowlab_settings::{Entry, Scale, Setting, entries, set};
 
@@ -134,4 +135,11 @@ pub fn shrink_maps(settings: &mut (impl Setting + Clone), side: u32) {
         let sides = entry.text.split(',').filter_map(|text| Some(text.parse::<u32>().ok()?.min(least).to_string()));
         set(settings, &entry.path, &sides.collect::<Vec<_>>().join(",")).unwrap();
     }
+}
+
+/// Direct3D 12 has no clip distances in wgpu, so there a virtual map is refused.
+pub fn can_draw(settings: &Settings) -> bool {
+    !cfg!(windows)
+        || !matches!(settings.projection, Projection::Virtual(_))
+        || gpu().has(wgpu::Features::CLIP_DISTANCES)
 }

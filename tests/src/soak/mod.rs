@@ -6,8 +6,6 @@
 
 mod changes;
 
-use std::sync::Arc;
-
 use fastrand::Rng;
 use glam::UVec2;
 use shadowlab_lab::live::{Live, Orbit, Overlay, Request};
@@ -25,7 +23,8 @@ const MIB: u64 = 1 << 20;
 
 struct Soak {
     random: Rng,
-    scenes: Vec<Arc<Scene>>,
+    scenes: Vec<Scene>,
+    scene: usize,
     live: Live,
     experiment: Experiment,
     size: UVec2,
@@ -36,11 +35,11 @@ impl Soak {
     fn new(seed: u64) -> Self {
         // The scenes are mostly the small ones, since a software adapter spends its time on triangles.
         let built_in = BUILT_IN.iter().filter(|scene| !scene.name.starts_with("level-")).map(|scene| scene.build());
-        let scenes: Vec<_> = hard_lights().map(yard).into_iter().chain(built_in).map(Arc::new).collect();
+        let scenes: Vec<_> = hard_lights().map(yard).into_iter().chain(built_in).collect();
         // It has a device of its own, so that other tests do not show in its caches.
-        let live = Live::new(Workbench::new(Gpu::open(None).unwrap(), scenes[0].clone()).unwrap());
+        let live = Live::new(Workbench::new(Gpu::open(None).unwrap(), scenes[0].clone().into()).unwrap());
         let size = UVec2::new(48, 32);
-        Self { random: Rng::with_seed(seed), scenes, live, experiment: Experiment::default(), size, drawn: 0 }
+        Self { random: Rng::with_seed(seed), scenes, scene: 0, live, experiment: Experiment::default(), size, drawn: 0 }
     }
 
     fn any_size(&mut self) -> UVec2 {
@@ -48,12 +47,12 @@ impl Soak {
     }
 
     fn change(&mut self) {
+        let staged = (self.scene, self.experiment.edits.clone());
         let (random, experiment) = (&mut self.random, &mut self.experiment);
         let own = Shot::of(self.live.bench.stage().scene(), self.size);
         match random.u8(..100) {
             0..3 => {
-                let scene = random.choice(&self.scenes).unwrap().clone();
-                self.live = Live::new(Workbench::new(self.live.bench.gpu.clone(), scene).unwrap());
+                self.scene = random.usize(..self.scenes.len());
                 *experiment = experiment.without_scene();
             }
             3..7 => *experiment = Experiment::built_in(random.choice(PRESETS).unwrap()).unwrap(),
@@ -70,6 +69,10 @@ impl Soak {
             _ => change_one(random, experiment),
         }
         shrink_maps(&mut self.experiment, 256);
+        if staged != (self.scene, self.experiment.edits.clone()) {
+            let scene = self.experiment.edited(self.scenes[self.scene].clone()).unwrap();
+            self.live = Live::new(Workbench::new(self.live.bench.gpu.clone(), scene.into()).unwrap());
+        }
     }
 
     fn request(&mut self) -> Request {
@@ -111,7 +114,9 @@ impl Soak {
         }
         match outcome {
             Ok(()) => self.drawn += 1,
-            Err(Error::Render(Conflict(_) | Setting(_) | TooLarge { .. })) => self.experiment = before,
+            Err(Error::Render(Conflict(_) | Setting(_) | TooLarge { .. })) => {
+                self.experiment = Experiment { edits: self.experiment.edits.clone(), ..before };
+            }
             Err(error) => panic!("{error}\n{request:?}"),
         }
     }
