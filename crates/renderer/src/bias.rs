@@ -1,4 +1,4 @@
-//! Bias. Each choice comes down to the same [`Terms`], which `lib/receiver.wgsl` applies.
+//! Bias. Each choice comes down to the same `Terms`, which `lib/receiver.wgsl` applies.
 
 use bytemuck::{Pod, Zeroable};
 use shadowlab_settings::settings;

@@ -152,6 +152,7 @@ fn bad_geometry_is_named() {
         ("f 1 2 4", "line 4: vertex index 4 is out of range: there are 3"),
         ("vt 0 0\nf 1/-5 2 3", "line 5: UV index -5 is out of range"),
         ("f 1 2 x", "x is not a vertex index"),
+        ("f 1 2 3\x1b[2J", "3\\u{1b}[2J is not a vertex index"),
         ("v 1 2\nf 1 2 3", "line 4: position parse error"),
         ("v nan 0 0\nf 1 2 4", "NaN"),
         ("v 1e13 0 0\nf 1 2 4", "metres from the origin"),

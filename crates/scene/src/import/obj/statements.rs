@@ -191,7 +191,9 @@ fn mended<'a>(words: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a 
 
 /// Counts from 1. A negative index counts back from the last of the `count` so far.
 fn absolute(what: &str, word: &str, count: usize) -> Result<usize, Cause> {
-    let index: isize = word.parse().map_err(|_| Cause::Malformed(format!("{word:.20} is not a {what} index")))?;
+    let index: isize = word
+        .parse()
+        .map_err(|_| Cause::Malformed(format!("{:.20} is not a {what} index", word.escape_debug().to_string())))?;
     let absolute = if index < 0 { (count + 1).saturating_add_signed(index) } else { index.unsigned_abs() };
     if (1..=count).contains(&absolute) {
         Ok(absolute)
