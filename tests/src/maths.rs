@@ -141,6 +141,8 @@ fn kernels_blur_an_edge_by_their_own_variance() {
         ("filter=castano filter.width=3", 0.5),
         ("filter=castano filter.width=5", 14.0 / 12.0),
         ("filter=castano filter.width=7", 82.0 / 52.0),
+        // A tent weighs the texels themselves, and so has no step to add.
+        ("filter=tent filter.width=7", 49.0 / 24.0 - 1.0 / 12.0),
         ("filter=vsm filter.bleed_reduction=0 filter.kernel.shape=box filter.kernel.width=9", 80.0 / 12.0),
     ] {
         let settings = settings(&format!("{filter} {map}"));

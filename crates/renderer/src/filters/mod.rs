@@ -39,6 +39,9 @@ filters! {
     /// PCF with Castaño's weights, as in The Witness and Bevy.
     #[setting(label = "Castaño's PCF")]
     castano::Castano,
+    /// PCF weighted by a tent, as in Unity's URP.
+    #[setting(label = "Tent PCF")]
+    tent::Tent,
     /// PCF with taps spread over a disc, in a Poisson or a Vogel pattern.
     #[setting(label = "Disc PCF")]
     disc::Disc,
