@@ -108,6 +108,7 @@ impl Action {
     fn is_possible(self, app: &App) -> bool {
         match self {
             Self::Ask(Purpose::Open) | Self::Help => true,
+            Self::Ask(Purpose::SaveReport) => app.output.is_some() && app.job.is_none(),
             Self::Step(steps) => app.document.peek(steps).is_some(),
             Self::SaveView => app.camera().is_some_and(|camera| !app.document.experiment.views.contains(&camera)),
             Self::Flip => app.viewing.comparison.has_b(),
@@ -159,13 +160,15 @@ pub fn take_keys(app: &mut App, context: &egui::Context) {
     for Command { shortcut, action, .. } in all().rev() {
         let is_free = match action {
             // Space presses whatever the keyboard is on, and Esc leaves it.
-            Action::Flip | Action::Release => !has_focus && !egui::Popup::is_any_open(context),
+            Action::Flip | Action::Release => {
+                !has_focus && !app.viewing.shows_help && !egui::Popup::is_any_open(context)
+            }
             Action::Ask(_) | Action::Save | Action::Search | Action::Help => true,
             _ => !is_typing,
         };
         let is_pressed =
             || shortcut.is_some_and(|shortcut| context.input_mut(|input| input.consume_shortcut(&shortcut)));
-        if is_free && action.is_possible(app) && is_pressed() {
+        if is_free && is_pressed() && action.is_possible(app) {
             action.perform(app, context);
         }
     }

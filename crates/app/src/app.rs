@@ -58,11 +58,7 @@ pub(crate) enum Notice {
 impl App {
     pub fn new(creation: &eframe::CreationContext, Launch { experiment, file, aim }: Launch, host: Host) -> Self {
         let (context, storage) = (&creation.egui_ctx, creation.storage);
-        context.all_styles_mut(|style| {
-            style.spacing.slider_width = 84.0;
-            style.interaction.selectable_labels = false;
-            style.visuals.slider_trailing_fill = true;
-        });
+        crate::style::apply(context);
         let worker = Worker::start(context, host.open_gpu);
         let tab = storage.and_then(|storage| eframe::get_value(storage, TAB_KEY)).unwrap_or(Viewing::default().tab);
         Self {
@@ -243,7 +239,9 @@ impl eframe::App for App {
         let is_busy = context
             .input(|input| input.pointer.is_decidedly_dragging() && input.pointer.any_down() || input.is_scrolling())
             || panes::is_flying(context);
-        if !is_busy && !context.input(|input| input.pointer.any_down()) && self.loaded.is_some() {
+        // Edits that are still loading may yet be refused.
+        let has_scene = self.loaded.is_some() && self.loading.is_none();
+        if !is_busy && !context.input(|input| input.pointer.any_down()) && has_scene {
             self.document.settle();
             if let Err(error) = self.drafts.keep(&self.document) {
                 self.notice = Some(Notice::Warning(format!("Unsaved work cannot be kept safe from a crash: {error}")));

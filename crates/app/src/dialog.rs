@@ -6,6 +6,7 @@ use eframe::egui::{self, Key};
 use shadowlab_lab::Result;
 
 use crate::app::App;
+use crate::report::Report;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -35,6 +36,7 @@ pub struct Dialog {
     purpose: Purpose,
     typed: String,
     with_scene: bool,
+    report: Option<Report>,
     is_new: bool,
     /// The file that Enter was pressed on once, although it exists.
     warned_of: Option<PathBuf>,
@@ -47,7 +49,8 @@ impl Dialog {
         let beside = app.document.file.clone().or(filter).unwrap_or_default();
         let suggested = purpose.wording().2.and_then(|name| std::path::absolute(beside.with_file_name(name)).ok());
         let typed = suggested.map(|path| path.display().to_string()).unwrap_or_default();
-        app.dialog = Some(Self { purpose, typed, with_scene: true, is_new: true, warned_of: None });
+        let report = (purpose == Purpose::SaveReport).then(|| Report::new(app));
+        app.dialog = Some(Self { purpose, typed, with_scene: true, report, is_new: true, warned_of: None });
     }
 
     /// The path as typed or pasted: without quotes, with `~` expanded, and for a new file with the right ending.
@@ -106,6 +109,9 @@ impl Dialog {
         if self.purpose == Purpose::SavePreset {
             ui.checkbox(&mut self.with_scene, "Include the scene, camera and lights");
         }
+        if let Some(report) = &mut self.report {
+            report.choices(ui);
+        }
         let path = self.path();
         let replaces = suggested.is_some() && path.is_file();
         if replaces {
@@ -129,14 +135,14 @@ impl Dialog {
         picked.or((entered && !self.typed.trim().is_empty()).then_some(path))
     }
 
-    fn carry_out(&self, app: &mut App, path: &Path) -> Result<()> {
+    fn carry_out(self, app: &mut App, path: &Path) -> Result<()> {
         match self.purpose {
             Purpose::Open => app.open(path),
             Purpose::PickFilter => app.open_filter(path),
             Purpose::SavePreset => app.save_preset(path, self.with_scene)?,
             Purpose::SavePicture => app.save_picture(path)?,
             Purpose::CopyFilter => app.copy_filter(path)?,
-            Purpose::SaveReport => crate::panels::study::save_report(app, path.into()),
+            Purpose::SaveReport => self.report.into_iter().for_each(|report| report.save(app, path.into())),
         }
         Ok(())
     }

@@ -22,6 +22,14 @@ enum Rows {
     Found,
 }
 
+/// The advanced rows that a walk left out.
+#[derive(Clone, Copy, Default)]
+struct Folded {
+    rows: usize,
+    /// How many of them do not have their usual value.
+    changed: usize,
+}
+
 /// What a field lies within.
 #[derive(Clone, Default)]
 struct Place {
@@ -76,8 +84,10 @@ impl Form {
             fields.retain(|(field, _)| names.is_empty() || names.contains(&field.info.name));
             self.fields(ui, fields, rows, &Place { trail: vec![title], ..Place::default() })
         };
-        if show(ui, rows) && rows == Rows::Everyday {
-            let more = egui::CollapsingHeader::new(RichText::new("More").weak()).id_salt((title, names));
+        let folded = show(ui, rows);
+        if folded.rows > 0 {
+            let text = if folded.changed > 0 { format!("More ({} changed)", folded.changed) } else { "More".into() };
+            let more = egui::CollapsingHeader::new(RichText::new(text).weak()).id_salt((title, names));
             let header = more.show_unindented(ui, |ui| show(ui, Rows::Advanced)).header_response;
             widgets::for_readers(header, format!("More: {title}"));
         }
@@ -91,18 +101,19 @@ impl Form {
         self.fields(ui, fields, rows, &Place { trail: vec![title], ..Place::default() });
     }
 
-    /// It returns whether any advanced rows were left out.
-    fn fields(&mut self, ui: &mut Ui, all: Vec<(Field, Value)>, rows: Rows, place: &Place) -> bool {
-        let mut has_more = false;
+    fn fields(&mut self, ui: &mut Ui, all: Vec<(Field, Value)>, rows: Rows, place: &Place) -> Folded {
+        let mut folded = Folded::default();
         for (Field { info, mut value, .. }, mut usual) in all.into_iter().filter(|(field, _)| field.applies) {
             let is_advanced = place.is_advanced || info.advanced;
-            if is_advanced && rows == Rows::Everyday {
-                has_more = true;
-                continue;
-            }
             match (rows, &value) {
                 (Rows::Found, Value::Group(_)) => {}
                 (Rows::Found, _) => self.found(ui, info, &mut value, &mut usual, place),
+                (Rows::Everyday, _) if is_advanced => {
+                    folded.rows += 1;
+                    // Places and directions are moved by dragging all the time, and are no surprise.
+                    folded.changed +=
+                        usize::from(!matches!(value, Value::Vector(_)) && way_back(&value, &usual).is_some());
+                }
                 (Rows::Advanced, _) if !is_advanced => {}
                 (_, Value::Group(_)) if info.heading => {
                     _ = ui.label(RichText::new(info.label).italics()).on_hover_text(info.help)
@@ -118,9 +129,10 @@ impl Form {
                 }
                 _ => inner.trail.push(info.label),
             }
-            has_more |= self.fields(ui, pairs(value, usual), rows, &inner);
+            let within = self.fields(ui, pairs(value, usual), rows, &inner);
+            folded = Folded { rows: folded.rows + within.rows, changed: folded.changed + within.changed };
         }
-        has_more
+        folded
     }
 
     fn matches(&self, info: &Info, trail: &[&str]) -> bool {
@@ -186,16 +198,26 @@ impl Form {
     }
 }
 
-/// The fields of a value, each with its counterpart in another of the same shape.
+/// The fields of a value, each with its counterpart in another. One that has none, as a slider of the user's own filter
+/// may, gets an empty group, which is nothing to be reset to.
 fn pairs<'a, 'b>(value: Value<'a>, usual: Value<'b>) -> Vec<(Field<'a>, Value<'b>)> {
-    value.into_fields().into_iter().zip(usual.into_fields().into_iter().map(|field| field.value)).collect()
+    let mut usual = usual.into_fields();
+    let paired = |field: Field<'a>| {
+        let counterpart = usual.iter().position(|other| other.info == field.info).map(|at| usual.swap_remove(at).value);
+        (field, counterpart.unwrap_or(Value::Group(Vec::new())))
+    };
+    value.into_fields().into_iter().map(paired).collect()
+}
+
+/// The text that resets a value, if it is not the usual one.
+fn way_back(value: &Value, usual: &Value) -> Option<String> {
+    usual.text().filter(|text| Some(text) != value.text().as_ref() && !matches!(value, Value::File(_)))
 }
 
 fn setting(ui: &mut Ui, info: &Info, value: &mut Value, usual: &Value, is_outermost: bool) {
     let label = RichText::new(info.label);
     let label = if is_outermost && matches!(value, Value::Choice(_)) { label.strong() } else { label };
-    let usual_text =
-        usual.text().filter(|text| Some(text) != value.text().as_ref() && !matches!(value, Value::File(_)));
+    let usual_text = way_back(value, usual);
     let row = ui.push_id(info.name, |ui| {
         labelled(ui, label, info, usual_text.is_some(), |ui| widgets::widget(ui, info, value))
     });

@@ -1,11 +1,10 @@
 //! The bar along the top.
 
-use eframe::egui::{self, Button, Ui};
+use eframe::egui::{self, Button, ThemePreference, Ui};
 use shadowlab_lab::{Experiment, LESSONS, PRESETS, Show};
 use shadowlab_scene::BUILT_IN;
 
 use crate::app::App;
-use crate::opening::Arrival;
 use crate::viewing::{Comparison, Tab};
 use crate::{actions, panels, widgets};
 
@@ -68,10 +67,20 @@ fn file(app: &mut App, ui: &mut Ui) {
 }
 
 fn view(app: &mut App, ui: &mut Ui) {
+    ui.set_min_width(190.0);
     actions::VIEWS.into_iter().for_each(|command| command.item(app, ui));
     panels::camera::saved_views(app, ui);
     ui.separator();
-    egui::global_theme_preference_buttons(ui);
+    let mut theme = ui.ctx().options(|options| options.theme_preference);
+    for (option, label) in [
+        (ThemePreference::System, "System's theme"),
+        (ThemePreference::Dark, "Dark"),
+        (ThemePreference::Light, "Light"),
+    ] {
+        if ui.radio_value(&mut theme, option, label).clicked() {
+            ui.ctx().set_theme(theme);
+        }
+    }
     if ui.button("Reset the layout").clicked() {
         ui.data_mut(|data| data.clear());
         ui.ctx().set_zoom_factor(1.0);
@@ -102,14 +111,14 @@ fn libraries(app: &mut App, ui: &mut Ui) {
         }
     });
     ui.menu_button("Lessons", |ui| {
-        for lesson in LESSONS {
-            if ui.add(Button::new(lesson.title).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
-                match Experiment::built_in(lesson) {
-                    Ok(experiment) => app.go_to(experiment, Arrival::Opened(None)),
-                    Err(error) => app.fail(&error),
+        egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 50.0).show(ui, |ui| {
+            for (index, lesson) in LESSONS.iter().enumerate() {
+                let button = Button::selectable(app.viewing.lesson == Some(index), lesson.title);
+                if ui.add(button.wrap_mode(egui::TextWrapMode::Extend)).clicked() {
+                    app.open_lesson(lesson);
                 }
             }
-        }
+        });
     });
 }
 

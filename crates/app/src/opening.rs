@@ -6,7 +6,7 @@ use std::sync::Arc;
 use eframe::egui;
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
-use shadowlab_lab::{Error, Experiment, Result, SceneSource};
+use shadowlab_lab::{BuiltInPreset, Error, Experiment, LESSONS, Result, SceneSource};
 use shadowlab_renderer::Shot;
 use shadowlab_renderer::filters::Filter;
 use shadowlab_renderer::filters::custom::Custom;
@@ -130,6 +130,13 @@ impl App {
                 let experiment = Experiment { scene, settings: present.settings.clone(), ..Experiment::default() };
                 self.load(experiment, None, Arrival::Opened(None));
             }
+        }
+    }
+
+    pub(crate) fn open_lesson(&mut self, lesson: &BuiltInPreset) {
+        match Experiment::built_in(lesson) {
+            Ok(experiment) => self.go_to(experiment, Arrival::Opened(None)),
+            Err(error) => self.fail(&error),
         }
     }
 
@@ -261,6 +268,8 @@ impl App {
         let (viewing, compares) = (&mut self.viewing, experiment.versus.is_some());
         viewing.comparison = if compares { Comparison::SideBySide } else { Comparison::Off };
         viewing.tab = if compares { Some(Tab::Versus) } else { viewing.tab };
+        let is_this = |lesson| Experiment::built_in(lesson).is_ok_and(|lesson| lesson.about == experiment.about);
+        viewing.lesson = LESSONS.iter().position(is_this);
         viewing.playing = experiment.staging.motion.moves();
         (viewing.shows_about, viewing.on_b) = (!compares && file.is_some(), false);
         (self.document.experiment, self.document.file, self.filter_watch) = (experiment, file, None);

@@ -25,7 +25,7 @@ impl App {
         let names: Vec<_> = needed.iter().filter_map(|path| Some(path.file_name()?.display().to_string())).collect();
         let advice = match names.join(" and ") {
             none if none.is_empty() => none,
-            names => format!("\nTo open elsewhere it needs {names}, in the same place relative to it."),
+            names => format!("\nTo open it elsewhere, send {names} with it."),
         };
         self.notice = Some(Notice::Done(format!("Saved {}{advice}", path.display())));
         Ok(())

@@ -6,7 +6,7 @@ use shadowlab_lab::{Experiment, Show, Side};
 use shadowlab_renderer::Settings;
 use shadowlab_renderer::filters::Filter;
 use shadowlab_scene::Camera;
-use shadowlab_settings::{Choice, settings};
+use shadowlab_settings::{Choice, Difference, differences, settings};
 
 #[settings]
 pub enum Comparison {
@@ -69,6 +69,8 @@ pub struct Viewing {
     pub tab: Option<Tab>,
     pub playing: bool,
     pub measures: bool,
+    /// The place of the lesson that is open, among all of them.
+    pub lesson: Option<usize>,
     pub shows_about: bool,
     pub shows_help: bool,
     pub offers_draft: bool,
@@ -102,6 +104,7 @@ impl Default for Viewing {
             tab: Some(Tab::Error),
             playing: false,
             measures: true,
+            lesson: None,
             shows_about: false,
             shows_help: false,
             offers_draft: true,
@@ -124,31 +127,53 @@ impl Viewing {
         }
     }
 
+    /// What tells the examined side from the other, in the title of a pane; nothing while there is only one.
+    pub fn examined(&self, experiment: &Experiment) -> &'static str {
+        match &experiment.versus {
+            Some(Side::Settings(_)) if self.comparison.has_b() => {
+                if self.on_b {
+                    " of B"
+                } else {
+                    " of A"
+                }
+            }
+            _ => "",
+        }
+    }
+
     /// What the scene pane pictures, each with its caption.
     pub fn sides(&self, experiment: &Experiment) -> Vec<(String, Side)> {
         let a = &experiment.settings;
         let captioned = |letter: &str, side: Side| {
-            let name = side.settings().map_or("Ray-traced", |settings| settings.filter.option().label);
+            let name = side.settings().map_or("Ray-traced", Settings::title);
             (format!("{letter}{name}"), side)
         };
         match self.comparison {
             Comparison::Off => vec![captioned("", a.clone().into())],
-            Comparison::Grid => {
-                let with_filter = |index| {
-                    let mut settings = a.clone();
-                    settings.filter.select(index);
-                    settings
-                };
-                let is_shown = |other: &Settings| {
-                    other == a || (other.check().is_ok() && !matches!(other.filter, Filter::Custom(_)))
-                };
-                let all = (0..a.filter.options().len()).map(with_filter).filter(is_shown);
-                all.map(|settings| captioned("", settings.into())).collect()
+            Comparison::Grid => with_each_filter(a).map(|settings| captioned("", settings.into())).collect(),
+            _ => {
+                let b = experiment.versus.clone().unwrap_or(Side::Reference);
+                let [mut a_side, mut b_side] = [captioned("A · ", a.clone().into()), captioned("B · ", b.clone())];
+                // Sides that share a filter are told apart by the first setting in which they differ.
+                let first =
+                    b.settings().filter(|b| b.title() == a.title()).and_then(|b| differences(a, b).into_iter().next());
+                if let Some(Difference { path, a: Some(in_a), b: Some(in_b) }) = first {
+                    (a_side.0, b_side.0) = (format!("A · {path} = {in_a}"), format!("B · {path} = {in_b}"));
+                }
+                vec![a_side, b_side]
             }
-            _ => vec![
-                captioned("A · ", a.clone().into()),
-                captioned("B · ", experiment.versus.clone().unwrap_or(Side::Reference)),
-            ],
         }
     }
+}
+
+/// Some settings with each filter that can be drawn with them. The user's own is among those only if it is the one in use.
+pub fn with_each_filter(settings: &Settings) -> impl Iterator<Item = Settings> {
+    let with_filter = |index| {
+        let mut other = settings.clone();
+        other.filter.select(index);
+        other
+    };
+    let is_rival =
+        |other: &Settings| settings.is_general() && other.check().is_ok() && !matches!(other.filter, Filter::Custom(_));
+    (0..settings.filter.options().len()).map(with_filter).filter(move |other| other == settings || is_rival(other))
 }

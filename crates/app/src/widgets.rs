@@ -1,7 +1,7 @@
 //! A widget for each kind of setting, made from its declaration.
 
 use eframe::egui::{self, Color32, DragValue, Response, Slider, SliderClamping, Ui};
-use shadowlab_settings::{Choice, Info, MAX_LIST, Scale, Value};
+use shadowlab_settings::{Choice, Info, MAX_LIST, Scale, Unit, Value};
 
 pub fn colour([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
@@ -113,7 +113,7 @@ pub fn number(ui: &mut Ui, info: &Info, value: &mut f64) -> Response {
     editing(value, info, |value| {
         let slider = Slider::new(value, info.min..=info.max)
             .logarithmic(info.scale == Scale::Logarithmic)
-            .smallest_positive(info.max * 1e-3);
+            .smallest_positive(if info.unit == Unit::Metres { 1e-3 } else { info.max * 1e-3 });
         ui.add(
             slider
                 .clamping(SliderClamping::Edits)

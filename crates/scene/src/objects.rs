@@ -58,6 +58,12 @@ impl Scene {
         (1..).zip(&self.objects).map(unique).collect()
     }
 
+    /// Empty if it is hidden.
+    pub fn object_bounds(&self, object: usize) -> Bounds {
+        let instances = &self.objects[object].instances;
+        self.instance_bounds().skip(instances.start).take(instances.len()).fold(Bounds::EMPTY, Bounds::union)
+    }
+
     /// The object whose surface, at some moment, crosses a line nearest to a point of that line.
     pub fn object_near(&self, point: DVec3, direction: DVec3, time: f64) -> Option<usize> {
         let (pose, boxes) = (self.animation.pose(time), self.mesh_bounds());

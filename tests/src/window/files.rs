@@ -103,9 +103,9 @@ fn a_ground_is_offered_and_objects_are_switched_from_a_pixel_and_all_can_be_undo
     let bounds = window.app().experiment().load_scene().unwrap().loose_bounds();
     let flag = shot.clip_from_world(&bounds).project_point3([1.8, 0.3, 0.0].into()).as_vec3();
     window.click_at(pane.lerp_inside([0.5 + flag.x / 2.0, 0.5 - flag.y / 2.0]));
-    window.click("Casts: Flag 1");
+    window.pick(&["On Flag 1", "Casts: Flag 1"]);
     pictures.push(window.picture());
-    window.click("Shown: Flag 1");
+    window.pick(&["On Flag 1", "Shown: Flag 1"]);
     assert_eq!(window.app().experiment().edits.hidden, ["Flag 1"]);
     for earlier in pictures.iter().rev() {
         assert!(window.picture() != *earlier);
@@ -117,6 +117,8 @@ fn a_ground_is_offered_and_objects_are_switched_from_a_pixel_and_all_can_be_undo
     window.type_into("Search the objects", "flag");
     window.click("Hide these");
     assert!(window.says("would hide every object") && window.app().experiment().edits.is_empty());
+    window.click("Redo");
+    assert!(window.app().experiment().edits.ground);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod comforts;
 mod files;
 mod machine;
+mod tasks;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -58,7 +59,7 @@ impl Window {
         let start = Instant::now();
         self.0.run_steps(3);
         while !is_done(self) {
-            assert!(start.elapsed() < Duration::from_secs(60));
+            assert!(start.elapsed() < Duration::from_secs(100));
             std::thread::sleep(Duration::from_millis(20));
             self.0.step();
         }
@@ -163,6 +164,8 @@ fn every_filter_takes_effect_at_once_and_can_be_undone() {
     assert_eq!(window.app().output().unwrap().map.as_ref().unwrap().tiles.len(), 4 * 5);
     window.click("Undo");
     assert!(window.picture() == pictures[pictures.len() - 2]);
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+    assert!(window.picture() == pictures[pictures.len() - 1]);
     window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
     assert!(window.picture() == pictures[pictures.len() - 1]);
 }

@@ -60,6 +60,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         });
         ui.add_space(4.0);
         ui.horizontal_wrapped(|ui| {
+            super::lights::picker(ui, &mut app.viewing.light, request.shot.lights.len());
             let mut shows_errors = app.viewing.show == Show::Error;
             if ui.checkbox(&mut shows_errors, "Colour the scene by cause").changed() {
                 app.viewing.show = if shows_errors { Show::Error } else { Show::Lit };

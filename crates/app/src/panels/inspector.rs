@@ -17,7 +17,22 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     };
     let [mut left, mut right] = super::split(ui, 0.52);
     super::scrolling(&mut left, |ui| {
-        ui.add(egui::Label::new(egui::RichText::new(&pixel.verdict).strong()).selectable(true));
+        let Some(output) = &app.output else { return };
+        let whose = match output.request.shot.lights.len() {
+            1 => String::new(),
+            _ => format!("Light {}. ", output.request.light + 1),
+        };
+        ui.add(egui::Label::new(egui::RichText::new(whose + &pixel.verdict).strong()).selectable(true));
+        if !output.also_wrong.is_empty() {
+            ui.horizontal_wrapped(|ui| {
+                ui.colored_label(ui.visuals().warn_fg_color, "Another light is wrong here:");
+                for &light in &output.also_wrong {
+                    if ui.small_button(format!("Inspect light {}", light + 1)).clicked() {
+                        app.viewing.light = light;
+                    }
+                }
+            });
+        }
         if pixel.standing == Standing::InMap {
             ui.add_space(2.0);
             numbers(ui, pixel, layer);
@@ -42,7 +57,7 @@ fn numbers(ui: &mut Ui, pixel: &Inspection, layer: &str) {
         ("Bias", length(pixel.bias.into())),
         ("Texels that pass", format!("{passed} of {}", pixel.taps.len())),
     ];
-    egui::Grid::new("numbers").spacing([12.0, 1.0]).show(ui, |ui| {
+    egui::Grid::new("numbers").spacing([12.0, 1.0]).min_row_height(15.0).show(ui, |ui| {
         for pair in cells.chunks(2) {
             for (name, value) in pair {
                 ui.weak(*name);

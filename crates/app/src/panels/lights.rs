@@ -94,3 +94,12 @@ pub fn show(app: &mut App, form: &mut Form, ui: &mut Ui, own: &Shot) {
         experiment.lights = lights;
     }
 }
+
+/// A row that says which light the figures beside it are of, if there are several.
+pub fn picker(ui: &mut Ui, chosen: &mut usize, count: usize) {
+    if count > 1 {
+        let label = ui.label("Of");
+        let combo = egui::ComboBox::from_id_salt("light").width(70.0);
+        combo.show_index(ui, chosen, count, |index| format!("Light {}", index + 1)).labelled_by(label.id);
+    }
+}

@@ -21,7 +21,7 @@ use crate::viewing::Tab;
 pub fn show_tab(app: &mut App, ui: &mut Ui) {
     let Some(tab) = app.viewing.tab.filter(|_| app.viewing.maximised.is_none()) else { return };
     let height = ui.available_height();
-    let panel = egui::Panel::bottom("tab").resizable(true).default_size((0.22 * height).clamp(165.0, 240.0));
+    let panel = egui::Panel::bottom("tab").resizable(true).default_size((0.24 * height).clamp(186.0, 240.0));
     panel.size_range(110.0..=(0.7 * height).max(110.0)).show(ui, |ui| {
         // Every tab has the same height, so that the pictures, and the truth traced for them, outlast a change of tab.
         let ui = &mut confined(ui);

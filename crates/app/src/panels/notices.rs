@@ -64,7 +64,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let area = egui::Area::new(egui::Id::unique("notices"))
         .pivot(Align2::LEFT_BOTTOM)
         .fixed_pos(room.left_bottom() + egui::vec2(10.0, -10.0));
-    area.show(ui.ctx(), |ui| {
+    let shown = area.show(ui.ctx(), |ui| {
         ui.set_max_width((0.55 * room.width()).clamp(240.0, 620.0));
         offer_draft(app, ui);
         offer_ground(app, ui);
@@ -90,8 +90,14 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             Some(Notice::Done(text)) => {
                 card(ui, text, visuals.strong_text_color(), &[]);
                 let now = ui.input(|input| input.time);
-                let left =
-                    ui.data_mut(|data| *data.get_temp_mut_or(egui::Id::unique("done at"), now)) + DONE_SECONDS - now;
+                let since = ui.data_mut(|data| {
+                    let shown = data.get_temp_mut_or(egui::Id::unique("done at"), (String::new(), now));
+                    if shown.0 != *text {
+                        *shown = (text.clone(), now);
+                    }
+                    shown.1
+                });
+                let left = since + DONE_SECONDS - now;
                 ui.ctx().request_repaint_after_secs(left.max(0.0) as f32);
                 left <= 0.0
             }
@@ -99,7 +105,12 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         };
         if is_over {
             app.notice = None;
-            ui.data_mut(|data| data.remove::<f64>(egui::Id::unique("done at")));
+            ui.data_mut(|data| data.remove::<(String, f64)>(egui::Id::unique("done at")));
         }
     });
+    // It is placed by the height that it had in the frame before.
+    let height = shown.response.rect.height();
+    if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(shown.response.id, height), height)) != height {
+        ui.ctx().request_discard("the messages have changed in height");
+    }
 }

@@ -2,8 +2,8 @@
 
 use eframe::egui::{self, Ui};
 use glam::DVec3;
-use shadowlab_lab::Standing;
-use shadowlab_scene::{Edits, Emitter, Lens, matching};
+use shadowlab_lab::{Experiment, Standing};
+use shadowlab_scene::{Camera, Edits, Emitter, Lens, matching};
 
 use crate::app::App;
 use crate::opening::Loaded;
@@ -45,7 +45,7 @@ fn switched_off<'a>(
     cached(slot, edits.clone(), |edits| [&edits.hidden, &edits.non_casting].map(|patterns| matching(patterns, names)))
 }
 
-fn row(ui: &mut Ui, edits: &mut Edits, name: &String, is_off: [bool; 2]) {
+fn switches(ui: &mut Ui, edits: &mut Edits, name: &String, is_off: [bool; 2]) {
     for ((label, patterns), is_off) in SWITCHES.into_iter().zip(is_off) {
         let patterns = patterns(edits);
         let own = patterns.iter().position(|pattern| pattern.to_lowercase() == name.to_lowercase());
@@ -58,12 +58,12 @@ fn row(ui: &mut Ui, edits: &mut Edits, name: &String, is_off: [bool; 2]) {
             }
         }
     }
-    ui.add(egui::Label::new(name).truncate());
 }
 
 pub fn show(app: &mut App, ui: &mut Ui) {
-    let Some(Loaded { original, objects, .. }) = &mut app.loaded else { return };
-    let (names, edits, query) = (&original.names, &mut app.document.experiment.edits, &mut app.viewing.object_query);
+    let Some(Loaded { original, objects, scene, .. }) = &mut app.loaded else { return };
+    let Experiment { edits, camera, .. } = &mut app.document.experiment;
+    let (names, query) = (&original.names, &mut app.viewing.object_query);
     let [mut left, mut right] = super::split(ui, 0.34);
     widgets::search(&mut left, egui::Id::unique("object query"), query, "Search the objects");
     // A comma would split the pattern on the command line, and no name holds one.
@@ -96,7 +96,16 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let height = right.spacing().interact_size.y;
     egui::ScrollArea::vertical().auto_shrink(false).show_rows(&mut right, height, found.len(), |ui, rows| {
         for &object in &found[rows] {
-            ui.horizontal(|ui| row(ui, edits, &names[object], [hidden[object], non_casting[object]]));
+            ui.horizontal(|ui| {
+                let name = &names[object];
+                switches(ui, edits, name, [hidden[object], non_casting[object]]);
+                let go =
+                    ui.add_enabled(!scene.objects[object].instances.is_empty(), egui::Button::new("Go to").small());
+                if widgets::named(go, &format!("Go to {name}")).clicked() {
+                    *camera = Some(Camera::framing(&scene.object_bounds(object)));
+                }
+                ui.add(egui::Label::new(name).truncate());
+            });
         }
     });
 }
@@ -125,12 +134,13 @@ pub fn picked(app: &mut App, ui: &mut Ui) {
     });
     let (names, edits) = (&original.names, &mut app.document.experiment.edits);
     let [hidden, non_casting] = switched_off(&mut objects.off, names, edits);
-    for (role, object) in
-        ["On", "Shadowed by"].into_iter().zip(*picked).filter_map(|(role, object)| Some((role, object?)))
-    {
-        ui.horizontal(|ui| {
-            ui.allocate_ui(egui::vec2(80.0, 16.0), |ui| _ = (ui.set_min_width(80.0), ui.weak(role)));
-            row(ui, edits, &names[object], [hidden[object], non_casting[object]]);
-        });
-    }
+    ui.horizontal_wrapped(|ui| {
+        for (role, object) in ["On", "Shadowed by"].into_iter().zip(*picked) {
+            let Some(object) = object else { continue };
+            ui.weak(role);
+            let name = &names[object];
+            let menu = ui.menu_button(name, |ui| switches(ui, edits, name, [hidden[object], non_casting[object]]));
+            widgets::for_readers(menu.response, format!("{role} {name}")).on_hover_text("Hide it, or stop it casting");
+        }
+    });
 }

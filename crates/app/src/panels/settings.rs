@@ -80,10 +80,16 @@ fn sides(app: &mut App, ui: &mut Ui) {
 }
 
 fn technique(app: &mut App, form: &mut Form, ui: &mut Ui, has_sun: bool, has_lamp: bool) {
-    let usual = &Settings::default();
+    let usual = &mut Settings::default();
     let settings = app.viewing.edited(&mut app.document.experiment);
+    if let Filter::Custom(custom) = &settings.filter {
+        // Its sliders go back to the values in its file.
+        let mut as_written = custom.clone();
+        as_written.sliders.clear();
+        usual.filter = Filter::Custom(as_written);
+    }
     form.section(ui, "Filter", settings, usual, &["filter"]);
-    let (is_custom, note) = (matches!(settings.filter, Filter::Custom(_)), settings.filter.recipe().note);
+    let (is_custom, note) = (matches!(settings.filter, Filter::Custom(_)), settings.note());
     form.aside(ui, |ui| {
         if is_custom {
             ui.horizontal(|ui| actions::FILTERS.into_iter().for_each(|command| command.button(app, ui)));

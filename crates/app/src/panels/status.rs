@@ -20,6 +20,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     ui.horizontal(|ui| {
         ui.set_height(24.0);
         for (tab, label) in TABS {
+            let label = if tab == Tab::Versus && app.viewing.lesson.is_some() { "Lesson" } else { label };
             if ui.selectable_label(app.viewing.tab == Some(tab), label).clicked() {
                 app.viewing.tab = Some(tab).filter(|_| app.viewing.tab != Some(tab));
             }
@@ -28,7 +29,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         headline(app, ui);
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let progress = |ui: &mut Ui, share: f32, text: &str| {
-                ui.add(egui::ProgressBar::new(share).desired_width(200.0).desired_height(16.0).text(text))
+                let bar = ui.add(egui::ProgressBar::new(share).desired_width(80.0).desired_height(8.0));
+                bar.labelled_by(ui.add(egui::Label::new(text).truncate()).id)
             };
             let tracing = app.output.as_ref().filter(|output| output.truth_progress < 1.0 && output.request.measures);
             if let Some(task) = app.loading.as_ref().map(|(task, _)| task).or(app.job.as_ref()) {
@@ -66,7 +68,13 @@ fn headline(app: &App, ui: &mut Ui) {
     let Some(output) = &app.output else { return };
     let figures = &output.figures;
     let error = figures.score.map_or("…".into(), |score| percent(score.error));
-    ui.strong(format!("Error {error}"))
+    let side = app.viewing.examined(&app.document.experiment);
+    let light = if output.request.shot.lights.len() > 1 {
+        format!(", light {}:", output.request.light + 1)
+    } else {
+        String::new()
+    };
+    ui.strong(format!("Error{side}{light} {error}"))
         .on_hover_text("The mean difference from ray-traced visibility, in percent of full light.");
     if let Some(cause) = figures.score.and_then(|score| score.main_cause()) {
         ui.label(format!("mostly {}", cause.label().to_lowercase())).on_hover_text(cause.help());

@@ -1,17 +1,16 @@
 //! The Sweep and tune tab: many settings judged at once, on a plot of error against time.
 
-use std::path::PathBuf;
-
 use eframe::egui::{self, Color32, Ui};
 use egui_plot::{Line, Plot, PlotPoint, Points};
 use shadowlab_lab::study::{Axis, Budget, Study, Trial, Tuned};
 use shadowlab_lab::units::{BYTES_IN_MIB, mebibytes, milliseconds, percent};
-use shadowlab_lab::{Experiment, PRESETS, Progress, Result, save_atomically};
+use shadowlab_lab::{Experiment, PRESETS, Progress, Result};
 use shadowlab_settings::{Entry, entries};
 
 use crate::app::App;
 use crate::dialog::{Dialog, Purpose};
 use crate::viewing::{Comparison, Tab};
+use crate::widgets;
 use crate::worker::Finding;
 
 const FRONT: Color32 = Color32::from_rgb(230, 159, 0);
@@ -41,6 +40,12 @@ impl StudyPanel {
         (self.trials, self.tuned, self.is_plot_new) = (trials, None, true);
     }
 
+    /// The trials of the last study that are worth reporting, and what there is to say of them.
+    pub fn findings(&self) -> Option<(Vec<Trial>, Vec<String>)> {
+        let swept = || (!self.trials.is_empty()).then(|| (self.trials.clone(), Vec::new()));
+        self.tuned.as_ref().map(|tuned| (tuned.both().into(), tuned.summary())).or_else(swept)
+    }
+
     pub fn show_tuned(&mut self, tuned: Tuned) {
         self.show_trials(tuned.trials.clone());
         self.tuned = Some(tuned);
@@ -48,7 +53,7 @@ impl StudyPanel {
 }
 
 /// Runs a study of the edited settings, at the size of the scene pane.
-fn start(app: &mut App, doing: &str, work: impl FnOnce(&mut Study, Progress) -> Result<Finding> + Send + 'static) {
+pub fn start(app: &mut App, doing: &str, work: impl FnOnce(&mut Study, Progress) -> Result<Finding> + Send + 'static) {
     let Some(size) = app.output.as_ref().map(|output| output.request.shot.size) else { return };
     let settings = app.viewing.edited(&mut app.document.experiment).clone();
     let experiment = Experiment { settings, ..app.document.experiment.clone() };
@@ -59,22 +64,6 @@ fn start(app: &mut App, doing: &str, work: impl FnOnce(&mut Study, Progress) -> 
             live.study(&experiment, size, progress.part(0.0, 0.2), |study| work(study, progress.part(0.2, 1.0)))
         }),
     );
-}
-
-/// The report is of the last study or, without one, of what the scene pane compares.
-pub fn save_report(app: &mut App, path: PathBuf) {
-    let panel = &app.study;
-    let (mut trials, notes) =
-        panel.tuned.as_ref().map_or((panel.trials.clone(), Vec::new()), |tuned| (tuned.both().into(), tuned.summary()));
-    let sides = app.viewing.sides(&app.document.experiment).into_iter();
-    let entrants: Vec<_> = sides.filter_map(|(caption, side)| Some((caption, side.settings()?.clone()))).collect();
-    start(app, "Writing the report", move |study, progress| {
-        if trials.is_empty() {
-            trials = study.compare(&entrants, progress)?;
-        }
-        save_atomically(&path, study.report(&trials, &notes)?.as_bytes())?;
-        Ok(Finding::Saved(path))
-    });
 }
 
 pub fn show(app: &mut App, ui: &mut Ui) {
@@ -91,29 +80,40 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 
 fn tuning(app: &mut App, ui: &mut Ui) {
     ui.horizontal_wrapped(|ui| {
-        let help = "Finds the least error within the budget, over this view and the saved ones. With no budget, it keeps the present time.";
+        let help = "Searches for better settings, over this view and the saved ones.";
         if ui.button(egui::RichText::new("Tune").strong()).on_hover_text(help).clicked() {
             let budget = app.study.budget;
             start(app, "Tuning", move |study, progress| Ok(Finding::Tuned(study.tune(budget, progress)?.into())));
         }
         let figures = app.output.as_ref().map(|output| &output.figures);
         let budget = &mut app.study.budget;
+        widgets::for_readers(widgets::dropdown(ui, &mut budget.goal, 90.0, |_| true), "Goal");
         let mut limit = |label, suffix, limit: Option<f64>, present: f64| {
             let mut is_set = limit.is_some();
             let checkbox = ui.checkbox(&mut is_set, label);
             let mut limit = is_set.then(|| limit.unwrap_or(present));
             if let Some(limit) = &mut limit {
                 let speed = *limit * 0.01;
-                ui.add(egui::DragValue::new(limit).range(0.001..=1e6).speed(speed).max_decimals(2).suffix(suffix)).labelled_by(checkbox.id);
+                ui.add(egui::DragValue::new(limit).range(0.001..=1e6).speed(speed).max_decimals(2).suffix(suffix))
+                    .labelled_by(checkbox.id);
             }
             limit
         };
         let mib = |bytes: u64| bytes as f64 / BYTES_IN_MIB;
         budget.ms = limit("Time limit", " ms", budget.ms, figures.map_or(1.0, |figures| figures.timings.total_ms));
-        let memory = limit("Memory limit", " MiB", budget.bytes.map(mib), figures.map_or(32.0, |figures| mib(figures.memory_bytes.iter().sum())));
+        let memory = limit(
+            "Memory limit",
+            " MiB",
+            budget.bytes.map(mib),
+            figures.map_or(32.0, |figures| mib(figures.memory_bytes.iter().sum())),
+        );
         budget.bytes = memory.map(|mib| (mib * BYTES_IN_MIB) as u64);
         ui.checkbox(&mut budget.any_filter, "Any filter");
-        if ui.button("Save report…").on_hover_text("One HTML page with the table, the plot, pictures and crops.").clicked() {
+        if ui
+            .button("Save report…")
+            .on_hover_text("One HTML page with the table, the plot, pictures and crops.")
+            .clicked()
+        {
             Dialog::ask(app, Purpose::SaveReport);
         }
     });

@@ -1,14 +1,24 @@
 //! The A / B tab: the figures of each side, and the settings that differ.
 
 use eframe::egui::{self, Ui};
-use shadowlab_lab::Side;
 use shadowlab_lab::units::{mebibytes, milliseconds, percent};
+use shadowlab_lab::{LESSONS, Side};
 use shadowlab_settings::differences;
 
 use crate::app::App;
 use crate::viewing::Comparison;
 
 pub fn show(app: &mut App, ui: &mut Ui) {
+    if let Some(index) = app.viewing.lesson {
+        ui.horizontal(|ui| {
+            ui.label(egui::RichText::new(LESSONS[index].title).strong().size(15.0));
+            if let Some(next) =
+                LESSONS.get(index + 1).filter(|next| ui.small_button(format!("Next: {}", next.title)).clicked())
+            {
+                app.open_lesson(next);
+            }
+        });
+    }
     let (viewing, experiment) = (&mut app.viewing, &mut app.document.experiment);
     if viewing.comparison == Comparison::Off {
         ui.label("Put two sets of settings on one camera.");
@@ -25,13 +35,13 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         });
         return;
     }
-    let [mut left, mut right] = super::split(ui, 0.62);
+    let [mut left, mut right] = super::split(ui, 0.64);
     super::scrolling(&mut left, |ui| {
         if !experiment.about.is_empty() && viewing.comparison.has_b() {
-            ui.add(egui::Label::new(egui::RichText::new(&experiment.about).strong()).selectable(true));
+            ui.add(egui::Label::new(egui::RichText::new(&experiment.about)).selectable(true));
             ui.separator();
         }
-        egui::Grid::new("sides").striped(true).spacing([14.0, 3.0]).show(ui, |ui| {
+        egui::Grid::new("sides").striped(true).spacing([14.0, 2.0]).min_row_height(15.0).show(ui, |ui| {
             _ = ["", "Error", "Time", "Memory", "Shimmer", "Mostly"].map(|head| ui.strong(head));
             ui.end_row();
             for ((caption, _), (_, figures)) in
@@ -58,7 +68,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             ui.label("The two sides are the same. Change a setting of either.");
             return;
         }
-        egui::Grid::new("differences").striped(true).spacing([14.0, 3.0]).show(ui, |ui| {
+        egui::Grid::new("differences").striped(true).spacing([14.0, 2.0]).min_row_height(15.0).show(ui, |ui| {
             _ = ["Setting", "A", "B"].map(|head| ui.strong(head));
             ui.end_row();
             for difference in differences {

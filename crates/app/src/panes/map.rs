@@ -17,7 +17,8 @@ const LARGEST_TEXEL: f64 = 96.0;
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     let shown = app.output.as_ref().and_then(|output| Some((output, output.map.as_ref()?)));
-    let room = header(ui, &mut app.viewing, Pane::Map, "Depth map", |ui, viewing| {
+    let title = ("Depth map", app.viewing.examined(&app.document.experiment));
+    let room = header(ui, &mut app.viewing, Pane::Map, title, |ui, viewing| {
         if ui.add_enabled(viewing.map_zoom != 1.0, egui::Button::new("Fit").small()).clicked() {
             fit(viewing);
         }

@@ -97,7 +97,7 @@ fn header(
     ui: &mut Ui,
     viewing: &mut Viewing,
     pane: Pane,
-    title: &str,
+    (title, side): (&str, &str),
     controls: impl FnOnce(&mut Ui, &mut Viewing),
 ) -> Rect {
     let whole = ui.available_rect_before_wrap();
@@ -114,7 +114,7 @@ fn header(
     }
     controls(bar_ui, viewing);
     bar_ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-        ui.add(egui::Label::new(egui::RichText::new(title).strong()).truncate())
+        ui.add(egui::Label::new(egui::RichText::new([title, side].concat()).strong()).truncate())
     });
     ui.painter().rect_filled(room, 0.0, BACKDROP);
     room

@@ -14,7 +14,13 @@ use crate::widgets::colour;
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     let camera = app.output.as_ref().map(|output| output.request.shot.camera);
-    let room = header(ui, &mut app.viewing, Pane::Overlay, "Cascades", |ui, viewing| {
+    // A lamp's layers are the faces of a cube, or one map.
+    let is_lamp = app
+        .output
+        .as_ref()
+        .is_some_and(|output| output.request.shot.lights[output.request.light].emitter.bulb().is_some());
+    let title = (if is_lamp { "Coverage" } else { "Cascades" }, app.viewing.examined(&app.document.experiment));
+    let room = header(ui, &mut app.viewing, Pane::Overlay, title, |ui, viewing| {
         let mut is_frozen = viewing.frozen.is_some();
         if ui
             .checkbox(&mut is_frozen, "Freeze")
@@ -23,7 +29,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         {
             viewing.frozen = camera.filter(|_| is_frozen);
         }
-        ui.checkbox(&mut viewing.from_outside, "From outside")
+        ui.checkbox(&mut viewing.from_outside, "Outside")
             .on_hover_text("Thick lines are the camera's slices, and thin ones the maps.");
     });
     let (canvas, viewing) = (Canvas::new(ui, room), &mut app.viewing);

@@ -3,7 +3,7 @@
 use eframe::egui::{self, Align2, Color32, Rect, Sense, Stroke, Ui, vec2};
 use shadowlab_lab::live::{Figures, Output};
 use shadowlab_lab::units::{milliseconds, percent};
-use shadowlab_lab::{Cause, Show};
+use shadowlab_lab::{Cause, Show, Side};
 use shadowlab_renderer::DENSITY_COLOURS;
 use shadowlab_settings::Choice;
 
@@ -33,7 +33,7 @@ fn canvases(ui: &Ui, room: Rect, comparison: Comparison, count: usize) -> Vec<Ca
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     let hint = app.viewing.frozen.map_or("Drag to orbit, click to inspect", |_| "The maps are frozen: fly round them");
-    let room = header(ui, &mut app.viewing, Pane::Scene, "Scene", |ui, _| _ = ui.weak(hint));
+    let room = header(ui, &mut app.viewing, Pane::Scene, ("Scene", ""), |ui, _| _ = ui.weak(hint));
     let mut sides: Vec<_> =
         app.viewing.sides(&app.document.experiment).into_iter().map(|(name, _)| name).enumerate().collect();
     if app.viewing.b_first && app.viewing.comparison.has_b() {
@@ -52,6 +52,15 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     app.viewing.hovered = pointed.and_then(|place| canvases.iter().find_map(|canvas| canvas.pixel_at(place)));
     if response.clicked() {
         (app.viewing.pinned, app.viewing.tab) = (app.viewing.hovered, app.viewing.tab.map(|_| Tab::Inspector));
+        // The side that is clicked is the one that is examined.
+        let is_second = pointed.and_then(|place| match app.viewing.comparison {
+            Comparison::Wipe => Some(place.x > room.lerp_inside([app.viewing.wipe, 0.0]).x),
+            Comparison::SideBySide => Some(canvases[1].rect.contains(place)),
+            _ => None,
+        });
+        if let (Some(is_second), Some(Side::Settings(_))) = (is_second, &app.document.experiment.versus) {
+            app.viewing.on_b = is_second != app.viewing.b_first;
+        }
     }
     navigate::steer(app, ui, &response, canvases[0].rect.height());
     pictures(app, ui, room, &sides, &canvases);

@@ -68,11 +68,15 @@ fn portable(path: &Path, folder: &Path) -> PathBuf {
     relative.to_str().map_or_else(|| relative.clone(), |text| text.replace(std::path::MAIN_SEPARATOR, "/").into())
 }
 
-/// The reverse of [`portable`], for a folder that has no links in its path.
+/// The reverse of [`portable`], for a folder that has no links in its path. A file that is not there is looked for beside
+/// the preset, which is where it is when they were sent together.
 fn resolved(written: &Path, folder: &Path) -> PathBuf {
     let written = PathBuf::from(written.to_string_lossy().replace('\\', "/"));
     let ups = written.components().take_while(|part| *part == Component::ParentDir).count();
-    folder.ancestors().take(ups + 1).last().unwrap_or(folder).join(written.components().skip(ups).collect::<PathBuf>())
+    let above = folder.ancestors().take(ups + 1).last().unwrap_or(folder);
+    let path = above.join(written.components().skip(ups).collect::<PathBuf>());
+    let beside = written.file_name().map(|name| folder.join(name));
+    beside.filter(|beside| !path.exists() && beside.is_file()).unwrap_or(path)
 }
 
 fn folder_of(path: &Path) -> Result<PathBuf> {

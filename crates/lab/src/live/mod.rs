@@ -61,6 +61,8 @@ pub struct Output {
     pub outlines: Vec<Outline>,
     pub hovered: Option<Arc<Inspection>>,
     pub pinned: Option<Arc<Inspection>>,
+    /// The other lights whose shadows are wrong at the pinned pixel.
+    pub also_wrong: Vec<usize>,
     pub truth_progress: f32,
 }
 
@@ -212,6 +214,7 @@ impl Live {
             layers,
             hovered,
             pinned,
+            also_wrong: examined.also_wrong(bench, view, request)?,
             truth_progress: view.truth_progress(),
         })
     }

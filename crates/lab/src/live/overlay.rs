@@ -89,8 +89,11 @@ impl Orbit {
                 (bulb.position, if layers.layout == Layout::Cube { 1.6 * reach } else { reach })
             }
             None => {
-                let reach = f64::from(layers.views.iter().map(|view| view.end).fold(1e-6, f32::max)) / self.zoom;
-                (camera.eye + camera.forward() * reach * 0.5, reach)
+                // Fitted cascades may begin far from the camera, where the view is wider than they are deep.
+                let start = layers.views.first().map_or(0.0, |view| f64::from(view.start));
+                let end = f64::from(layers.views.iter().map(|view| view.end).fold(1e-6, f32::max));
+                let [depth, width] = [end - start, 4.0 * camera.half_height_at(start)].map(|length| length / self.zoom);
+                (camera.eye + camera.forward() * (start + depth * 0.5), depth.max(width))
             }
         };
         let behind = (-camera.forward()).with_y(0.0).normalize_or(DVec3::Z);

@@ -30,6 +30,7 @@ pub struct DrawnSide {
     map: Memo<(usize, MapWindow), MapImage>,
     overlay: Memo<(usize, Look, Overlay), OverlayImage>,
     inspections: [Memo<(UVec2, Subject), Arc<Inspection>>; 2],
+    also_wrong: Memo<(UVec2, Subject), Vec<usize>>,
 }
 
 impl DrawnSide {
@@ -46,6 +47,7 @@ impl DrawnSide {
             map: Memo::default(),
             overlay: Memo::default(),
             inspections: Default::default(),
+            also_wrong: Memo::default(),
         }
     }
 
@@ -126,6 +128,19 @@ impl DrawnSide {
             inspection.transpose()
         };
         Ok([inspect(0, request.hovered)?, inspect(1, request.pinned)?])
+    }
+
+    pub fn also_wrong(&mut self, bench: &Workbench, view: &View, request: &Request) -> Result<Vec<usize>> {
+        let Some((pixel, version)) = request.pinned.zip(view.truth_version()) else { return Ok(Vec::new()) };
+        let find = || {
+            let mut wrong = Vec::new();
+            for light in (0..request.shot.lights.len()).filter(|light| *light != request.light) {
+                let truth = bench.inspect(view, &self.drawn, light, pixel)?.truth;
+                wrong.extend(truth.is_some_and(|truth| truth.is_scored && truth.cause.is_some()).then_some(light));
+            }
+            Ok(wrong)
+        };
+        self.also_wrong.get((pixel, (request.light, Some(version))), find).cloned()
     }
 
     pub fn is_timed(&self) -> bool {
