@@ -67,7 +67,7 @@ const KEYS_ONLY: [Command; 3] = [
 pub const VIEW_KEYS: [Key; 9] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
 
-pub fn all() -> impl DoubleEndedIterator<Item = Command> {
+pub fn all() -> impl Iterator<Item = Command> {
     [OPEN].into_iter().chain(SAVING).chain(HISTORY).chain(VIEWS).chain(KEYS_ONLY).chain([HELP])
 }
 
@@ -151,24 +151,28 @@ impl Action {
     }
 }
 
+/// Exactly, so that Redo is never taken for Undo. The key is left for others, since Esc closes menus too.
+fn is_pressed(context: &egui::Context, shortcut: KeyboardShortcut) -> bool {
+    let is_it = |event: &egui::Event| {
+        matches!(event, egui::Event::Key { key, pressed: true, modifiers, .. }
+            if *key == shortcut.logical_key && modifiers.matches_exact(shortcut.modifiers))
+    };
+    context.input(|input| input.events.iter().any(is_it))
+}
+
 pub fn take_keys(app: &mut App, context: &egui::Context) {
     if app.dialog.is_some() {
         return;
     }
     let (is_typing, has_focus) = (context.text_edit_focused(), context.memory(|memory| memory.focused().is_some()));
-    // A shortcut also matches with Shift held, so those that need Shift are tried first.
-    for Command { shortcut, action, .. } in all().rev() {
+    for Command { shortcut, action, .. } in all() {
         let is_free = match action {
             // Space presses whatever the keyboard is on, and Esc leaves it.
-            Action::Flip | Action::Release => {
-                !has_focus && !app.viewing.shows_help && !egui::Popup::is_any_open(context)
-            }
+            Action::Flip | Action::Release => !has_focus,
             Action::Ask(_) | Action::Save | Action::Search | Action::Help => true,
             _ => !is_typing,
         };
-        let is_pressed =
-            || shortcut.is_some_and(|shortcut| context.input_mut(|input| input.consume_shortcut(&shortcut)));
-        if is_free && is_pressed() && action.is_possible(app) {
+        if is_free && shortcut.is_some_and(|shortcut| is_pressed(context, shortcut)) && action.is_possible(app) {
             action.perform(app, context);
         }
     }

@@ -57,7 +57,7 @@ pub fn run(launch: Launch, adapter: Option<String>, size: Option<glam::UVec2>) -
     let viewport = egui::ViewportBuilder::default()
         .with_app_id(NAME)
         .with_inner_size([1440.0, 900.0])
-        .with_min_inner_size([640.0, 420.0]);
+        .with_min_inner_size([900.0, 520.0]);
     let resize = |size: glam::UVec2| -> eframe::WindowBuilderHook {
         Box::new(move |window| window.with_inner_size(size.as_vec2().to_array()))
     };

@@ -111,7 +111,8 @@ fn libraries(app: &mut App, ui: &mut Ui) {
         }
     });
     ui.menu_button("Lessons", |ui| {
-        egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 50.0).show(ui, |ui| {
+        let room = ui.ctx().content_rect().height() - 50.0;
+        egui::ScrollArea::vertical().min_scrolled_height(room).max_height(room).show(ui, |ui| {
             for (index, lesson) in LESSONS.iter().enumerate() {
                 let button = Button::selectable(app.viewing.lesson == Some(index), lesson.title);
                 if ui.add(button.wrap_mode(egui::TextWrapMode::Extend)).clicked() {

@@ -43,6 +43,11 @@ fn keys_save_views_and_go_back_to_them() {
     assert!(window.picture() == framed);
     window.press(Modifiers::NONE, Key::F1);
     assert!(window.says("Frame everything") && window.says("Go to a saved view"));
+    window.press(Modifiers::NONE, Key::Escape);
+    window.click("File");
+    assert!(!window.says("Go to a saved view") && window.says("Open recent"));
+    window.press(Modifiers::NONE, Key::Escape);
+    assert!(!window.says("Open recent"));
 }
 
 #[derive(Default)]

@@ -49,8 +49,11 @@ fn confined(ui: &mut Ui) -> Ui {
 /// Two columns, of which the first has a share of the width.
 fn split(ui: &mut Ui, share: f32) -> [Ui; 2] {
     let (left, right) = ui.available_rect_before_wrap().split_left_right_at_fraction(share);
-    [("left", left), ("right", right.with_min_x(right.min.x + 14.0))]
-        .map(|(name, rect)| ui.new_child(egui::UiBuilder::new().id_salt(name).max_rect(rect)))
+    [("left", left), ("right", right.with_min_x(right.min.x + 14.0))].map(|(name, rect)| {
+        let mut column = ui.new_child(egui::UiBuilder::new().id_salt(name).max_rect(rect));
+        column.shrink_clip_rect(rect.expand(2.0));
+        column
+    })
 }
 
 fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {

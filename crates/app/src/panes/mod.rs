@@ -129,10 +129,10 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         let side = egui::Panel::right("side")
             .frame(frame)
             .default_size(0.33 * room.x)
-            .size_range(60.0..=(room.x - 60.0).max(60.0));
+            .size_range(60.0..=(0.6 * room.x).max(60.0));
         side.show(ui, |ui| {
             let top = egui::Panel::top("map").frame(frame).resizable(true).default_size(0.55 * room.y);
-            top.size_range(40.0..=(room.y - 40.0).max(40.0)).show(ui, |ui| map::show(app, ui));
+            top.size_range(40.0..=(0.7 * room.y).max(40.0)).show(ui, |ui| map::show(app, ui));
             egui::CentralPanel::no_frame().show(ui, |ui| overlay::show(app, ui));
         });
     }

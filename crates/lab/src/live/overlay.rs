@@ -81,7 +81,7 @@ pub(super) fn outlines(stage: &Stage, shot: &Shot, light: usize, layers: &Layers
 }
 
 impl Orbit {
-    fn camera(&self, watched: &Shot, light: usize, layers: &Layers) -> Camera {
+    fn camera(&self, watched: &Shot, light: usize, layers: &Layers, size: UVec2) -> Camera {
         let camera = &watched.camera;
         let (target, reach) = match watched.lights[light].emitter.bulb() {
             Some(bulb) => {
@@ -99,7 +99,9 @@ impl Orbit {
         let behind = (-camera.forward()).with_y(0.0).normalize_or(DVec3::Z);
         let (up, level) = self.pitch.to_radians().sin_cos();
         let away = DQuat::from_rotation_y(self.yaw.to_radians()) * behind * level + DVec3::Y * up;
-        Camera::looking(target + away * reach * 1.35, target)
+        // A tall pane is narrow, and needs more distance.
+        let tallness = (f64::from(size.y) / f64::from(size.x)).max(1.0);
+        Camera::looking(target + away * reach * 1.35 * tallness, target)
     }
 }
 
@@ -115,7 +117,7 @@ impl Overlay {
         let planned = &view.planned().shot;
         let shot = match self.outside {
             Some(orbit) => Shot {
-                camera: orbit.camera(planned, request.light, layers),
+                camera: orbit.camera(planned, request.light, layers, self.size),
                 size: self.size,
                 fog: Fog::Off,
                 ..planned.clone()
