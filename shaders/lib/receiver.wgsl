@@ -32,7 +32,7 @@ struct Receiver {
 }
 
 // A plane that is nearer to edge-on than this is treated as if it were not.
-const LEAST_COSINE = 0.02;
+const LEAST_COSINE = 0.002;
 
 fn texel_of(clip: vec4f, size: f32) -> vec2f {
     return uv_of(clip.xy / clip.w) * size;
@@ -110,7 +110,8 @@ fn main_receiver(surface: Surface) -> Receiver {
     return receiver;
 }
 
-// The depth that a texel must not exceed if the receiver is to be lit. An empty texel, at 0, never does.
+// The depth that a texel must not exceed if the receiver is to be lit. An empty texel, at 0, never does. The plane is
+// followed only upwards: what is farther from the light than the point cannot shadow it.
 fn depth_limit(receiver: Receiver, centre: vec2f) -> f32 {
-    return max(receiver.depth + dot(receiver.slope, centre - receiver.texel), 0.0);
+    return max(receiver.depth, 0.0) + max(dot(receiver.slope, centre - receiver.texel), 0.0);
 }

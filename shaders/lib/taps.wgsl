@@ -6,11 +6,15 @@
 const QUAD_X = vec4(-0.5, 0.5, 0.5, -0.5);
 const QUAD_Y = vec4(0.5, 0.5, -0.5, -0.5);
 
-// How far each of the four texels round a corner is above the receiver. A positive one casts a shadow on it.
+// How far a plane through the receiver rises to each of the four texels round a corner.
+fn quad_rises(receiver: Receiver, corner: vec2f) -> vec4f {
+    return dot(receiver.slope, corner - receiver.texel) + receiver.slope.x * QUAD_X + receiver.slope.y * QUAD_Y;
+}
+
+// How far each of them is above its `depth_limit`. A positive one casts a shadow on the receiver.
 fn quad_heights(receiver: Receiver, corner: vec2f) -> vec4f {
     let stored = stored_quad(receiver.layer, corner, receiver.texel_share);
-    let at_corner = receiver.depth + dot(receiver.slope, corner - receiver.texel);
-    return stored - max(at_corner + receiver.slope.x * QUAD_X + receiver.slope.y * QUAD_Y, vec4(0.0));
+    return stored - max(receiver.depth, 0.0) - max(quad_rises(receiver, corner), vec4(0.0));
 }
 
 // The sum of the weights of the lit texels round a corner. The weights are for left and right, and above and below.

@@ -1,4 +1,4 @@
-//!include lib/taps.wgsl
+//!include lib/junction.wgsl
 // Percentage-closer soft shadows (Fernando, 2005): find the casters, then filter as widely as their penumbra.
 // Its radius is the gap times the light's angular radius as the caster sees it. In a map's own depth that is
 // `receiver.penumbra` times the difference of depths, for a sun and for a bulb alike.
@@ -33,6 +33,7 @@ fn find_casters(receiver: Receiver, turn: vec2f) -> Casters {
 }
 
 fn visibility(receiver: Receiver) -> f32 {
+    let junction = junction_at(receiver);
     var way = on_circle(TAU * receiver.noise);
     let casters = find_casters(receiver, way);
     let radius = min(receiver.penumbra * casters.height, vec2(settings.widest));
@@ -44,8 +45,12 @@ fn visibility(receiver: Receiver) -> f32 {
     var lit = 0.0;
     for (var tap = 0u; tap < taps; tap++) {
         // Vogel's spiral, a turn at a time.
-        lit += lit_bilinear(receiver, way * sqrt((f32(tap) + 0.5) / f32(taps)) * spread * f32(taps > 1u));
+        let reach = sqrt((f32(tap) + 0.5) / f32(taps)) * f32(taps > 1u);
+        // What is far below the light's cone hides nothing, and is mostly a neighbouring wall.
+        var raised = receiver;
+        raised.depth += 0.45 * reach * casters.height;
+        lit += lit_bilinear(raised, way * reach * spread);
         way = turned(way, GOLDEN_TURN);
     }
-    return lit / f32(taps);
+    return select(lit / f32(taps), settled(junction, lit / f32(taps)), all(radius < vec2(1.5)));
 }

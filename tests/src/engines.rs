@@ -153,7 +153,7 @@ fn every_setting_of_an_engine_is_in_what_it_exports() {
 }
 
 #[test]
-fn what_an_engine_would_refuse_is_refused() {
+fn what_an_engine_would_refuse_or_ignore_is_refused() {
     for (assignments, word) in [
         ("engine=bevy engine.sun.maximum_distance=5", "first_cascade_far_bound"),
         ("engine=threejs engine.sun.left=6", "left"),
@@ -161,6 +161,8 @@ fn what_an_engine_would_refuse_is_refused() {
     ] {
         assert!(settings(assignments).check().unwrap_err().to_string().contains(word));
     }
+    let ignored = experiment("engine=godot").set("map.resolution", "512").unwrap_err();
+    assert!(ignored.to_string().contains("no effect under the profile of Godot"));
 }
 
 #[test]

@@ -65,6 +65,9 @@ fn the_tuner_cures_acne_over_several_views_and_says_what_it_cannot_cure() {
     assert_eq!(experiment.settings, tuned.after.settings);
     let cancelled = study.tune(Budget::default(), Progress::new(&|_| ControlFlow::Break(())));
     assert!(matches!(cancelled, Err(Error::Cancelled)));
+    let stop = |share: f32| if share < 0.1 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    let stopped = study.tune(Budget { bytes: Some(1 << 19), ..Budget::default() }, Progress::new(&stop)).unwrap();
+    assert!(stopped.trials.len() < 20 && stopped.after.score.error < 0.5 * stopped.before.score.error);
 }
 
 #[test]

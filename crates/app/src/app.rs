@@ -231,6 +231,7 @@ impl eframe::App for App {
         panels::notices::show(self, ui);
         panes::show(self, ui);
         help::show(self, context);
+        panels::engine::code_window(self, context);
         Dialog::show(self, context);
 
         self.follow_scene();

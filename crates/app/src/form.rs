@@ -1,17 +1,22 @@
 //! Rows of settings, laid out from their declarations: the everyday ones, the advanced ones, or those that are searched for.
 
-use eframe::egui::{self, Response, RichText, Ui};
-use shadowlab_settings::{Choice, Field, Info, Setting, Value};
+use eframe::egui::{self, Color32, Response, RichText, Ui};
+use shadowlab_renderer::engines::{Engine, LightKinds};
+use shadowlab_settings::{Choice, Entry, Field, Info, Setting, Value, entries};
 
 use crate::widgets;
 
 const LABEL_WIDTH: f32 = 118.0;
+const RESET_WIDTH: f32 = 14.0;
 
 pub struct Form {
     /// The words that are searched for, in lower case.
     words: Vec<String>,
     /// The heading of the last row that a search showed.
     last_trail: Option<String>,
+    /// Settings for other kinds of light are left out.
+    lights: LightKinds,
+    label_width: f32,
 }
 
 /// Which rows one walk over the fields shows.
@@ -40,8 +45,18 @@ struct Place {
 }
 
 impl Form {
-    pub fn new(query: &str) -> Self {
-        Self { words: query.split_whitespace().map(str::to_lowercase).collect(), last_trail: None }
+    pub fn new(query: &str, lights: LightKinds) -> Self {
+        let words = query.split_whitespace().map(str::to_lowercase).collect();
+        Self { words, last_trail: None, lights, label_width: LABEL_WIDTH }
+    }
+
+    /// Makes room for the names that an engine gives its settings, or takes it back.
+    pub fn fit_labels(&mut self, ui: &Ui, engine: Option<&Engine>) {
+        let font = egui::TextStyle::Body.resolve(ui.style());
+        let width =
+            |entry: Entry| ui.painter().layout_no_wrap(entry.info.label.into(), font.clone(), Color32::WHITE).size().x;
+        self.label_width =
+            engine.into_iter().flat_map(entries).map(width).fold(LABEL_WIDTH - RESET_WIDTH, f32::max) + RESET_WIDTH;
     }
 
     pub fn is_searching(&self) -> bool {
@@ -103,7 +118,9 @@ impl Form {
 
     fn fields(&mut self, ui: &mut Ui, all: Vec<(Field, Value)>, rows: Rows, place: &Place) -> Folded {
         let mut folded = Folded::default();
-        for (Field { info, mut value, .. }, mut usual) in all.into_iter().filter(|(field, _)| field.applies) {
+        let lights = self.lights;
+        let is_of_use = |(field, _): &(Field, Value)| field.applies && lights.use_setting(field.info.name);
+        for (Field { info, mut value, .. }, mut usual) in all.into_iter().filter(is_of_use) {
             let is_advanced = place.is_advanced || info.advanced;
             match (rows, &value) {
                 (Rows::Found, Value::Group(_)) => {}
@@ -114,12 +131,15 @@ impl Form {
                     folded.changed +=
                         usize::from(!matches!(value, Value::Vector(_)) && way_back(&value, &usual).is_some());
                 }
-                (Rows::Advanced, _) if !is_advanced => {}
-                (_, Value::Group(_)) if info.heading => {
-                    _ = ui.label(RichText::new(info.label).italics()).on_hover_text(info.help)
+                (Rows::Advanced, Value::Group(inner))
+                    if info.heading && inner.iter().any(|field| field.info.advanced) =>
+                {
+                    heading(ui, info)
                 }
+                (Rows::Advanced, _) if !is_advanced => {}
+                (_, Value::Group(_)) if info.heading => heading(ui, info),
                 (_, Value::Group(_)) => {}
-                _ => setting(ui, info, &mut value, &usual, place.depth == 0 && !is_advanced),
+                _ => self.setting(ui, info, &mut value, &usual, place.depth == 0 && !is_advanced),
             }
             let mut inner = Place { trail: place.trail.clone(), depth: place.depth + 1, is_advanced };
             match (&value, &mut usual) {
@@ -133,6 +153,18 @@ impl Form {
             folded = Folded { rows: folded.rows + within.rows, changed: folded.changed + within.changed };
         }
         folded
+    }
+
+    fn setting(&self, ui: &mut Ui, info: &Info, value: &mut Value, usual: &Value, is_outermost: bool) {
+        let label = RichText::new(info.label);
+        let label = if is_outermost && matches!(value, Value::Choice(_)) { label.strong() } else { label };
+        let usual_text = way_back(value, usual);
+        let row = ui.push_id(info.name, |ui| {
+            labelled(ui, label, self.label_width, info, usual_text.is_some(), |ui| widgets::widget(ui, info, value))
+        });
+        if row.inner {
+            value.parse(info, &usual_text.unwrap_or_default());
+        }
     }
 
     fn matches(&self, info: &Info, trail: &[&str]) -> bool {
@@ -183,7 +215,7 @@ impl Form {
             ui.separator();
             ui.strong(trail);
         }
-        setting(ui, info, value, usual, false);
+        self.setting(ui, info, value, usual, false);
         if let (Value::Choice(choice), false) = (value, others.is_empty()) {
             ui.horizontal_wrapped(|ui| {
                 ui.weak("Found under");
@@ -214,30 +246,22 @@ fn way_back(value: &Value, usual: &Value) -> Option<String> {
     usual.text().filter(|text| Some(text) != value.text().as_ref() && !matches!(value, Value::File(_)))
 }
 
-fn setting(ui: &mut Ui, info: &Info, value: &mut Value, usual: &Value, is_outermost: bool) {
-    let label = RichText::new(info.label);
-    let label = if is_outermost && matches!(value, Value::Choice(_)) { label.strong() } else { label };
-    let usual_text = way_back(value, usual);
-    let row = ui.push_id(info.name, |ui| {
-        labelled(ui, label, info, usual_text.is_some(), |ui| widgets::widget(ui, info, value))
-    });
-    if row.inner {
-        value.parse(info, &usual_text.unwrap_or_default());
-    }
+fn heading(ui: &mut Ui, info: &Info) {
+    ui.label(RichText::new(info.label).italics()).on_hover_text(info.help);
 }
 
 /// It returns whether the row is to be reset.
 fn labelled(
     ui: &mut Ui,
     label: RichText,
+    width: f32,
     info: &Info,
     can_reset: bool,
     widget: impl FnOnce(&mut Ui) -> Response,
 ) -> bool {
     let row = ui.horizontal_top(|ui| {
-        let (room, _) =
-            ui.allocate_exact_size(egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y), egui::Sense::hover());
-        let (left, right) = room.split_left_right_at_x(room.right() - 14.0);
+        let (room, _) = ui.allocate_exact_size(egui::vec2(width, ui.spacing().interact_size.y), egui::Sense::hover());
+        let (left, right) = room.split_left_right_at_x(room.right() - RESET_WIDTH);
         let mut cell = |rect| {
             ui.new_child(egui::UiBuilder::new().max_rect(rect).layout(egui::Layout::left_to_right(egui::Align::Center)))
         };
@@ -251,7 +275,7 @@ fn labelled(
                 &format!("Reset {}", info.label),
             )
             .clicked();
-        ui.spacing_mut().slider_width = (ui.available_width() - 88.0).max(40.0);
+        ui.spacing_mut().slider_width = ui.available_width() - 88.0;
         widget(ui).labelled_by(label.id);
         is_reset
     });

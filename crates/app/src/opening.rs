@@ -8,6 +8,7 @@ use glam::UVec2;
 use serde::{Deserialize, Serialize};
 use shadowlab_lab::{BuiltInPreset, Error, Experiment, LESSONS, Result, SceneSource};
 use shadowlab_renderer::Shot;
+use shadowlab_renderer::engines::Engine;
 use shadowlab_renderer::filters::Filter;
 use shadowlab_renderer::filters::custom::Custom;
 use shadowlab_scene::{Bounds, Edits, Scene};
@@ -146,7 +147,8 @@ impl App {
         }
         let mut custom = Custom::default();
         custom.file = path.into();
-        self.viewing.edited(&mut self.document.experiment).filter = Filter::Custom(custom);
+        let settings = self.viewing.edited(&mut self.document.experiment);
+        (settings.engine, settings.filter) = (Engine::None, Filter::Custom(custom));
         self.filter_watch = None;
     }
 

@@ -73,6 +73,7 @@ pub struct Viewing {
     pub lesson: Option<usize>,
     pub shows_about: bool,
     pub shows_help: bool,
+    pub shows_code: bool,
     pub offers_draft: bool,
     pub offers_ground: bool,
     /// What is searched for among the settings, and among the objects.
@@ -107,6 +108,7 @@ impl Default for Viewing {
             lesson: None,
             shows_about: false,
             shows_help: false,
+            shows_code: false,
             offers_draft: true,
             offers_ground: true,
             setting_query: String::new(),

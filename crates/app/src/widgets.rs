@@ -3,6 +3,9 @@
 use eframe::egui::{self, Color32, DragValue, Response, Slider, SliderClamping, Ui};
 use shadowlab_settings::{Choice, Info, MAX_LIST, Scale, Unit, Value};
 
+/// With less room than this, a number is dragged in its box.
+const NARROWEST_SLIDER: f32 = 36.0;
+
 pub fn colour([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
@@ -93,8 +96,10 @@ fn editing(value: &mut f64, info: &Info, widget: impl FnOnce(&mut f64) -> Respon
 }
 
 fn dragged(ui: &mut Ui, info: &Info, value: &mut f64, with_unit: bool) -> Response {
-    let speed =
-        if info.scale == Scale::Logarithmic { value.max(1e-4) * 0.01 } else { (info.max - info.min).min(4.0) * 0.005 };
+    let speed = match info.scale {
+        Scale::Logarithmic => value.abs().max(if info.max > 1e5 { 1e-4 } else { info.max * 1e-3 }) * 0.01,
+        _ => (info.max - info.min).min(4.0) * 0.005,
+    };
     editing(value, info, |value| {
         let drag = DragValue::new(value)
             .range(info.min..=info.max)
@@ -107,7 +112,7 @@ fn dragged(ui: &mut Ui, info: &Info, value: &mut f64, with_unit: bool) -> Respon
 
 pub fn number(ui: &mut Ui, info: &Info, value: &mut f64) -> Response {
     // A length can be of any scale, and a slider over all of them would be useless.
-    if info.max > 1e5 {
+    if info.max > 1e5 || ui.spacing().slider_width < NARROWEST_SLIDER {
         return dragged(ui, info, value, true);
     }
     editing(value, info, |value| {
@@ -126,7 +131,7 @@ pub fn number(ui: &mut Ui, info: &Info, value: &mut f64) -> Response {
 
 fn whole(ui: &mut Ui, info: &Info, value: &mut f64, width: f32) -> Response {
     let suffix = info.unit.suffix();
-    if info.scale == Scale::PowerOfTwo {
+    if info.scale == Scale::PowerOfTwo || ui.spacing().slider_width < NARROWEST_SLIDER {
         let combo =
             egui::ComboBox::from_id_salt(ui.next_auto_id()).selected_text(format!("{value}{suffix}")).width(width);
         let offer = |ui: &mut Ui| {

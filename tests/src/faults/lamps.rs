@@ -29,7 +29,6 @@ fn a_point_light_in_a_box_shows_no_line_where_the_cubes_faces_meet() {
 }
 
 #[test]
-#[ignore = "it fails: at a concave crease, each wall is above the other's plane and is taken for a caster"]
 fn a_point_light_in_a_box_shows_no_line_in_the_boxs_creases() {
     for mut rig in lit_box() {
         let darkest = rig.mask(&Settings::default()).iter().copied().min();
@@ -75,7 +74,6 @@ fn a_lamp_a_centimetre_from_a_wall_loses_no_caster() {
 }
 
 #[test]
-#[ignore = "it fails: the receiver's plane is not followed where N·L is under 0.02, so the wall has bands"]
 fn a_lamp_a_centimetre_from_a_wall_leaves_no_acne_on_it() {
     // The light grazes the wall, which is therefore not scored.
     let mut rig = wall_lamp();

@@ -26,6 +26,21 @@ fn the_shadow_of_a_thin_card_touches_its_foot() {
     assert_at(&rig, &mask, DARK, (-8..=8).map(|step| [f64::from(step) / 10.0, 0.0, 0.02]));
 }
 
+#[test]
+fn no_light_gets_under_a_thin_card_where_a_texel_is_as_wide_as_a_pixel() {
+    for elevation in [20.0, 45.0, 65.0] {
+        let shapes = [Mesh::plane(20.0, 20.0), Mesh::block(2.0, 1.0, 0.001)];
+        let mut rig = Rig::new(scene(shapes, camera([1.5, 2.0, 3.0], [0.0; 3]), sun(160.0, elevation, 0.53)));
+        let mask = rig.mask(&settings("map.resolution=256"));
+        assert_at(
+            &rig,
+            &mask,
+            DARK,
+            (-80..=80).flat_map(|x| [0.002, 0.02, 0.04].map(|z| [f64::from(x) / 100.0, 0.0, z])),
+        );
+    }
+}
+
 fn assert_room_is_dark(light: Light) {
     for [x, z] in [[-2.0, -2.0], [2.0, -2.0], [-2.0, 2.0], [2.0, 2.0]] {
         let mut rig = Rig::new(scene(room(), camera([-0.75 * x, 1.5, -0.75 * z], [x, 1.5, z]), light));
@@ -41,10 +56,10 @@ fn a_closed_room_is_dark_into_its_corners() {
 }
 
 #[test]
-#[ignore = "it fails: a line of light gets in at the edge of a floor or wall that the sun grazes"]
 fn a_closed_room_is_dark_under_a_low_or_a_high_sun() {
-    assert_room_is_dark(sun(15.0, 10.0, 0.53));
-    assert_room_is_dark(sun(70.0, 75.0, 0.53));
+    for (azimuth, elevation) in [(100.0, 3.0), (15.0, 10.0), (70.0, 75.0), (45.0, 85.0)] {
+        assert_room_is_dark(sun(azimuth, elevation, 0.53));
+    }
 }
 
 #[test]

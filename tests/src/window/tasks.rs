@@ -18,6 +18,19 @@ fn a_lesson_examines_the_side_that_is_clicked_and_leads_to_the_next() {
 }
 
 #[test]
+fn an_engine_shows_its_own_names_for_the_scenes_lights_and_copies_its_code() {
+    let mut window = Window::open(QUICK, 0.25);
+    assert!(!window.says("Copy code"));
+    window.choose("Engine", "three.js");
+    assert!(window.says("normalBias") && !window.says("SpotLight") && !window.says("Projection"));
+    window.choose("mapSize", "256 texels");
+    window.0.get_by_label("Copy code").click();
+    window.0.step();
+    let copied = format!("{:?}", window.0.output().platform_output.commands);
+    assert!(copied.contains("mapSize.set(256, 256)") && !copied.contains("isSpotLight"), "{copied}");
+}
+
+#[test]
 fn a_filter_is_reported_against_others_on_three_views_and_its_preset_opens_in_another_folder() {
     let [here, there] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let filter = here.path().join("shaders/mine.wgsl");
@@ -38,6 +51,7 @@ fn a_filter_is_reported_against_others_on_three_views_and_its_preset_opens_in_an
     }
     let report = std::fs::read_to_string(here.path().join("shaders/shadows.html")).unwrap();
     assert!(["3 views", "1. My filter", "2. PCF", "3. EVSM"].iter().all(|part| report.contains(part)));
+    assert!(report.contains("<h2>View 3") && report.contains("mine.wgsl") && !report.contains("shaders"));
 
     window.press(Modifiers::COMMAND, Key::S);
     window.answer(&here.path().join("mine.ron"));

@@ -1,6 +1,7 @@
 //! Everything round the pictures.
 
 pub mod camera;
+pub mod engine;
 mod errors;
 mod inspector;
 mod lights;

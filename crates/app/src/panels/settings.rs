@@ -3,10 +3,11 @@
 use eframe::egui::{self, Ui};
 use shadowlab_lab::{Side, Staging};
 use shadowlab_renderer::Settings;
+use shadowlab_renderer::engines::LightKinds;
 use shadowlab_renderer::filters::Filter;
-use shadowlab_scene::{Edits, Emitter};
+use shadowlab_scene::Edits;
 
-use super::{camera, lights};
+use super::{camera, engine, lights};
 use crate::app::App;
 use crate::form::Form;
 use crate::viewing::Tab;
@@ -25,13 +26,15 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     if app.viewing.comparison.has_b() {
         sides(app, ui);
     }
-    let form = &mut Form::new(&app.viewing.setting_query);
+    let kinds = LightKinds::of(&app.document.experiment.shot(&own, own.size).lights);
+    let form = &mut Form::new(&app.viewing.setting_query, kinds);
     super::scrolling(ui, |ui| {
         ui.set_max_width(ui.available_width() - 6.0);
         if !(app.viewing.on_b && app.document.experiment.versus == Some(Side::Reference)) {
-            let lights = app.document.experiment.shot(&own, own.size).lights;
-            let suns = lights.iter().filter(|light| matches!(light.emitter, Emitter::Sun(_))).count();
-            technique(app, form, ui, suns > 0, suns < lights.len());
+            engine::show(app, form, ui);
+            if app.viewing.edited(&mut app.document.experiment).is_general() {
+                technique(app, form, ui, kinds);
+            }
         }
         form.folded(ui, "Lights", true, |form, ui| lights::show(app, form, ui, &own));
         form.folded(ui, "Camera", false, |form, ui| camera::show(app, form, ui, own.camera));
@@ -79,7 +82,7 @@ fn sides(app: &mut App, ui: &mut Ui) {
     ui.separator();
 }
 
-fn technique(app: &mut App, form: &mut Form, ui: &mut Ui, has_sun: bool, has_lamp: bool) {
+fn technique(app: &mut App, form: &mut Form, ui: &mut Ui, kinds: LightKinds) {
     let usual = &mut Settings::default();
     let settings = app.viewing.edited(&mut app.document.experiment);
     if let Filter::Custom(custom) = &settings.filter {
@@ -101,11 +104,11 @@ fn technique(app: &mut App, form: &mut Form, ui: &mut Ui, has_sun: bool, has_lam
     });
     let settings = app.viewing.edited(&mut app.document.experiment);
     form.section(ui, "Bias", settings, usual, &["bias", "contact"]);
-    if has_sun {
+    if kinds.sun {
         form.aside(ui, |ui| _ = ui.separator());
         form.section(ui, "Projection", settings, usual, &["projection", "map", "savings"]);
     }
-    if has_lamp {
+    if kinds.spot || kinds.point {
         const TITLE: &str = "Maps of spot and point lights";
         form.aside(ui, |ui| _ = (ui.separator(), ui.strong(TITLE)));
         form.section(ui, TITLE, settings, usual, &["lamps"]);

@@ -34,7 +34,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             };
             let tracing = app.output.as_ref().filter(|output| output.truth_progress < 1.0 && output.request.measures);
             if let Some(task) = app.loading.as_ref().map(|(task, _)| task).or(app.job.as_ref()) {
-                if ui.button("Cancel").clicked() {
+                if ui.button("Stop").on_hover_text("The tuner keeps the best that it has found.").clicked() {
                     task.cancel();
                 }
                 progress(ui, task.share(), &task.doing);

@@ -5,7 +5,7 @@ use egui_plot::{Line, Plot, PlotPoint, Points};
 use shadowlab_lab::study::{Axis, Budget, Study, Trial, Tuned};
 use shadowlab_lab::units::{BYTES_IN_MIB, mebibytes, milliseconds, percent};
 use shadowlab_lab::{Experiment, PRESETS, Progress, Result};
-use shadowlab_settings::{Entry, entries};
+use shadowlab_settings::{Entry, Scale, Unit, entries};
 
 use crate::app::App;
 use crate::dialog::{Dialog, Purpose};
@@ -13,6 +13,7 @@ use crate::viewing::{Comparison, Tab};
 use crate::widgets;
 use crate::worker::Finding;
 
+const SIZES: &str = "512..4096";
 const FRONT: Color32 = Color32::from_rgb(230, 159, 0);
 const OTHERS: Color32 = Color32::from_rgb(86, 180, 233);
 
@@ -26,7 +27,7 @@ pub struct StudyPanel {
 
 impl Default for StudyPanel {
     fn default() -> Self {
-        let axes = vec![Axis { path: "map.resolution".into(), values: "512..4096".into() }];
+        let axes = vec![Axis { path: "map.resolution".into(), values: SIZES.into() }];
         Self { axes, budget: Budget::default(), trials: Vec::new(), tuned: None, is_plot_new: true }
     }
 }
@@ -108,7 +109,8 @@ fn tuning(app: &mut App, ui: &mut Ui) {
             figures.map_or(32.0, |figures| mib(figures.memory_bytes.iter().sum())),
         );
         budget.bytes = memory.map(|mib| (mib * BYTES_IN_MIB) as u64);
-        ui.checkbox(&mut budget.any_filter, "Any filter");
+        ui.checkbox(&mut budget.any_filter, "Any filter")
+            .on_hover_text("Lets the filter change too, and leaves an engine's profile.");
         if ui
             .button("Save report…")
             .on_hover_text("One HTML page with the table, the plot, pictures and crops.")
@@ -117,11 +119,12 @@ fn tuning(app: &mut App, ui: &mut Ui) {
             Dialog::ask(app, Purpose::SaveReport);
         }
     });
-    let Some(tuned) = &app.study.tuned else { return };
+    let Some(tuned) = app.study.tuned.take() else { return };
     let [before, after] = [&tuned.before, &tuned.after]
         .map(|trial| format!("{} in {}", percent(trial.score.error), milliseconds(trial.shadow_ms)));
     ui.horizontal_wrapped(|ui| {
         ui.strong(format!("From {before} to {after}."));
+        super::engine::copy_button(app, ui);
         if ui.button("Compare before and after").clicked() {
             let experiment = &mut app.document.experiment;
             (experiment.settings, experiment.versus) =
@@ -132,6 +135,7 @@ fn tuning(app: &mut App, ui: &mut Ui) {
     for line in tuned.summary() {
         ui.add(egui::Label::new(line).selectable(true));
     }
+    app.study.tuned = Some(tuned);
 }
 
 /// Values round the present one.
@@ -148,6 +152,13 @@ fn suggested_values(entry: &Entry) -> String {
 fn sweeping(app: &mut App, ui: &mut Ui) {
     let settings = app.viewing.edited(&mut app.document.experiment).clone();
     let (axes, known) = (&mut app.study.axes, entries(&settings));
+    // The first setting must exist as things stand; the others may come with its values. A map's size always does.
+    if !known.iter().any(|entry| entry.path == axes[0].path)
+        && let Some(size) =
+            known.iter().find(|entry| entry.info.scale == Scale::PowerOfTwo && entry.info.unit == Unit::Texels)
+    {
+        axes[0] = Axis { path: size.path.clone(), values: SIZES.into() };
+    }
     let mut removed = None;
     for (index, axis) in axes.iter_mut().enumerate() {
         ui.horizontal(|ui| {
@@ -192,7 +203,10 @@ fn sweeping(app: &mut App, ui: &mut Ui) {
             }
         }
         if ui.button("Add a setting").clicked() {
-            app.study.axes.push(Axis { path: "filter".into(), values: "pcf,pcss".into() });
+            let unused = known.iter().skip(1).find(|entry| app.study.axes.iter().all(|axis| axis.path != entry.path));
+            app.study
+                .axes
+                .extend(unused.map(|entry| Axis { path: entry.path.clone(), values: suggested_values(entry) }));
         }
         if ui.button("Try every preset").clicked() {
             start(app, "Comparing", move |study, progress| {
@@ -220,9 +234,12 @@ fn plot(app: &mut App, ui: &mut Ui) {
         (places(&|_| true), places(&|trial| trial.settings == *edited), ui.visuals().strong_text_color());
 
     // A few hopeless trials would flatten all the others. Double-clicking the plot shows them too.
-    let mut errors: Vec<_> = trials.iter().map(|trial| trial.score.error).collect();
-    errors.sort_by(f64::total_cmp);
-    let top = 1.1 * errors[errors.len() - 1].min(4.0 * errors[errors.len() / 2]).max(1e-3);
+    let [right, top] = [0, 1].map(|axis| {
+        let mut values: Vec<_> = all.iter().map(|place| place[axis]).collect();
+        values.sort_by(f64::total_cmp);
+        // The first is what a search started from.
+        1.1 * values[values.len() - 1].min(4.0 * values[values.len() / 2]).max(all[0][axis]).max(1e-3)
+    });
     let is_new = std::mem::take(&mut app.study.is_plot_new);
     let plot = Plot::new("trials")
         .x_axis_label("Time, ms")
@@ -233,6 +250,7 @@ fn plot(app: &mut App, ui: &mut Ui) {
         .show_y(false);
     let shown = if is_new { plot.reset() } else { plot }.show(ui, |plot| {
         if is_new {
+            plot.set_plot_bounds_x(0.0..=right);
             plot.set_plot_bounds_y(0.0..=top);
         }
         plot.points(Points::new("", all).color(OTHERS).radius(3.0));

@@ -99,7 +99,15 @@ impl Experiment {
     /// Sets one setting from text, as `--set` does. Naming a filter's file loads it.
     pub fn set(&mut self, path: &str, text: &str) -> Result<()> {
         let file = |experiment: &mut Self| experiment.custom_filters().next().map(|custom| custom.file.clone());
-        let before = file(self);
+        let (before, engine, root) = (file(self), self.settings.title(), path.trim().split('.').next());
+        let mut axes = self.settings.value().into_fields().into_iter();
+        if axes.any(|axis| !axis.applies && root == Some(axis.info.name)) {
+            return Err(Error::Request(format!(
+                "`{path}` has no effect under the profile of {engine}, whose settings begin with `engine.`; \
+                 `shadowlab settings` lists them"
+            )));
+        }
+        drop(axes);
         shadowlab_settings::set(self, path, text)?;
         if before != file(self) { self.reload_filters() } else { Ok(()) }
     }

@@ -4,6 +4,8 @@ use base64::Engine;
 use glam::UVec2;
 use image::{DynamicImage, GenericImageView, GrayImage};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use shadowlab_renderer::Settings;
+use shadowlab_renderer::engines::LightKinds;
 
 use super::plot::plot;
 use super::{Study, Trial};
@@ -12,6 +14,7 @@ use crate::{Cause, Error, Experiment, Result, Show, png_bytes};
 
 /// Past this many trials, only some along the Pareto front get pictures.
 const MOST_PICTURED: usize = 8;
+const MOST_VIEWS_PICTURED: usize = 5;
 const CROP: UVec2 = UVec2::new(160, 120);
 
 fn figure(caption: &str, kind: &str, bytes: &[u8]) -> Markup {
@@ -90,13 +93,37 @@ fn table(trials: &[Trial]) -> Markup {
     }
 }
 
+/// A report is sent to others, so it gives a filter's file by name and not by where it is on this machine.
+fn as_preset(settings: &Settings) -> Result<String> {
+    let mut experiment = Experiment { settings: settings.clone(), ..Experiment::default() };
+    experiment.custom_filters().for_each(|custom| custom.file = custom.file.file_name().unwrap_or_default().into());
+    experiment.to_ron()
+}
+
 impl Study<'_> {
+    /// One of the saved views: its truth, and each trial with the error that it has there.
+    fn other_view(&mut self, index: usize, trials: &[(usize, &Trial)]) -> Result<Markup> {
+        let (view, look) = (&self.views[index], &self.experiment.staging.look);
+        let mut figures = vec![whole("Ray-traced truth", &self.bench.lit(view, view.truth()?, look)?.into())?];
+        for (row, trial) in trials {
+            let drawn = self.bench.draw(view, &trial.settings)?;
+            let caption =
+                format!("{row}. {}: {}", trial.label, percent(self.bench.score_all_lights(view, &drawn)?.error));
+            figures.push(whole(&caption, &self.bench.picture(view, &drawn, Show::Lit, look, 0)?)?);
+        }
+        Ok(html! { h2 { "View " (index + 1) } .pair { @for figure in figures { (figure) } } })
+    }
+
     pub fn report(&mut self, trials: &[Trial], notes: &[String]) -> Result<String> {
-        let (view, look) = (&self.views[0], &self.experiment.staging.look);
         let worthy: Vec<_> =
             (1..).zip(trials).filter(|(_, trial)| trials.len() <= MOST_PICTURED || trial.pareto).collect();
+        let worthy: Vec<_> = worthy.iter().step_by(worthy.len().div_ceil(MOST_PICTURED).max(1)).copied().collect();
+        let other_views = (1..self.views.len().min(MOST_VIEWS_PICTURED)).map(|index| self.other_view(index, &worthy));
+        let other_views = other_views.collect::<Result<Vec<_>>>()?;
+
+        let (view, look) = (&self.views[0], &self.experiment.staging.look);
         let mut pictured = Vec::new();
-        for &(row, trial) in worthy.iter().step_by(worthy.len().div_ceil(MOST_PICTURED).max(1)) {
+        for (row, trial) in worthy {
             let drawn = self.bench.draw(view, &trial.settings)?;
             let picture = |show| self.bench.picture(view, &drawn, show, look, 0);
             pictured.push((row, trial, picture(Show::Lit)?, picture(Show::Error)?));
@@ -129,7 +156,7 @@ impl Study<'_> {
                     }
                     h2 { "Error against time" }
                     (plot(trials))
-                    h2 { "Pictures" }
+                    h2 { @if self.views.len() == 1 { "Pictures" } @else { "View 1" } }
                     h3 { "Ray-traced truth" }
                     .pair { (whole("Shaded", &truth)?) (whole("Visibility", &view.truth()?.read_image(&self.bench.gpu, 0)?.into())?) }
                     (crops(&truth, &corners)?)
@@ -139,9 +166,13 @@ impl Study<'_> {
                         (crops(lit, &corners)?)
                         details {
                             summary { "As a preset" }
-                            pre { (Experiment { settings: trial.settings.clone(), ..Experiment::default() }.to_ron()?) }
+                            pre { (as_preset(&trial.settings)?) }
+                        }
+                        @if let Some(code) = trial.settings.engine.export(LightKinds::of(&view.surface.shot.lights)) {
+                            details { summary { "As code for " (trial.settings.title()) } pre { (code) } }
                         }
                     }
+                    @for view in other_views { (view) }
                 }
             }
         };

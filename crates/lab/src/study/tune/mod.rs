@@ -9,7 +9,7 @@ use shadowlab_renderer::projection::{Slice, SunMap};
 use shadowlab_scene::Emitter;
 use shadowlab_settings::{differences, entries, set, settings, suggestion};
 
-use self::moves::{Scope, is_discrete, is_within};
+use self::moves::{Scope, is_within};
 use self::search::Search;
 use super::{Study, Trial, mark_pareto_front};
 use crate::units::{mebibytes, milliseconds, percent};
@@ -149,6 +149,7 @@ impl Study<'_> {
         }
     }
 
+    /// If it is cancelled once it has found something better, it returns that.
     pub fn tune(&mut self, mut budget: Budget, progress: Progress) -> Result<Tuned> {
         let (start, scope) = (self.experiment.settings.clone(), self.scope(budget.any_filter)?);
         let (first, second) = (self.glance("start".into(), &start, f64::MAX)?, self.second_start(&start, &scope)?);
@@ -157,21 +158,11 @@ impl Study<'_> {
         }
         let is_sun = scope.lights.sun;
         let most_trials = if second.is_general() { MOST_TRIALS } else { MOST_TRIALS_OF_AN_ENGINE };
-        let trial_limit = MOST_TRIALS * 2 / 5;
-        let trials = vec![first.clone()];
-        let mut search =
-            Search { study: self, budget, scope, trials, trial_limit, most_trials, progress: progress.part(0.0, 0.9) };
-        search.descend(first.clone(), 1.0, |_| true)?;
-        search.trial_limit = most_trials - MOST_TRIALS / 8;
-        if let Some(second) = search.attempt(&second, true)? {
-            search.descend(second, 1.0, |_| true)?;
-        }
-        search.trial_limit = most_trials * 5 / 6;
-        search.second_guess()?;
-        search.trial_limit = most_trials;
-        for stride in [0.35, 0.12] {
-            search.descend(search.best().clone(), stride, |entry| !is_discrete(entry) && !entry.info.advanced)?;
-        }
+        let mut search = Search::new(self, first.clone(), budget, scope, most_trials, progress.part(0.0, 0.9));
+        let is_stopped = match search.run(&second) {
+            Err(Error::Cancelled) if *search.best() != first => true,
+            other => other.map(|()| false)?,
+        };
 
         let best = search.best().clone();
         let within_budget = search.spent(&best) <= 1.0;
@@ -187,8 +178,11 @@ impl Study<'_> {
         mark_pareto_front(&mut trials);
 
         let entrants = [("before".into(), start.clone()), ("after".into(), best.settings.clone())];
-        let [before, after] =
-            <[Trial; 2]>::try_from(self.compare(&entrants, progress.part(0.9, 1.0))?).unwrap_or([first, best]);
+        let measured = if is_stopped { Vec::new() } else { self.compare(&entrants, progress.part(0.9, 1.0))? };
+        let [before, after] = <[Trial; 2]>::try_from(measured).unwrap_or([first, best]);
+        notes.extend(
+            is_stopped.then(|| format!("It was stopped after {} trials, and this is the best of those.", trials.len())),
+        );
         if let Some((was, is)) = before.shimmer.zip(after.shimmer).filter(|(was, is)| *is > 2.0 * was + 0.02) {
             notes.push(format!("It shimmers more while the camera moves: {} against {}.", percent(is), percent(was)));
         }

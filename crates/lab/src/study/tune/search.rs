@@ -12,17 +12,23 @@ use crate::{Error, Progress, Result};
 const LEAST_GAIN: f64 = 0.01;
 const LEAST_GAIN_OF_A_NUMBER: f64 = 0.004;
 const TIMING_NOISE: f64 = 0.08;
+/// The trials that go to the starting settings.
+const FIRST_STAGE: usize = 64;
 
 pub struct Search<'s, 'a> {
     pub study: &'s mut Study<'a>,
-    pub budget: Budget,
-    pub scope: Scope,
+    budget: Budget,
+    scope: Scope,
     /// The first is of the starting settings.
     pub trials: Vec<Trial>,
-    /// How many there may be by now, and in the end.
-    pub trial_limit: usize,
-    pub most_trials: usize,
-    pub progress: Progress<'s>,
+    /// How many there may be by the end of the present stage, and of the last.
+    trial_limit: usize,
+    most_trials: usize,
+    progress: Progress<'s>,
+}
+
+fn is_everyday_number(entry: &Entry) -> bool {
+    !is_discrete(entry) && !entry.info.advanced
 }
 
 /// The values of those settings that have a list of them, and which numbers are switched off.
@@ -37,7 +43,34 @@ fn choices(trial: &Trial) -> Vec<String> {
     entries(&trial.settings).into_iter().filter_map(choice).collect()
 }
 
-impl Search<'_, '_> {
+impl<'s, 'a> Search<'s, 'a> {
+    pub fn new(
+        study: &'s mut Study<'a>,
+        first: Trial,
+        budget: Budget,
+        scope: Scope,
+        most_trials: usize,
+        progress: Progress<'s>,
+    ) -> Self {
+        Self { study, budget, scope, trials: vec![first], trial_limit: FIRST_STAGE, most_trials, progress }
+    }
+
+    /// From the starting settings, then from `second`, then from other choices, and last in finer steps.
+    pub fn run(&mut self, second: &Settings) -> Result<()> {
+        self.descend(self.trials[0].clone(), 1.0, |_| true)?;
+        self.trial_limit = self.most_trials * 7 / 8;
+        if let Some(second) = self.attempt(second, true)? {
+            self.descend(second, 1.0, |_| true)?;
+        }
+        self.trial_limit = self.most_trials * 5 / 6;
+        self.second_guess()?;
+        self.trial_limit = self.most_trials;
+        for stride in [0.35, 0.12] {
+            self.descend(self.best().clone(), stride, is_everyday_number)?;
+        }
+        Ok(())
+    }
+
     /// The share of its limit that the most strained quantity takes. Over 1 is over budget.
     pub fn spent(&self, trial: &Trial) -> f64 {
         let time = self.budget.ms.map_or(0.0, |ms| trial.shadow_ms / ms);
@@ -47,7 +80,7 @@ impl Search<'_, '_> {
     }
 
     /// Going over budget is dear but allowed, so that one move can be paid for by the next. Slack counts a little.
-    pub fn cost(&self, trial: &Trial) -> f64 {
+    fn cost(&self, trial: &Trial) -> f64 {
         let spent = self.spent(trial).max(1e-3);
         spent.max(1.0).powi(3)
             * match self.budget.goal {
@@ -71,7 +104,7 @@ impl Search<'_, '_> {
     }
 
     /// It is timed with care only if `is_timed`, and the time could matter.
-    pub fn attempt(&mut self, settings: &Settings, is_timed: bool) -> Result<Option<Trial>> {
+    fn attempt(&mut self, settings: &Settings, is_timed: bool) -> Result<Option<Trial>> {
         if let Some(known) = self.trials.iter().find(|trial| trial.settings == *settings) {
             return Ok(Some(known.clone()));
         }
@@ -143,7 +176,7 @@ impl Search<'_, '_> {
     }
 
     /// Repeats passes until one gains nothing.
-    pub fn descend(&mut self, mut current: Trial, stride: f64, is_wanted: fn(&Entry) -> bool) -> Result<Trial> {
+    fn descend(&mut self, mut current: Trial, stride: f64, is_wanted: fn(&Entry) -> bool) -> Result<Trial> {
         // Choices and numbers are weighed differently, so passes could go round in a circle.
         let mut passed = Vec::new();
         while !passed.contains(&current.settings) {
@@ -155,7 +188,7 @@ impl Search<'_, '_> {
 
     /// A choice is first judged with numbers that were fitted to another. This fits them to the best choices in turn,
     /// and goes on from any that then leads.
-    pub fn second_guess(&mut self) -> Result<()> {
+    fn second_guess(&mut self) -> Result<()> {
         let mut fitted = Vec::new();
         while self.trials.len() < self.trial_limit {
             let to_beat = self.cost(self.best());
@@ -165,7 +198,7 @@ impl Search<'_, '_> {
             let waiting = self.trials.iter().filter(|trial| can_lead(trial) && !fitted.contains(&choices(trial)));
             let Some(next) = waiting.min_by(|a, b| self.promise(a).total_cmp(&self.promise(b))).cloned() else { break };
             fitted.push(choices(&next));
-            let next = self.descend(next, 1.0, |entry| !is_discrete(entry) && !entry.info.advanced)?;
+            let next = self.descend(next, 1.0, is_everyday_number)?;
             if self.cost(&next) < 1.1 * to_beat {
                 self.pass(next, 1.0, is_discrete)?;
             }

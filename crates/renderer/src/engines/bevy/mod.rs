@@ -18,13 +18,13 @@ pub struct Bevy {
     #[setting(default = 1, range = 0..=63, advanced, when = self.filter == Method::Temporal)]
     pub frame: u32,
     /// A directional light, and its `CascadeShadowConfigBuilder`.
-    #[setting(label = "DirectionalLight")]
+    #[setting(label = "DirectionalLight", heading)]
     pub sun: Directional,
     /// A spot light.
-    #[setting(label = "SpotLight")]
+    #[setting(label = "SpotLight", heading)]
     pub spot: SpotLight,
     /// A point light.
-    #[setting(label = "PointLight")]
+    #[setting(label = "PointLight", heading)]
     pub point: PointLight,
 }
 

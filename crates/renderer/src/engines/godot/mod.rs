@@ -9,16 +9,16 @@ use shadowlab_settings::settings;
 #[derive(Copy)]
 pub struct Godot {
     /// A directional light, and the project's settings for those.
-    #[setting(label = "DirectionalLight3D")]
+    #[setting(label = "DirectionalLight3D", heading)]
     pub sun: Directional,
     /// The project's settings for spot and omni lights.
-    #[setting(label = "Positional Shadow")]
+    #[setting(label = "Positional Shadow", heading)]
     pub lamps: Positional,
     /// A spot light.
-    #[setting(label = "SpotLight3D")]
+    #[setting(label = "SpotLight3D", heading)]
     pub spot: SpotLight,
     /// An omni light, in its default mode, Cube.
-    #[setting(label = "OmniLight3D")]
+    #[setting(label = "OmniLight3D", heading)]
     pub point: OmniLight,
 }
 

@@ -22,10 +22,10 @@ pub struct Threejs {
     #[setting(default = SunClass::DirectionalLight(Directional::default()))]
     pub sun: SunClass,
     /// A spot light. Its map ends at its `distance`, which is its range here.
-    #[setting(label = "SpotLight")]
+    #[setting(label = "SpotLight", heading)]
     pub spot: SpotLight,
     /// A point light. It has no shadow under VSM.
-    #[setting(label = "PointLight")]
+    #[setting(label = "PointLight", heading)]
     pub point: PointLight,
 }
 

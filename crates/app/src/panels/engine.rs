@@ -1,0 +1,62 @@
+//! An engine's settings under its own names, and the code that takes them back to it.
+
+use eframe::egui::{self, Ui};
+use shadowlab_renderer::Settings;
+use shadowlab_renderer::engines::LightKinds;
+
+use crate::app::{App, Notice};
+use crate::form::Form;
+use crate::viewing::Tab;
+
+pub fn show(app: &mut App, form: &mut Form, ui: &mut Ui) {
+    let settings = app.viewing.edited(&mut app.document.experiment);
+    form.fit_labels(ui, Some(&settings.engine));
+    form.section(ui, "Engine", settings, &Settings::default(), &["engine"]);
+    form.fit_labels(ui, None);
+    let is_general = settings.is_general();
+    form.aside(ui, |ui| {
+        if is_general {
+            ui.separator();
+            return;
+        }
+        ui.horizontal(|ui| {
+            copy_button(app, ui);
+            app.viewing.shows_code ^= ui.selectable_label(app.viewing.shows_code, "Show code").clicked();
+            if ui.button("Tune…").on_hover_text("Finds better values, within what the engine can do.").clicked() {
+                app.viewing.tab = Some(Tab::Study);
+            }
+        });
+    });
+}
+
+/// For the edited settings and the present lights, with the engine's name.
+fn code(app: &mut App) -> Option<(&'static str, String)> {
+    let (experiment, own) = (&mut app.document.experiment, &app.loaded.as_ref()?.own);
+    let kinds = LightKinds::of(&experiment.shot(own, own.size).lights);
+    let settings = app.viewing.edited(experiment);
+    settings.check().ok()?;
+    Some((settings.title(), settings.engine.export(kinds)?))
+}
+
+/// It is there only while there is code to copy.
+pub fn copy_button(app: &mut App, ui: &mut Ui) {
+    let Some((engine, code)) = code(app) else { return };
+    let button = ui.button(egui::RichText::new("Copy code").strong());
+    if button.on_hover_text(format!("Copies code that gives {engine} these settings.")).clicked() {
+        ui.ctx().copy_text(code);
+        app.notice = Some(Notice::Done(format!("Copied the code for {engine}. Its first line says how to use it.")));
+    }
+}
+
+pub fn code_window(app: &mut App, context: &egui::Context) {
+    let mut is_open = app.viewing.shows_code;
+    let Some((engine, code)) = is_open.then(|| code(app)).flatten() else { return };
+    let window = egui::Window::new(format!("Code for {engine}")).id(egui::Id::unique("code")).collapsible(false);
+    window.open(&mut is_open).default_pos([340.0, 60.0]).default_size([720.0, 420.0]).show(context, |ui| {
+        copy_button(app, ui);
+        egui::ScrollArea::both().show(ui, |ui| {
+            ui.add(egui::Label::new(egui::RichText::new(code).monospace()).extend().selectable(true));
+        });
+    });
+    app.viewing.shows_code = is_open;
+}
