@@ -29,12 +29,15 @@ fn junction_at(receiver: Receiver) -> Junction {
     // A steep plane soon rises through what is just above it, such as the roof on a wall. But a point that was in the
     // map would have a texel round it that is hardly higher, or all four would slope as it does.
     let is_parallel = all(abs(off_plane - off_plane.yzwx) <= vec4(0.3 * (receiver.depth - receiver.true_depth)));
-    let is_covered = all(heights > (1.0 + shadow.bias.plane_margin) * texel + tolerance) & !is_parallel;
+    // Texels that are far above are more often leaves, with gaps between them.
+    let is_just_above = (heights > (1.0 + shadow.bias.plane_margin) * texel + tolerance) & (heights < vec4(32.0 * texel));
+    let is_covered = all(is_just_above) & !is_parallel;
 
     // The map cannot tell the foot of a wall that faces the light from the foot of a thin one that hides it.
     let is_under_something = any(off_plane > tolerance);
     let is_dark = is_covered | (is_under_something & is_just_behind(receiver.surface, width));
-    let is_in_crease = is_under_something & any(abs(off_plane) < tolerance) & all(heights < vec4(3.0 * texel));
+    let is_concave = is_under_something & any(off_plane < tolerance) & all(off_plane > -tolerance);
+    let is_in_crease = is_concave & all(heights < vec4(3.0 * texel));
     let follows_plane = shadow.bias.plane > 0.0;
     return Junction(follows_plane & is_dark, follows_plane & is_in_crease);
 }

@@ -24,6 +24,7 @@ use std::path::PathBuf;
 
 pub use app::App;
 use eframe::egui;
+use eframe::wgpu::Backends;
 use shadowlab_lab::Experiment;
 use shadowlab_renderer::gpu::Gpu;
 use shadowlab_scene::Scene;
@@ -62,8 +63,14 @@ pub fn run(launch: Launch, adapter: Option<String>, size: Option<glam::UVec2>) -
         Box::new(move |window| window.with_inner_size(size.as_vec2().to_array()))
     };
     // Dithering would make the window's greys differ from those of a saved picture.
-    let options =
+    let mut options =
         eframe::NativeOptions { viewport, window_builder: size.map(resize), dithering: false, ..Default::default() };
+    // Merely starting GL panics with NVIDIA's driver on an X server that has no GLX, so it is the last resort.
+    if let eframe::egui_wgpu::WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup
+        && !shadowlab_renderer::gpu::adapters_on(Backends::PRIMARY).is_empty()
+    {
+        setup.instance_descriptor.backends = Backends::PRIMARY;
+    }
     let host =
         Host { open_gpu: Box::new(move || Gpu::open(adapter.as_deref())), data_folder: eframe::storage_dir(NAME) };
     eframe::run_native(NAME, options, Box::new(|context| Ok(Box::new(App::new(context, launch, host))))).map_err(

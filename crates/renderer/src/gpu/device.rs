@@ -31,10 +31,16 @@ pub(super) struct Shared {
 
 /// The adapters of this machine, the best first.
 pub fn adapters() -> Vec<wgpu::Adapter> {
-    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    adapters_on(wgpu::Backends::all())
+}
+
+/// The same for some back ends. The others are not started.
+pub fn adapters_on(backends: wgpu::Backends) -> Vec<wgpu::Adapter> {
+    let mut descriptor =
+        wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
     // Indirect draws are written by our own culling shader, and checking them would cost a pass.
     descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
-    let mut found = wgpu::Instance::new(descriptor.with_env()).enumerate_adapters(wgpu::Backends::all()).block_on();
+    let mut found = wgpu::Instance::new(descriptor.with_env()).enumerate_adapters(backends).block_on();
     found.sort_by_key(|adapter| {
         let info = adapter.get_info();
         let kind = match info.device_type {
@@ -59,7 +65,10 @@ impl Gpu {
 
     /// Opens the best adapter, or the best whose [`Gpu::describe`] contains `name`, in any case.
     pub fn open(name: Option<&str>) -> Result<Self> {
-        let all = adapters();
+        // Starting GL takes time, and can panic with NVIDIA's driver, so it is left alone unless it may be wanted.
+        let has_gpu =
+            |found: &Vec<wgpu::Adapter>| found.iter().any(|adapter| adapter.get_info().device_type != DeviceType::Cpu);
+        let all = name.is_none().then(|| adapters_on(wgpu::Backends::PRIMARY)).filter(has_gpu).unwrap_or_else(adapters);
         let wanted = name.unwrap_or_default().to_lowercase();
         let adapter = all.iter().find(|adapter| Self::describe(adapter).to_lowercase().contains(&wanted));
         let adapter = adapter.ok_or_else(|| match name {

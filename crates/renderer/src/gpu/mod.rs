@@ -11,7 +11,7 @@ mod readback;
 
 pub use binding::Binding;
 pub use commands::{Clock, Commands, RenderPass, Targets, Timings, Workgroups};
-pub use device::{Gpu, adapters};
+pub use device::{Gpu, adapters, adapters_on};
 pub use holdings::Holdings;
 pub use pipelines::Raster;
 pub use pool::{Buffer, Texture, TextureSpec};
