@@ -52,5 +52,5 @@ fn visibility(receiver: Receiver) -> f32 {
         lit += lit_bilinear(raised, way * reach * spread);
         way = turned(way, GOLDEN_TURN);
     }
-    return select(lit / f32(taps), settled(junction, lit / f32(taps)), all(radius < vec2(1.5)));
+    return select(lit / f32(taps), settled(junction, lit / f32(taps)), CHECKS_JUNCTIONS && all(radius < vec2(1.5)));
 }

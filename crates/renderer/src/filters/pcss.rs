@@ -19,6 +19,9 @@ pub struct Pcss {
     /// Takes fewer taps where a pixel is wholly lit or wholly dark, or its penumbra is narrow.
     #[setting(default = true, advanced)]
     pub leaves_early: bool,
+    /// Keeps creases lit and the feet of thin walls dark, for two more reads. It acts only with the bias Receiver plane.
+    #[setting(default = true, advanced)]
+    pub checks_junctions: bool,
 }
 
 impl Pcss {
