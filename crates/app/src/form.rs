@@ -53,8 +53,9 @@ impl Form {
     /// Makes room for the names that an engine gives its settings, or takes it back.
     pub fn fit_labels(&mut self, ui: &Ui, engine: Option<&Engine>) {
         let font = egui::TextStyle::Body.resolve(ui.style());
-        let width =
-            |entry: Entry| ui.painter().layout_no_wrap(entry.info.label.into(), font.clone(), Color32::WHITE).size().x;
+        let width = |entry: Entry| {
+            ui.painter().layout_no_wrap(entry.info.label.into(), font.clone(), Color32::WHITE).size().x + 3.0
+        };
         self.label_width =
             engine.into_iter().flat_map(entries).map(width).fold(LABEL_WIDTH - RESET_WIDTH, f32::max) + RESET_WIDTH;
     }

@@ -5,6 +5,8 @@ mod report;
 mod sweep;
 mod tune;
 
+use std::time::{Duration, Instant};
+
 use glam::UVec2;
 use serde::Serialize;
 use shadowlab_renderer::{Settings, Shot};
@@ -127,8 +129,18 @@ impl<'a> Study<'a> {
         Ok(Trial { shadow_ms: shadow_ms / self.views.len() as f64, ..self.glance(label, settings, 0.0)? })
     }
 
+    /// A GPU that has had only light work slows its clock, and a few frames are too few to raise it again.
+    fn rouse(&mut self, settings: &Settings) -> Result<()> {
+        let start = Instant::now();
+        while start.elapsed() < Duration::from_millis(300) {
+            self.bench.draw(&self.views[0], settings)?;
+        }
+        Ok(())
+    }
+
     /// Every measure of each of some settings.
     pub fn compare(&mut self, entrants: &[(String, Settings)], progress: Progress) -> Result<Vec<Trial>> {
+        entrants.first().map_or(Ok(()), |(_, settings)| self.rouse(settings))?;
         let mut trials = Vec::new();
         for (index, (label, settings)) in entrants.iter().enumerate() {
             progress.step(index, entrants.len()).report(0.0)?;

@@ -12,6 +12,8 @@ use crate::{Error, Progress, Result};
 const LEAST_GAIN: f64 = 0.01;
 const LEAST_GAIN_OF_A_NUMBER: f64 = 0.004;
 const TIMING_NOISE: f64 = 0.08;
+/// The share of the starting error that is kept in hand, so that a view a little unlike the tuned one is no worse.
+const SPARE_ERROR: f64 = 0.05;
 /// The trials that go to the starting settings.
 const FIRST_STAGE: usize = 64;
 
@@ -75,7 +77,9 @@ impl<'s, 'a> Search<'s, 'a> {
     pub fn spent(&self, trial: &Trial) -> f64 {
         let time = self.budget.ms.map_or(0.0, |ms| trial.shadow_ms / ms);
         let memory = self.budget.bytes.map_or(0.0, |bytes| trial.memory_bytes as f64 / bytes as f64);
-        let error = (trial.score.error + 1e-4) / (self.trials[0].score.error + 1e-4);
+        let start = &self.trials[0];
+        let allowed = start.score.error * if trial.settings == start.settings { 1.0 } else { 1.0 - SPARE_ERROR };
+        let error = (trial.score.error + 1e-4) / (allowed + 1e-4);
         time.max(memory).max(if self.budget.goal == Goal::LeastTime { error } else { 0.0 })
     }
 

@@ -1,6 +1,6 @@
 //! The settings as a Bevy plugin. It changes only the shadows of lights, however they are spawned.
 
-use super::{Bevy, Directional, PointLight, SpotLight};
+use super::{Bevy, Directional, Method, PointLight, SpotLight};
 use crate::engines::LightKinds;
 
 const NEEDS_FEATURE: &str = "        // This needs Bevy's feature `experimental_pbr_pcss`.\n";
@@ -8,9 +8,14 @@ const NEEDS_FEATURE: &str = "        // This needs Bevy's feature `experimental_
 pub fn plugin(bevy: &Bevy, kinds: LightKinds) -> String {
     let Bevy { filter, size, sun, spot, point, .. } = bevy;
     let mut set_up = String::new();
+    let caveat = if *filter == Method::Temporal {
+        "// Temporal is noisy unless the camera has `TemporalAntiAliasing`.\n"
+    } else {
+        ""
+    };
     let mut systems = format!(
         "
-fn set_up_cameras(mut commands: Commands, cameras: Query<Entity, Added<Camera3d>>) {{
+{caveat}fn set_up_cameras(mut commands: Commands, cameras: Query<Entity, Added<Camera3d>>) {{
     for camera in &cameras {{
         commands.entity(camera).insert(bevy::light::ShadowFilteringMethod::{filter:?});
     }}
