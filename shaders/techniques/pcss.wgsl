@@ -8,6 +8,8 @@ struct Casters {
     height: f32,
     // Whether every texel that was read had one.
     everywhere: bool,
+    // Whether none was inside the light's cone, so that they only stand in for one that may have been missed.
+    are_stand_ins: bool,
 }
 
 fn find_casters(receiver: Receiver, turn: vec2f) -> Casters {
@@ -29,7 +31,7 @@ fn find_casters(receiver: Receiver, turn: vec2f) -> Casters {
         lowest = min(lowest, heights);
         way = turned(way, GOLDEN_TURN);
     }
-    return Casters(sum.x / max(sum.y, 1e-6), all(lowest > vec4(0.0)));
+    return Casters(sum.x / max(sum.y, 1e-6), all(lowest > vec4(0.0)), sum.y < 0.5);
 }
 
 fn visibility(receiver: Receiver) -> f32 {
@@ -46,9 +48,9 @@ fn visibility(receiver: Receiver) -> f32 {
     for (var tap = 0u; tap < taps; tap++) {
         // Vogel's spiral, a turn at a time.
         let reach = sqrt((f32(tap) + 0.5) / f32(taps)) * f32(taps > 1u);
-        // What is far below the light's cone hides nothing, and is mostly a neighbouring wall.
+        // A stand-in is mostly a neighbouring wall, which stays far below the light's cone.
         var raised = receiver;
-        raised.depth += 0.45 * reach * casters.height;
+        raised.depth += 0.45 * reach * casters.height * f32(casters.are_stand_ins);
         lit += lit_bilinear(raised, way * reach * spread);
         way = turned(way, GOLDEN_TURN);
     }

@@ -41,6 +41,19 @@ fn no_light_gets_under_a_thin_card_where_a_texel_is_as_wide_as_a_pixel() {
     }
 }
 
+#[test]
+fn the_penumbra_of_a_high_caster_lets_no_light_into_the_shadow_of_a_low_one() {
+    let shapes = [
+        Mesh::plane(20.0, 20.0),
+        Mesh::plane(2.0, 2.0).moved([0.0, 0.3, 0.0]),
+        Mesh::plane(0.3, 4.0).moved([0.0, 8.0, 0.0]),
+    ];
+    let mut rig = Rig::new(scene(shapes, camera([0.0, 0.25, 1.2], [0.0; 3]), sun(0.0, 90.0, 1.0)));
+    // Leaving early would take one tap here, and hide what the others do.
+    let mask = rig.mask(&settings("filter.leaves_early=false"));
+    assert_at(&rig, &mask, DARK, (-40..=40).flat_map(|x| [-0.3, 0.0, 0.3].map(|z| [f64::from(x) / 100.0, 0.0, z])));
+}
+
 fn assert_room_is_dark(light: Light) {
     for [x, z] in [[-2.0, -2.0], [2.0, -2.0], [-2.0, 2.0], [2.0, 2.0]] {
         let mut rig = Rig::new(scene(room(), camera([-0.75 * x, 1.5, -0.75 * z], [x, 1.5, z]), light));
