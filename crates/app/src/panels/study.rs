@@ -1,7 +1,7 @@
 //! The Sweep and tune tab: many settings judged at once, on a plot of error against time.
 
 use eframe::egui::{self, Color32, Ui};
-use egui_plot::{Line, Plot, PlotPoint, Points};
+use egui_plot::{AxisHints, Line, Plot, PlotPoint, Points};
 use shadowlab_lab::study::{Axis, Budget, Study, Trial, Tuned};
 use shadowlab_lab::units::{BYTES_IN_MIB, mebibytes, milliseconds, percent};
 use shadowlab_lab::{Experiment, PRESETS, Progress, Result};
@@ -242,7 +242,7 @@ fn plot(app: &mut App, ui: &mut Ui) {
     });
     let is_new = std::mem::take(&mut app.study.is_plot_new);
     let plot = Plot::new("trials")
-        .x_axis_label("Time, ms")
+        .custom_x_axes(vec![AxisHints::new_x().label("Time, ms").label_spacing(25.0..=35.0)])
         .y_axis_label("Error, %")
         .include_x(0.0)
         .include_y(0.0)

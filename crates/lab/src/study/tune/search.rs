@@ -86,19 +86,16 @@ impl<'s, 'a> Search<'s, 'a> {
     /// Going over budget is dear but allowed, so that one move can be paid for by the next. Slack counts a little.
     fn cost(&self, trial: &Trial) -> f64 {
         let spent = self.spent(trial).max(1e-3);
-        spent.max(1.0).powi(3)
-            * match self.budget.goal {
-                Goal::LeastError => (trial.score.error + 0.01) * spent.powf(0.05),
-                Goal::LeastTime => trial.shadow_ms * spent.powf(0.3),
-            }
+        match self.budget.goal {
+            Goal::LeastError => (trial.score.error + 0.01) * spent.max(1.0).powi(3) * spent.powf(0.05),
+            // Error falls only slowly with time, so a gentler slope would lead to the quickest and worst of all.
+            Goal::LeastTime => trial.shadow_ms * spent.max(1.0).powi(7) * spent.powf(0.3),
+        }
     }
 
-    /// What a trial may lead to. Where time is the goal, a smaller error is worth as much as the time it can be traded for.
+    /// What a trial may lead to. Where time is the goal, a smaller error is worth the time that it can be traded for.
     fn promise(&self, trial: &Trial) -> f64 {
-        match self.budget.goal {
-            Goal::LeastError => self.cost(trial),
-            Goal::LeastTime => trial.shadow_ms * (trial.score.error + 0.01).powf(1.2),
-        }
+        self.cost(trial) * if self.budget.goal == Goal::LeastTime { (trial.score.error + 0.01).powi(2) } else { 1.0 }
     }
 
     /// Within budget if any is, and otherwise the nearest.
