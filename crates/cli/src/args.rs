@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
 use shadowlab_lab::Show;
 use shadowlab_lab::study::Axis;
-use shadowlab_settings::{Choice, Setting};
+use shadowlab_settings::{Choice, Setting, nearest};
 
 use crate::view::{ViewArgs, positive};
 
@@ -158,6 +159,24 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
     /// List every setting that --set takes, as Markdown
     Settings,
+}
+
+impl Args {
+    /// clap takes a misspelt command for FILE, and would blame the word after it.
+    pub fn read() -> Self {
+        Self::try_parse().unwrap_or_else(|error| {
+            let (mut command, first) = (Self::command(), std::env::args_os().nth(1).unwrap_or_default());
+            let names: Vec<_> = command.get_subcommands().map(clap::Command::get_name).collect();
+            let first = first.to_string_lossy();
+            match nearest(&first, &names).filter(|name| *name != first && error.use_stderr()) {
+                Some(name) => {
+                    let message = format!("there is no command `{first}`; did you mean `{name}`?");
+                    command.error(ErrorKind::InvalidSubcommand, message).exit()
+                }
+                None => error.exit(),
+            }
+        })
+    }
 }
 
 fn shows() -> impl TypedValueParser<Value = Show> {

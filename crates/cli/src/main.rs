@@ -8,7 +8,6 @@ mod view;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::Parser;
 use shadowlab_lab::Error;
 
 /// What a command has to say on standard output, and whether it counts as a failure all the same.
@@ -25,7 +24,7 @@ impl From<String> for Outcome {
 
 fn main() -> ExitCode {
     const WRONG_CALL: u8 = 2;
-    let (failure, code) = match commands::run(args::Args::parse()) {
+    let (failure, code) = match commands::run(args::Args::read()) {
         Ok(Outcome { text, failure }) => {
             // A reader that has seen enough, such as `head`, is no fault.
             let written = std::io::stdout().write_all(text.as_bytes());

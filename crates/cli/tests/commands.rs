@@ -118,7 +118,15 @@ fn export_gives_the_code_for_a_presets_own_lights_and_needs_no_scene() {
     );
     let (code, _, errors) = run(folder.path(), "export pcf");
     assert!(code == 1 && errors.contains("bevy, threejs or godot"), "{errors}");
+}
+
+#[test]
+fn commands_are_completed_and_misspelt_ones_are_suggested() {
+    let folder = tempfile::tempdir().unwrap();
     assert!(run(folder.path(), "completions zsh").1.contains("--budget-ms"));
+    for line in ["rendr", "rendr garden --out x.png"] {
+        assert!(run(folder.path(), line).2.contains("did you mean `render`?"), "{line}");
+    }
 }
 
 #[cfg(target_os = "linux")]

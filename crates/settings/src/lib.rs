@@ -30,7 +30,7 @@ mod path;
 mod value;
 
 pub use info::{Info, Scale, Unit};
-pub use path::{Difference, Entry, differences, entries, set, suggestion, validate};
+pub use path::{Difference, Entry, differences, entries, nearest, set, suggestion, validate};
 pub use shadowlab_settings_derive::settings;
 pub use value::{Choice, Field, MAX_LIST, Setting, Value, parse_vector, read_checked};
 

@@ -88,13 +88,21 @@ pub fn validate(settings: &(impl Setting + Clone)) -> Result<(), Error> {
     outcome
 }
 
+/// The known name that one which was typed is most like, if it is much like any.
+pub fn nearest<'a>(typed: &str, known: &'a [impl AsRef<str>]) -> Option<&'a str> {
+    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&typed.to_lowercase(), &name.to_lowercase());
+    known
+        .iter()
+        .map(AsRef::as_ref)
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+        .filter(|name| likeness(name) > 0.65)
+}
+
 /// The likely fix for a name that is not known: the nearest known one, or else all of them.
 pub fn suggestion(typed: &str, known: &[impl AsRef<str>]) -> String {
-    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&typed.to_lowercase(), &name.to_lowercase());
-    let names: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
-    match names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) if likeness(nearest) > 0.65 => format!("did you mean `{nearest}`?"),
-        _ => format!("the choices are {}", names.join(", ")),
+    match nearest(typed, known) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!("the choices are {}", known.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(", ")),
     }
 }
 

@@ -8,8 +8,10 @@ use std::path::Path;
 
 use shadowlab_lab::study::{Budget, Goal};
 use shadowlab_lab::units::BYTES_IN_MIB;
-use shadowlab_lab::{Error, Experiment, Result};
+use shadowlab_lab::{Error, Experiment, LESSONS, Result};
 use shadowlab_renderer::engines::LightKinds;
+use shadowlab_scene::BUILT_IN;
+use shadowlab_settings::suggestion;
 
 use crate::Outcome;
 use crate::args::{Args, Command};
@@ -44,7 +46,7 @@ fn window(file: Option<&Path>, view: ViewArgs) -> Result<Outcome> {
     let experiment = view.experiment(file)?;
     // A wrong name, such as a misspelt command, is better said here than in a window.
     if let Some(source) = &experiment.scene {
-        source.check_exists()?;
+        source.check_exists().map_err(with_every_name)?;
     }
     let file = file.filter(|file| Experiment::load(file).is_ok_and(|saved| saved == experiment)).map(Into::into);
     let (size, adapter) = (view.size, view.adapter.clone());
@@ -54,6 +56,18 @@ fn window(file: Option<&Path>, view: ViewArgs) -> Result<Outcome> {
         aim: Some(Box::new(move |experiment, scene| view.aim(experiment, scene))),
     };
     Ok(Outcome { text: String::new(), failure: shadowlab_app::run(launch, adapter, size).err() })
+}
+
+/// A first word may have been meant as a command or a lesson, as well as a scene.
+fn with_every_name(error: Error) -> Error {
+    let Error::Unknown { name, .. } = error else { return error };
+    let command = <Args as clap::CommandFactory>::command();
+    let commands = command.get_subcommands().map(clap::Command::get_name);
+    let known: Vec<_> = commands
+        .chain(BUILT_IN.iter().map(|scene| scene.name))
+        .chain(LESSONS.iter().map(|lesson| lesson.name))
+        .collect();
+    Error::Unknown { kind: "command, scene or lesson", hint: suggestion(&name, &known), name }
 }
 
 fn save(file: Option<&Path>, view: &ViewArgs, out: &Path) -> Result<String> {
