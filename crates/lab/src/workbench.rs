@@ -221,11 +221,23 @@ impl Workbench {
         progress: Progress,
     ) -> Result<DynamicImage> {
         let mut view = self.look(&self.shot(experiment, size))?;
-        let drawn = self.draw(&view, &experiment.settings)?;
+        self.render_view(&mut view, experiment, show, light, progress)
+    }
+
+    /// The same in a view that is already there, whose truth is traced only once.
+    pub fn render_view(
+        &mut self,
+        view: &mut View,
+        experiment: &Experiment,
+        show: Show,
+        light: usize,
+        progress: Progress,
+    ) -> Result<DynamicImage> {
+        let drawn = self.draw(view, &experiment.settings)?;
         drawn.map(light)?;
         if show.needs_truth() {
-            self.converge(&mut view, progress)?;
+            self.converge(view, progress)?;
         }
-        self.picture(&view, &drawn, show, &experiment.staging.look, light)
+        self.picture(view, &drawn, show, &experiment.staging.look, light)
     }
 }

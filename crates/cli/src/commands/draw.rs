@@ -18,12 +18,9 @@ pub fn render(Subject { file, view }: &Subject, out: &Path, show: Show, light: u
     let mut seen = bench.look(&bench.shot(&first, view.size()))?;
     let mut pictures = Vec::new();
     for (label, Experiment { settings, .. }) in entrants {
-        let drawn = bench.draw(&seen, &settings)?;
-        drawn.map(light)?;
-        if show.needs_truth() {
-            with_bar("Tracing", |progress| bench.converge(&mut seen, progress))?;
-        }
-        pictures.push((label, bench.picture(&seen, &drawn, show, &first.staging.look, light)?));
+        let experiment = Experiment { settings, ..first.clone() };
+        let picture = with_bar("Tracing", |progress| bench.render_view(&mut seen, &experiment, show, light, progress))?;
+        pictures.push((label, picture));
     }
     let picture =
         if pictures.len() == 1 { pictures.remove(0).1 } else { shadowlab_app::contact_sheet(&pictures).into() };

@@ -63,8 +63,8 @@ impl Tuned {
     }
 }
 
-/// An engine needs more, because each of its biases and distances must be fitted to each size of map.
 const MOST_TRIALS: usize = 160;
+/// It needs more, because each of its biases and distances must be fitted to each size of map.
 const MOST_TRIALS_OF_AN_ENGINE: usize = 600;
 
 /// The faults that are still large, and that nothing of a like total error made much smaller.
@@ -131,8 +131,7 @@ impl Study<'_> {
             }
             None => start.clone(),
         };
-        let keeps = |path: &str| scope.is_kept(path) || scope.kept.iter().any(|kept| is_within(kept, path));
-        for entry in entries(start).into_iter().filter(|entry| keeps(&entry.path)) {
+        for entry in entries(start).into_iter().filter(|entry| scope.is_kept(&entry.path)) {
             set(&mut second, &entry.path, &entry.text)?;
         }
         Ok(second)

@@ -5,7 +5,6 @@ use shadowlab_renderer::engines::{LightKinds, rounded};
 use shadowlab_settings::{Entry, Info, Scale};
 
 /// Which settings are open to the search.
-#[derive(Clone)]
 pub struct Scope {
     pub lights: LightKinds,
     pub any_filter: bool,
@@ -18,8 +17,9 @@ pub fn is_within(path: &str, group: &str) -> bool {
 }
 
 impl Scope {
+    /// A choice is kept too if something inside it is, since another would take that with it.
     pub fn is_kept(&self, path: &str) -> bool {
-        self.kept.iter().any(|kept| is_within(path, kept))
+        self.kept.iter().any(|kept| is_within(path, kept) || is_within(kept, path))
     }
 
     pub fn is_open(&self, Entry { path, .. }: &Entry) -> bool {
@@ -29,11 +29,7 @@ impl Scope {
             "engine" | "engine.sun" | "engine.frame" => false,
             _ => !path.ends_with(".intensity") && !path.starts_with("savings.by_"),
         };
-        // Another choice would take what is kept inside this one with it.
-        is_open
-            && self.lights.use_setting(path)
-            && !self.is_kept(path)
-            && !self.kept.iter().any(|kept| is_within(kept, path))
+        is_open && self.lights.use_setting(path) && !self.is_kept(path)
     }
 }
 
