@@ -121,7 +121,12 @@ fn sixteen_lights_of_mixed_kinds_each_have_a_true_map_of_their_own() {
     let mut scene = yard(sun(0.0, 50.0, 0.0));
     let light = |at: usize| {
         let turn = at as f64;
-        let bulb = Bulb { position: DVec3::new(3.0 * turn.cos(), 4.0, 3.0 * turn.sin()), radius: 0.0, range: 20.0 };
+        let bulb = Bulb {
+            position: DVec3::new(3.0 * turn.cos(), 4.0, 3.0 * turn.sin()),
+            radius: 0.0,
+            range: 20.0,
+            ..Bulb::default()
+        };
         [
             sun(turn * 50.0, 50.0, 0.0),
             Emitter::Point(bulb).into(),
@@ -141,7 +146,9 @@ fn sixteen_lights_of_mixed_kinds_each_have_a_true_map_of_their_own() {
 #[test]
 fn a_wide_filter_shows_no_seam_between_a_cubes_faces() {
     // The plate's shadow, and bare floor, both lie across the edges of the face that looks down.
-    let light = Emitter::Point(Bulb { position: DVec3::new(0.0, 2.0, 0.0), radius: 0.0, range: 30.0 }).into();
+    let light =
+        Emitter::Point(Bulb { position: DVec3::new(0.0, 2.0, 0.0), radius: 0.0, range: 30.0, ..Bulb::default() })
+            .into();
     let shapes = [Mesh::plane(30.0, 30.0), Mesh::plane(6.0, 3.0).moved([0.0, 1.0, -1.5])];
     let mut rig = Rig::new(scene(shapes, camera([0.0, 0.9, 0.01], [2.0, 0.0, 0.0]), light));
     let truth = rig.truth();

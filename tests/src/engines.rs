@@ -38,7 +38,7 @@ fn assert_lifts_at(rig: &mut Rig, assignments: &str, path: &str, value: f64) {
 }
 
 fn overhead() -> [Light; 3] {
-    let bulb = Bulb { position: DVec3::Y * 4.0, radius: 0.0, range: 20.0 };
+    let bulb = Bulb { position: DVec3::Y * 4.0, radius: 0.0, range: 20.0, ..Bulb::default() };
     [sun(0.0, 90.0, 0.0), Emitter::Spot(Spot { bulb, ..Spot::default() }).into(), Emitter::Point(bulb).into()]
 }
 

@@ -126,7 +126,7 @@ fn a_suns_penumbra_is_the_gap_times_its_angular_radius() {
 #[test]
 fn a_bulbs_penumbra_is_its_radius_times_the_gap_over_the_casters_distance() {
     for gap in [1.0, 3.0] {
-        let bulb = Bulb { position: DVec3::new(0.0, 5.0, 0.0), radius: 0.15, range: 30.0 };
+        let bulb = Bulb { position: DVec3::new(0.0, 5.0, 0.0), radius: 0.15, range: 30.0, ..Bulb::default() };
         assert_penumbra(gap, 0.15 * gap / (5.0 - gap), Emitter::Point(bulb).into(), "lamps.resolution=1024");
     }
 }

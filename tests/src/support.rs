@@ -42,7 +42,7 @@ pub fn options(path: &str) -> Vec<String> {
 
 /// A sun, a spot and a point, for the [`yard`].
 pub fn hard_lights() -> [Light; 3] {
-    let bulb = Bulb { position: DVec3::new(-1.0, 5.0, -2.5), radius: 0.0, range: 20.0 };
+    let bulb = Bulb { position: DVec3::new(-1.0, 5.0, -2.5), radius: 0.0, range: 20.0, ..Bulb::default() };
     let spot = Spot { bulb, direction: -bulb.position, half_angle: 40.0 };
     [sun(-140.0, 50.0, 0.0), Emitter::Spot(spot).into(), Emitter::Point(bulb).into()]
 }

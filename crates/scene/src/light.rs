@@ -41,8 +41,11 @@ pub struct Bulb {
     #[setting(default = 0.05, range = 0.0..=1e9, scale = Logarithmic, unit = Metres)]
     pub radius: f64,
     /// The distance at which its light has faded to nothing.
-    #[setting(default = 20.0, range = 1e-9..=1e12, scale = Logarithmic, unit = Metres)]
+    #[setting(default = 20.0, range = 1e-9..=1e12, scale = Logarithmic, unit = Metres, when = !self.unranged)]
     pub range: f64,
+    /// Its file gave it no range, so it was given one that takes in the scene. An engine gives it the engine's own.
+    #[setting(label = "No range", advanced)]
+    pub unranged: bool,
 }
 
 #[settings]

@@ -1,6 +1,7 @@
 //! What a scene holds.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, Vec2, Vec3, Vec4};
@@ -26,6 +27,8 @@ pub struct Scene {
     pub lights: Vec<Light>,
     pub animation: Animation,
     pub counts: FileCounts,
+    /// The scene's own file, and then its buffers, material libraries and images. No output may replace one.
+    pub files: Vec<PathBuf>,
     /// What was wrong with the file, but did not stop it from opening.
     pub warnings: Vec<String>,
 }

@@ -8,7 +8,9 @@ use super::*;
 /// Two views of a room with a lamp in it. The lamp is off centre, so the cube's edges cross bare walls, and it is large,
 /// which makes the default filter wide.
 fn lit_box() -> [Rig; 2] {
-    let light = Emitter::Point(Bulb { position: DVec3::new(0.7, 1.0, -0.9), radius: 0.3, range: 20.0 }).into();
+    let light =
+        Emitter::Point(Bulb { position: DVec3::new(0.7, 1.0, -0.9), radius: 0.3, range: 20.0, ..Bulb::default() })
+            .into();
     [([-1.8, 2.0, 1.8], [2.0, 0.5, -2.0]), ([1.8, 1.0, -1.8], [-2.0, 2.0, 2.0])]
         .map(|(eye, target)| Rig::new(scene(room(), with_fov(camera(eye, target), 90.0), light)))
 }
@@ -38,7 +40,7 @@ fn a_point_light_in_a_box_shows_no_line_in_the_boxs_creases() {
 
 #[test]
 fn a_spot_of_ninety_degrees_casts_over_its_whole_cone() {
-    let bulb = Bulb { position: DVec3::new(0.0, 2.0, 0.0), radius: 0.01, range: 20.0 };
+    let bulb = Bulb { position: DVec3::new(0.0, 2.0, 0.0), radius: 0.01, range: 20.0, ..Bulb::default() };
     let light = Emitter::Spot(Spot { bulb, direction: DVec3::NEG_Y, half_angle: 90.0 }).into();
     for degrees in [0.0, 30.0, 45.0, 60.0, 75.0, 86.0] {
         let (out, down) = f64::to_radians(degrees).sin_cos();
@@ -61,7 +63,9 @@ fn wall_lamp() -> Rig {
         Mesh::block(8.0, 4.0, 0.2).moved(Vec3::Z * -0.1),
         Mesh::block(0.01, 0.01, 0.01).moved([0.0, 1.96, 0.03]),
     ];
-    let light = Emitter::Point(Bulb { position: DVec3::new(0.0, 2.0, 0.01), radius: 0.0, range: 100.0 }).into();
+    let light =
+        Emitter::Point(Bulb { position: DVec3::new(0.0, 2.0, 0.01), radius: 0.0, range: 100.0, ..Bulb::default() })
+            .into();
     Rig::new(scene(shapes, camera([0.0, 3.0, 5.0], [0.0, 1.0, 1.0]), light))
 }
 

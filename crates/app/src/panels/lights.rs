@@ -30,6 +30,7 @@ fn bulb_in_view(camera: &Camera) -> Bulb {
         position: camera.eye.lerp(camera.target, 0.7) + DVec3::Y * 0.15 * scale,
         radius: 0.004 * scale,
         range: 1.5 * scale,
+        unranged: false,
     }
 }
 

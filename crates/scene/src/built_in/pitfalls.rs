@@ -57,6 +57,6 @@ pub fn partition(builder: &mut Builder) {
         Mesh::block(0.7, 0.7, 0.7).turned(Vec3::Y, 30.0).moved([-1.9, 0.0, -0.6]).of(coral),
         Mesh::sphere(0.35, 32).moved([1.2, 0.35, -0.4]).of(amber),
     ]);
-    let bulb = Bulb { position: DVec3::new(-0.4, 0.6, 0.4), range: 12.0, radius: 0.02 };
+    let bulb = Bulb { position: DVec3::new(-0.4, 0.6, 0.4), range: 12.0, radius: 0.02, ..Bulb::default() };
     builder.camera(view([0.7, 4.2, 5.2], [0.2, 0.4, -0.2], 42.0)).light(Emitter::Point(bulb));
 }

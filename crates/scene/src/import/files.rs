@@ -1,10 +1,12 @@
 //! Reads a scene's file and those that it refers to.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
+use indexmap::IndexSet;
 use percent_encoding::percent_decode_str;
 
 use super::Cause;
@@ -15,11 +17,16 @@ use crate::limits;
 pub struct Files<'a> {
     pub folder: &'a Path,
     bytes: Budget,
+    paths: RefCell<IndexSet<PathBuf>>,
 }
 
 impl<'a> Files<'a> {
     pub fn beside(scene: &'a Path) -> Self {
-        Self { folder: scene.parent().unwrap_or(scene), bytes: file_bytes() }
+        Self { folder: scene.parent().unwrap_or(scene), bytes: file_bytes(), paths: RefCell::default() }
+    }
+
+    pub fn into_paths(self) -> Vec<PathBuf> {
+        self.paths.into_inner().into_iter().collect()
     }
 
     pub fn bytes_read(&self) -> u64 {
@@ -32,6 +39,7 @@ impl<'a> Files<'a> {
         if !metadata.is_file() {
             return Err(Cause::NotAFile);
         }
+        self.paths.borrow_mut().insert(path.into());
         self.bytes.spend(metadata.len())?;
         let bytes = std::fs::read(path)?;
         if bytes.starts_with(b"version https://git-lfs") { Err(Cause::LfsPointer) } else { Ok(bytes) }

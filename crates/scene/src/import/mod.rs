@@ -36,5 +36,7 @@ fn read(path: &Path, progress: Progress) -> Result<Scene, Cause> {
     if bytes.is_empty() {
         return Err(Cause::Empty);
     }
-    if extension == "obj" { obj::read(bytes, &files, progress) } else { gltf::read(&bytes, &files, progress) }
+    let scene =
+        if extension == "obj" { obj::read(bytes, &files, progress) } else { gltf::read(&bytes, &files, progress) }?;
+    Ok(Scene { files: files.into_paths(), ..scene })
 }

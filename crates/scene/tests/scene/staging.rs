@@ -24,6 +24,29 @@ fn cameras_look_at_the_scene_along_their_axis() {
 }
 
 #[test]
+fn a_camera_keeps_the_planes_that_make_sense() {
+    for (camera, planes) in [
+        (json!({"orthographic": {"ymag": 3, "znear": 0.05, "zfar": 100}}), (Some(0.05), Some(100.0))),
+        (json!({"orthographic": {"ymag": 3, "znear": 0, "zfar": 2}}), (None, Some(2.0))),
+        (json!({"perspective": {"yfov": 1, "znear": 0.3}}), (Some(0.3), None)),
+        (json!({"perspective": {"yfov": 1, "znear": 0.3, "zfar": 0.2}}), (Some(0.3), None)),
+    ] {
+        let nodes = json!([{"mesh": 0}, {"camera": 0, "translation": [0.2, 0.3, 4]}]);
+        let camera = File::triangle().with_nodes(nodes).with("cameras", json!([camera])).open().first_camera();
+        assert_eq!((camera.near, camera.far), planes);
+        assert!(camera.far.is_none_or(|far| camera.eye.distance(camera.target) < far));
+    }
+}
+
+#[test]
+fn a_lamp_knows_whether_its_file_gave_it_a_range() {
+    let scene =
+        lit_by(&[json!({"type": "point", "range": 7}), json!({"type": "point"}), json!({"type": "spot"})]).open();
+    let unranged: Vec<_> = scene.lights.iter().map(|light| light.emitter.bulb().unwrap().unranged).collect();
+    assert_eq!(unranged, [false, true, true]);
+}
+
+#[test]
 fn lights_keep_their_relative_strength_within_a_kind() {
     let scene = lit_by(&[
         json!({"type": "directional", "intensity": 90_000}),

@@ -138,8 +138,8 @@ objects! {
     struct Sampler { wrap_s: u32, wrap_t: u32 }
 
     struct Camera { perspective: Option<Perspective>, orthographic: Option<Orthographic> }
-    struct Perspective { yfov: f64 }
-    struct Orthographic { ymag: f64 }
+    struct Perspective { yfov: f64, znear: Option<f64>, zfar: Option<f64> }
+    struct Orthographic { ymag: f64, znear: Option<f64>, zfar: Option<f64> }
     struct Lights { lights: Vec<Light> }
     struct Light {
         #[serde(rename = "type")] kind: LightKind,

@@ -53,13 +53,23 @@ fn length(metres: f64) -> f64 {
 }
 
 fn camera(source: &schema::Camera, place: &DAffine3, scene: &Bounds) -> Camera {
-    let lens = match (&source.perspective, &source.orthographic) {
-        (Some(lens), _) => Lens::Perspective(Perspective { fov: lens.yfov.to_degrees().clamp(0.1, 170.0) }),
-        (None, Some(lens)) => Lens::Orthographic(Orthographic { height: length(2.0 * lens.ymag.abs()) }),
-        (None, None) => Camera::default().lens,
+    let (lens, near, far) = match (&source.perspective, &source.orthographic) {
+        (Some(schema::Perspective { yfov, znear, zfar }), _) => {
+            (Lens::Perspective(Perspective { fov: yfov.to_degrees().clamp(0.1, 170.0) }), *znear, *zfar)
+        }
+        (None, Some(schema::Orthographic { ymag, znear, zfar })) => {
+            (Lens::Orthographic(Orthographic { height: length(2.0 * ymag.abs()) }), *znear, *zfar)
+        }
+        (None, None) => (Camera::default().lens, None, None),
     };
+    // Cascades cannot be measured from a near plane of 0, which an orthographic camera may have.
+    let near = near.filter(|&near| near > 0.0).map(length);
+    let far = far.filter(|&far| far > 0.0).map(length).filter(|&far| near.is_none_or(|near| far > near));
     let (eye, forward) = (place.translation, forward(place));
-    Camera { lens, ..Camera::looking(eye, eye + forward * focus_distance(eye, forward, scene)) }
+    // The camera orbits round its target, which should be something that it can see.
+    let focus = focus_distance(eye, forward, scene);
+    let focus = far.filter(|&far| focus >= far).map_or(focus, |far| near.unwrap_or(0.0).midpoint(far));
+    Camera { lens, near, far, ..Camera::looking(eye, eye + forward * focus) }
 }
 
 /// How far it is to the middle of the stretch of the view axis that lies in the scene's box.
@@ -77,8 +87,9 @@ fn emitter(source: &schema::Light, place: &DAffine3, scene: &Bounds) -> Emitter 
     let (position, direction) = (place.translation, forward(place));
     // Light fades towards the end of its range, so that has to lie beyond the farthest corner.
     let reach = || 1.5 * scene.corners().iter().map(|corner| corner.distance(position)).fold(0.0, f64::max);
-    let range = length(source.range.filter(|&range| range > 0.0).unwrap_or_else(reach));
-    let bulb = Bulb { position, range, radius: Bulb::default().radius.min(range / 100.0) };
+    let given = source.range.filter(|&range| range > 0.0);
+    let range = length(given.unwrap_or_else(reach));
+    let bulb = Bulb { position, range, unranged: given.is_none(), radius: Bulb::default().radius.min(range / 100.0) };
     match source.kind {
         LightKind::Directional => Emitter::Sun(Sun { direction, ..Sun::default() }),
         LightKind::Point => Emitter::Point(bulb),
