@@ -1,6 +1,7 @@
 //! End-to-end tests. They draw on this machine's real adapter, and fail if it has none.
 #![cfg(test)]
 
+mod assignments;
 mod causes;
 mod combinations;
 mod custom_filter;

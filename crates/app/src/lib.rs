@@ -52,19 +52,15 @@ pub struct Host {
 
 pub type OpenGpu = Box<dyn Fn() -> shadowlab_renderer::Result<Gpu> + Send>;
 
-/// Opens the window, and returns when it is closed. Without a size, it has the one that it had last time.
-pub fn run(launch: Launch, adapter: Option<String>, size: Option<glam::UVec2>) -> Result<(), String> {
+/// Opens the window, and returns when it is closed.
+pub fn run(launch: Launch, adapter: Option<String>) -> Result<(), String> {
     const NAME: &str = "shadowlab";
     let viewport = egui::ViewportBuilder::default()
         .with_app_id(NAME)
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([900.0, 520.0]);
-    let resize = |size: glam::UVec2| -> eframe::WindowBuilderHook {
-        Box::new(move |window| window.with_inner_size(size.as_vec2().to_array()))
-    };
     // Dithering would make the window's greys differ from those of a saved picture.
-    let mut options =
-        eframe::NativeOptions { viewport, window_builder: size.map(resize), dithering: false, ..Default::default() };
+    let mut options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     // Merely starting GL panics with NVIDIA's driver on an X server that has no GLX, so it is the last resort.
     if let eframe::egui_wgpu::WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup
         && !shadowlab_renderer::gpu::adapters_on(Backends::PRIMARY).is_empty()

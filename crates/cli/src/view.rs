@@ -15,12 +15,12 @@ pub struct ViewArgs {
     /// Settings, by name (see `shadowlab presets`) or from a file
     #[arg(long, value_name = "NAME|FILE.ron")]
     pub preset: Vec<PathBuf>,
-    /// Override one setting (see `shadowlab settings`); repeats
+    /// Override one setting (see `shadowlab settings`), or one of the camera or a light; repeats
     #[arg(long, value_name = "PATH=VALUE", value_parser = assignment)]
     set: Vec<(String, String)>,
-    /// Pixels [default: 1920x1080]
+    /// The frame, in pixels [default: the preset's, or else 1920x1080; the window follows its pane]
     #[arg(long, value_name = "WxH", value_parser = size)]
-    pub size: Option<UVec2>,
+    size: Option<UVec2>,
     /// Where the camera is; +Y is up
     #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
     eye: Option<DVec3>,
@@ -91,13 +91,14 @@ pub fn load_scene(experiment: &Experiment) -> Result<Scene> {
 }
 
 impl ViewArgs {
-    pub fn size(&self) -> UVec2 {
-        self.size.unwrap_or(UVec2::new(1920, 1080))
+    /// The `--set` flags that reach the camera and the lights, or else all the others.
+    fn assignments(&self, needs_scene: bool) -> Vec<(String, String)> {
+        self.set.iter().filter(|(path, _)| Experiment::needs_scene(path) == needs_scene).cloned().collect()
     }
 
     /// A labelled experiment for each preset, or one for the file alone. The camera and sun flags are not yet applied.
     pub fn experiments(&self, file: Option<&Path>) -> Result<Vec<(String, Experiment)>> {
-        shadowlab_renderer::Surface::check_size(self.size())?;
+        self.size.map(shadowlab_renderer::Surface::check_size).transpose()?;
         let opened = file.map(Experiment::opening).transpose()?.unwrap_or_default();
         let presets = self
             .preset
@@ -109,7 +110,8 @@ impl ViewArgs {
             all.push((file.filter(|_| !is_plain).map_or("default".into(), |file| file.display().to_string()), opened));
         }
         for (_, experiment) in &mut all {
-            self.set.iter().try_for_each(|(path, value)| experiment.set(path, value))?;
+            experiment.frame = self.size.or(experiment.frame);
+            self.assignments(false).iter().try_for_each(|(path, value)| experiment.set(path, value))?;
             self.time.iter().try_for_each(|time| experiment.set("time", time))?;
             experiment.settings.check()?;
             experiment.settings.note().inspect(|note| eprintln!("warning: {note}"));
@@ -124,7 +126,7 @@ impl ViewArgs {
         }
     }
 
-    /// Applies the camera and sun flags. What they leave out comes from the experiment, or else the scene.
+    /// Applies the flags that reach the camera and the lights. What they leave out comes from the experiment, or else the scene.
     pub fn aim(&self, experiment: &mut Experiment, scene: &Scene) -> Result<()> {
         let own = Shot::of(scene, UVec2::ONE);
         if self.eye.or(self.target).is_some() || self.fov.or(self.near).or(self.far).is_some() {
@@ -133,12 +135,6 @@ impl ViewArgs {
             (camera.near, camera.far) = (self.near.or(camera.near), self.far.or(camera.far));
             camera.lens = self.fov.map_or(camera.lens, |fov| Lens::Perspective(Perspective { fov }));
             validate(camera)?;
-            if camera.eye == camera.target {
-                return Err(Error::Request("--eye and --target are the same point".into()));
-            }
-            if camera.near.zip(camera.far).is_some_and(|(near, far)| near >= far) {
-                return Err(Error::Request("--far must be beyond --near".into()));
-            }
         }
         if let Some(direction) = self.sun {
             experiment.lights = vec![Sun { direction, ..Sun::default() }.into()];
@@ -151,7 +147,7 @@ impl ViewArgs {
                 }
             }
         }
-        Ok(())
+        experiment.apply(&self.assignments(true), &own)
     }
 
     /// Loads an experiment's scene on to the GPU, and aims the experiment at it.

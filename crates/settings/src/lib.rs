@@ -32,7 +32,7 @@ mod value;
 pub use info::{Info, Scale, Unit};
 pub use path::{Difference, Entry, differences, entries, nearest, set, suggestion, validate};
 pub use shadowlab_settings_derive::settings;
-pub use value::{Choice, Field, MAX_LIST, Setting, Value, parse_vector, read_checked};
+pub use value::{Choice, Field, MAX_LIST, Setting, Value, parse_vector, read_checked, same_name};
 
 /// Why a setting was refused.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

@@ -166,7 +166,7 @@ pub fn parse_vector(text: &str) -> Option<DVec3> {
 }
 
 /// `NormalOffset`, `normal-offset` and `normal_offset` are one name.
-pub(crate) fn same_name(a: &str, b: &str) -> bool {
+pub fn same_name(a: &str, b: &str) -> bool {
     let plain = |name: &str| name.replace(['-', '_'], "").to_lowercase();
     plain(a) == plain(b)
 }

@@ -15,7 +15,7 @@ pub fn render(Subject { file, view }: &Subject, out: &Path, show: Show, light: u
     let entrants = view.experiments(Some(file))?;
     let mut first = entrants[0].1.clone();
     let mut bench = view.workbench(&mut first)?;
-    let mut seen = bench.look(&bench.shot(&first, view.size()))?;
+    let mut seen = bench.look(&bench.shot(&first, first.size()))?;
     let mut pictures = Vec::new();
     for (label, Experiment { settings, .. }) in entrants {
         let experiment = Experiment { settings, ..first.clone() };
@@ -31,7 +31,7 @@ pub fn render(Subject { file, view }: &Subject, out: &Path, show: Show, light: u
 pub fn bench(Subject { file, view }: &Subject, frames: u32, json: bool) -> Result<String> {
     let mut experiment = view.experiment(Some(file))?;
     let mut bench = view.workbench(&mut experiment)?;
-    let shot = bench.shot(&experiment, view.size());
+    let shot = bench.shot(&experiment, experiment.size());
     let mut timing = with_bar("Timing", |progress| {
         bench.time(&shot, &experiment.settings, &experiment.staging.look, frames, progress)
     })?;

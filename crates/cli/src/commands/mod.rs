@@ -49,13 +49,13 @@ fn window(file: Option<&Path>, view: ViewArgs) -> Result<Outcome> {
         source.check_exists().map_err(with_every_name)?;
     }
     let file = file.filter(|file| Experiment::load(file).is_ok_and(|saved| saved == experiment)).map(Into::into);
-    let (size, adapter) = (view.size, view.adapter.clone());
+    let adapter = view.adapter.clone();
     let launch = shadowlab_app::Launch {
         experiment,
         file,
         aim: Some(Box::new(move |experiment, scene| view.aim(experiment, scene))),
     };
-    Ok(Outcome { text: String::new(), failure: shadowlab_app::run(launch, adapter, size).err() })
+    Ok(Outcome { text: String::new(), failure: shadowlab_app::run(launch, adapter).err() })
 }
 
 /// A first word may have been meant as a command or a lesson, as well as a scene.

@@ -20,7 +20,7 @@ fn studying<T>(
 ) -> Result<T> {
     findings.report.iter().try_for_each(|path| check_output(path, "html"))?;
     let mut bench = view.workbench(experiment)?;
-    let mut study = with_bar("Tracing", |progress| Study::new(&mut bench, experiment, view.size(), progress))?;
+    let mut study = with_bar("Tracing", |progress| Study::new(&mut bench, experiment, experiment.size(), progress))?;
     study.frames = findings.frames;
     work(&mut study)
 }

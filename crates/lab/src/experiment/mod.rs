@@ -1,6 +1,8 @@
 //! The document: settings and, if wanted, the scene, camera and lights that they were made for.
 
+mod assign;
 mod built_in;
+mod checks;
 mod file;
 mod motion;
 mod reference_page;
@@ -19,6 +21,7 @@ use shadowlab_scene::{Camera, Edits, Light, Scene};
 use shadowlab_settings::{Setting, Value, settings};
 pub use source::SceneSource;
 
+use self::checks::read_checked;
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -33,18 +36,21 @@ pub struct Experiment {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub versus: Option<Side>,
     pub staging: Staging,
+    /// The game's frame, in pixels. Without one, the window follows its pane.
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read_checked")]
+    pub frame: Option<UVec2>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scene: Option<SceneSource>,
     #[serde(skip_serializing_if = "Edits::is_empty")]
     pub edits: Edits,
     /// Without one, the scene's own.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read_checked")]
     pub camera: Option<Camera>,
     /// Without any, the scene's own.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "read_checked")]
     pub lights: Vec<Light>,
     /// Saved cameras. Comparisons, sweeps and the tuner judge all of them beside the present one.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "read_checked")]
     pub views: Vec<Camera>,
 }
 
@@ -96,20 +102,12 @@ impl Setting for Experiment {
 }
 
 impl Experiment {
-    /// Sets one setting from text, as `--set` does. Naming a filter's file loads it.
-    pub fn set(&mut self, path: &str, text: &str) -> Result<()> {
-        let file = |experiment: &mut Self| experiment.custom_filters().next().map(|custom| custom.file.clone());
-        let (before, engine, root) = (file(self), self.settings.title(), path.trim().split('.').next());
-        let mut axes = self.settings.value().into_fields().into_iter();
-        if axes.any(|axis| !axis.applies && root == Some(axis.info.name)) {
-            return Err(Error::Request(format!(
-                "`{path}` has no effect under the profile of {engine}, whose settings begin with `engine.`; \
-                 `shadowlab settings` lists them"
-            )));
-        }
-        drop(axes);
-        shadowlab_settings::set(self, path, text)?;
-        if before != file(self) { self.reload_filters() } else { Ok(()) }
+    /// The frame that most games are made for.
+    pub const USUAL_FRAME: UVec2 = UVec2::new(1920, 1080);
+
+    /// The pixels that it is drawn at where there is no pane to follow.
+    pub fn size(&self) -> UVec2 {
+        self.frame.unwrap_or(Self::USUAL_FRAME)
     }
 
     /// The user's own filters, on either side.
@@ -135,6 +133,7 @@ impl Experiment {
         Self {
             scene: self.scene.clone().or(preset.scene),
             edits: if preset.edits.is_empty() { self.edits.clone() } else { preset.edits },
+            frame: preset.frame.or(self.frame),
             camera: preset.camera.or(self.camera),
             lights: if preset.lights.is_empty() { self.lights.clone() } else { preset.lights },
             views: if preset.views.is_empty() { self.views.clone() } else { preset.views },
