@@ -1,8 +1,13 @@
 //! The `shadowlab` binary: it opens the window, or runs a command.
 
+// They panic on a closed pipe; `say` does not.
+#![deny(clippy::print_stderr, clippy::print_stdout)]
+
 mod args;
 mod commands;
+mod outputs;
 mod progress;
+mod say;
 mod view;
 
 use std::io::Write;
@@ -35,7 +40,7 @@ fn main() -> ExitCode {
         Err(error) => (Some(error.to_string()), 1),
     };
     failure.map_or(ExitCode::SUCCESS, |message| {
-        eprintln!("error: {message}");
+        say::line(format_args!("error: {message}"));
         code.into()
     })
 }

@@ -9,6 +9,8 @@ use shadowlab_renderer::gpu::Gpu;
 use shadowlab_scene::{Emitter, Lens, Perspective, Scene, Sun};
 use shadowlab_settings::{parse_vector, validate};
 
+use crate::say;
+
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "View")]
 pub struct ViewArgs {
@@ -84,9 +86,7 @@ pub fn positive(text: &str) -> Result<f64, &'static str> {
 
 pub fn load_scene(experiment: &Experiment) -> Result<Scene> {
     let scene = experiment.load_scene()?;
-    for warning in &scene.warnings {
-        eprintln!("warning: {warning}");
-    }
+    scene.warnings.iter().for_each(say::warning);
     Ok(scene)
 }
 
@@ -114,7 +114,7 @@ impl ViewArgs {
             self.assignments(false).iter().try_for_each(|(path, value)| experiment.set(path, value))?;
             self.time.iter().try_for_each(|time| experiment.set("time", time))?;
             experiment.settings.check()?;
-            experiment.settings.note().inspect(|note| eprintln!("warning: {note}"));
+            experiment.settings.note().iter().for_each(say::warning);
         }
         Ok(all)
     }

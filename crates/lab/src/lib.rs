@@ -5,6 +5,7 @@
 
 mod error;
 mod experiment;
+mod inputs;
 pub mod live;
 mod measure;
 mod reference;
@@ -15,6 +16,7 @@ mod workbench;
 
 pub use error::{Error, Progress, Result};
 pub use experiment::*;
+pub use inputs::{FileKind, Inputs, is_same_file};
 pub use measure::{Cause, Inspection, Score, SectionPoint, Standing, Tap, Timing, Truth};
 pub use save::{png_bytes, save_atomically};
 pub use workbench::{Drawn, Show, View, Workbench};

@@ -3,18 +3,19 @@
 use std::path::Path;
 
 use shadowlab_lab::units::{mebibytes, milliseconds};
-use shadowlab_lab::{Experiment, Result, Show, png_bytes, save_atomically};
+use shadowlab_lab::{Experiment, FileKind, Result, Show, png_bytes, save_atomically};
 use shadowlab_renderer::gpu::Clock;
 
-use super::{check_output, to_json};
+use super::to_json;
 use crate::args::Subject;
 use crate::progress::with_bar;
+use crate::say;
 
 pub fn render(Subject { file, view }: &Subject, out: &Path, show: Show, light: usize) -> Result<String> {
-    check_output(out, "png")?;
     let entrants = view.experiments(Some(file))?;
     let mut first = entrants[0].1.clone();
     let mut bench = view.workbench(&mut first)?;
+    view.check_outputs(Some(file), &first, bench.stage().scene(), &[(out, FileKind::Picture)])?;
     let mut seen = bench.look(&bench.shot(&first, first.size()))?;
     let mut pictures = Vec::new();
     for (label, Experiment { settings, .. }) in entrants {
@@ -37,7 +38,7 @@ pub fn bench(Subject { file, view }: &Subject, frames: u32, json: bool) -> Resul
     })?;
     timing.cached_shadow_ms = Some(bench.time_cached(&shot, &experiment.settings, frames.min(9))?);
     if timing.clock == Clock::Cpu {
-        eprintln!("warning: this adapter gives no timestamps, so times are taken on the CPU");
+        say::warning("this adapter gives no timestamps, so times are taken on the CPU");
     }
     if json {
         return to_json(&timing);

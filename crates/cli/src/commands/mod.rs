@@ -8,7 +8,7 @@ use std::path::Path;
 
 use shadowlab_lab::study::{Budget, Goal};
 use shadowlab_lab::units::BYTES_IN_MIB;
-use shadowlab_lab::{Error, Experiment, LESSONS, Result};
+use shadowlab_lab::{Error, Experiment, FileKind, LESSONS, Result};
 use shadowlab_renderer::engines::LightKinds;
 use shadowlab_scene::BUILT_IN;
 use shadowlab_settings::suggestion;
@@ -74,7 +74,7 @@ fn save(file: Option<&Path>, view: &ViewArgs, out: &Path) -> Result<String> {
     let mut experiment = view.experiment(file)?;
     let scene = load_scene(&experiment)?;
     view.aim(&mut experiment, &scene)?;
-    check_output(out, "ron")?;
+    view.check_outputs(file, &experiment, &scene, &[(out, FileKind::Preset)])?;
     experiment.save(out)?;
     Ok(format!("wrote {}\n", out.display()))
 }
@@ -87,18 +87,6 @@ fn export(file: &Path, assignments: &[(String, String)]) -> Result<String> {
     settings.check()?;
     let code = settings.engine.export(if lights.is_empty() { LightKinds::ALL } else { LightKinds::of(&lights) });
     code.ok_or_else(|| Error::file(file, "it uses no engine's profile; start from the preset bevy, threejs or godot"))
-}
-
-/// Refuses, before any work is done, a place that cannot be written, and a name of another kind, which may be a slip
-/// that would overwrite the scene.
-fn check_output(path: &Path, extension: &str) -> Result<()> {
-    if path.extension().is_some_and(|given| !given.eq_ignore_ascii_case(extension)) {
-        return Err(Error::Request(format!("{}: the name should end in .{extension}", path.display())));
-    }
-    match path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
-        Some(_) => Err(Error::file(path, "its folder does not exist")),
-        None => Ok(()),
-    }
 }
 
 fn to_json(value: &impl serde::Serialize) -> Result<String> {

@@ -4,22 +4,24 @@ use std::path::Path;
 
 use shadowlab_lab::study::{Axis, Budget, Study, Trial};
 use shadowlab_lab::units::{mebibytes, milliseconds, percent};
-use shadowlab_lab::{Experiment, Result, Side, save_atomically};
+use shadowlab_lab::{Experiment, FileKind, Result, Side, save_atomically};
 
-use super::{check_output, to_json};
-use crate::Outcome;
+use super::to_json;
 use crate::args::{Findings, Subject};
 use crate::progress::with_bar;
-use crate::view::ViewArgs;
+use crate::{Outcome, say};
 
 fn studying<T>(
-    view: &ViewArgs,
+    Subject { file, view }: &Subject,
     experiment: &mut Experiment,
     findings: &Findings,
+    preset_out: Option<&Path>,
     work: impl FnOnce(&mut Study) -> Result<T>,
 ) -> Result<T> {
-    findings.report.iter().try_for_each(|path| check_output(path, "html"))?;
     let mut bench = view.workbench(experiment)?;
+    let report = findings.report.as_deref().map(|path| (path, FileKind::Report));
+    let outputs: Vec<_> = preset_out.map(|path| (path, FileKind::Preset)).into_iter().chain(report).collect();
+    view.check_outputs(Some(file), experiment, bench.stage().scene(), &outputs)?;
     let mut study = with_bar("Tracing", |progress| Study::new(&mut bench, experiment, experiment.size(), progress))?;
     study.frames = findings.frames;
     work(&mut study)
@@ -28,7 +30,7 @@ fn studying<T>(
 fn write_report(study: &mut Study, findings: &Findings, trials: &[Trial], notes: &[String]) -> Result<()> {
     if let Some(path) = &findings.report {
         save_atomically(path, study.report(trials, notes)?.as_bytes())?;
-        eprintln!("wrote {}", path.display());
+        say::line(format_args!("wrote {}", path.display()));
     }
     Ok(())
 }
@@ -51,7 +53,11 @@ fn listed(trials: &[Trial], findings: &Findings) -> Result<String> {
     if findings.json { to_json(&trials) } else { Ok(table(trials)) }
 }
 
-pub fn compare(Subject { file, view }: &Subject, findings: &Findings, max_error: Option<f64>) -> Result<Outcome> {
+pub fn compare(
+    subject @ Subject { file, view }: &Subject,
+    findings: &Findings,
+    max_error: Option<f64>,
+) -> Result<Outcome> {
     let experiments = view.experiments(Some(file))?;
     let mut first = experiments[0].1.clone();
     let mut entrants: Vec<_> =
@@ -59,7 +65,7 @@ pub fn compare(Subject { file, view }: &Subject, findings: &Findings, max_error:
     if let Some(versus) = first.versus.as_ref().and_then(Side::settings).filter(|_| entrants.len() == 1) {
         entrants = vec![("A".into(), first.settings.clone()), ("B".into(), versus.clone())];
     }
-    let trials = studying(view, &mut first, findings, |study| {
+    let trials = studying(subject, &mut first, findings, None, |study| {
         let trials = with_bar("Comparing", |progress| study.compare(&entrants, progress))?;
         write_report(study, findings, &trials, &[]).map(|()| trials)
     })?;
@@ -74,10 +80,10 @@ pub fn compare(Subject { file, view }: &Subject, findings: &Findings, max_error:
     Ok(Outcome { text: listed(&trials, findings)?, failure })
 }
 
-pub fn sweep(Subject { file, view }: &Subject, axes: &[Axis], findings: &Findings) -> Result<String> {
+pub fn sweep(subject @ Subject { file, view }: &Subject, axes: &[Axis], findings: &Findings) -> Result<String> {
     let mut experiment = view.experiment(Some(file))?;
     let combinations = Axis::combinations(axes, &experiment.settings)?;
-    studying(view, &mut experiment, findings, |study| {
+    studying(subject, &mut experiment, findings, None, |study| {
         let trials = with_bar("Sweeping", |progress| study.sweep(&combinations, progress))?;
         write_report(study, findings, &trials, &[])?;
         listed(&trials, findings)
@@ -85,15 +91,14 @@ pub fn sweep(Subject { file, view }: &Subject, axes: &[Axis], findings: &Finding
 }
 
 pub fn tune(
-    Subject { file, view }: &Subject,
+    subject @ Subject { file, view }: &Subject,
     budget: Budget,
     kept: Vec<String>,
     out: &Path,
     findings: &Findings,
 ) -> Result<Outcome> {
-    check_output(out, "ron")?;
     let mut experiment = view.experiment(Some(file))?;
-    let tuned = studying(view, &mut experiment, findings, |study| {
+    let tuned = studying(subject, &mut experiment, findings, Some(out), |study| {
         study.kept = kept;
         let tuned = with_bar("Tuning", |progress| study.tune(budget, progress))?;
         write_report(study, findings, &tuned.both(), &tuned.summary()).map(|()| tuned)
