@@ -19,4 +19,5 @@ mod soak;
 mod studies;
 mod support;
 mod translation;
+mod versions;
 mod window;

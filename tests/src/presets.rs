@@ -56,7 +56,7 @@ fn a_preset_of_format_version_1_opens_whole() {
     let text = include_str!("../fixtures/version-1.ron");
     let written = read(text).unwrap().to_ron().unwrap();
     let mut lines = written.lines();
-    assert!(text.lines().all(|line| lines.any(|kept| kept == line)), "{written}");
+    assert!(text.replace("version: 1,", "version: 2,").lines().all(|line| lines.any(|kept| kept == line)), "{written}");
 }
 
 #[test]
@@ -87,10 +87,10 @@ fn a_bad_preset_says_where_and_what_to_do() {
         ("(settings: (map: (resolution: 500)))", "`resolution` must be a power of two from 256 to 8192, not 500"),
         ("(lights: [(emitter: Sun(size: NaN))])", "`size` must be a number from 0 to 20, not NaN"),
         (
-            "(settings: (holograms: true), version: 2)",
-            "format version 2, and this shadowlab reads up to 1; update shadowlab",
+            "(settings: (holograms: true), version: 3)",
+            "format version 3, and this shadowlab reads up to 2; update shadowlab",
         ),
-        ("(\n\n  version: 2)", "mine.ron:3:"),
+        ("(\n\n  version: 3)", "mine.ron:3:"),
         (&"(about: [".repeat(10_000), "mine.ron:1:"),
     ] {
         let message = read(text).unwrap_err().to_string();
@@ -112,7 +112,7 @@ fn a_preset_moves_with_its_scene() {
         Experiment::load(&new.join("presets/a.ron")).unwrap().scene,
         Some(SceneSource::File(new.join("art/town.glb")))
     );
-    std::fs::write(new.join("presets/b.ron"), r#"(scene: File("..\\art\\town.glb"))"#).unwrap();
+    std::fs::write(new.join("presets/b.ron"), r#"(version: 2, scene: File("..\\art\\town.glb"))"#).unwrap();
     let [forward, backward] = ["a", "b"].map(|name| Experiment::load(&new.join(format!("presets/{name}.ron"))));
     assert_eq!(forward.unwrap(), backward.unwrap());
 }

@@ -5,40 +5,16 @@ use std::path::{Component, Path, PathBuf};
 
 use ron::error::SpannedError;
 use ron::extensions::Extensions;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use shadowlab_scene::MAX_LIGHTS;
 use shadowlab_settings::suggestion;
 
-use super::{Experiment, SceneSource};
+use super::{Experiment, SceneSource, Version};
 use crate::{Error, Result, save_atomically};
-
-pub const FORMAT_VERSION: u32 = 1;
 
 /// A full preset with 16 lights is about 12 kB.
 const LARGEST_FILE: u64 = 1 << 20;
 const DEEPEST_NESTING: usize = 64;
-
-/// The version of the format. A file that leaves it out is of version 1.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Version;
-
-impl Serialize for Version {
-    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_u32(FORMAT_VERSION)
-    }
-}
-
-impl<'de> Deserialize<'de> for Version {
-    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        match u32::deserialize(from)? {
-            FORMAT_VERSION => Ok(Self),
-            0 => Err(serde::de::Error::custom("format versions start at 1")),
-            newer => Err(serde::de::Error::custom(format!(
-                "this preset is of format version {newer}, and this shadowlab reads up to {FORMAT_VERSION}; update shadowlab"
-            ))),
-        }
-    }
-}
 
 fn options() -> ron::Options {
     let extensions = Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES;
@@ -100,6 +76,7 @@ impl Experiment {
                 options().from_str::<Header>(text).err().filter(|error| matches!(error.code, ron::Error::Message(_)));
             explained(path, newer.unwrap_or(error))
         })?;
+        let experiment = experiment.migrated(|| options().from_str(text)).map_err(|error| explained(path, error))?;
         if experiment.lights.len() > MAX_LIGHTS {
             return Err(Error::file(
                 path,

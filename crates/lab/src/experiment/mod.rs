@@ -7,9 +7,9 @@ mod file;
 mod motion;
 mod reference_page;
 mod source;
+mod version;
 
 pub use built_in::{BuiltInPreset, LESSONS, PRESETS};
-pub use file::{FORMAT_VERSION, Version};
 use glam::UVec2;
 pub use motion::{CameraPath, Motion, SunPath};
 pub use reference_page::settings_reference;
@@ -20,6 +20,7 @@ use shadowlab_renderer::{Fog, Look, Settings, Shot};
 use shadowlab_scene::{Camera, Edits, Light, Scene};
 use shadowlab_settings::{Setting, Value, settings};
 pub use source::SceneSource;
+pub use version::{FORMAT_VERSION, Version};
 
 use self::checks::read_checked;
 use crate::{Error, Result};
@@ -27,6 +28,7 @@ use crate::{Error, Result};
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Experiment {
+    #[serde(default = "Version::when_left_out")]
     pub version: Version,
     /// What it shows, for whoever opens it.
     #[serde(skip_serializing_if = "String::is_empty")]

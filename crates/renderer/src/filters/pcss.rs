@@ -13,7 +13,10 @@ pub struct Pcss {
     /// The taps that are averaged over the penumbra. Too few make it noisy.
     #[setting(default = 16, range = 1..=128)]
     pub taps: u32,
-    /// The largest radius of a penumbra. Maps keep this much margin.
+    /// What becomes of a penumbra that is too wide for the taps.
+    #[setting(default = Penumbras::AnyWidth)]
+    pub penumbras: Penumbras,
+    /// The largest radius over which the taps are spread. Maps keep this much margin.
     #[setting(default = 32.0, range = 1.0..=256.0, scale = Logarithmic, unit = Texels)]
     pub widest: f64,
     /// Takes fewer taps where a pixel is wholly lit or wholly dark, or its penumbra is narrow.
@@ -22,6 +25,14 @@ pub struct Pcss {
     /// Keeps creases lit and the feet of thin walls dark, for two more reads. It acts only with the bias Receiver plane.
     #[setting(default = true, advanced)]
     pub checks_junctions: bool,
+}
+
+#[settings]
+pub enum Penumbras {
+    /// It is read from a pyramid of ever coarser copies of the map, at its true width and with no noise.
+    AnyWidth,
+    /// It is cut off at the widest radius, as in the paper and in most engines. That takes less memory.
+    Capped,
 }
 
 impl Pcss {

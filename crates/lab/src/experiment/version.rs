@@ -1,0 +1,80 @@
+//! The versions of the preset format. A file of an older one is brought up to the present one as it is read, with the
+//! settings that draw what it drew then.
+
+use ron::Value;
+use serde::{Deserialize, Serialize};
+use shadowlab_renderer::Settings;
+use shadowlab_renderer::filters::Filter;
+use shadowlab_renderer::filters::pcss::Penumbras;
+
+use super::{Experiment, Side};
+
+pub const FORMAT_VERSION: u32 = 2;
+
+/// The version of the format. A file that leaves it out is of version 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Version(u32);
+
+impl Version {
+    pub(super) const FIRST: Self = Self(1);
+
+    pub(super) fn when_left_out() -> Self {
+        Self::FIRST
+    }
+}
+
+impl Default for Version {
+    fn default() -> Self {
+        Self(FORMAT_VERSION)
+    }
+}
+
+impl Serialize for Version {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_u32(self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Version {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        match u32::deserialize(from)? {
+            0 => Err(serde::de::Error::custom("format versions start at 1")),
+            known @ ..=FORMAT_VERSION => Ok(Self(known)),
+            newer => Err(serde::de::Error::custom(format!(
+                "this preset is of format version {newer}, and this shadowlab reads up to {FORMAT_VERSION}; update shadowlab"
+            ))),
+        }
+    }
+}
+
+impl Experiment {
+    /// `written` parses the file again with no types, which tells a setting that it names from one that it leaves out.
+    pub(super) fn migrated<E>(mut self, written: impl FnOnce() -> Result<Value, E>) -> Result<Self, E> {
+        if self.version == Version::FIRST {
+            let written = written()?;
+            cap_penumbras(&mut self.settings, field(&written, &["settings"]));
+            if let Some(Side::Settings(side_b)) = &mut self.versus {
+                cap_penumbras(side_b, field(&written, &["versus"]));
+            }
+        }
+        Ok(Self { version: Version::default(), ..self })
+    }
+}
+
+/// In version 1, PCSS has no penumbra wider than `widest`.
+fn cap_penumbras(settings: &mut Settings, written: Option<&Value>) {
+    let is_named = written.and_then(|settings| field(settings, &["filter", "penumbras"])).is_some();
+    if let (Filter::Pcss(pcss), false) = (&mut settings.filter, is_named) {
+        pcss.penumbras = Penumbras::Capped;
+    }
+}
+
+/// The value at the end of a path of field names.
+fn field<'a>(value: &'a Value, path: &[&str]) -> Option<&'a Value> {
+    match (value, path) {
+        (_, []) => Some(value),
+        (Value::Option(Some(inner)), _) => field(inner, path),
+        (Value::Map(fields), [name, rest @ ..]) => field(fields.get(&Value::from(*name))?, rest),
+        _ => None,
+    }
+}
