@@ -21,6 +21,8 @@ struct Instance {
     first_texel: u32,
     size: vec2u,
     wrap: vec2u,
+    // Not zero if its texels are squares, and are not blended.
+    nearest: u32,
 }
 
 struct Vertex {
@@ -75,7 +77,10 @@ fn texel_alpha(instance: Instance, texel: vec2f) -> f32 {
     return f32(alphas[at / 4u] >> (at % 4u * 8u) & 255u) / 255.0;
 }
 
-fn bilinear_alpha(instance: Instance, uv: vec2f) -> f32 {
+fn sampled_alpha(instance: Instance, uv: vec2f) -> f32 {
+    if instance.nearest != 0u {
+        return texel_alpha(instance, floor(uv * vec2f(instance.size)));
+    }
     let place = uv * vec2f(instance.size) - 0.5;
     let low = floor(place);
     let above = vec2(texel_alpha(instance, low), texel_alpha(instance, low + vec2(1.0, 0.0)));
@@ -103,7 +108,7 @@ fn hit_triangle(ray: Ray, triangle: u32, instance: u32, limit: f32) -> f32 {
     }
     if instances[instance].cutoff > 0.0 {
         let cut = instances[instance];
-        let alpha = bilinear_alpha(cut, mat3x2(a.uv, b.uv, c.uv) * weights);
+        let alpha = sampled_alpha(cut, mat3x2(a.uv, b.uv, c.uv) * weights);
         grazed_cut_out |= alpha > 0.02 && alpha < 0.98;
         return select(hit.z, MISS, alpha * dot(vec3(a.alpha, b.alpha, c.alpha), weights) * cut.alpha < cut.cutoff);
     }

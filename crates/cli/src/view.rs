@@ -85,7 +85,10 @@ pub fn positive(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn load_scene(experiment: &Experiment) -> Result<Scene> {
-    let scene = experiment.load_scene()?;
+    let mut scene = experiment.load_scene()?;
+    if scene.seems_z_up {
+        scene.warnings.push("the scene seems to lie on its side, with +Z up; `--set up=z` stands it upright".into());
+    }
     scene.warnings.iter().for_each(say::warning);
     Ok(scene)
 }
@@ -130,8 +133,10 @@ impl ViewArgs {
     pub fn aim(&self, experiment: &mut Experiment, scene: &Scene) -> Result<()> {
         let own = Shot::of(scene, UVec2::ONE);
         if self.eye.or(self.target).is_some() || self.fov.or(self.near).or(self.far).is_some() {
+            let is_own = experiment.camera.is_none();
             let camera = experiment.camera.get_or_insert(own.camera);
             (camera.eye, camera.target) = (self.eye.unwrap_or(camera.eye), self.target.unwrap_or(camera.target));
+            *camera = if is_own { camera.moved_from(&own.camera) } else { *camera };
             (camera.near, camera.far) = (self.near.or(camera.near), self.far.or(camera.far));
             camera.lens = self.fov.map_or(camera.lens, |fov| Lens::Perspective(Perspective { fov }));
             validate(camera)?;

@@ -65,6 +65,15 @@ impl Camera {
         Self::looking(bounds.centre() + DVec3::new(0.5, 0.45, 0.74).normalize() * distance, bounds.centre())
     }
 
+    /// A file's near and far planes suit the place that it gave its camera. Once the camera is moved so far that they
+    /// would clip what it looks at, they become automatic. Planes that are not `own`'s were chosen, and stay.
+    pub fn moved_from(self, own: &Self) -> Self {
+        let distance = self.eye.distance(self.target);
+        let near = self.near.filter(|&near| Some(near) != own.near || near < distance);
+        let far = self.far.filter(|&far| Some(far) != own.far || far > distance);
+        Self { near, far, ..self }
+    }
+
     pub fn forward(&self) -> DVec3 {
         (self.target - self.eye).normalize_or(DVec3::NEG_Z)
     }

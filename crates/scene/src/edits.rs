@@ -49,6 +49,7 @@ impl Edits {
             Up::Z => DAffine3::from_mat3(DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y)),
         };
         transform(&mut scene, &turn);
+        scene.seems_z_up &= self.up == Up::Y;
         // It is chosen now, so that hiding something does not move the view.
         if scene.cameras.is_empty() {
             let subject = scene.subject();

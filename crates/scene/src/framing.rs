@@ -45,18 +45,22 @@ impl Scene {
     /// Whether surfaces that face up, in the lower half of the scene, cover much of its plan.
     pub fn has_floor(&self) -> bool {
         let whole = self.loose_bounds();
-        let samples_each = (FLOOR_SAMPLES / self.instances.len().max(1)).max(4);
-        let floor_area = |Instance { mesh, world_from_mesh }: &Instance| {
+        let highest = whole.centre().y + whole.size().length() / FLATNESS;
+        let is_floor = |(centre, area): &(DVec3, DVec3)| centre.y <= highest && area.y > 0.7 * area.length();
+        let floor: f64 = self.sampled_faces(FLOOR_SAMPLES).filter(is_floor).map(|(_, area)| area.y).sum();
+        floor > 0.4 * whole.size().xz().element_product()
+    }
+
+    /// The centres of about `count` triangles, each with its normal times the area that it stands for.
+    pub(crate) fn sampled_faces(&self, count: usize) -> impl ParallelIterator<Item = (DVec3, DVec3)> {
+        let samples_each = (count / self.instances.len().max(1)).max(4);
+        self.instances.par_iter().flat_map_iter(move |Instance { mesh, world_from_mesh }| {
             let (mesh, handedness) = (&self.meshes[*mesh], world_from_mesh.matrix3.determinant().signum());
             let stride = mesh.triangles().len().div_ceil(samples_each).max(1);
-            let area = |corners: &[u32; 3]| {
+            mesh.triangles().iter().step_by(stride).map(move |corners| {
                 let [a, b, c] = corners.map(|at| world_from_mesh.transform_point3(mesh.positions[at as usize].into()));
-                let is_low = (a.y + b.y + c.y) / 3.0 <= whole.centre().y + whole.size().length() / FLATNESS;
-                let area = handedness * (b - a).cross(c - a) / 2.0;
-                if is_low && area.y > 0.7 * area.length() { area.y } else { 0.0 }
-            };
-            mesh.triangles().iter().step_by(stride).map(area).sum::<f64>() * stride as f64
-        };
-        self.instances.par_iter().map(floor_area).sum::<f64>() > 0.4 * whole.size().xz().element_product()
+                ((a + b + c) / 3.0, handedness * stride as f64 * (b - a).cross(c - a) / 2.0)
+            })
+        })
     }
 }

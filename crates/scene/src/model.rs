@@ -27,6 +27,8 @@ pub struct Scene {
     pub lights: Vec<Light>,
     pub animation: Animation,
     pub counts: FileCounts,
+    /// Whether it looks as if its file has +Z up, and so lies on its side. [`crate::Edits::up`] turns it.
+    pub seems_z_up: bool,
     /// The scene's own file, and then its buffers, material libraries and images. No output may replace one.
     pub files: Vec<PathBuf>,
     /// What was wrong with the file, but did not stop it from opening.
@@ -91,6 +93,16 @@ pub struct Texture {
     /// sRGB colour with straight alpha.
     pub image: RgbaImage,
     pub wrap: [Wrap; 2],
+    /// Whether its texels are squares, as in pixel art, and are not blended.
+    pub nearest: bool,
+    /// Whether it is read from smaller copies at a distance.
+    pub mipmapped: bool,
+}
+
+impl Texture {
+    pub fn new(image: RgbaImage, wrap: Wrap) -> Self {
+        Self { image, wrap: [wrap; 2], nearest: false, mipmapped: true }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -8,7 +8,7 @@ use super::*;
 
 /// A file of one square, as a fan, over a ground, under a sun that is straight overhead. Each list of numbers is an
 /// accessor, after that of the square's corners.
-fn open(mut json: Value, corners: [[f32; 3]; 4], lists: &[(&str, usize, &[f32])], image: &RgbaImage) -> Scene {
+pub fn open(mut json: Value, corners: [[f32; 3]; 4], lists: &[(&str, usize, &[f32])], image: &RgbaImage) -> Scene {
     let ground = [-9.0, 0.0, 9.0, 9.0, 0.0, 9.0, 9.0, 0.0, -9.0, -9.0, 0.0, -9.0];
     let lists = [&[("VEC3", 4, corners.as_flattened())], lists, &[("VEC3", 4, &ground[..])]].concat();
     let (mut bytes, mut accessors) = (Vec::new(), Vec::new());
@@ -34,7 +34,7 @@ fn open(mut json: Value, corners: [[f32; 3]; 4], lists: &[(&str, usize, &[f32])]
     Scene { cameras: vec![camera([0.0, 3.0, 2.5], [0.0; 3])], lights: vec![sun(0.0, 90.0, 0.1)], ..scene }
 }
 
-fn square(x: f32, height: f32) -> [[f32; 3]; 4] {
+pub fn square(x: f32, height: f32) -> [[f32; 3]; 4] {
     [[x - 1.0, height, 1.0], [x + 1.0, height, 1.0], [x + 1.0, height, -1.0], [x - 1.0, height, -1.0]]
 }
 

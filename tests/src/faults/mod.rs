@@ -2,6 +2,7 @@
 
 mod casters;
 mod files;
+mod gltf_features;
 mod lamps;
 mod moments;
 mod receivers;

@@ -4,6 +4,7 @@ mod comforts;
 mod files;
 mod machine;
 mod tasks;
+mod z_up;
 
 use std::path::Path;
 use std::time::{Duration, Instant};

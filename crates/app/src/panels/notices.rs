@@ -42,10 +42,20 @@ fn offer_draft(app: &mut App, ui: &mut Ui) {
 }
 
 fn offer_ground(app: &mut App, ui: &mut Ui) {
-    if !app.viewing.offers_ground || app.loaded.as_ref().is_none_or(|loaded| loaded.has_floor) {
+    let Some(loaded) = app.loaded.as_ref().filter(|_| app.viewing.offers_ground) else { return };
+    let experiment = &mut app.document.experiment;
+    if loaded.scene.seems_z_up && !experiment.edits.ground {
+        let text = "This scene seems to lie on its side: its file has +Z up, as CAD programs write.";
+        match card(ui, text, ui.visuals().strong_text_color(), &["Stand it upright", "Leave it"]) {
+            None => {}
+            Some(0) => (experiment.edits.up, experiment.camera) = (Up::Z, None),
+            Some(_) => app.viewing.offers_ground = false,
+        }
         return;
     }
-    let experiment = &mut app.document.experiment;
+    if loaded.has_floor {
+        return;
+    }
     let (turn, other_up) = match experiment.edits.up {
         Up::Y => ("Turn it: Z is up", Up::Z),
         Up::Z => ("Turn it back", Up::Y),

@@ -74,6 +74,6 @@ pub(super) fn steer(app: &mut App, ui: &Ui, response: &Response, height: f32) {
         (camera.target, app.viewing.pinned) = (pixel.position, None);
     }
     if camera != before {
-        app.document.experiment.camera = Some(camera);
+        app.document.experiment.camera = Some(camera.moved_from(&loaded.own.camera));
     }
 }

@@ -34,6 +34,8 @@ struct Instance {
     first_texel: u32,
     size: UVec2,
     wrap: UVec2,
+    nearest: u32,
+    padding: [u32; 3],
 }
 
 #[repr(C)]
@@ -224,6 +226,8 @@ impl Bvh {
                 first_texel: self.first_texels[material.texture.unwrap_or(scene.textures.len())],
                 size: texture.map_or(UVec2::ONE, |texture| texture.image.dimensions().into()),
                 wrap: texture.map_or(UVec2::ZERO, |texture| texture.wrap.map(wrap).into()),
+                nearest: texture.is_some_and(|texture| texture.nearest).into(),
+                padding: [0; 3],
             };
             Some((Aabb::new((bounds.min - rounding).as_vec3a(), (bounds.max + rounding).as_vec3a()), instance))
         };
@@ -231,7 +235,7 @@ impl Bvh {
         let (mut boxes, mut instances): (Vec<_>, Vec<_>) = casters.filter_map(|(_, caster)| placed(caster)).unzip();
         if boxes.is_empty() {
             // A tree cannot be empty, so it is given one instance that is all holes.
-            let any = stage.instances().iter().find_map(placed);
+            let any = stage.instances().iter().chain(&scene.instances).find_map(placed);
             let (bounds, instance) = any.ok_or(Error::Conflict("the scene has no triangles to trace"))?;
             (boxes, instances) = (vec![bounds], vec![Instance { cutoff: f32::MAX, ..instance }]);
         }

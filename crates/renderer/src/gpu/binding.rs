@@ -108,14 +108,19 @@ impl Gpu {
     }
 
     pub fn linear_sampler(&self, wrap: [wgpu::AddressMode; 2], anisotropy: u16) -> Binding {
+        self.filtering_sampler(FilterMode::Linear, wrap, anisotropy)
+    }
+
+    /// It blends between mipmaps, whatever it does within one.
+    pub fn filtering_sampler(&self, filter: FilterMode, wrap: [wgpu::AddressMode; 2], anisotropy: u16) -> Binding {
         let sampler = self.device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u: wrap[0],
             address_mode_v: wrap[1],
-            mag_filter: FilterMode::Linear,
-            min_filter: FilterMode::Linear,
+            mag_filter: filter,
+            min_filter: filter,
             mipmap_filter: wgpu::MipmapFilterMode::Linear,
             // Mesa's software sampler pays for anisotropy on every sample, and can hang on a very long footprint.
-            anisotropy_clamp: if self.is_software() { 1 } else { anisotropy },
+            anisotropy_clamp: if self.is_software() || filter == FilterMode::Nearest { 1 } else { anisotropy },
             ..Default::default()
         });
         Binding { kind: BindingType::Sampler(SamplerBindingType::Filtering), resource: Resource::Sampler(sampler) }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
-use shadowlab_scene::{Bounds, Deformation, Instance, Scene};
+use shadowlab_scene::{Bounds, Deformation, Scene};
 use wgpu::BufferUsages;
 use wgpu::util::DrawIndexedIndirectArgs;
 
@@ -92,15 +92,17 @@ impl DrawList {
         gpu: &Gpu,
         scene: &Scene,
         sectors: &Sectors,
+        mirrored: &[bool],
         mesh_chunks: &[Vec<Chunk>],
         left_out: &HashSet<usize>,
         paint: impl Fn(usize) -> Paint,
     ) -> Result<Self> {
-        let group_of = |Instance { mesh, world_from_mesh }: &Instance| {
-            (Batch { paint: paint(*mesh), mirrored: world_from_mesh.matrix3.determinant() < 0.0 }, *mesh)
+        let group_of = |instance: usize| {
+            let mesh = scene.instances[instance].mesh;
+            (Batch { paint: paint(mesh), mirrored: mirrored[instance] }, mesh)
         };
         let mut instance_counts = BTreeMap::<_, u32>::new();
-        for instance in &scene.instances {
+        for instance in 0..scene.instances.len() {
             *instance_counts.entry(group_of(instance)).or_default() += 1;
         }
 
@@ -129,9 +131,7 @@ impl DrawList {
         for members in &sectors.members {
             let first = pairs.len() as u32;
             for &instance in members.iter().filter(|&&instance| !left_out.contains(&(instance as usize))) {
-                pairs.extend(
-                    group_chunks[&group_of(&scene.instances[instance as usize])].clone().map(|chunk| [instance, chunk]),
-                );
+                pairs.extend(group_chunks[&group_of(instance as usize)].clone().map(|chunk| [instance, chunk]));
             }
             sector_pairs.push(first..pairs.len() as u32);
         }

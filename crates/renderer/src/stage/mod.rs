@@ -17,7 +17,7 @@ use wgpu::Face;
 use self::deform::Deformer;
 pub(crate) use self::draw_list::CullOptions;
 use self::draw_list::{Culled, DrawList};
-use self::geometry::{Geometry, Streams};
+use self::geometry::{Geometry, MeshChunks, Streams};
 use self::placements::Placements;
 use self::sectors::Sectors;
 pub use self::sectors::{Sector, SectorKind};
@@ -30,6 +30,7 @@ use crate::{Result, Shot};
 pub struct Stage {
     scene: Arc<Scene>,
     geometry: Geometry,
+    chunks: MeshChunks,
     textures: Textures,
     placements: Placements,
     deformer: Deformer,
@@ -46,6 +47,24 @@ pub(crate) enum Casters {
     Moving,
 }
 
+/// For the camera and for the lights. Instances are batched by their winding, so these last until one is mirrored.
+fn draw_lists(
+    gpu: &Gpu,
+    scene: &Scene,
+    sectors: &Sectors,
+    placements: &Placements,
+    chunks: &MeshChunks,
+    textures: &Textures,
+) -> Result<[DrawList; 2]> {
+    let mirrored = &placements.mirrored;
+    let (surface_paint, caster_paint) =
+        (|mesh| textures.surface_paint(scene, mesh), |mesh| textures.caster_paint(scene, mesh));
+    Ok([
+        DrawList::new(gpu, scene, sectors, mirrored, &chunks.surfaces, &Default::default(), surface_paint)?,
+        DrawList::new(gpu, scene, sectors, mirrored, &chunks.casters, &scene.non_casting, caster_paint)?,
+    ])
+}
+
 impl Stage {
     pub fn new(gpu: &Gpu, scene: Arc<Scene>) -> Result<Self> {
         gpu.guard(|| {
@@ -53,13 +72,11 @@ impl Stage {
             let textures = Textures::new(gpu, &scene);
             let placements = Placements::new(gpu, &scene)?;
             let sectors = Sectors::new(&scene, &placements);
+            let [surfaces, casters] = draw_lists(gpu, &scene, &sectors, &placements, &chunks, &textures)?;
             Ok(Self {
-                surfaces: DrawList::new(gpu, &scene, &sectors, &chunks.surfaces, &Default::default(), |mesh| {
-                    textures.surface_paint(&scene, mesh)
-                })?,
-                casters: DrawList::new(gpu, &scene, &sectors, &chunks.casters, &scene.non_casting, |mesh| {
-                    textures.caster_paint(&scene, mesh)
-                })?,
+                surfaces,
+                casters,
+                chunks,
                 deformer: Deformer::new(gpu, &scene)?,
                 time: None,
                 geometry,
@@ -105,6 +122,13 @@ impl Stage {
         if self.time.replace(shot.time) != Some(shot.time) {
             let pose = self.scene.animation.pose(shot.time);
             self.placements.apply(gpu, &self.scene, &pose);
+            // Only a list that was already at the GPU's limit could fail to be made again, and then the old one serves.
+            if self.placements.follow_mirrors(&pose)
+                && let Ok(lists) =
+                    draw_lists(gpu, &self.scene, &self.sectors, &self.placements, &self.chunks, &self.textures)
+            {
+                [self.surfaces, self.casters] = lists;
+            }
             for deformation in &pose.deformed {
                 self.deformer.run(commands, &self.geometry, deformation);
                 self.surfaces.set_bounds(gpu, deformation);

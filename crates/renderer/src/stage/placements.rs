@@ -1,9 +1,11 @@
 //! Where each instance is. The GPU gets it relative to an origin near the camera, worked out in `f64`.
 
+use std::collections::HashMap;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DVec3, Vec4};
 use rayon::prelude::*;
-use shadowlab_scene::{Bounds, Instance, Mesh, Pose, Scene};
+use shadowlab_scene::{Bounds, Deformation, Instance, Mesh, Pose, Scene};
 
 use crate::Result;
 use crate::gpu::{Buffer, Gpu};
@@ -12,6 +14,10 @@ pub struct Placements {
     pub buffer: Buffer,
     pub instances: Vec<Instance>,
     pub mesh_bounds: Vec<Bounds>,
+    /// Whether each instance's triangles are wound the other way, as it is posed.
+    pub mirrored: Vec<bool>,
+    /// The one instance of each mesh that has a skin.
+    skinned: HashMap<usize, usize>,
     origin: DVec3,
 }
 
@@ -40,9 +46,16 @@ impl Placement {
     }
 }
 
+fn is_mirrored(instance: &Instance) -> bool {
+    instance.world_from_mesh.matrix3.determinant() < 0.0
+}
+
 impl Placements {
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+        let meshes = scene.instances.iter().map(|instance| instance.mesh);
         Ok(Self {
+            mirrored: scene.instances.iter().map(is_mirrored).collect(),
+            skinned: meshes.zip(0..).filter(|&(mesh, _)| !scene.meshes[mesh].skin.is_empty()).collect(),
             buffer: gpu.storage("instances", &Placement::all(scene, &scene.instances, DVec3::ZERO))?,
             instances: scene.instances.clone(),
             mesh_bounds: scene.meshes.par_iter().map(Mesh::bounds).collect(),
@@ -86,5 +99,21 @@ impl Placements {
         for deformation in &pose.deformed {
             self.mesh_bounds[deformation.mesh] = deformation.bounds;
         }
+    }
+
+    /// Follows a pose that has been applied, and says whether any instance has turned inside out.
+    pub fn follow_mirrors(&mut self, pose: &Pose) -> bool {
+        let mut by_skin: HashMap<_, _> = pose.moved.iter().map(|&(instance, _)| (instance, false)).collect();
+        for Deformation { mesh, joints, .. } in &pose.deformed {
+            // A character that is mirrored to face the other way takes its joints with it.
+            let mirrored_joints = joints.iter().filter(|joint| joint.determinant() < 0.0).count();
+            by_skin.extend(self.skinned.get(mesh).map(|&instance| (instance, 2 * mirrored_joints > joints.len())));
+        }
+        let mut has_changed = false;
+        for (instance, by_skin) in by_skin {
+            let mirrored = is_mirrored(&self.instances[instance]) != by_skin;
+            has_changed |= std::mem::replace(&mut self.mirrored[instance], mirrored) != mirrored;
+        }
+        has_changed
     }
 }

@@ -4,7 +4,7 @@ use glam::{U8Vec4, UVec2, UVec4};
 use image::RgbaImage;
 use rayon::prelude::*;
 use shadowlab_scene::{Mesh, Scene, Wrap};
-use wgpu::{AddressMode, TextureUsages};
+use wgpu::{AddressMode, FilterMode, TextureUsages};
 
 use crate::gpu::{Binding, Gpu, Texture, TextureSpec};
 
@@ -47,11 +47,13 @@ fn halved(image: &RgbaImage) -> RgbaImage {
     })
 }
 
-fn upload(gpu: &Gpu, image: &RgbaImage, wrap: [Wrap; 2]) -> [Binding; 2] {
+fn upload(gpu: &Gpu, source: &shadowlab_scene::Texture) -> [Binding; 2] {
+    let image = &source.image;
     let smaller = |image: &RgbaImage| (image.width().max(image.height()) > 1).then(|| halved(image));
     let mipmaps: Vec<_> = std::iter::successors(smaller(image), smaller).collect();
     let fits = |level: &&RgbaImage| gpu.check_side("", level.width().max(level.height())).is_ok();
-    let levels: Vec<_> = std::iter::once(image).chain(&mipmaps).filter(fits).collect();
+    let most_levels = if source.mipmapped { usize::MAX } else { 1 };
+    let levels: Vec<_> = std::iter::once(image).chain(&mipmaps).filter(fits).take(most_levels).collect();
     let spec = TextureSpec {
         usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
         mips: levels.len() as u32,
@@ -67,18 +69,22 @@ fn upload(gpu: &Gpu, image: &RgbaImage, wrap: [Wrap; 2]) -> [Binding; 2] {
         );
     }
     gpu.flush();
-    let wrap = wrap.map(|wrap| match wrap {
+    let wrap = source.wrap.map(|wrap| match wrap {
         Wrap::Repeat => AddressMode::Repeat,
         Wrap::Mirror => AddressMode::MirrorRepeat,
         Wrap::Clamp => AddressMode::ClampToEdge,
     });
-    [texture.filtered(), gpu.linear_sampler(wrap, 8)]
+    let filter = if source.nearest { FilterMode::Nearest } else { FilterMode::Linear };
+    [texture.filtered(), gpu.filtering_sampler(filter, wrap, 8)]
 }
 
 impl Textures {
     pub fn new(gpu: &Gpu, scene: &Scene) -> Self {
-        let mut all: Vec<_> = scene.textures.iter().map(|texture| upload(gpu, &texture.image, texture.wrap)).collect();
-        all.push(upload(gpu, &RgbaImage::from_pixel(1, 1, [255; 4].into()), [Wrap::Repeat; 2]));
+        let mut all: Vec<_> = scene.textures.iter().map(|texture| upload(gpu, texture)).collect();
+        all.push(upload(
+            gpu,
+            &shadowlab_scene::Texture::new(RgbaImage::from_pixel(1, 1, [255; 4].into()), Wrap::Repeat),
+        ));
         Self { all, holes: scene.meshes.par_iter().map(|mesh| has_holes(scene, mesh)).collect() }
     }
 

@@ -10,7 +10,7 @@ use glam::{DAffine3, Mat4, Vec3};
 
 pub(crate) use curve::{Curve, Interpolation, Key};
 pub(crate) use deformer::Deformer;
-pub(crate) use rig::{Anchor, Bone, Rig};
+pub(crate) use rig::{Anchor, Bone, Rig, Visibility};
 
 use crate::{Bounds, Mesh};
 
@@ -27,6 +27,7 @@ pub struct Animation {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Pose {
     /// The index and `world_from_mesh` of each instance that moves. They are the same instances at every time.
+    /// One that is hidden for the moment is scaled to nothing.
     pub moved: Vec<(usize, DAffine3)>,
     /// Every mesh that [deforms](Mesh::deforms), at every time.
     pub deformed: Vec<Deformation>,

@@ -2,7 +2,7 @@
 
 use std::ops::Mul;
 
-use glam::{DAffine3, DQuat, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use super::{Curve, Deformer, Pose};
 
@@ -10,7 +10,9 @@ use super::{Curve, Deformer, Pose};
 pub struct Rig {
     /// Parents come first.
     bones: Vec<(Anchor, Bone)>,
-    movers: Vec<(usize, Anchor)>,
+    /// Each shows things while its curve is not zero, and its parent shows them too. Parents come first.
+    switches: Vec<(Visibility, Curve<f64>)>,
+    movers: Vec<(usize, Anchor, Visibility)>,
     deformers: Vec<Deformer>,
 }
 
@@ -29,7 +31,42 @@ pub struct Anchor {
     offset: DAffine3,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Visibility {
+    Always,
+    Never,
+    /// By one of a rig's switches.
+    Switched(usize),
+}
+
+impl Visibility {
+    pub fn is_on(self, switches: &[bool]) -> bool {
+        match self {
+            Self::Always => true,
+            Self::Never => false,
+            Self::Switched(switch) => switches[switch],
+        }
+    }
+}
+
 impl Rig {
+    pub fn add_switch(&mut self, parent: Visibility, curve: Curve<f64>) -> Visibility {
+        if parent == Visibility::Never {
+            return parent;
+        }
+        self.switches.push((parent, curve));
+        Visibility::Switched(self.switches.len() - 1)
+    }
+
+    /// Whether each switch is on.
+    pub fn switches_at(&self, seconds: f64) -> Vec<bool> {
+        let mut states = Vec::with_capacity(self.switches.len());
+        for (parent, curve) in &self.switches {
+            states.push(parent.is_on(&states) && curve.at(seconds) != 0.0);
+        }
+        states
+    }
+
     pub fn add_bone(&mut self, parent: Anchor, bone: Bone) -> Anchor {
         self.bones.push((parent, bone));
         Anchor { bone: Some(self.bones.len() - 1), ..Anchor::WORLD }
@@ -37,8 +74,12 @@ impl Rig {
 
     /// Makes an instance follow an anchor, if that moves.
     pub fn attach(&mut self, instance: usize, anchor: Anchor) {
-        if anchor.bone.is_some() {
-            self.movers.push((instance, anchor));
+        self.attach_switched(instance, anchor, Visibility::Always);
+    }
+
+    pub fn attach_switched(&mut self, instance: usize, anchor: Anchor, visibility: Visibility) {
+        if anchor.moves() || visibility != Visibility::Always {
+            self.movers.push((instance, anchor, visibility));
         }
     }
 
@@ -54,7 +95,8 @@ impl Rig {
             .bones
             .iter()
             .flat_map(|(_, bone)| [bone.translation.period(), bone.rotation.period(), bone.scale.period()]);
-        bones.chain(self.deformers.iter().flat_map(Deformer::periods)).fold(0.0, f64::max)
+        let switches = self.switches.iter().map(|(_, curve)| curve.period());
+        bones.chain(switches).chain(self.deformers.iter().flat_map(Deformer::periods)).fold(0.0, f64::max)
     }
 
     pub(super) fn pose(&self, seconds: f64) -> Pose {
@@ -62,12 +104,13 @@ impl Rig {
         for (parent, bone) in &self.bones {
             world_from_bone.push(parent.in_world(&world_from_bone) * bone.at(seconds));
         }
+        let switches = self.switches_at(seconds);
+        let placed = |&(instance, anchor, visibility): &(usize, Anchor, Visibility)| {
+            let shown = anchor.in_world(&world_from_bone);
+            (instance, if visibility.is_on(&switches) { shown } else { DAffine3 { matrix3: DMat3::ZERO, ..shown } })
+        };
         Pose {
-            moved: self
-                .movers
-                .iter()
-                .map(|(instance, anchor)| (*instance, anchor.in_world(&world_from_bone)))
-                .collect(),
+            moved: self.movers.iter().map(placed).collect(),
             deformed: self.deformers.iter().map(|deformer| deformer.pose(&world_from_bone, seconds)).collect(),
         }
     }
@@ -90,6 +133,10 @@ impl Bone {
 
 impl Anchor {
     pub const WORLD: Self = Self { bone: None, offset: DAffine3::IDENTITY };
+
+    pub fn moves(&self) -> bool {
+        self.bone.is_some()
+    }
 
     pub(super) fn in_world(&self, world_from_bone: &[DAffine3]) -> DAffine3 {
         self.bone.map_or(self.offset, |bone| world_from_bone[bone] * self.offset)

@@ -56,7 +56,7 @@ impl Builder {
     }
 
     pub fn texture(&mut self, image: RgbaImage, wrap: Wrap) -> usize {
-        self.scene.textures.push(Texture { image, wrap: [wrap; 2] });
+        self.scene.textures.push(Texture::new(image, wrap));
         self.scene.textures.len() - 1
     }
 

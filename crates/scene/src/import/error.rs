@@ -19,8 +19,10 @@ pub enum Cause {
     Empty,
     #[error("it is a Git LFS pointer, not the data; run `git lfs pull`")]
     LfsPointer,
-    #[error("it is a URL, and those are never fetched")]
+    #[error("it is a URL, which is never fetched, and no file of that name is beside the scene")]
     Url,
+    #[error("it is a network path, which is never fetched, and no file of that name is beside the scene")]
+    NetworkPath,
     #[error("it is not a glTF, GLB or OBJ file")]
     UnknownFormat,
     #[error("{format} files are not read; {advice}")]
@@ -47,6 +49,8 @@ pub enum Cause {
     UnknownImage,
     #[error("it has no triangles")]
     NoTriangles,
+    #[error("all of its meshes are hidden by `KHR_node_visibility`")]
+    AllInvisible,
     #[error("{0}")]
     Malformed(String),
     /// The cause lies in a buffer or image that the file refers to.
@@ -63,4 +67,13 @@ impl Cause {
 /// The item that an index in the file refers to.
 pub(super) fn item<'a, T>(what: &'static str, items: &'a [T], index: usize) -> Result<&'a T, Cause> {
     items.get(index).ok_or(Cause::OutOfRange { what, index, count: items.len() })
+}
+
+/// Names for a message: the first few, and how many others there are.
+pub(super) fn abridged(mut names: Vec<String>) -> String {
+    const MOST: usize = 8;
+    let others = names.len().saturating_sub(MOST);
+    names.truncate(MOST);
+    names.extend((others > 0).then(|| format!("and {others} more")));
+    names.join(", ")
 }

@@ -1,23 +1,24 @@
 //! Reads a scene's file and those that it refers to.
 
-use std::borrow::Cow;
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 use percent_encoding::percent_decode_str;
 
 use super::Cause;
-use super::budget::{Budget, check_room};
-use super::locate::locate;
+use super::budget::Budget;
+use super::locate::{locate, percent_decoded};
+use super::text::legible;
 use crate::limits;
 
 pub struct Files<'a> {
     pub folder: &'a Path,
     bytes: Budget,
-    paths: RefCell<IndexSet<PathBuf>>,
+    /// The scene's own file comes first. Each is true once it has been read.
+    paths: RefCell<IndexMap<PathBuf, bool>>,
 }
 
 impl<'a> Files<'a> {
@@ -26,7 +27,37 @@ impl<'a> Files<'a> {
     }
 
     pub fn into_paths(self) -> Vec<PathBuf> {
-        self.paths.into_inner().into_iter().collect()
+        self.paths.into_inner().into_keys().collect()
+    }
+
+    /// Lists a file that belongs to the scene, though it may not be needed.
+    pub fn list(&self, found: Result<PathBuf, Cause>) {
+        if let Some(path) = found.ok().filter(|path| path.is_file()) {
+            self.paths.borrow_mut().entry(path).or_default();
+        }
+    }
+
+    /// Names what was read from outside the scene's folder. A scene from someone else could otherwise put a private
+    /// picture into a report unnoticed.
+    pub fn warnings(&self) -> Vec<String> {
+        let Ok(folder) = self.folder.join(".").canonicalize() else { return Vec::new() };
+        let paths = self.paths.borrow();
+        let read = paths.iter().skip(1).filter(|(_, is_read)| **is_read).map(|(path, _)| path);
+        let warning = |path: &PathBuf| {
+            let real = path.canonicalize().ok().filter(|real| !real.starts_with(&folder))?;
+            Some(format!("{:?} was read from outside the scene's folder: {real:?}", self.name_of(path)))
+        };
+        read.filter_map(warning).collect()
+    }
+
+    /// What to call a file in a message.
+    pub fn name_of(&self, path: &Path) -> String {
+        path.strip_prefix(self.folder).unwrap_or(path).to_string_lossy().into_owned()
+    }
+
+    /// A file that is named from some folder. Files that were sent together are often all beside the scene.
+    pub fn find(&self, folder: &Path, name: &str) -> Result<PathBuf, Cause> {
+        or_else_existing(locate(folder, name), || (folder != self.folder).then(|| locate(self.folder, name).ok())?)
     }
 
     pub fn bytes_read(&self) -> u64 {
@@ -39,9 +70,9 @@ impl<'a> Files<'a> {
         if !metadata.is_file() {
             return Err(Cause::NotAFile);
         }
-        self.paths.borrow_mut().insert(path.into());
         self.bytes.spend(metadata.len())?;
         let bytes = std::fs::read(path)?;
+        self.paths.borrow_mut().insert(path.into(), true);
         if bytes.starts_with(b"version https://git-lfs") { Err(Cause::LfsPointer) } else { Ok(bytes) }
     }
 
@@ -59,8 +90,18 @@ impl<'a> Files<'a> {
         file_bytes().spend(sizes.fold(self.bytes_read(), u64::saturating_add))
     }
 
-    fn path_of(&self, uri: &str) -> Result<PathBuf, Cause> {
-        locate(self.folder, &percent_decode_str(uri).decode_utf8_lossy())
+    /// Not every exporter encodes its names, so a `%20` may be part of one.
+    pub fn path_of(&self, uri: &str) -> Result<PathBuf, Cause> {
+        let decoded = percent_decoded(uri);
+        or_else_existing(locate(self.folder, &decoded), || (decoded != uri).then(|| locate(self.folder, uri).ok())?)
+    }
+}
+
+/// The first place, unless only the second has a file.
+fn or_else_existing(first: Result<PathBuf, Cause>, second: impl Fn() -> Option<PathBuf>) -> Result<PathBuf, Cause> {
+    match first {
+        Ok(path) if path.is_file() => Ok(path),
+        missing => second().filter(|path| path.is_file()).map_or(missing, Ok),
     }
 }
 
@@ -68,17 +109,10 @@ fn file_bytes() -> Budget {
     Budget::new("bytes of files", limits::FILE_BYTES)
 }
 
-/// UTF-8, or what a byte-order mark says. Some exporters write names in a legacy encoding, which must not stop a file.
-pub fn text(bytes: &[u8]) -> Result<Cow<'_, str>, Cause> {
-    // A byte that is not UTF-8 becomes three.
-    check_room(3 * bytes.len() as u64)?;
-    Ok(encoding_rs::UTF_8.decode(bytes).0)
-}
-
 /// What to call a buffer or an image in a message.
 pub fn describe(what: &str, index: usize, name: Option<&str>) -> String {
     match name.filter(|name| !name.starts_with("data:")) {
-        Some(name) => format!("{what} {:?}", percent_decode_str(name).decode_utf8_lossy()),
+        Some(name) => format!("{what} {:?}", legible(&percent_decoded(name))),
         None => format!("{what} {index}"),
     }
 }

@@ -1,36 +1,56 @@
 //! Finds a file by a name that was written on its author's machine.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use percent_encoding::percent_decode_str;
+
 use super::Cause;
+use super::text::{file_name, keeping_bytes};
 
 /// How many parts from the end of a path are tried under the folder.
 const LONGEST_TAIL: usize = 4;
 
 /// If it is not at its path, the end of that path may lead to it from `folder`, and its letters may differ in case.
+/// A URL or a network path is only ever looked for in that way.
 pub fn locate(folder: &Path, name: &str) -> Result<PathBuf, Cause> {
     let name = name.replace('\\', "/");
-    // Windows would take two slashes as a network share.
-    if name.contains("://") || name.starts_with("//") {
-        return Err(Cause::Url);
+    if is_url(&name) {
+        let path = name.split(['?', '#']).next().unwrap_or_default();
+        return by_tail(folder, &percent_decoded(path)).or_else(|| by_tail(folder, &name)).ok_or(Cause::Url);
     }
-    let named = folder.join(&name);
-    if named.exists() {
-        return Ok(named);
+    // Merely asking whether one exists makes Windows log in to its host. Blender starts a relative path so, too.
+    if name.starts_with("//") || name.starts_with("/??/") {
+        return by_tail(folder, &name).ok_or(Cause::NetworkPath);
     }
-    let parts: Vec<_> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    let named = folder.join(file_name(&name));
+    Ok(if named.is_file() { named } else { by_tail(folder, &name).unwrap_or(named) })
+}
+
+pub fn percent_decoded(uri: &str) -> String {
+    keeping_bytes(&percent_decode_str(uri).collect::<Vec<_>>()).into_owned()
+}
+
+/// A scheme of one letter is a Windows drive.
+fn is_url(name: &str) -> bool {
+    name.split_once(":/").is_some_and(|(scheme, _)| scheme.len() > 1 && !scheme.contains('/'))
+}
+
+fn by_tail(folder: &Path, name: &str) -> Option<PathBuf> {
+    // Joining a drive to the folder would replace the folder.
+    let after_drive = name.rsplit(':').next().unwrap_or_default();
+    let parts: Vec<_> = after_drive.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
     let follow = |start| parts[start..].iter().try_fold(folder.to_owned(), |folder, part| child(&folder, part));
-    let mut found = (parts.len().saturating_sub(LONGEST_TAIL)..parts.len()).filter_map(follow);
-    Ok(found.find(|path| path.is_file()).unwrap_or(named))
+    (parts.len().saturating_sub(LONGEST_TAIL)..parts.len()).filter_map(follow).find(|path| path.is_file())
 }
 
 fn child(folder: &Path, name: &str) -> Option<PathBuf> {
-    let exact = folder.join(name);
+    let exact = folder.join(file_name(name));
     if exact.exists() {
         return Some(exact);
     }
     // The folder of a bare file name is the empty path, which cannot be listed.
     let names = folder.join(".").read_dir().ok()?.flatten().map(|entry| entry.file_name());
-    names.filter(|found| found.eq_ignore_ascii_case(OsStr::new(name))).min().map(|found| folder.join(found))
+    let wanted = name.to_lowercase();
+    let alike = names.filter(|found| keeping_bytes(found.as_encoded_bytes()).to_lowercase() == wanted);
+    alike.min().map(|found| folder.join(found))
 }

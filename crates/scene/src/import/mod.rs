@@ -9,11 +9,14 @@ mod images;
 mod ktx2;
 mod locate;
 mod obj;
+mod text;
+mod up_axis;
 
 use std::path::Path;
 
 pub use error::{Cause, Error};
 use files::Files;
+use up_axis::{UpAxis, seems_z_up};
 
 use crate::Scene;
 
@@ -36,7 +39,11 @@ fn read(path: &Path, progress: Progress) -> Result<Scene, Cause> {
     if bytes.is_empty() {
         return Err(Cause::Empty);
     }
-    let scene =
-        if extension == "obj" { obj::read(bytes, &files, progress) } else { gltf::read(&bytes, &files, progress) }?;
+    let (mut scene, up) = match extension.as_str() {
+        "obj" => (obj::read(bytes, &files, progress)?, UpAxis::Unstated),
+        _ => (gltf::read(&bytes, &files, progress)?, UpAxis::Defined),
+    };
+    scene.seems_z_up = seems_z_up(&scene, up);
+    scene.warnings.extend(files.warnings());
     Ok(Scene { files: files.into_paths(), ..scene })
 }

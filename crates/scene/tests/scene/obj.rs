@@ -8,15 +8,15 @@ use crate::checks::{assert_near, assert_valid};
 use crate::errors::assert_refused;
 use crate::file::{open_among, picture};
 
-const CORNERS: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
+pub const CORNERS: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
 
-fn open(obj: &str, others: &[(&str, &[u8])]) -> Scene {
+pub fn open(obj: &str, others: &[(&str, &[u8])]) -> Scene {
     let scene = open_among(&[&[("a.OBJ", obj.as_bytes())], others].concat()).unwrap();
     assert_valid(&scene);
     scene
 }
 
-fn with_material(statements: &str, images: &[(&str, &[u8])]) -> Scene {
+pub fn with_material(statements: &str, images: &[(&str, &[u8])]) -> Scene {
     let library = format!("newmtl leaf\n{statements}");
     let obj = format!("mtllib a.mtl\n{CORNERS}vt 0.25 0.25\nusemtl leaf\nf 1/1 2/1 3/1");
     open(&obj, &[&[("a.mtl", library.as_bytes())], images].concat())

@@ -1,5 +1,6 @@
+use glam::DVec3;
 use serde_json::{Value, json};
-use shadowlab_scene::{Emitter, Lens, MAX_LIGHTS, Orthographic, Perspective};
+use shadowlab_scene::{Camera, Emitter, Lens, MAX_LIGHTS, Orthographic, Perspective};
 
 use crate::checks::assert_near;
 use crate::file::File;
@@ -35,6 +36,8 @@ fn a_camera_keeps_the_planes_that_make_sense() {
         let camera = File::triangle().with_nodes(nodes).with("cameras", json!([camera])).open().first_camera();
         assert_eq!((camera.near, camera.far), planes);
         assert!(camera.far.is_none_or(|far| camera.eye.distance(camera.target) < far));
+        let backed_away = Camera { eye: camera.eye + 500.0 * DVec3::Z, ..camera }.moved_from(&camera);
+        assert_eq!((camera.moved_from(&camera), backed_away.near, backed_away.far), (camera, camera.near, None));
     }
 }
 

@@ -4,18 +4,23 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
+use indexmap::IndexSet;
 
 use super::document::Document;
-use super::schema::{self, Clip, ClipSampler, Property};
+use super::schema::{self, Clip, ClipSampler};
+use super::targets::Driven;
 use crate::animation::{Bone, Curve, Key};
 use crate::import::Cause;
-use crate::import::error::item;
+use crate::import::error::{abridged, item};
 
 /// What the clips do, by node.
 #[derive(Default)]
 pub struct Motions {
     pub bones: HashMap<usize, Bone>,
-    pub weights: HashMap<usize, Vec<Curve<f64>>>,
+    /// By node, and then by morph.
+    pub weights: HashMap<usize, HashMap<usize, Curve<f64>>>,
+    /// A node is visible while its curve is not zero.
+    pub visibility: HashMap<usize, Curve<f64>>,
 }
 
 impl Motions {
@@ -27,21 +32,23 @@ impl Motions {
                 continue;
             }
             match Self::of_clip(document, clip) {
-                Ok(Self { bones, weights }) => {
+                Ok(Self { bones, weights, visibility }) => {
                     all.bones.extend(bones);
                     all.weights.extend(weights);
+                    all.visibility.extend(visibility);
                 }
                 Err(cause) => warnings.push(format!("animation {index} is left out: {cause}")),
             }
         }
+        warnings.extend(unread_pointers(&document.root));
         all
     }
 
     fn drives(&self, target: &schema::Target) -> bool {
-        target.node.is_some_and(|node| match target.path {
-            Property::Translation | Property::Rotation | Property::Scale => self.bones.contains_key(&node),
-            Property::Weights => self.weights.contains_key(&node),
-            Property::Other => false,
+        target.driven().is_some_and(|(node, driven)| match driven {
+            Driven::Translation | Driven::Rotation | Driven::Scale => self.bones.contains_key(&node),
+            Driven::Weights | Driven::Weight(_) => self.weights.contains_key(&node),
+            Driven::Visibility => self.visibility.contains_key(&node),
         })
     }
 
@@ -53,21 +60,32 @@ impl Motions {
         let period = times.values().filter_map(|times| times.last().copied()).fold(0.0, f64::max);
         let mut motions = Self::default();
         for channel in &clip.channels {
-            let Some(index) = channel.target.node else { continue };
+            let Some((index, driven)) = channel.target.driven() else { continue };
             let node = item("node", &document.root.nodes, index)?;
             let sampler = item("animation sampler", &clip.samplers, channel.sampler)?;
             let keys = Keys { document, sampler, times: &times[&sampler.input], period };
             let bone = motions.bones.entry(index);
-            match channel.target.path {
-                Property::Translation => bone.or_insert_with(|| node.bone()).translation = keys.curve(DVec3::from)?,
-                Property::Rotation => bone.or_insert_with(|| node.bone()).rotation = keys.curve(DQuat::from_array)?,
-                Property::Scale => bone.or_insert_with(|| node.bone()).scale = keys.curve(DVec3::from)?,
-                Property::Weights => _ = motions.weights.insert(index, keys.weights()?),
-                Property::Other => {}
+            match driven {
+                Driven::Translation => bone.or_insert_with(|| node.bone()).translation = keys.curve(DVec3::from)?,
+                Driven::Rotation => bone.or_insert_with(|| node.bone()).rotation = keys.curve(DQuat::from_array)?,
+                Driven::Scale => bone.or_insert_with(|| node.bone()).scale = keys.curve(DVec3::from)?,
+                Driven::Weights => motions.weights.entry(index).or_default().extend((0..).zip(keys.weights()?)),
+                Driven::Weight(morph) => {
+                    _ = motions.weights.entry(index).or_default().insert(morph, keys.curve(|[weight]| weight)?)
+                }
+                Driven::Visibility => _ = motions.visibility.insert(index, keys.curve(|[flag]| flag)?),
             }
         }
         Ok(motions)
     }
+}
+
+fn unread_pointers(root: &schema::Root) -> Option<String> {
+    let targets = root.animations.iter().flat_map(|clip| &clip.channels).map(|channel| &channel.target);
+    let unread: IndexSet<_> =
+        targets.filter(|target| target.driven().is_none()).filter_map(|target| target.pointer()).collect();
+    let names = abridged(unread.iter().map(|pointer| format!("{pointer:?}")).collect());
+    (!unread.is_empty()).then(|| format!("these targets of `KHR_animation_pointer` stay still: {names}"))
 }
 
 fn key_times(document: &Document, input: usize) -> Result<Arc<[f64]>, Cause> {

@@ -13,6 +13,8 @@ use crate::limits;
 
 pub struct Document<'a> {
     pub root: Root,
+    /// Of the extensions that are not read.
+    pub warnings: Vec<String>,
     /// Whatever is made from the file is paid for from this first.
     pub memory: Budget,
     buffers: Vec<Cow<'a, [u8]>>,
@@ -24,6 +26,7 @@ impl<'a> Document<'a> {
     pub fn parse(bytes: &'a [u8], files: &Files) -> Result<Self, Cause> {
         let (json, mut chunk) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
         let root = super::json::parse(&json)?;
+        let warnings = super::extensions::check(&root)?;
         let needed = root.buffers.iter().filter(|buffer| !buffer.extensions.meshopt.fallback);
         files.check_total(needed.filter_map(|buffer| buffer.uri.as_deref()))?;
         let buffers = root.buffers.iter().enumerate().map(|(index, buffer)| match buffer.uri.as_deref() {
@@ -38,6 +41,7 @@ impl<'a> Document<'a> {
         let decoded = root.buffer_views.iter().map(|_| OnceCell::new()).collect();
         Ok(Self {
             root,
+            warnings,
             buffers,
             decoded,
             memory: Budget::new("bytes unpacked", limits::unpacked_bytes(files.bytes_read())).in_memory(2),

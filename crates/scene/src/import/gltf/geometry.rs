@@ -5,22 +5,21 @@ use std::ops::Range;
 
 use glam::{DAffine3, DQuat, DVec3};
 
-use super::clips::Motions;
 use super::document::Document;
 use super::hierarchy::Hierarchy;
 use super::materials::Materials;
 use super::primitive;
 use super::rigging::{Placement, Rigging};
 use super::schema::Attributes;
-use crate::animation::Key;
+use crate::animation::{Key, Visibility};
 use crate::import::error::item;
 use crate::import::{Cause, Progress};
 use crate::{Instance, Mesh, Object, Scene};
 
-struct Geometry<'a> {
+struct Geometry<'a, 'r> {
     scene: Scene,
     materials: Materials,
-    rigging: Rigging<'a>,
+    rigging: &'r mut Rigging<'a>,
     document: &'a Document<'a>,
     /// The meshes that each of the file's has become, with or without its skin: one for each primitive.
     parts: HashMap<(usize, bool), Range<usize>>,
@@ -29,21 +28,30 @@ struct Geometry<'a> {
     skipped: usize,
 }
 
-/// The scene's meshes, instances and animation, and the materials that they need.
-pub fn read(document: &Document, hierarchy: &Hierarchy, progress: Progress) -> Result<(Scene, Materials), Cause> {
-    let mut scene = Scene::default();
+/// The scene's meshes and instances, which are tied to the rig, and the materials that they need.
+pub fn read<'a>(
+    document: &'a Document,
+    hierarchy: &Hierarchy,
+    rigging: &mut Rigging<'a>,
+    progress: Progress,
+) -> Result<(Scene, Materials), Cause> {
     let mut geometry = Geometry {
-        rigging: Rigging::new(document, hierarchy, Motions::read(document, &mut scene.warnings)),
-        scene,
+        rigging,
+        scene: Scene::default(),
         materials: Materials::default(),
         document,
         parts: HashMap::new(),
         taken: HashSet::new(),
         skipped: 0,
     };
+    let mut has_hidden = false;
     for &index in &hierarchy.shown {
         let node = &document.root.nodes[index];
         let Some(mesh) = node.mesh else { continue };
+        if geometry.rigging.visibility(index) == Visibility::Never {
+            has_hidden = true;
+            continue;
+        }
         let key = (mesh, node.skin.is_some());
         if !geometry.parts.contains_key(&key) {
             let meshes = geometry.read_mesh(mesh, node.skin.is_some())?;
@@ -55,17 +63,17 @@ pub fn read(document: &Document, hierarchy: &Hierarchy, progress: Progress) -> R
         let name = node.name.as_ref().or(document.root.meshes[mesh].name.as_ref()).map_or("", String::as_str);
         geometry.scene.objects.extend(Object::new(name, first..geometry.scene.instances.len()));
     }
-    let Geometry { mut scene, materials, rigging, skipped, .. } = geometry;
+    let Geometry { mut scene, materials, skipped, .. } = geometry;
     if scene.instances.is_empty() {
-        return Err(Cause::NoTriangles);
+        return Err(if has_hidden { Cause::AllInvisible } else { Cause::NoTriangles });
     }
     if skipped > 0 {
         scene.warnings.push(format!("points and lines are left out (primitives: {skipped})"));
     }
-    Ok((Scene { animation: rigging.rig.into(), ..scene }, materials))
+    Ok((scene, materials))
 }
 
-impl Geometry<'_> {
+impl Geometry<'_, '_> {
     fn read_mesh(&mut self, index: usize, skinned: bool) -> Result<Range<usize>, Cause> {
         let first = self.scene.meshes.len();
         for source in &item("mesh", &self.document.root.meshes, index)?.primitives {

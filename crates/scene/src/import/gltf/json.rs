@@ -1,6 +1,4 @@
-//! Parses a glTF file's JSON, if it is within the limits and requires nothing that is not understood.
-
-use std::collections::HashSet;
+//! Parses a glTF file's JSON, if it is within the limits.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -9,11 +7,11 @@ use serde_json::Value;
 use super::schema::{Header, Node, Root};
 use crate::import::Cause;
 use crate::import::budget::{Budget, check_room};
-use crate::import::files::text;
+use crate::import::text::decode;
 use crate::limits;
 
 pub fn parse(json: &[u8]) -> Result<Root, Cause> {
-    let text = text(json)?;
+    let text = decode(json)?;
     // Some exporters pad with zeros.
     let text = text.trim_end_matches('\0');
     if !text.trim_start().starts_with('{') {
@@ -21,13 +19,11 @@ pub fn parse(json: &[u8]) -> Result<Root, Cause> {
     }
     check_size(text)?;
     let parsed = serde_json::from_str(text).or_else(|error| with_whole_numbers(text, &error).ok_or(error));
-    let root: Root = parsed.map_err(|error| match serde_json::from_str::<Header>(text) {
+    parsed.map_err(|error| match serde_json::from_str::<Header>(text) {
         Ok(Header { asset }) if asset.version.starts_with('1') => Cause::Unsupported("glTF 1".into()),
         _ if error.is_eof() => Cause::Malformed(format!("its JSON is cut short at line {}", error.line())),
         _ => error.into(),
-    })?;
-    check_required(&root)?;
-    Ok(root)
+    })
 }
 
 /// glTF lets an index or a count be written as `3.0`, which serde refuses. Few files do, so this is a second try.
@@ -68,38 +64,4 @@ fn check_size(text: &str) -> Result<(), Cause> {
     }
     // A node is the largest object, and a list may have twice the room that it uses.
     check_room(objects * 2 * size_of::<Node>() as u64)
-}
-
-fn check_required(root: &Root) -> Result<(), Cause> {
-    const READ: [&str; 5] = [
-        "KHR_draco_mesh_compression",
-        "EXT_meshopt_compression",
-        "KHR_meshopt_compression",
-        "KHR_mesh_quantization",
-        "EXT_mesh_gpu_instancing",
-    ];
-    /// Parts of the names of those that are about looks, metadata or behaviour, which move no triangle.
-    const HARMLESS: [&str; 12] = [
-        "_material",
-        "_texture",
-        "_lights_",
-        "_technique",
-        "_packing_",
-        "_xmp",
-        "_metadata",
-        "_features",
-        "_outline",
-        "_animation_pointer",
-        "_interactivity",
-        "_audio",
-    ];
-    let on_materials: HashSet<_> =
-        root.materials.iter().flat_map(|material| material.extensions.others.keys()).collect();
-    let is_known = |name: &&String| {
-        READ.contains(&name.as_str()) || HARMLESS.iter().any(|part| name.contains(part)) || on_materials.contains(name)
-    };
-    match root.extensions_required.iter().find(|name| !is_known(name)) {
-        Some(name) => Err(Cause::Unsupported(format!("the extension {name:?}"))),
-        None => Ok(()),
-    }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use glam::{Affine2, Vec2, Vec4};
-use gltf::json::texture::{CLAMP_TO_EDGE, MIRRORED_REPEAT};
+use gltf::json::texture::{CLAMP_TO_EDGE, LINEAR, MIRRORED_REPEAT, NEAREST};
 
 use super::document::Document;
 use super::schema::{self, AlphaMode, TextureUse};
@@ -31,6 +31,8 @@ pub struct UvMapping {
 struct Sampled {
     image: usize,
     wrap: [Wrap; 2],
+    nearest: bool,
+    mipmapped: bool,
 }
 
 #[derive(Default)]
@@ -68,7 +70,7 @@ impl Materials {
     pub fn load(self, document: &Document, files: &Files, scene: &mut Scene, progress: Progress) {
         let (mut wanted, mut places) = (Vec::new(), HashMap::new());
         for (mut material, texture) in self.used {
-            match texture.map(|index| sampled(&document.root, index)).transpose() {
+            match texture.map(|index| sampled(&document.root, index, &material)).transpose() {
                 Ok(sampled) => {
                     material.texture = sampled.map(|sampled| {
                         *places.entry(sampled).or_insert_with(|| {
@@ -81,13 +83,18 @@ impl Materials {
             }
             scene.materials.push(material);
         }
+        for uri in document.root.images.iter().filter_map(|image| image.uri.as_ref()) {
+            if !uri.starts_with("data:") {
+                files.list(files.path_of(uri));
+            }
+        }
         let images =
             decode_all(wanted.iter().map(|sampled| encoded(document, files, sampled.image)).collect(), progress);
         let mut loaded = Vec::new();
-        for (Sampled { image: index, wrap }, image) in wanted.into_iter().zip(images) {
+        for (Sampled { image: index, wrap, nearest, mipmapped }, image) in wanted.into_iter().zip(images) {
             loaded.push(image.is_ok().then_some(scene.textures.len()));
             match image {
-                Ok(image) => scene.textures.push(Texture { image, wrap }),
+                Ok(image) => scene.textures.push(Texture { image, wrap, nearest, mipmapped }),
                 Err(cause) => {
                     let source = &document.root.images[index];
                     let name = describe("image", index, source.uri.as_deref().or(source.name.as_deref()));
@@ -108,19 +115,26 @@ fn mapping(texture: &TextureUse) -> UvMapping {
     UvMapping { set: tex_coord.unwrap_or(texture.tex_coord), transform }
 }
 
-fn sampled(root: &schema::Root, index: usize) -> Result<Sampled, Cause> {
+fn sampled(root: &schema::Root, index: usize, material: &Material) -> Result<Sampled, Cause> {
     let texture = item("texture", &root.textures, index)?;
     let image = texture.extensions.webp.source.or(texture.source).or(texture.extensions.basis.source);
     let image =
         image.ok_or_else(|| Cause::Malformed(format!("texture {index} has no PNG, JPEG, WebP or KTX2 image")))?;
     item("image", &root.images, image)?;
-    let sampler = texture.sampler.map(|index| item("sampler", &root.samplers, index)).transpose()?;
+    let usual = schema::Sampler::default();
+    let sampler = texture.sampler.map_or(Ok(&usual), |index| item("sampler", &root.samplers, index))?;
     let wrap = |code| match code {
         CLAMP_TO_EDGE => Wrap::Clamp,
         MIRRORED_REPEAT => Wrap::Mirror,
         _ => Wrap::Repeat,
     };
-    Ok(Sampled { image, wrap: sampler.map_or([Wrap::Repeat; 2], |sampler| [sampler.wrap_s, sampler.wrap_t].map(wrap)) })
+    Ok(Sampled {
+        image,
+        wrap: [sampler.wrap_s, sampler.wrap_t].map(wrap),
+        nearest: sampler.mag_filter == Some(NEAREST),
+        // Without them an engine's cut-outs do not thin. Colours alone would only sparkle.
+        mipmapped: material.alpha_cutoff.is_none() || !matches!(sampler.min_filter, Some(NEAREST | LINEAR)),
+    })
 }
 
 fn encoded<'a>(document: &'a Document, files: &Files, index: usize) -> Encoded<'a> {

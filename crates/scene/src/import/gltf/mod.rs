@@ -5,6 +5,7 @@ mod census;
 mod clips;
 mod document;
 mod draco;
+mod extensions;
 mod geometry;
 mod hierarchy;
 mod json;
@@ -14,9 +15,12 @@ mod primitive;
 mod rigging;
 mod schema;
 mod staging;
+mod targets;
 
+use clips::Motions;
 use document::Document;
 use hierarchy::Hierarchy;
+use rigging::Rigging;
 
 use super::files::Files;
 use super::{Cause, Progress};
@@ -31,8 +35,13 @@ pub fn read(bytes: &[u8], files: &Files, progress: Progress) -> Result<Scene, Ca
         census::check(&document.root, &hierarchy)?;
     }
     let root = &document.root;
-    let (mut scene, materials) = geometry::read(&document, &hierarchy, &|done| progress(0.1 + 0.4 * done))?;
-    staging::read(root, &hierarchy, &mut scene)?;
+    let mut warnings = document.warnings.clone();
+    let mut rigging = Rigging::new(&document, &hierarchy, Motions::read(&document, &mut warnings));
+    let (mut scene, materials) =
+        geometry::read(&document, &hierarchy, &mut rigging, &|done| progress(0.1 + 0.4 * done))?;
+    scene.warnings.splice(..0, warnings);
+    staging::read(root, &hierarchy, &rigging, &mut scene)?;
+    scene.animation = rigging.rig.into();
     materials.load(&document, files, &mut scene, &|done| progress(0.5 + 0.5 * done));
     scene.counts = FileCounts {
         lights: root.extensions.punctual.lights.len(),

@@ -7,7 +7,7 @@ use glam::{DAffine3, DMat4};
 use super::clips::Motions;
 use super::document::Document;
 use super::hierarchy::{Hierarchy, check_transform};
-use crate::animation::{Anchor, Curve, Deformer, Rig};
+use crate::animation::{Anchor, Curve, Deformer, Rig, Visibility};
 use crate::import::Cause;
 use crate::import::error::item;
 use crate::{Bounds, Instance, Mesh};
@@ -16,14 +16,16 @@ pub struct Rigging<'a> {
     pub rig: Rig,
     document: &'a Document<'a>,
     hierarchy: &'a Hierarchy,
-    /// One for each node.
+    /// One of each for each node.
     anchors: Vec<Anchor>,
-    weights: HashMap<usize, Vec<Curve<f64>>>,
+    visibilities: Vec<Visibility>,
+    weights: HashMap<usize, HashMap<usize, Curve<f64>>>,
 }
 
 impl<'a> Rigging<'a> {
     pub fn new(document: &'a Document, hierarchy: &'a Hierarchy, motions: Motions) -> Self {
-        let Motions { mut bones, weights } = motions;
+        let Motions { mut bones, weights, mut visibility } = motions;
+        let mut visibilities = vec![Visibility::Always; hierarchy.parents.len()];
         let (mut rig, mut anchors) = (Rig::default(), vec![Anchor::WORLD; hierarchy.parents.len()]);
         for &node in &hierarchy.parents_first {
             let parent = hierarchy.parents[node].map_or(Anchor::WORLD, |parent| anchors[parent]);
@@ -31,8 +33,22 @@ impl<'a> Rigging<'a> {
                 Some(bone) => rig.add_bone(parent, bone),
                 None => parent * document.root.nodes[node].parent_from_node(),
             };
+            let inherited = hierarchy.parents[node].map_or(Visibility::Always, |parent| visibilities[parent]);
+            visibilities[node] = match visibility.remove(&node) {
+                Some(curve) => rig.add_switch(inherited, curve),
+                None if document.root.nodes[node].extensions.visibility.visible == Some(false) => Visibility::Never,
+                None => inherited,
+            };
         }
-        Self { rig, document, hierarchy, anchors, weights }
+        Self { rig, document, hierarchy, anchors, visibilities, weights }
+    }
+
+    pub fn visibility(&self, node: usize) -> Visibility {
+        self.visibilities[node]
+    }
+
+    pub fn moves(&self, node: usize) -> bool {
+        self.anchors[node].moves()
     }
 
     /// Rigs a mesh that a node shows, and gives its instance at rest.
@@ -43,13 +59,18 @@ impl<'a> Rigging<'a> {
             Some(skin) => {
                 let (world_from_mesh, joints) = self.bind(skin, mesh)?;
                 self.rig.deform(deformer().skinned(mesh, world_from_mesh, joints));
+                self.rig.attach_switched(placement.instance, Anchor::WORLD * world_from_mesh, self.visibilities[node]);
                 world_from_mesh
             }
             None => {
                 if mesh.deforms() {
                     self.rig.deform(deformer());
                 }
-                self.rig.attach(placement.instance, self.anchors[node] * node_from_mesh);
+                self.rig.attach_switched(
+                    placement.instance,
+                    self.anchors[node] * node_from_mesh,
+                    self.visibilities[node],
+                );
                 self.hierarchy.world_from_node[node] * node_from_mesh
             }
         };
@@ -64,7 +85,7 @@ impl<'a> Rigging<'a> {
         let still = node.weights.as_ref().or_else(|| Some(&root.meshes.get(node.mesh?)?.weights));
         (0..).map(move |morph| {
             let still = still.and_then(|weights| weights.get(morph)).copied().unwrap_or(0.0);
-            keyed.and_then(|curves| curves.get(morph)).cloned().unwrap_or(Curve::Constant(still))
+            keyed.and_then(|curves| curves.get(&morph)).cloned().unwrap_or(Curve::Constant(still))
         })
     }
 

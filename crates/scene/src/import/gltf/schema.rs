@@ -26,6 +26,7 @@ pub type Attributes = BTreeMap<String, usize>;
 objects! {
     struct Root {
         extensions_required: Vec<String>,
+        extensions_used: Vec<String>,
         scene: Option<usize>,
         scenes: Vec<Scene>,
         nodes: Vec<Node>,
@@ -63,7 +64,9 @@ objects! {
     struct NodeExtensions {
         #[serde(rename = "KHR_lights_punctual")] punctual: NodeLight,
         #[serde(rename = "EXT_mesh_gpu_instancing")] instancing: Instancing,
+        #[serde(rename = "KHR_node_visibility")] visibility: NodeVisibility,
     }
+    struct NodeVisibility { visible: Option<bool> }
     struct NodeLight { light: Option<usize> }
     struct Instancing { attributes: Attributes }
 
@@ -135,7 +138,7 @@ objects! {
     }
     struct TextureSource { source: Option<usize> }
     struct Image { name: Option<String>, uri: Option<String>, buffer_view: Option<usize> }
-    struct Sampler { wrap_s: u32, wrap_t: u32 }
+    struct Sampler { wrap_s: u32, wrap_t: u32, mag_filter: Option<u32>, min_filter: Option<u32> }
 
     struct Camera { perspective: Option<Perspective>, orthographic: Option<Orthographic> }
     struct Perspective { yfov: f64, znear: Option<f64>, zfar: Option<f64> }
@@ -153,7 +156,9 @@ objects! {
     struct Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
     struct Clip { channels: Vec<Channel>, samplers: Vec<ClipSampler> }
     struct Channel { sampler: usize, target: Target }
-    struct Target { node: Option<usize>, path: Property }
+    struct Target { node: Option<usize>, path: Property, extensions: TargetExtensions }
+    struct TargetExtensions { #[serde(rename = "KHR_animation_pointer")] pointer: Pointer }
+    struct Pointer { pointer: Option<String> }
     struct ClipSampler { input: usize, output: usize, interpolation: Interpolation }
 }
 

@@ -6,20 +6,30 @@ use std::f64::consts::FRAC_PI_4;
 use glam::{DAffine3, DVec3};
 
 use super::hierarchy::Hierarchy;
+use super::rigging::Rigging;
 use super::schema::{self, LightKind, Root};
+use crate::animation::Visibility;
 use crate::import::Cause;
-use crate::import::error::item;
+use crate::import::error::{abridged, item};
 use crate::{Bounds, Bulb, Camera, Emitter, Lens, Light, MAX_LIGHTS, Orthographic, Perspective, Scene, Spot, Sun};
 
-pub fn read(root: &Root, hierarchy: &Hierarchy, scene: &mut Scene) -> Result<(), Cause> {
+pub fn read(root: &Root, hierarchy: &Hierarchy, rigging: &Rigging, scene: &mut Scene) -> Result<(), Cause> {
     let bounds = LazyCell::new(|| scene.loose_bounds());
     let (mut cameras, mut sources) = (Vec::new(), Vec::new());
+    let (switches, mut animated) = (rigging.rig.switches_at(0.0), Vec::new());
     for &index in &hierarchy.shown {
         let (node, place) = (&root.nodes[index], &hierarchy.world_from_node[index]);
+        // Hiding a node hides its light, but not its camera.
+        let visibility = rigging.visibility(index);
+        let light = node.extensions.punctual.light.filter(|_| visibility != Visibility::Never);
+        let is_switched = light.is_some() && visibility != Visibility::Always;
+        if is_switched || (light.or(node.camera).is_some() && rigging.moves(index)) {
+            animated.push(node.name.as_ref().map_or_else(|| format!("node {index}"), |name| format!("{name:?}")));
+        }
         if let Some(index) = node.camera {
             cameras.push(camera(item("camera", &root.cameras, index)?, place, &bounds));
         }
-        if let Some(index) = node.extensions.punctual.light {
+        if let Some(index) = light.filter(|_| visibility.is_on(&switches)) {
             sources.push((item("light", &root.extensions.punctual.lights, index)?, place));
         }
     }
@@ -34,6 +44,9 @@ pub fn read(root: &Root, hierarchy: &Hierarchy, scene: &mut Scene) -> Result<(),
         colour: source.color.unwrap_or(DVec3::ONE).clamp(DVec3::ZERO, DVec3::ONE),
     };
     (scene.lights, scene.cameras) = (kept.iter().map(light).collect(), cameras);
+    if !animated.is_empty() {
+        scene.warnings.push(format!("cameras and lights do not follow their animation: {}", abridged(animated)));
+    }
     if sources.len() > MAX_LIGHTS {
         scene.warnings.push(format!("only the first {MAX_LIGHTS} of {} lights are used", sources.len()));
     }

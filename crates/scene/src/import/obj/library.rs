@@ -1,19 +1,35 @@
 //! Reads the MTL files that an OBJ file names.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use glam::DVec3;
 use indexmap::IndexSet;
 
-use super::{lines, number, numbers, parse, split_word};
+use super::syntax::{before_comment, number, numbers, split_word, statements, words};
+use super::texture_map::TextureMap;
 use crate::import::Cause;
-use crate::import::files::{Files, text};
-use crate::import::locate::locate;
+use crate::import::budget::Budget;
+use crate::import::files::Files;
+use crate::import::text::{decode, legible};
+
+/// What is read of a material.
+#[derive(Default)]
+pub struct Definition {
+    pub colour: Option<DVec3>,
+    pub opacity: Option<f64>,
+    pub colour_map: Option<TextureMap>,
+    pub opacity_map: Option<TextureMap>,
+    /// The folder that its textures are named from.
+    pub folder: PathBuf,
+}
 
 #[derive(Default)]
 pub struct Library {
-    /// Each with the folder that its textures are named from.
-    pub materials: HashMap<String, (tobj::Material, PathBuf)>,
+    definitions: Vec<Definition>,
+    by_name: HashMap<String, usize>,
+    /// For when one file has a comment after the name, and the other has not.
+    by_bare_name: HashMap<String, usize>,
     /// Whether a file was left out, which is reason enough for a material to be missing.
     pub incomplete: bool,
 }
@@ -22,7 +38,7 @@ pub fn read(statements: &IndexSet<String>, files: &Files, warnings: &mut Vec<Str
     let mut library = Library::default();
     for name in statements.iter().flat_map(|names| file_names(names)).collect::<IndexSet<_>>() {
         if let Err(cause) = library.add(name, files) {
-            warnings.push(format!("material library {name:?} is left out: {cause}"));
+            warnings.push(format!("material library {:?} is left out: {cause}", legible(name)));
             library.incomplete = true;
         }
     }
@@ -30,18 +46,55 @@ pub fn read(statements: &IndexSet<String>, files: &Files, warnings: &mut Vec<Str
 }
 
 impl Library {
+    pub fn find(&self, name: &str) -> Option<&Definition> {
+        let place = self.by_name.get(name).or_else(|| self.by_bare_name.get(before_comment(name)))?;
+        Some(&self.definitions[*place])
+    }
+
     fn add(&mut self, name: &str, files: &Files) -> Result<(), Cause> {
-        let path = locate(files.folder, name)?;
-        let tidied: String = lines(&text(&files.read(&path)?)?).map(|line| tidy(line) + "\n").collect();
-        let (materials, _) = parse(&tidied, |unread| tobj::load_mtl_buf(unread))?;
-        if materials.is_empty() {
-            return Err(Cause::Malformed("it has no materials".into()));
+        let path = files.find(files.folder, name)?;
+        let (bytes, folder, first) = (files.read(&path)?, path.parent().unwrap_or(&path), self.definitions.len());
+        let memory = Budget::new("bytes of materials", u64::MAX).in_memory(2);
+        for (_, statement) in statements(&decode(&bytes)?) {
+            let (keyword, rest) = split_word(&statement);
+            if rest.is_empty() {
+                continue;
+            }
+            if keyword.eq_ignore_ascii_case("newmtl") {
+                memory.spend_on::<Definition>(1)?;
+                self.define(rest, folder);
+            } else if let Some(definition) = self.definitions[first..].last_mut() {
+                definition.add(&keyword.to_ascii_lowercase(), rest, files);
+            }
         }
-        for material in materials {
-            let folder = path.parent().unwrap_or(&path).to_owned();
-            self.materials.entry(material.name.clone()).or_insert((material, folder));
+        if self.definitions.len() == first { Err(Cause::Malformed("it has no materials".into())) } else { Ok(()) }
+    }
+
+    /// The first of a name is the one that counts.
+    fn define(&mut self, name: &str, folder: &Path) {
+        self.by_name.entry(name.into()).or_insert(self.definitions.len());
+        self.by_bare_name.entry(before_comment(name).into()).or_insert(self.definitions.len());
+        self.definitions.push(Definition { folder: folder.into(), ..Definition::default() });
+    }
+}
+
+impl Definition {
+    fn add(&mut self, keyword: &str, rest: &str, files: &Files) {
+        match keyword {
+            "kd" => match numbers(rest) {
+                [Some(red), Some(green), Some(blue)] => self.colour = Some(DVec3::new(red, green, blue)),
+                [Some(grey), ..] => self.colour = Some(DVec3::splat(grey)),
+                // A spectrum, or XYZ.
+                [None, ..] => {}
+            },
+            "d" => self.opacity = words(rest).filter_map(number).last().or(self.opacity),
+            "map_kd" => self.colour_map = Some(TextureMap::parse(rest)),
+            "map_d" => self.opacity_map = Some(TextureMap::parse(rest)),
+            _ => {}
         }
-        Ok(())
+        if keyword.starts_with("map_") || matches!(keyword, "bump" | "disp" | "decal" | "norm" | "refl") {
+            files.list(files.find(&self.folder, &TextureMap::parse(rest).name));
+        }
     }
 }
 
@@ -51,23 +104,11 @@ fn file_names(names: &str) -> Vec<&str> {
     let ends = spaced.match_indices(".mtl ").map(|(at, _)| at + ".mtl".len()).chain([names.len()]);
     let names = ends.scan(0, |start, end| Some(&names[std::mem::replace(start, end)..end]));
     let names = names.map(|name| name.trim_matches([' ', '\t', '"']));
-    names.take_while(|name| !name.starts_with("# ")).filter(|name| !name.is_empty()).collect()
-}
-
-/// Keeps only what is read, so that a fault in the rest costs nothing.
-fn tidy(line: &str) -> String {
-    let (keyword, rest) = split_word(line);
-    match keyword.to_ascii_lowercase().as_str() {
-        "newmtl" if !rest.is_empty() => format!("newmtl {rest}"),
-        "kd" => match numbers(rest).map_while(number).collect::<Vec<_>>()[..] {
-            [red, green, blue, ..] => format!("Kd {red} {green} {blue}"),
-            [grey, ..] => format!("Kd {grey} {grey} {grey}"),
-            // A spectrum, or XYZ.
-            [] => String::new(),
-        },
-        "d" => numbers(rest).filter_map(number).last().map_or_else(String::new, |opacity| format!("d {opacity}")),
-        "map_kd" if !rest.is_empty() => format!("map_Kd {rest}"),
-        "map_d" if !rest.is_empty() => format!("map_d {rest}"),
-        _ => String::new(),
-    }
+    let is_comment = |&(at, name): &(usize, &str)| at > 0 && name.starts_with('#');
+    names
+        .enumerate()
+        .take_while(|name| !is_comment(name))
+        .map(|(_, name)| name)
+        .filter(|name| !name.is_empty())
+        .collect()
 }

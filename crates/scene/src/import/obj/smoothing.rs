@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use glam::Vec3;
 use indexmap::IndexMap;
 
+use super::vertices::Corner;
 use crate::Mesh;
 
 /// Faces of one group share a normal wherever they meet, even across a seam of UVs or materials.
@@ -17,28 +18,28 @@ pub struct Smoothing {
 }
 
 impl Smoothing {
-    /// Takes in the end of a mesh, from a vertex and an index on.
-    pub fn add(&mut self, group: NonZeroU32, place: usize, mesh: &Mesh, first_vertex: usize, first_index: usize) {
-        let lacks_normal = |&vertex: &usize| mesh.normals[vertex] == Vec3::ZERO;
-        let mut lacking = (first_vertex..mesh.positions.len()).filter(lacks_normal).peekable();
+    /// `place` is the mesh's among all, and `vertices` are what its own were made from.
+    pub fn add(&mut self, place: usize, mesh: &Mesh, vertices: &[Corner]) {
+        let mut lacking =
+            vertices.iter().enumerate().filter_map(|(at, corner)| Some((at, corner.smoothing?))).peekable();
         if lacking.peek().is_none() {
             return;
         }
-        let mut sums = vec![Vec3::ZERO; mesh.positions.len() - first_vertex];
-        for &[a, b, c] in mesh.indices[first_index..].as_chunks().0 {
+        let mut sums = vec![Vec3::ZERO; mesh.positions.len()];
+        for &[a, b, c] in mesh.triangles() {
             for corners in [[a, b, c], [b, c, a], [c, a, b]] {
                 let [at, next, last] = corners.map(|index| mesh.positions[index as usize]);
                 let [one, other] = [next, last].map(|end| (end - at).normalize_or_zero());
                 // Weighting by angle makes the result the same however a face was split into triangles.
                 let angle = one.dot(other).clamp(-1.0, 1.0).acos();
-                sums[corners[0] as usize - first_vertex] += one.cross(other).normalize_or_zero() * angle;
+                sums[corners[0] as usize] += one.cross(other).normalize_or_zero() * angle;
             }
         }
-        for vertex in lacking {
+        for (vertex, group) in lacking {
             // Adding zero turns −0 into 0.
             let entry = self.sums.entry((group, (mesh.positions[vertex] + 0.0).to_array().map(f32::to_bits)));
             self.waiting.push([place, vertex, entry.index()].map(|number| number as u32));
-            *entry.or_default() += sums[vertex - first_vertex];
+            *entry.or_default() += sums[vertex];
         }
     }
 
@@ -46,7 +47,9 @@ impl Smoothing {
         for [mesh, vertex, sum] in self.waiting.into_iter().map(|numbers| numbers.map(|number| number as usize)) {
             // The two sides of a sheet cancel, and leave only rounding. It is then shaded flat.
             let sum = Some(self.sums[sum]).filter(|sum| sum.length() > 1e-4);
-            meshes[mesh].normals[vertex] = sum.map_or(Vec3::ZERO, Vec3::normalize);
+            let Mesh { positions, normals, .. } = &mut meshes[mesh];
+            normals.resize(positions.len(), Vec3::ZERO);
+            normals[vertex] = sum.map_or(Vec3::ZERO, Vec3::normalize);
         }
     }
 }

@@ -1,38 +1,20 @@
-//! Rewrites an OBJ file, line for line, in the one form that tobj reads correctly.
-//!
-//! tobj takes polylines for faces, loses its place when only some vertices have a colour, normal or UV, and overflows
-//! on a negative index that is out of range.
+//! Reads the statements of an OBJ file.
 
-use std::fmt::Write;
 use std::num::NonZeroU32;
 
+use glam::{DVec2, DVec3, Vec2, Vec3};
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use super::{lines, number, numbers, split_word};
+use super::polygon::triangulate;
+use super::syntax::{numbers, split_word, statements, words};
+use super::vertices::{Corner, Parts};
 use crate::import::Cause;
-use crate::import::budget::{Budget, check_room};
+use crate::import::budget::Budget;
 use crate::limits;
 
-/// Index 1 stands in for a UV or normal that a corner lacks. Faces before any `usemtl` have material 0.
-const PREAMBLE: &str = "vt 0 0\nvn 0 0 0\ng 0\n";
-
-/// About what tobj and the mesh hold between them for each triangle, and for each vertex, UV or normal.
-const WORKING_BYTES: u64 = 160;
-
-/// A run of faces with one material and one smoothing group. tobj keeps neither, so they go in its name.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Group {
-    pub material: usize,
-    pub smoothing: Option<NonZeroU32>,
-}
-
-impl Group {
-    pub fn named(name: &str) -> Self {
-        let (material, smoothing) = split_word(name);
-        Self { material: material.parse().unwrap_or_default(), smoothing: smoothing.parse().ok() }
-    }
-}
+/// About what is held, here and in the mesh, for each triangle, and for each position, UV, normal or name.
+const WORKING_BYTES: u64 = 96;
 
 /// Refuses a file by a quick count of its triangles, which may be too low but is never too high.
 pub fn check_size(bytes: &[u8]) -> Result<(), Cause> {
@@ -52,152 +34,168 @@ fn triangle_budget() -> Budget {
     Budget::new("triangles", limits::TRIANGLES)
 }
 
+/// What the corners of faces refer to.
+#[derive(Default)]
+pub struct Attributes {
+    pub positions: Vec<DVec3>,
+    /// As written, and no longer than it takes to reach the last position that has one.
+    pub colours: Vec<Option<Vec3>>,
+    pub uvs: Vec<Vec2>,
+    pub normals: Vec<Vec3>,
+}
+
 pub struct Statements {
-    /// Each group in it is named by its [`Group`].
-    pub text: String,
+    pub attributes: Attributes,
+    pub parts: Parts,
     /// The first is empty, for faces with no material.
     pub materials: IndexSet<String>,
     /// What follows each `mtllib`.
     pub libraries: IndexSet<String>,
     pub points_and_lines: usize,
-    group: Group,
-    positions: usize,
-    uvs: usize,
-    normals: usize,
+    pub curves: usize,
+    material: u32,
+    smoothing: Option<NonZeroU32>,
+    /// The corners of the face in hand. It is kept to save an allocation for each.
+    face: Vec<Corner>,
     triangles: Budget,
+    memory: Budget,
 }
 
 impl Statements {
-    pub fn tidy(source: &str) -> Result<Self, Cause> {
-        let mut tidied = Self {
-            text: String::with_capacity(source.len()),
+    pub fn read(text: &str) -> Result<Self, Cause> {
+        let mut read = Self {
+            attributes: Attributes::default(),
+            parts: Parts::default(),
             materials: IndexSet::from([String::new()]),
             libraries: IndexSet::new(),
             points_and_lines: 0,
-            group: Group::default(),
-            positions: 0,
-            uvs: 0,
-            normals: 0,
+            curves: 0,
+            material: 0,
+            smoothing: None,
+            face: Vec::new(),
             triangles: triangle_budget(),
+            memory: Budget::new("bytes of geometry", u64::MAX).in_memory(1),
         };
-        let mut statement = String::new();
-        // The empty line ends a last statement that asks to be continued.
-        for (at, line) in lines(source).chain([""]).enumerate() {
-            if let Some(start) = line.trim_end().strip_suffix('\\').filter(|_| !line.starts_with('#')) {
-                statement.extend([start, " "]);
-            } else {
-                statement.push_str(line);
-                tidied.add(&statement).map_err(|cause| cause.within(format!("line {}", at + 1)))?;
-                statement.clear();
-            }
-            tidied.text.push('\n');
+        for (line, statement) in statements(text) {
+            read.add(&statement).map_err(|cause| cause.within(format!("line {line}")))?;
         }
-        if tidied.triangles.spent() == 0 { Err(Cause::NoTriangles) } else { Ok(tidied) }
-    }
-
-    pub fn models(&self) -> Result<Vec<tobj::Model>, Cause> {
-        let attributes = (self.positions + self.uvs + self.normals) as u64;
-        check_room(WORKING_BYTES * (self.triangles.spent() + attributes))?;
-        let options = tobj::LoadOptions { single_index: true, ..Default::default() };
-        let (models, _) = super::parse(&self.text, |unread| {
-            let mut whole = std::io::Read::chain(PREAMBLE.as_bytes(), unread);
-            tobj::load_obj_buf(&mut whole, &options, |_| Ok(Default::default()))
-        })?;
-        Ok(models)
+        match (read.triangles.spent(), read.curves) {
+            (0, 0) => Err(Cause::NoTriangles),
+            (0, _) => Err(Cause::Malformed("it has only free-form surfaces or curves; export it as polygons".into())),
+            _ => Ok(read),
+        }
     }
 
     fn add(&mut self, statement: &str) -> Result<(), Cause> {
         let (keyword, rest) = split_word(statement);
-        let words = numbers(rest);
         match keyword {
-            "v" => {
-                self.positions += 1;
-                let mut words: Vec<_> = words.take(6).collect();
-                // A lone fourth number is a weight, which matters only to curves.
-                if matches!(words.len(), 3..6) {
-                    words.splice(3.., ["1"; 3]);
-                }
-                self.write(keyword, words.into_iter());
-            }
-            "vt" => {
-                self.uvs += 1;
-                self.write(keyword, mended(words).take(2));
-            }
+            "v" => self.attributes.add_position(rest)?,
+            "vt" => self.attributes.uvs.push(DVec2::from(numbers(rest).map(Option::unwrap_or_default)).as_vec2()),
+            // Windows prints NaN as `-1.#IND`. Such a normal is no normal, and is not worth losing the file for.
             "vn" => {
-                self.normals += 1;
-                // Windows prints NaN as `-1.#IND`, which cuts the line short. Such a normal is no normal.
-                let is_whole = numbers(rest).nth(2).is_some();
-                self.write(keyword, mended(words.filter(|_| is_whole)).take(3));
+                self.attributes.normals.push(vector(numbers(rest)).unwrap_or_default().as_vec3().normalize_or_zero())
             }
-            "f" | "fo" => self.face(rest)?,
+            "f" | "fo" => return self.add_face(rest),
+            "usemtl" => self.material = self.materials.insert_full(rest.into()).0 as u32,
+            "mtllib" => _ = self.libraries.insert(rest.into()),
+            _ => {
+                self.note(keyword, rest);
+                return Ok(());
+            }
+        }
+        self.memory.spend(WORKING_BYTES)
+    }
+
+    /// Takes in a statement that needs no memory.
+    fn note(&mut self, keyword: &str, rest: &str) {
+        match keyword {
             "s" => {
-                let name = numbers(rest).next().unwrap_or_default();
-                let smoothing = if name == "on" { Some(NonZeroU32::MIN) } else { name.parse().ok() };
-                self.enter(Group { smoothing, ..self.group });
+                let group = words(rest).next().unwrap_or_default();
+                self.smoothing = if group == "on" { Some(NonZeroU32::MIN) } else { group.parse().ok() };
             }
             "l" | "p" => self.points_and_lines += 1,
-            "usemtl" => {
-                let (material, _) = self.materials.insert_full(rest.into());
-                self.enter(Group { material, ..self.group });
-            }
-            "mtllib" => _ = self.libraries.insert(rest.into()),
+            "curv" | "surf" => self.curves += 1,
             _ => {}
         }
-        Ok(())
     }
 
-    fn enter(&mut self, group: Group) {
-        if std::mem::replace(&mut self.group, group) != group {
-            _ = write!(self.text, "g {} {}", group.material, group.smoothing.map_or(0, NonZeroU32::get));
-        }
-    }
-
-    fn write<'a>(&mut self, keyword: &str, words: impl Iterator<Item = &'a str>) {
-        self.text.push_str(keyword);
-        for word in words {
-            self.text.push(' ');
-            self.text.extend(word.chars().map(|letter| if letter == ',' { '.' } else { letter }));
-        }
-    }
-
-    fn face(&mut self, corners: &str) -> Result<(), Cause> {
-        let count = numbers(corners).count() as u64;
+    fn add_face(&mut self, corners: &str) -> Result<(), Cause> {
+        let count = words(corners).count() as u64;
         if count < 3 {
             self.points_and_lines += 1;
             return Ok(());
         }
         Budget::new("corners in one face", limits::FACE_CORNERS).spend(count)?;
         self.triangles.spend(count - 2)?;
-        self.text.push('f');
-        for corner in numbers(corners) {
-            let mut parts = corner.split('/');
-            let position = absolute("vertex", parts.next().unwrap_or_default(), self.positions)?;
-            let mut optional = |what, count| match parts.next() {
-                None | Some("" | "0") => Ok(1),
-                // Some exporters number an attribute that they never write.
-                Some(_) if count == 0 => Ok(1),
-                Some(index) => absolute(what, index, count).map(|index| index + 1),
-            };
-            _ = write!(self.text, " {position}/{}/{}", optional("UV", self.uvs)?, optional("normal", self.normals)?);
+        self.memory.spend(WORKING_BYTES * (count - 2))?;
+        self.face.clear();
+        for word in words(corners) {
+            self.face.push(self.attributes.corner(word, self.smoothing)?);
         }
+        let position = |place: usize| self.attributes.positions[self.face[place].position as usize];
+        triangulate(self.face.len(), position, |place| self.parts.add(self.material, self.face[place]));
         Ok(())
     }
 }
 
-/// With zeros for what is not a number, and after the end. A bad UV or normal is not worth losing the file for.
-fn mended<'a>(words: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
-    words.map(|word| if number(word).is_some() { word } else { "0" }).chain(std::iter::repeat("0"))
+impl Attributes {
+    fn add_position(&mut self, text: &str) -> Result<(), Cause> {
+        // A lone fourth number is a weight, which matters only to curves.
+        let [x, y, z, red, green, blue] = numbers(text);
+        let position = vector([x, y, z]).ok_or_else(|| {
+            Cause::Malformed(format!("position parse error: a vertex needs three numbers, not `{}`", excerpt(text)))
+        })?;
+        if let Some(colour) = vector([red, green, blue]) {
+            self.colours.resize(self.positions.len(), None);
+            self.colours.push(Some(colour.as_vec3()));
+        }
+        self.positions.push(position);
+        Ok(())
+    }
+
+    fn corner(&self, word: &str, smoothing: Option<NonZeroU32>) -> Result<Corner, Cause> {
+        let mut indices = word.split('/');
+        let position = absolute("vertex", indices.next().unwrap_or_default(), self.positions.len())? - 1;
+        if !self.positions[position as usize].is_finite() {
+            return Err(Cause::NotFinite(format!("the position of vertex {}", position + 1)));
+        }
+        let mut optional = |what, count| match indices.next() {
+            None | Some("" | "0") => Ok(None),
+            // Some exporters number an attribute that they never write.
+            Some(_) if count == 0 => Ok(None),
+            Some(index) => absolute(what, index, count).map(NonZeroU32::new),
+        };
+        let uv = optional("UV", self.uvs.len())?;
+        let normal = optional("normal", self.normals.len())?.filter(|&normal| self.normal(Some(normal)) != Vec3::ZERO);
+        Ok(Corner { position, uv, normal, smoothing: smoothing.filter(|_| normal.is_none()) })
+    }
+
+    pub fn uv(&self, number: Option<NonZeroU32>) -> Vec2 {
+        number.map_or(Vec2::ZERO, |number| self.uvs[number.get() as usize - 1])
+    }
+
+    pub fn normal(&self, number: Option<NonZeroU32>) -> Vec3 {
+        number.map_or(Vec3::ZERO, |number| self.normals[number.get() as usize - 1])
+    }
+}
+
+fn vector([x, y, z]: [Option<f64>; 3]) -> Option<DVec3> {
+    Some(DVec3::new(x?, y?, z?))
 }
 
 /// Counts from 1. A negative index counts back from the last of the `count` so far.
-fn absolute(what: &str, word: &str, count: usize) -> Result<usize, Cause> {
-    let index: isize = word
-        .parse()
-        .map_err(|_| Cause::Malformed(format!("{:.20} is not a {what} index", word.escape_debug().to_string())))?;
+fn absolute(what: &str, word: &str, count: usize) -> Result<u32, Cause> {
+    let index: isize =
+        word.parse().map_err(|_| Cause::Malformed(format!("{} is not a {what} index", excerpt(word))))?;
     let absolute = if index < 0 { (count + 1).saturating_add_signed(index) } else { index.unsigned_abs() };
     if (1..=count).contains(&absolute) {
-        Ok(absolute)
+        Ok(absolute as u32)
     } else {
         Err(Cause::Malformed(format!("{what} index {index} is out of range: there are {count}")))
     }
+}
+
+/// Short, and safe to print on a terminal.
+fn excerpt(text: &str) -> String {
+    text.escape_debug().take(40).collect()
 }
