@@ -13,7 +13,7 @@ fn lit_disc(receiver: Receiver, radius: vec2f) -> f32 {
 
 fn lit_softly(receiver: Receiver) -> f32 {
     // A spot compares its casters' depth with a linear one that runs the other way.
-    var own = dot(receiver.surface.position - shadow.light.position, shadow.light.direction) / shadow.light.range;
+    var own = dot(receiver.surface.position - shadow.light.position, shadow.light.direction) / settings.range;
     var radius = vec2(settings.light_size * settings.scale * own);
     if PARALLEL {
         // The receiver's height is taken from the camera, and the near plane's from the world's origin.

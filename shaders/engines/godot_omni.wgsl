@@ -23,7 +23,7 @@ fn quad_at(receiver: Receiver, place: vec3f, tested: f32) -> Quad {
         let way = normalize(vec3(xy, place.z * 0.5 * (1.0 - dot(xy, xy))));
         let on_cube = aimed(receiver, way);
         let distance = near_plane() / nearness(blended_depth(on_cube, vec2(0.0))) / largest(abs(way));
-        quad.stored[at] = round(saturate(1.0 - distance / shadow.light.range) * settings.depth_steps) / settings.depth_steps;
+        quad.stored[at] = round(saturate(1.0 - distance / settings.range) * settings.depth_steps) / settings.depth_steps;
         note_tap(on_cube.texel, quad.weights[at], step(quad.stored[at], tested));
     }
     return quad;
@@ -38,7 +38,7 @@ fn lit_softly(receiver: Receiver, ray: vec3f, tilt: vec3f, tested: f32) -> f32 {
     let way = normalize(ray);
     let x = normalize(cross(select(vec3(0.0, 1.0, 0.0), vec3(0.0, 0.0, 1.0), abs(way.z) < 0.999), way));
     let across = mat2x3(x, cross(x, way)) * settings.light_size * settings.scale;
-    let own = 1.0 - length(ray) / shadow.light.range;
+    let own = 1.0 - length(ray) / settings.range;
     var sum = vec2(0.0);
     for (var tap = 0u; tap < READS; tap++) {
         let quad = quad_at(receiver, on_paraboloid(normalize(ray + across * disc_point(receiver, tap))), own);
@@ -62,7 +62,7 @@ fn visibility(receiver: Receiver) -> f32 {
     let normal = receiver.surface.normal;
     // The normal bias turns the look-up, and leaves its distance alone.
     let tilt = normal * shadow.bias.normal_spread * (1.0 - abs(dot(normal, normalize(ray))));
-    let tested = 1.0 - (length(ray) - shadow.bias.metres) / shadow.light.range;
+    let tested = 1.0 - (length(ray) - shadow.bias.metres) / settings.range;
     if PCSS {
         return lit_softly(receiver, ray, tilt, tested);
     }

@@ -27,7 +27,8 @@ struct CutOut {
 
 // The texture's coordinates, the factor on its alpha, and the cutoff.
 fn paint_of(instance: u32, painted: Painted) -> vec4f {
-    return vec4(painted.uv, painted.colour.a * placements[instance].colour.a, placements[instance].alpha_cutoff);
+    let alpha = select(1.0, painted.colour.a, VERTEX_ALPHA) * select(1.0, placements[instance].colour.a, MATERIAL_ALPHA);
+    return vec4(painted.uv, alpha, placements[instance].alpha_cutoff);
 }
 
 @vertex

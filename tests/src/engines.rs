@@ -2,10 +2,9 @@
 
 use glam::DVec3;
 use shadowlab_lab::study::{Budget, Goal, Study};
-use shadowlab_lab::{Progress, Workbench};
-use shadowlab_renderer::Settings;
-use shadowlab_renderer::engines::LightKinds;
-use shadowlab_scene::{Bulb, Emitter, Light, Mesh, Spot};
+use shadowlab_lab::{Experiment, Progress, Workbench};
+use shadowlab_renderer::{Settings, Shot};
+use shadowlab_scene::{Bulb, Camera, Emitter, Light, Mesh, Spot};
 use shadowlab_settings::{entries, set};
 
 use crate::support::*;
@@ -135,7 +134,9 @@ fn every_mode_of_every_engine_is_near_the_truth_under_every_light() {
 
 #[test]
 fn every_setting_of_an_engine_is_in_what_it_exports() {
-    let exported = |settings: &Settings| settings.engine.export(LightKinds::ALL).unwrap();
+    let shot = Shot::new(Camera::default(), hard_lights().into(), SIZE);
+    let subject = Experiment::default().export_subject(None, shot);
+    let exported = |settings: &Settings| settings.engine.export(&subject).unwrap();
     for assignments in
         ["engine=bevy", "engine=threejs engine.filter=vsm", "engine=threejs engine.sun=sun-light", "engine=godot"]
     {
@@ -149,7 +150,7 @@ fn every_setting_of_an_engine_is_in_what_it_exports() {
             assert!(other.is_some() || exported(&changed).contains(&number.replace(',', ", ")), "{}", entry.path);
         }
     }
-    assert_eq!(Settings::default().engine.export(LightKinds::ALL), None);
+    assert_eq!(Settings::default().engine.export(&subject), None);
 }
 
 #[test]

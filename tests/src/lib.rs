@@ -6,6 +6,9 @@ mod causes;
 mod combinations;
 mod custom_filter;
 mod edits;
+mod engine_exports;
+mod engine_lights;
+mod engine_starts;
 mod engines;
 mod faults;
 #[cfg(target_os = "linux")]

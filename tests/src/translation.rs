@@ -9,6 +9,7 @@ use naga::back::{hlsl, msl, pipeline_constants};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use pollster::FutureExt;
 use shadowlab_lab::{Experiment, LESSONS, PRESETS, Show, Workbench};
+use shadowlab_renderer::engines::Seen;
 use shadowlab_renderer::gpu::{Gpu, Program};
 use shadowlab_renderer::{Error, Settings};
 use shadowlab_scene::Scene;
@@ -68,6 +69,7 @@ fn used_shaders(gpu: &Gpu) -> Shaders {
     while view.truth_version().is_none() {
         bench.refine(&mut view).unwrap();
     }
+    Seen::new(bench.stage().bounds()).add(gpu, &view.surface).unwrap();
     let mut shaders = Shaders::new();
     for mut settings in all_settings() {
         shrink_maps(&mut settings, 256);

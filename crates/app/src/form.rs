@@ -1,7 +1,7 @@
 //! Rows of settings, laid out from their declarations: the everyday ones, the advanced ones, or those that are searched for.
 
 use eframe::egui::{self, Color32, Response, RichText, Ui};
-use shadowlab_renderer::engines::{Engine, LightKinds};
+use shadowlab_renderer::engines::{Engine, LightKinds, Remark};
 use shadowlab_settings::{Choice, Entry, Field, Info, Setting, Value, entries};
 
 use crate::widgets;
@@ -17,6 +17,8 @@ pub struct Form {
     /// Settings for other kinds of light are left out.
     lights: LightKinds,
     label_width: f32,
+    /// Each is shown under the row that it is about.
+    pub remarks: Vec<Remark>,
 }
 
 /// Which rows one walk over the fields shows.
@@ -40,6 +42,8 @@ struct Folded {
 struct Place {
     /// The labels above it.
     trail: Vec<&'static str>,
+    /// The names above it, each with a dot after it.
+    path: String,
     depth: usize,
     is_advanced: bool,
 }
@@ -47,7 +51,7 @@ struct Place {
 impl Form {
     pub fn new(query: &str, lights: LightKinds) -> Self {
         let words = query.split_whitespace().map(str::to_lowercase).collect();
-        Self { words, last_trail: None, lights, label_width: LABEL_WIDTH }
+        Self { words, last_trail: None, lights, label_width: LABEL_WIDTH, remarks: Vec::new() }
     }
 
     /// Makes room for the names that an engine gives its settings, or takes it back.
@@ -123,6 +127,7 @@ impl Form {
         let is_of_use = |(field, _): &(Field, Value)| field.applies && lights.use_setting(field.info.name);
         for (Field { info, mut value, .. }, mut usual) in all.into_iter().filter(is_of_use) {
             let is_advanced = place.is_advanced || info.advanced;
+            let (path, top) = (format!("{}{}", place.path, info.name), ui.cursor().top());
             match (rows, &value) {
                 (Rows::Found, Value::Group(_)) => {}
                 (Rows::Found, _) => self.found(ui, info, &mut value, &mut usual, place),
@@ -142,7 +147,10 @@ impl Form {
                 (_, Value::Group(_)) => {}
                 _ => self.setting(ui, info, &mut value, &usual, place.depth == 0 && !is_advanced),
             }
-            let mut inner = Place { trail: place.trail.clone(), depth: place.depth + 1, is_advanced };
+            if ui.cursor().top() > top {
+                self.remarks_on(ui, &path);
+            }
+            let mut inner = Place { trail: place.trail.clone(), path: path + ".", depth: place.depth + 1, is_advanced };
             match (&value, &mut usual) {
                 (Value::Choice(chosen), Value::Choice(usual)) => {
                     usual.select(chosen.selected());
@@ -154,6 +162,12 @@ impl Form {
             folded = Folded { rows: folded.rows + within.rows, changed: folded.changed + within.changed };
         }
         folded
+    }
+
+    fn remarks_on(&self, ui: &mut Ui, path: &str) {
+        for remark in self.remarks.iter().filter(|remark| remark.path == path) {
+            ui.label(RichText::new(&remark.text).small().color(ui.visuals().warn_fg_color));
+        }
     }
 
     fn setting(&self, ui: &mut Ui, info: &Info, value: &mut Value, usual: &Value, is_outermost: bool) {

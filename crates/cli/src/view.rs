@@ -152,7 +152,9 @@ impl ViewArgs {
                 }
             }
         }
-        experiment.apply(&self.assignments(true), &own)
+        experiment.apply(&self.assignments(true), &own)?;
+        experiment.settings.engine.overrules(&experiment.lights).iter().for_each(say::warning);
+        Ok(())
     }
 
     /// Loads an experiment's scene on to the GPU, and aims the experiment at it.

@@ -8,8 +8,21 @@ use crate::gpu::Program;
 pub(crate) struct Casting {
     pub faces: Faces,
     pub pancaking: Pancaking,
-    /// Whether cut-outs read their mipmaps, which thins or fills them as texels grow.
-    pub mipmapped_holes: bool,
+    pub holes: Holes,
+}
+
+/// What the alpha of a cut-out is made of, besides its texture.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Holes {
+    /// Mipmaps thin or fill it as texels grow.
+    pub mipmaps: bool,
+    pub vertex_alpha: bool,
+    pub material_alpha: bool,
+}
+
+impl Holes {
+    /// As the camera and the ray tracer have them.
+    pub const EXACT: Self = Self { mipmaps: false, vertex_alpha: true, material_alpha: true };
 }
 
 /// Which sides of a triangle cast.
@@ -50,6 +63,8 @@ impl Casting {
     pub fn declare(&self, program: Program) -> Program {
         program
             .flag("FLATTENS_VERTICES", self.pancaking == Pancaking::Vertices)
-            .flag("MIPMAPPED_HOLES", self.mipmapped_holes)
+            .flag("MIPMAPPED_HOLES", self.holes.mipmaps)
+            .flag("VERTEX_ALPHA", self.holes.vertex_alpha)
+            .flag("MATERIAL_ALPHA", self.holes.material_alpha)
     }
 }

@@ -3,7 +3,7 @@
 use shadowlab_scene::Emitter;
 
 use crate::bias::{Bias, Terms};
-use crate::casting::{Casting, Pancaking};
+use crate::casting::{Casting, Holes, Pancaking};
 use crate::filters::Recipe;
 use crate::projection::{DepthRange, Plan, Situation};
 use crate::{Savings, Settings};
@@ -36,7 +36,7 @@ impl Technique {
             casting: Casting {
                 faces: settings.bias.faces(),
                 pancaking: if pancakes { Pancaking::Fragments } else { Pancaking::Off },
-                mipmapped_holes: false,
+                holes: Holes::EXACT,
             },
             bias: settings.bias.terms(recipe.radius),
             recipe: recipe.clone(),

@@ -82,6 +82,18 @@ impl Emitter {
         }
     }
 
+    /// A sun's diameter in degrees, or a bulb's radius in metres.
+    pub fn size(mut self) -> f64 {
+        *self.size_mut()
+    }
+
+    pub fn size_mut(&mut self) -> &mut f64 {
+        match self {
+            Self::Sun(sun) => &mut sun.size,
+            Self::Spot(Spot { bulb, .. }) | Self::Point(bulb) => &mut bulb.radius,
+        }
+    }
+
     pub fn bulb_mut(&mut self) -> Option<&mut Bulb> {
         match self {
             Self::Sun(_) => None,

@@ -17,6 +17,8 @@ const LONGEST_NAME: usize = 120;
 pub struct Object {
     /// It may be empty, or another's too. [`Scene::object_names`] are neither.
     name: String,
+    /// The name of its glTF node as it is written, by which an engine would find it.
+    pub node_name: Option<String>,
     /// Empty once it is hidden.
     pub instances: Range<usize>,
 }
@@ -28,7 +30,7 @@ impl Object {
             if WILDCARDS.contains(&letter) || letter == ',' || letter.is_control() { '_' } else { letter }
         };
         let name: String = name.chars().take(LONGEST_NAME).map(plain).collect();
-        (!instances.is_empty()).then(|| Self { name: name.trim().into(), instances })
+        (!instances.is_empty()).then(|| Self { name: name.trim().into(), node_name: None, instances })
     }
 }
 

@@ -60,8 +60,19 @@ pub fn show(app: &mut App, form: &mut Form, ui: &mut Ui, own: &Shot) {
 
     let light = &mut lights[*chosen];
     let old = light.emitter;
+    // Where the engine gives lights their size, this row and the engine's are one setting.
+    let engine = &mut experiment.settings.engine;
+    let given_size = engine.light_size(&old);
+    *light.emitter.size_mut() = given_size.unwrap_or(old.size());
     let like_in_scene = own.lights.get(*chosen).filter(|own| own.emitter.selected() == old.selected());
     form.section(ui, "Light", light, &like_in_scene.copied().unwrap_or_else(|| added(old, &camera)), &[]);
+    if let Some(given) = given_size.filter(|_| light.emitter.selected() == old.selected()) {
+        if light.emitter.size() != given {
+            engine.take_size_of(&light.emitter);
+        }
+        // At 0 the engine lets go of the size, and the light must not spring back to its old one.
+        *light.emitter.size_mut() = if light.emitter.size() == 0.0 { 0.0 } else { old.size() };
+    }
     if light.emitter.selected() != old.selected() {
         let kept = old.bulb().copied().unwrap_or_else(|| bulb_in_view(&camera));
         light.emitter.bulb_mut().into_iter().for_each(|bulb| *bulb = kept);
@@ -76,7 +87,15 @@ pub fn show(app: &mut App, form: &mut Form, ui: &mut Ui, own: &Shot) {
         }
     }
 
+    let (name, has_no_range) = (engine.option().label, light.emitter.bulb().is_some_and(|bulb| bulb.unranged));
+    let default_range = engine.default_range().filter(|_| has_no_range);
     form.aside(ui, |ui| {
+        if given_size.is_some() {
+            ui.weak(format!("Its size is also a setting of {name}, which all lights of its kind share."));
+        }
+        if let Some(range) = default_range {
+            ui.weak(format!("Its file gives it no range, so its shadows reach {range} m in {name}."));
+        }
         ui.horizontal(|ui| {
             for (label, kind) in
                 [("Add point", Emitter::Point(Bulb::default())), ("Add spot", Emitter::Spot(Spot::default()))]

@@ -1,6 +1,7 @@
 //! What each command does.
 
 mod draw;
+mod export;
 mod lists;
 mod study;
 
@@ -9,7 +10,6 @@ use std::path::Path;
 use shadowlab_lab::study::{Budget, Goal};
 use shadowlab_lab::units::BYTES_IN_MIB;
 use shadowlab_lab::{Error, Experiment, FileKind, LESSONS, Result};
-use shadowlab_renderer::engines::LightKinds;
 use shadowlab_scene::BUILT_IN;
 use shadowlab_settings::suggestion;
 
@@ -33,7 +33,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         }
         Command::Save { file, view, out } => save(file.as_deref(), &view, &out)?.into(),
         Command::Info { file, json } => lists::info(&file, json)?.into(),
-        Command::Export { file, set } => export(&file, &set)?.into(),
+        Command::Export { file, set } => export::export(&file, &set)?.into(),
         Command::Presets => lists::presets()?.into(),
         Command::Scenes => lists::scenes().into(),
         Command::Adapters => lists::adapters()?.into(),
@@ -77,16 +77,6 @@ fn save(file: Option<&Path>, view: &ViewArgs, out: &Path) -> Result<String> {
     view.check_outputs(file, &experiment, &scene, &[(out, FileKind::Preset)])?;
     experiment.save(out)?;
     Ok(format!("wrote {}\n", out.display()))
-}
-
-/// For the preset's own lights or, if it has none, for every kind. It does not need the scene.
-fn export(file: &Path, assignments: &[(String, String)]) -> Result<String> {
-    let mut experiment = Experiment::named(file)?;
-    assignments.iter().try_for_each(|(path, value)| experiment.set(path, value))?;
-    let Experiment { settings, lights, .. } = experiment;
-    settings.check()?;
-    let code = settings.engine.export(if lights.is_empty() { LightKinds::ALL } else { LightKinds::of(&lights) });
-    code.ok_or_else(|| Error::file(file, "it uses no engine's profile; start from the preset bevy, threejs or godot"))
 }
 
 fn to_json(value: &impl serde::Serialize) -> Result<String> {

@@ -3,6 +3,7 @@
 mod assign;
 mod built_in;
 mod checks;
+mod export;
 mod file;
 mod motion;
 mod reference_page;
@@ -176,7 +177,7 @@ impl Experiment {
     /// What it shows at its moment, given the scene's own camera and lights.
     pub fn shot(&self, own: &Shot, size: UVec2) -> Shot {
         let lights = if self.lights.is_empty() { &own.lights } else { &self.lights };
-        let still = Shot::new(self.camera.unwrap_or(own.camera), lights.clone(), size);
+        let still = Shot::new(self.camera.unwrap_or(own.camera), self.settings.engine.lights(lights), size);
         self.staging.motion.moved(Shot { time: self.staging.time, fog: self.staging.fog, ..still }, &self.views)
     }
 }

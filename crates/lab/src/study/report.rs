@@ -5,7 +5,6 @@ use glam::UVec2;
 use image::{DynamicImage, GenericImageView, GrayImage};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use shadowlab_renderer::Settings;
-use shadowlab_renderer::engines::LightKinds;
 
 use super::plot::plot;
 use super::{Study, Trial};
@@ -133,6 +132,7 @@ impl Study<'_> {
             worst_places(&truth.to_luma8(), &pictured.iter().map(|(.., lit, _)| lit.to_luma8()).collect::<Vec<_>>());
 
         let (scene, size) = (&self.bench.stage().scene().name, view.surface.size());
+        let subject = self.experiment.export_subject(Some(self.bench.stage().scene()), view.surface.shot.clone());
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -168,7 +168,7 @@ impl Study<'_> {
                             summary { "As a preset" }
                             pre { (as_preset(&trial.settings)?) }
                         }
-                        @if let Some(code) = trial.settings.engine.export(LightKinds::of(&view.surface.shot.lights)) {
+                        @if let Some(code) = trial.settings.engine.export(&subject) {
                             details { summary { "As code for " (trial.settings.title()) } pre { (code) } }
                         }
                     }

@@ -4,13 +4,22 @@
 //! called `sun`, `spot` or `point`, or `lamps` for both of those, so that what a scene has no use for can be left out.
 
 pub mod bevy;
+mod export;
 pub mod godot;
+mod lights;
+mod remark;
+mod seen;
 pub mod threejs;
 
 use glam::DVec3;
-use shadowlab_scene::{Bulb, Emitter, Light, Spot, Sun};
+use shadowlab_scene::{Bulb, Camera, Emitter, Light, Spot, Sun};
 use shadowlab_settings::settings;
 
+use self::export::Notes;
+pub use self::export::{Subject, quoted};
+pub use self::lights::is_light_size;
+pub use self::remark::Remark;
+pub use self::seen::Seen;
 use crate::projection::{Situation, Slice};
 use crate::technique::Technique;
 
@@ -33,9 +42,11 @@ pub(crate) trait Profile {
     fn point(&self, bulb: &Bulb, situation: Situation) -> Technique;
     /// Why the engine would refuse these settings, or make nonsense of them.
     fn conflict(&self) -> Option<&'static str>;
-    fn export(&self, kinds: LightKinds) -> String;
+    /// How far a lamp's shadows reach if its glTF file gives it no range.
+    fn default_range(&self) -> f64;
+    fn remarks(&self, camera: &Camera, kinds: LightKinds) -> Vec<Remark>;
+    fn export(&self, subject: &Subject, notes: Notes) -> String;
     fn levers(&self, is_sun: bool) -> Levers;
-    fn suited_to(&self, sun: &Sun, seen: &Seen) -> Engine;
 }
 
 /// What an engine calls the settings that cure each kind of fault, each as it would stand in a sentence.
@@ -49,15 +60,6 @@ pub struct Levers {
     pub softness: &'static str,
     /// How to take more of the scene into the map.
     pub widen: &'static str,
-}
-
-/// The part of a scene that some cameras see.
-#[derive(Debug, Clone, Default)]
-pub struct Seen {
-    /// Points whose hull holds it.
-    pub corners: Vec<DVec3>,
-    /// Its greatest depth from any of them.
-    pub farthest: f64,
 }
 
 /// Which kinds of light there are.
@@ -102,18 +104,23 @@ impl Engine {
         }
     }
 
-    /// Code that gives some kinds of light these settings in the engine.
-    pub fn export(&self, kinds: LightKinds) -> Option<String> {
-        Some(self.profile()?.export(kinds))
-    }
-
     pub fn levers(&self, is_sun: bool) -> Option<Levers> {
         Some(self.profile()?.levers(is_sun))
     }
 
-    /// The same, with a sun's distances set to take in what some cameras see. It is where a search starts from.
-    pub fn suited_to(&self, sun: &Sun, seen: &Seen) -> Self {
-        self.profile().map_or(Self::None, |profile| profile.suited_to(sun, seen))
+    /// The same, with plain distances and biases that suit its maps and filters to what some cameras see. It is where a
+    /// search starts from. Lights of a kind share their settings, and the first of each speaks for them.
+    pub fn suited_to(&self, lights: &[Light], seen: &Seen) -> Self {
+        let mut suited = self.clone();
+        for Light { emitter, .. } in lights.iter().rev().filter(|_| !seen.is_empty()) {
+            match &mut suited {
+                Self::None => {}
+                Self::Bevy(bevy) => bevy.suit(emitter, seen),
+                Self::Threejs(three) => three.suit(emitter, seen),
+                Self::Godot(godot) => godot.suit(emitter, seen),
+            }
+        }
+        suited
     }
 }
 
@@ -132,7 +139,26 @@ fn cone_tangent(half_angle: f64) -> f64 {
     half_angle.min(89.0).to_radians().tan()
 }
 
-/// To three figures, which is all that anyone would type.
+/// A size to three figures, which is all that anyone would type. It is too coarse for a place.
 pub fn rounded(value: f64) -> f64 {
     format!("{value:.2e}").parse().unwrap_or(value)
+}
+
+/// A place, to the last decimal that matters beside a length: within a thousandth of that, however far from the origin.
+pub fn rounded_beside(place: f64, length: f64) -> f64 {
+    let decimals = (3.0 - length.log10().floor()).clamp(0.0, 17.0) as usize;
+    // Adding zero turns -0 into 0.
+    format!("{place:.decimals$}").parse().unwrap_or(place) + 0.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_place_is_rounded_by_what_stands_there() {
+        assert_eq!(rounded_beside(12_345.678_9, 20.0), 12_345.68);
+        assert_eq!(rounded_beside(1_000_000.000_123_4, 0.01), 1_000_000.000_12);
+        assert_eq!(rounded_beside(-0.001, 5000.0).to_string(), "0");
+    }
 }

@@ -5,8 +5,7 @@ mod search;
 
 use shadowlab_renderer::Settings;
 use shadowlab_renderer::engines::{LightKinds, Seen};
-use shadowlab_renderer::projection::{Slice, SunMap};
-use shadowlab_scene::Emitter;
+use shadowlab_renderer::projection::SunMap;
 use shadowlab_settings::{differences, entries, set, settings, suggestion};
 
 use self::moves::{Scope, is_within};
@@ -99,37 +98,23 @@ fn changes(from: &Settings, to: &Settings) -> Vec<String> {
 }
 
 impl Study<'_> {
-    /// What the cameras see, by how far the cascades of the default settings reach.
-    fn seen(&mut self, light: usize) -> Result<Seen> {
-        let mut seen = Seen::default();
-        for view in &self.views {
-            let layers = self.bench.draw(view, &Settings::default())?.map(light)?.read_views(&self.bench.gpu)?;
-            let (shot, scene) = (&view.surface.shot, self.bench.stage().bounds());
-            let near = shot.camera.clip_range(&scene).0;
-            let far = layers.iter().map(|layer| f64::from(layer.end)).fold(2.0 * near, f64::max);
-            seen.corners.extend(Slice { shot, near, far }.corners_within(&scene));
-            seen.farthest = seen.farthest.max(far);
-        }
+    fn seen(&self) -> Result<Seen> {
+        let mut seen = Seen::new(self.bench.stage().bounds());
+        self.views.iter().try_for_each(|view| seen.add(&self.bench.gpu, &view.surface))?;
         Ok(seen)
     }
 
     /// Bias, projection and resolution often gain only together, so the search starts a second time: from the default
     /// ones or, in an engine, from distances that suit the view.
     fn second_start(&mut self, start: &Settings, scope: &Scope) -> Result<Settings> {
-        let mut lights = self.views[0].surface.shot.lights.iter().enumerate();
-        let sun = lights
-            .find_map(|(index, light)| if let Emitter::Sun(sun) = light.emitter { Some((index, sun)) } else { None });
         let Settings { engine, filter, bias, projection, map, .. } = Settings::default();
-        let mut second = match sun {
-            _ if start.is_general() || scope.any_filter => {
-                let filter = if scope.any_filter { filter } else { start.filter.clone() };
-                let map = SunMap { distance: start.map.distance, ..map };
-                Settings { engine, filter, bias, projection, map, ..start.clone() }
-            }
-            Some((index, sun)) => {
-                Settings { engine: start.engine.suited_to(&sun, &self.seen(index)?), ..start.clone() }
-            }
-            None => start.clone(),
+        let mut second = if start.is_general() || scope.any_filter {
+            let filter = if scope.any_filter { filter } else { start.filter.clone() };
+            let map = SunMap { distance: start.map.distance, ..map };
+            Settings { engine, filter, bias, projection, map, ..start.clone() }
+        } else {
+            let engine = start.engine.suited_to(&self.views[0].surface.shot.lights, &self.seen()?);
+            Settings { engine, ..start.clone() }
         };
         for entry in entries(start).into_iter().filter(|entry| scope.is_kept(&entry.path)) {
             set(&mut second, &entry.path, &entry.text)?;

@@ -1,12 +1,14 @@
 //! The settings as a Bevy plugin. It changes only the shadows of lights, however they are spawned.
 
 use super::{Bevy, Directional, Method, PointLight, SpotLight};
-use crate::engines::LightKinds;
+use crate::engines::export::{Notes, Subject, listed, quoted};
 
 const NEEDS_FEATURE: &str = "        // This needs Bevy's feature `experimental_pbr_pcss`.\n";
 
-pub fn plugin(bevy: &Bevy, kinds: LightKinds) -> String {
-    let Bevy { filter, size, sun, spot, point, .. } = bevy;
+pub fn plugin(bevy: &Bevy, subject: &Subject, mut notes: Notes) -> String {
+    let (Bevy { filter, size, sun, spot, point, frame }, kinds) = (bevy, subject.kinds);
+    notes.leave_out(true, "`contact_shadows_enabled` is taken to be false.");
+    notes.leave_out(*filter == Method::Temporal, format!("The noise is that of frame {frame}, with no TAA."));
     let mut set_up = String::new();
     let caveat = if *filter == Method::Temporal {
         "// Temporal is noisy unless the camera has `TemporalAntiAliasing`.\n"
@@ -34,14 +36,48 @@ pub fn plugin(bevy: &Bevy, kinds: LightKinds) -> String {
         set_up += &format!("    app.add_systems(Update, set_up_{name});\n");
         systems += &format!("\nfn set_up_{name}{system}");
     }
+    if !subject.non_casting.is_empty() {
+        set_up += "    app.add_systems(Update, set_up_meshes);\n";
+        systems += &meshes(&subject.non_casting);
+    }
+    let notes = notes.written("//");
     format!(
         "// Shadows for Bevy 0.19. Add them with `app.add_plugins(shadows)`.
-use bevy::prelude::*;
+{notes}use bevy::prelude::*;
 
 pub fn shadows(app: &mut App) {{
 {set_up}    app.add_systems(Update, set_up_cameras);
 }}
 {systems}"
+    )
+}
+
+fn meshes(non_casting: &[String]) -> String {
+    let names = listed(non_casting.iter().map(|name| quoted(name)), "    ");
+    format!(
+        "
+const NOT_CASTING: &[&str] = &{names};
+
+// The meshes of a glTF node are its children.
+fn set_up_meshes(mut commands: Commands, meshes: Query<(Entity, &ChildOf), Added<Mesh3d>>, names: Query<&Name>) {{
+    for (mesh, child_of) in &meshes {{
+        if names.get(child_of.parent()).is_ok_and(|name| NOT_CASTING.contains(&name.as_str())) {{
+            commands.entity(mesh).insert(bevy::light::NotShadowCaster);
+        }}
+    }}
+}}
+"
+    )
+}
+
+/// Switches off a field of PCSS. It goes by reflection, so that the code compiles without the feature too.
+fn switched_off(field: &str, kind: &str, off: &str) -> String {
+    format!(
+        "        // The field is there only with Bevy's feature `experimental_pbr_pcss`.
+        if let Some({field}) = light.get_field_mut::<{kind}>(\"{field}\") {{
+            *{field} = {off};
+        }}
+"
     )
 }
 
@@ -59,6 +95,8 @@ fn suns(sun: &Directional) -> String {
     let (mut fields, overlap) = (biases(sun.shadow_depth_bias, sun.shadow_normal_bias), sun.overlap_proportion);
     if sun.soft_shadow_size > 0.0 {
         fields += &format!("{NEEDS_FEATURE}        light.soft_shadow_size = Some({:?});\n", sun.soft_shadow_size);
+    } else {
+        fields += &switched_off("soft_shadow_size", "Option<f32>", "None");
     }
     format!(
         "(mut commands: Commands, mut lights: Query<(Entity, &mut DirectionalLight), Added<DirectionalLight>>) {{
@@ -79,13 +117,15 @@ fn suns(sun: &Directional) -> String {
 
 fn lamps(component: &str, mut fields: String, near: f64, radius: f64) -> String {
     if radius > 0.0 {
-        fields +=
-            &format!("{NEEDS_FEATURE}        light.soft_shadows_enabled = true;\n        light.radius = {radius:?};\n");
+        fields += &format!("{NEEDS_FEATURE}        light.soft_shadows_enabled = true;\n");
+    } else {
+        fields += &switched_off("soft_shadows_enabled", "bool", "false");
     }
     format!(
         "(mut lights: Query<&mut {component}, Added<{component}>>) {{
     for mut light in &mut lights {{
-{fields}        light.shadow_map_near_z = {near:?};
+{fields}        light.radius = {radius:?};
+        light.shadow_map_near_z = {near:?};
     }}
 }}
 "

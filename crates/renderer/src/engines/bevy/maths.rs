@@ -3,16 +3,24 @@
 use std::f64::consts::SQRT_2;
 
 use glam::{DMat3, DVec3};
-use shadowlab_scene::{Bounds, Bulb, Spot, Sun};
+use shadowlab_scene::{Bounds, Bulb, Camera, Spot, Sun};
 
 use super::{Bevy, Directional, Method};
 use crate::bias::Terms;
-use crate::casting::{Casting, Faces, Pancaking};
-use crate::engines::{Engine, Levers, LightKinds, Profile, Seen, cone_tangent, rounded};
+use crate::casting::{Casting, Faces, Holes, Pancaking};
+use crate::engines::export::{Notes, Subject};
+use crate::engines::{Levers, LightKinds, Profile, Remark, cone_tangent};
 use crate::filters::{Precision, Recipe};
 use crate::gpu::Program;
 use crate::projection::{Band, Border, Cone, Layout, MapView, Plan, Situation, Slice, cube, light_axes};
 use crate::technique::Technique;
+
+/// What its glTF loader gives a lamp that has no range.
+const DEFAULT_RANGE: f64 = 20.0;
+
+fn range(bulb: &Bulb) -> f64 {
+    if bulb.unranged { DEFAULT_RANGE } else { bulb.range }
+}
 
 impl Directional {
     /// Where each cascade ends.
@@ -46,7 +54,7 @@ impl Bevy {
         let pancaking = if plan.parallel { Pancaking::Fragments } else { Pancaking::Off };
         Technique::imitating(
             plan,
-            Casting { faces: Faces::Shown, pancaking, mipmapped_holes: false },
+            Casting { faces: Faces::Shown, pancaking, holes: Holes { vertex_alpha: false, ..Holes::EXACT } },
             Terms { metres: depth_bias as f32, normal_widths: (SQRT_2 * normal_bias) as f32, ..Terms::default() },
             Recipe { reach: if softness > 0.0 { 32.0 } else { radius }, ..recipe },
         )
@@ -74,7 +82,8 @@ impl Profile for Bevy {
     fn spot(&self, spot: &Spot, Situation { origin, .. }: Situation) -> Technique {
         let (light, back) = (&self.spot, -spot.axis());
         let (right, up) = back.any_orthonormal_pair();
-        let cone = Cone { tangent: cone_tangent(spot.half_angle), near: light.shadow_map_near_z, far: spot.bulb.range };
+        let cone =
+            Cone { tangent: cone_tangent(spot.half_angle), near: light.shadow_map_near_z, far: range(&spot.bulb) };
         let view = MapView::perspective(DMat3::from_cols(right, up, back), spot.bulb.position, cone, origin, self.size);
         self.technique(
             Plan::of(vec![view], Layout::ByDepth, Precision::Bits32),
@@ -84,7 +93,7 @@ impl Profile for Bevy {
 
     fn point(&self, bulb: &Bulb, Situation { origin, .. }: Situation) -> Technique {
         let light = &self.point;
-        let cone = Cone { tangent: 1.0, near: light.shadow_map_near_z, far: bulb.range };
+        let cone = Cone { tangent: 1.0, near: light.shadow_map_near_z, far: range(bulb) };
         self.technique(
             Plan::of(cube(bulb.position, cone, origin, light.size), Layout::Cube, Precision::Bits32),
             [light.shadow_depth_bias, light.shadow_normal_bias, light.radius],
@@ -101,8 +110,26 @@ impl Profile for Bevy {
             .then_some("Bevy's first_cascade_far_bound must be between its minimum_distance and its maximum_distance")
     }
 
-    fn export(&self, kinds: LightKinds) -> String {
-        super::export::plugin(self, kinds)
+    fn default_range(&self) -> f64 {
+        DEFAULT_RANGE
+    }
+
+    fn remarks(&self, _: &Camera, kinds: LightKinds) -> Vec<Remark> {
+        let mut remarks = Vec::new();
+        if !kinds.sun && !kinds.spot {
+            remarks.push(Remark::idle("engine.size", "DirectionalLightShadowMap does nothing for a point light."));
+        }
+        let sizes =
+            [(kinds.sun, self.sun.soft_shadow_size), (kinds.spot, self.spot.radius), (kinds.point, self.point.radius)];
+        if sizes.iter().all(|&(is_there, size)| !is_there || size > 0.0) {
+            let text = "Under PCSS, ShadowFilteringMethod does nothing but that Temporal turns the noise each frame.";
+            remarks.push(Remark::new("engine.filter", text));
+        }
+        remarks
+    }
+
+    fn export(&self, subject: &Subject, notes: Notes) -> String {
+        super::export::plugin(self, subject, notes)
     }
 
     fn levers(&self, is_sun: bool) -> Levers {
@@ -120,18 +147,12 @@ impl Profile for Bevy {
         };
         Levers { bias: "shadow_normal_bias or shadow_depth_bias", sharpen, softness, widen }
     }
-
-    fn suited_to(&self, _: &Sun, seen: &Seen) -> Engine {
-        let far = seen.farthest.max(8.0 * self.sun.minimum_distance);
-        let first_cascade_far_bound = rounded(far / (1.0 + f64::from(self.sun.num_cascades)));
-        let sun = Directional { maximum_distance: rounded(far), first_cascade_far_bound, ..self.sun };
-        Engine::Bevy(Self { sun, ..*self })
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engines::rounded;
 
     #[test]
     fn the_default_cascades_end_where_bevys_do() {

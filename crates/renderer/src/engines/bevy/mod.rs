@@ -2,6 +2,7 @@
 
 mod export;
 mod maths;
+mod start;
 
 use shadowlab_settings::settings;
 
@@ -47,7 +48,8 @@ pub struct Directional {
     /// How far receivers move along their normal, in diagonals of a texel.
     #[setting(default = 1.8, range = 0.0..=10.0, scale = Logarithmic, label = "shadow_normal_bias")]
     pub shadow_normal_bias: f64,
-    /// The size of the light for PCSS, which needs the feature `experimental_pbr_pcss`. 0 is `None`.
+    /// The width of PCSS, which needs the feature `experimental_pbr_pcss`. It is not an angle, so the true sun keeps
+    /// its own size. 0 is `None`.
     #[setting(range = 0.0..=100.0, scale = Logarithmic, label = "soft_shadow_size")]
     pub soft_shadow_size: f64,
     /// How many maps share the view. WebGL 2 allows one.
@@ -76,7 +78,8 @@ pub struct SpotLight {
     /// How far receivers move along their normal, in diagonals of a texel.
     #[setting(default = 1.8, range = 0.0..=10.0, scale = Logarithmic, label = "shadow_normal_bias")]
     pub shadow_normal_bias: f64,
-    /// Over 0, it sets `soft_shadows_enabled`, which needs the feature `experimental_pbr_pcss`.
+    /// Over 0, it is the bulb's radius, in the ray-traced truth too, and sets `soft_shadows_enabled`, which needs the
+    /// feature `experimental_pbr_pcss`.
     #[setting(range = 0.0..=100.0, scale = Logarithmic, unit = Metres, label = "radius")]
     pub radius: f64,
     /// Nearer casters are lost.
@@ -96,7 +99,8 @@ pub struct PointLight {
     /// How far receivers move along their normal, in diagonals of a texel.
     #[setting(default = 0.6, range = 0.0..=10.0, scale = Logarithmic, label = "shadow_normal_bias")]
     pub shadow_normal_bias: f64,
-    /// Over 0, it sets `soft_shadows_enabled`, which needs the feature `experimental_pbr_pcss`.
+    /// Over 0, it is the bulb's radius, in the ray-traced truth too, and sets `soft_shadows_enabled`, which needs the
+    /// feature `experimental_pbr_pcss`.
     #[setting(range = 0.0..=100.0, scale = Logarithmic, unit = Metres, label = "radius")]
     pub radius: f64,
     /// Nearer casters are lost.

@@ -3,10 +3,20 @@
 use shadowlab_settings::Choice;
 
 use super::{Godot, Mode, Quality};
-use crate::engines::LightKinds;
+use crate::engines::export::{Notes, Subject, listed, quoted_with};
 
-pub fn script(Godot { sun, lamps, spot, point }: &Godot, kinds: LightKinds) -> String {
-    let mut body = String::new();
+const NOT_CASTING: &str = "\t# The importer takes some letters out of names.
+\tvar names := NOT_CASTING.map(func(written: String) -> String: return written.validate_node_name())
+\tfor mesh: GeometryInstance3D in find_children(\"*\", \"GeometryInstance3D\", true, false):
+\t\tif String(mesh.name) in names:
+\t\t\tmesh.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+";
+
+pub fn script(Godot { sun, lamps, spot, point }: &Godot, subject: &Subject, mut notes: Notes) -> String {
+    let (kinds, mut constants, mut body) = (subject.kinds, String::new(), String::new());
+    notes.leave_out(true, "`shadow_opacity` is taken to be 1, and meshes to have no compression or levels of detail.");
+    notes.leave_out(kinds.spot || kinds.point, "Each lamp is taken to have the room that it would alone in the atlas.");
+    notes.leave_out(subject.shares_names, "Nodes of one name, which the importer numbers: add those to NOT_CASTING.");
     if kinds.sun {
         let (size, bits, quality) = (sun.size, sun.sixteen_bits, sun.soft_shadow_filter_quality);
         body += &format!(
@@ -36,6 +46,16 @@ pub fn script(Godot { sun, lamps, spot, point }: &Godot, kinds: LightKinds) -> S
             ("directional_shadow_pancake_size", &sun.pancake_size),
         ];
         body += &lights("DirectionalLight3D", biases, sun.shadow_reverse_cull_face, &more);
+        if let Some(far) = sun.ending_plane(&subject.shot.camera).filter(|far| !far.is_default) {
+            body += &format!(
+                "\t# Shadows end at this camera's far plane, and not at `directional_shadow_max_distance`.
+\tvar camera := get_viewport().get_camera_3d()
+\tif camera:
+\t\tcamera.far = {}
+",
+                far.depth
+            );
+        }
     }
     if kinds.spot || kinds.point {
         let (size, bits, quality) = (lamps.atlas_size, lamps.sixteen_bits, lamps.soft_shadow_filter_quality);
@@ -60,10 +80,16 @@ pub fn script(Godot { sun, lamps, spot, point }: &Godot, kinds: LightKinds) -> S
             [("light_size", &point.light_size), ("omni_shadow_mode", &"OmniLight3D.SHADOW_CUBE")];
         body += &lights("OmniLight3D", biases, point.shadow_reverse_cull_face, &more);
     }
+    if !subject.non_casting.is_empty() {
+        let quoted = |name: &String| quoted_with(name, |letter| format!("\\U{:06x}", u32::from(letter)));
+        constants = format!("\nconst NOT_CASTING = {}\n", listed(subject.non_casting.iter().map(quoted), "\t"));
+        body += NOT_CASTING;
+    }
+    let notes = notes.written("#");
     format!(
         "# Shadows for Godot 4.6, Forward+. Attach this to the scene's root, or type the values into the inspector.
-extends Node
-
+{notes}extends Node
+{constants}
 
 func _ready() -> void:
 {body}"

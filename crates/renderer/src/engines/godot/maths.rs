@@ -1,13 +1,15 @@
 //! Where Godot puts its maps, and how it biases and reads them.
 
 use glam::{DMat3, DVec2, DVec3};
-use shadowlab_scene::{Bounds, Bulb, Lens, Spot, Sun};
+use shadowlab_scene::{Bounds, Bulb, Camera, Lens, Spot, Sun};
 
 use super::{Directional, Godot, Mode, Positional, Quality};
 use crate::Shot;
 use crate::bias::Terms;
-use crate::casting::{Casting, Faces, Pancaking};
-use crate::engines::{Engine, Levers, LightKinds, NO_FADE, Profile, Seen, centroid_sphere, cone_tangent, rounded};
+use crate::casting::{Casting, Faces, Holes, Pancaking};
+use crate::engines::export::{Notes, Subject};
+use crate::engines::remark::{ClipPlane, Remark};
+use crate::engines::{Levers, LightKinds, NO_FADE, Profile, centroid_sphere, cone_tangent};
 use crate::filters::{Precision, Recipe};
 use crate::gpu::Program;
 use crate::projection::{Band, Border, Cone, Layout, MapView, Plan, Situation, Slice, cube, light_axes};
@@ -16,6 +18,12 @@ use crate::technique::Technique;
 /// Those of a `Camera3D`, which stand in for automatic ones.
 const CAMERA_RANGE: [f64; 2] = [0.05, 4000.0];
 const LAMP_NEAR: f64 = 0.025;
+/// What its glTF importer gives a lamp that has no range.
+const DEFAULT_RANGE: f64 = 4096.0;
+
+pub(super) fn range(bulb: &Bulb) -> f64 {
+    if bulb.unranged { DEFAULT_RANGE } else { bulb.range }
+}
 
 /// One light's filter.
 struct Softness {
@@ -54,15 +62,21 @@ fn precision(sixteen_bits: bool) -> Precision {
 }
 
 fn casting(reverses: bool, pancaking: Pancaking) -> Casting {
-    Casting { faces: if reverses { Faces::Opposite } else { Faces::Shown }, pancaking, mipmapped_holes: true }
+    let faces = if reverses { Faces::Opposite } else { Faces::Shown };
+    Casting { faces, pancaking, holes: Holes { mipmaps: true, ..Holes::EXACT } }
 }
 
 impl Directional {
+    /// The camera's far plane, if shadows end there and not at `max_distance`.
+    pub(super) fn ending_plane(&self, camera: &Camera) -> Option<ClipPlane> {
+        let [_, far] = ClipPlane::both(camera, CAMERA_RANGE);
+        (matches!(camera.lens, Lens::Orthographic(_)) || far.depth < self.max_distance).then_some(far)
+    }
+
     /// From the camera's near plane to the end of the last cascade.
     fn edges(&self, shot: &Shot) -> Vec<f64> {
-        let (near, far) = (shot.camera.near.unwrap_or(CAMERA_RANGE[0]), shot.camera.far.unwrap_or(CAMERA_RANGE[1]));
-        let is_orthographic = matches!(shot.camera.lens, Lens::Orthographic(_));
-        let far = if is_orthographic { far } else { far.min(self.max_distance) }.max(near + 0.001);
+        let near = shot.camera.near.unwrap_or(CAMERA_RANGE[0]);
+        let far = self.ending_plane(&shot.camera).map_or(self.max_distance, |plane| plane.depth).max(near + 0.001);
         let shares = match self.mode {
             Mode::Orthogonal => vec![0.0, 1.0],
             Mode::TwoSplits => vec![0.0, self.split_1, 1.0],
@@ -134,12 +148,13 @@ impl Profile for Godot {
                 ("fade_end", far),
                 ("light_size", light.light_angular_distance.to_radians().tan()),
                 ("eye_height", shot.camera.eye.dot(sun.to_light())),
+                ("range", 0.0),
             ]),
         )
     }
 
     fn spot(&self, spot: &Spot, Situation { shot, origin, .. }: Situation) -> Technique {
-        let (light, Bulb { position, range, .. }) = (&self.spot, spot.bulb);
+        let (light, position, range) = (&self.spot, spot.bulb.position, range(&spot.bulb));
         let softness = Softness::new(self.lamps.soft_shadow_filter_quality, light.shadow_blur, light.light_size);
         let (sine, cosine) = spot.half_angle.to_radians().sin_cos();
         let size = self.lamps.tile(shot, position + spot.axis() * range * cosine, range * sine);
@@ -158,15 +173,16 @@ impl Profile for Godot {
                 ("fade_end", NO_FADE[1]),
                 ("light_size", light.light_size * f64::from(size) / (2.0 * range * cone.tangent)),
                 ("eye_height", 0.0),
+                ("range", range),
             ]),
         )
     }
 
     fn point(&self, bulb: &Bulb, Situation { shot, origin, .. }: Situation) -> Technique {
-        let light = &self.point;
+        let (light, range) = (&self.point, range(bulb));
         let softness = Softness::new(self.lamps.soft_shadow_filter_quality, light.shadow_blur, light.light_size);
-        let tile = self.lamps.tile(shot, bulb.position, bulb.range);
-        let cone = Cone { tangent: 1.0, near: LAMP_NEAR.min(bulb.range), far: bulb.range };
+        let tile = self.lamps.tile(shot, bulb.position, range);
+        let cone = Cone { tangent: 1.0, near: LAMP_NEAR.min(range), far: range };
         Technique::imitating(
             Plan::of(cube(bulb.position, cone, origin, tile / 2), Layout::Cube, Precision::Bits32),
             casting(light.shadow_reverse_cull_face, Pancaking::Off),
@@ -177,6 +193,7 @@ impl Profile for Godot {
             },
             softness.recipe("engines/godot_omni.wgsl").with_numbers(&[
                 ("light_size", light.light_size),
+                ("range", range),
                 ("tile", tile.into()),
                 ("depth_steps", if self.lamps.sixteen_bits { 65535.0 } else { f64::from(1 << 24) }),
             ]),
@@ -189,8 +206,48 @@ impl Profile for Godot {
             .then_some("each of Godot's splits must be greater than the one before")
     }
 
-    fn export(&self, kinds: LightKinds) -> String {
-        super::export::script(self, kinds)
+    fn default_range(&self) -> f64 {
+        DEFAULT_RANGE
+    }
+
+    fn remarks(&self, camera: &Camera, kinds: LightKinds) -> Vec<Remark> {
+        let mut remarks = Vec::new();
+        if kinds.sun {
+            let [near, _] = ClipPlane::both(camera, CAMERA_RANGE);
+            remarks.push(near.as_near());
+        }
+        if let Some(far) = self.sun.ending_plane(camera).filter(|_| kinds.sun) {
+            const PATH: &str = "engine.sun.max_distance";
+            remarks.push(match camera.lens {
+                Lens::Orthographic(_) => Remark::idle(PATH, "Max Distance does nothing under an orthographic camera."),
+                Lens::Perspective(_) => {
+                    Remark::new(PATH, "Max Distance does nothing while it is beyond the camera's far plane.")
+                }
+            });
+            remarks.push(far.as_far());
+        }
+        if self.lamps.soft_shadow_filter_quality == Quality::Hard && self.point.light_size == 0.0 {
+            let text = "An omni light's Blur does nothing while Filter Quality is Hard.";
+            remarks.push(Remark::idle("engine.point.shadow_blur", text));
+        }
+        let lights = [
+            ("engine.sun.shadow_blur", self.sun.shadow_blur, self.sun.light_angular_distance),
+            ("engine.spot.shadow_blur", self.spot.shadow_blur, self.spot.light_size),
+            ("engine.point.shadow_blur", self.point.shadow_blur, self.point.light_size),
+        ];
+        for (path, ..) in lights.into_iter().filter(|&(_, blur, size)| blur == 0.0 && size > 0.0) {
+            remarks.push(Remark::new(path, "While Blur is 0, the light's size gives no penumbra."));
+        }
+        let biases =
+            [("engine.sun.shadow_bias", self.sun.shadow_blur), ("engine.spot.shadow_bias", self.spot.shadow_blur)];
+        for (path, _) in biases.into_iter().filter(|&(_, blur)| blur == 0.0) {
+            remarks.push(Remark::idle(path, "Bias does nothing while Blur is 0."));
+        }
+        remarks
+    }
+
+    fn export(&self, subject: &Subject, notes: Notes) -> String {
+        super::export::script(self, subject, notes)
     }
 
     fn levers(&self, is_sun: bool) -> Levers {
@@ -203,10 +260,5 @@ impl Profile for Godot {
             false => ("raise Atlas Size", "Blur, Filter Quality or Light Size", "move the light away from its caster"),
         };
         Levers { bias: "Bias or Normal Bias", sharpen, softness, widen }
-    }
-
-    fn suited_to(&self, _: &Sun, seen: &Seen) -> Engine {
-        let max_distance = rounded(seen.farthest / self.sun.fade_start.max(0.5)).max(1e-3);
-        Engine::Godot(Self { sun: Directional { max_distance, ..self.sun }, ..*self })
     }
 }

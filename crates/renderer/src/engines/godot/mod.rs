@@ -2,6 +2,7 @@
 
 mod export;
 mod maths;
+mod start;
 
 use shadowlab_settings::settings;
 
@@ -73,7 +74,8 @@ pub struct Directional {
     /// Multiplies the filter's radius, and with it the bias.
     #[setting(default = 1.0, range = 0.0..=10.0, scale = Logarithmic, unit = Times, label = "Blur")]
     pub shadow_blur: f64,
-    /// Over 0, it switches to PCSS. Godot's penumbra depends on where in the world the camera is.
+    /// Over 0, it is the sun's angular diameter, in the ray-traced truth too, and switches to PCSS. Godot's penumbra
+    /// depends on where in the world the camera is.
     #[setting(range = 0.0..=20.0, scale = Logarithmic, unit = Degrees, label = "Angular Distance")]
     pub light_angular_distance: f64,
     /// How many maps share the view.
@@ -134,7 +136,7 @@ pub struct SpotLight {
     /// Multiplies the filter's radius, and with it the bias.
     #[setting(default = 1.0, range = 0.0..=10.0, scale = Logarithmic, unit = Times, label = "Blur")]
     pub shadow_blur: f64,
-    /// Over 0, it switches to PCSS.
+    /// Over 0, it is the bulb's radius, in the ray-traced truth too, and switches to PCSS.
     #[setting(range = 0.0..=10.0, scale = Logarithmic, unit = Metres, label = "Light Size")]
     pub light_size: f64,
     /// Draws the back of one-sided materials in place of their front.
@@ -154,7 +156,7 @@ pub struct OmniLight {
     /// Multiplies the filter's radius.
     #[setting(default = 1.0, range = 0.0..=10.0, scale = Logarithmic, unit = Times, label = "Blur")]
     pub shadow_blur: f64,
-    /// Over 0, it switches to PCSS.
+    /// Over 0, it is the bulb's radius, in the ray-traced truth too, and switches to PCSS.
     #[setting(range = 0.0..=10.0, scale = Logarithmic, unit = Metres, label = "Light Size")]
     pub light_size: f64,
     /// Draws the back of one-sided materials in place of their front.

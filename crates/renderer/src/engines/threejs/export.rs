@@ -1,83 +1,150 @@
-//! The settings as a JavaScript function.
+//! The settings as a JavaScript module.
 
-use super::{Directional, MapType, Shadow, ShadowSide, SunClass, Threejs};
-use crate::engines::LightKinds;
+use shadowlab_settings::Choice;
 
-pub fn function(three: &Threejs, kinds: LightKinds) -> String {
-    let light = |test: &str, size: u32, Shadow { bias, normal_bias, radius, intensity }: Shadow, more: String| {
-        let blur = match three.filter {
-            MapType::Vsm => format!("      object.shadow.blurSamples = {};\n", three.blur_samples),
-            _ => String::new(),
-        };
-        format!(
-            "    if (object.{test}) {{
-      object.castShadow = true;
-      object.shadow.mapSize.set({size}, {size});
-      Object.assign(object.shadow, {{ bias: {bias}, normalBias: {normal_bias}, radius: {radius}, intensity: {intensity} }});
-{blur}{more}      object.shadow.camera.updateProjectionMatrix();
-    }}
-"
-        )
-    };
-    let near = |near: f64| format!("      object.shadow.camera.near = {near};\n");
-    let (spot, point, mut objects) = (three.spot, three.point, String::new());
-    match three.sun {
-        _ if !kinds.sun => {}
-        SunClass::DirectionalLight(sun) => {
-            objects += &light("isDirectionalLight", sun.map_size, sun.shadow, placing(&sun))
+use super::{Directional, MapType, Shadow, ShadowSide, SunClass, Threejs, maths::LAMP_FAR};
+use crate::engines::export::{Notes, Subject, listed, quoted};
+
+const RENEW: &str = "
+// A map that has been drawn already may keep its old size, so it is thrown away.
+function renew(shadow) {
+  shadow.dispose();
+  Object.assign(shadow, { map: null, mapPass: null, needsUpdate: true });
+  shadow.camera.updateProjectionMatrix();
+}
+";
+
+const SUN_HELPERS: &str = "
+function towardsLight(light) {
+  const way = light.getWorldPosition(new THREE.Vector3());
+  if (light.target) way.sub(light.target.getWorldPosition(new THREE.Vector3()));
+  return way.normalize();
+}
+
+// Puts a light of another class in the place of one.
+function replaced(old, Class, scene) {
+  const light = Object.assign(new Class(old.color, old.intensity), { name: old.name, visible: old.visible });
+  for (const child of [...old.children]) old.parent.attach(child);
+  old.removeFromParent().dispose();
+  scene.add(light);
+  return light;
+}
+";
+
+pub fn module(three: &Threejs, subject: &Subject, notes: Notes) -> String {
+    let (Threejs { spot, point, .. }, kinds) = (three, subject.kinds);
+    let (mut imports, mut calls, mut functions) = ("", String::new(), mesh(three));
+    if kinds.sun {
+        calls += "    if (object.isDirectionalLight || object.isSunLight) setUpSun(object, scene);\n";
+        functions += &sun(three);
+        if matches!(three.sun, SunClass::SunLight(_)) {
+            imports = "import { SunLight } from 'three/addons/lights/SunLight.js';\n";
         }
-        SunClass::SunLight(sun) => {
-            objects += "    // SunLight is in 'three/addons/lights/SunLight.js'.\n";
-            objects += &light(
-                "isSunLight",
-                sun.map_size,
-                sun.shadow,
-                format!("      object.shadow.camera.far = {};\n", sun.far),
-            );
-        }
     }
-    if kinds.spot {
-        let more = format!("      object.shadow.focus = {};\n{}", spot.focus, near(spot.near));
-        objects += &light("isSpotLight", spot.map_size, spot.shadow, more);
+    let lamps = [
+        (kinds.spot, "Spot", spot.map_size, spot.shadow, spot.near, format!(", focus: {}", spot.focus)),
+        (kinds.point, "Point", point.map_size, point.shadow, point.near, String::new()),
+    ];
+    for (_, kind, size, shadow, near, more) in lamps.into_iter().filter(|(is_wanted, ..)| *is_wanted) {
+        calls += &format!("    if (object.is{kind}Light) setUp{kind}(object);\n");
+        let camera = format!("near: {near}, far: light.distance || {LAMP_FAR}");
+        functions += &format!("\nfunction setUp{kind}(light) {{\n{}}}\n", light(three, size, shadow, &more, &camera));
     }
-    if kinds.point {
-        objects += &light("isPointLight", point.map_size, point.shadow, near(point.near));
-    }
-    if three.shadow_side != ShadowSide::Null {
-        objects += &format!(
-            "    if (object.isMesh) {{
-      for (const material of [object.material].flat()) material.shadowSide = THREE.{:?};
-    }}
-",
-            three.shadow_side
-        );
-    }
-    let map_type = shadowlab_settings::Choice::option(&three.filter).label;
     format!(
-        "// Shadows for three.js r188. Call this once the scene has its lights.
-// Each mesh needs its own `castShadow` and `receiveShadow` set to true.
-import * as THREE from 'three';
+        "// Shadows for three.js r188. Call `setUpShadows` once the scene has its lights and meshes.
+{notes}import * as THREE from 'three';
+{imports}
+// Every mesh takes shadows, and casts them unless its name is here. Add any that is a sky.
+const NOT_CASTING = new Set({names});
 
 export function setUpShadows(renderer, scene) {{
   renderer.shadowMap.enabled = true;
   renderer.shadowMap.type = THREE.{map_type};
-  scene.traverse((object) => {{
-{objects}  }});
+  renderer.shadowMap.needsUpdate = true;
+  const objects = [];
+  scene.traverse((object) => objects.push(object));
+  for (const object of objects) {{
+    if (object.isMesh) setUpMesh(object);
+{calls}  }}
+}}
+{functions}{RENEW}{helpers}",
+        notes = notes.written("//"),
+        names = listed(subject.non_casting.iter().map(|name| quoted(name)), "  "),
+        map_type = three.filter.option().label,
+        helpers = if kinds.sun { SUN_HELPERS } else { "" },
+    )
+}
+
+fn mesh(three: &Threejs) -> String {
+    let side = match three.shadow_side {
+        ShadowSide::Null => "null".into(),
+        side => format!("THREE.{}", side.option().label),
+    };
+    let under_vsm = match three.filter {
+        MapType::Vsm => {
+            "  // Under VSM, whatever takes shadows is drawn into the maps, unless it writes no depth there.
+  if (!mesh.castShadow) {
+    mesh.customDepthMaterial = new THREE.MeshDepthMaterial({ depthWrite: false });
+  }
+"
+        }
+        MapType::Basic | MapType::Pcf => "",
+    };
+    format!(
+        "
+function setUpMesh(mesh) {{
+  // GLTFLoader keeps a node's name in `userData`, and makes a group of a node that has several materials.
+  mesh.castShadow = !NOT_CASTING.has(mesh.userData.name ?? mesh.parent?.userData.name ?? mesh.name);
+  mesh.receiveShadow = true;
+{under_vsm}  for (const material of [mesh.material].flat()) {{
+    material.shadowSide = {side};
+    material.needsUpdate = true;
+  }}
 }}
 "
     )
 }
 
-/// The light keeps its direction, and moves with its box.
-fn placing(&Directional { left, right, top, bottom, near, far, target, distance, .. }: &Directional) -> String {
-    let [x, y, z] = target.to_array();
+/// The lines that set up a light, with `more` for its shadow and `camera` for its shadow's camera.
+fn light(three: &Threejs, size: u32, shadow: Shadow, more: &str, camera: &str) -> String {
+    let (Shadow { bias, normal_bias, radius, intensity }, samples) = (shadow, three.blur_samples);
     format!(
-        "      Object.assign(object.shadow.camera, {{ left: {left}, right: {right}, top: {top}, bottom: {bottom}, near: {near}, far: {far} }});
-      const toLight = object.getWorldPosition(new THREE.Vector3()).sub(object.target.getWorldPosition(new THREE.Vector3()));
-      object.target = new THREE.Object3D();
-      object.target.position.set({x}, {y}, {z});
-      object.target.updateMatrixWorld();
-      object.position.copy(object.parent.worldToLocal(toLight.setLength({distance}).add(object.target.position)));
+        "  light.castShadow = true;
+  light.shadow.mapSize.set({size}, {size});
+  Object.assign(light.shadow, {{ bias: {bias}, normalBias: {normal_bias}, radius: {radius}, blurSamples: {samples}, intensity: {intensity}{more} }});
+  Object.assign(light.shadow.camera, {{ {camera} }});
+  renew(light.shadow);
 "
+    )
+}
+
+/// The light keeps its direction, whichever class it had.
+fn sun(three: &Threejs) -> String {
+    let body = match three.sun {
+        SunClass::DirectionalLight(sun) => {
+            let Directional { left, right, top, bottom, near, far, distance, .. } = sun;
+            let camera =
+                format!("left: {left}, right: {right}, top: {top}, bottom: {bottom}, near: {near}, far: {far}");
+            let [x, y, z] = sun.target.to_array();
+            format!(
+                "  if (!light.isDirectionalLight) light = replaced(light, THREE.DirectionalLight, scene);
+  light.target = new THREE.Object3D();
+  light.target.position.set({x}, {y}, {z});
+  light.target.updateMatrixWorld();
+  light.position.copy(light.parent.worldToLocal(way.setLength({distance}).add(light.target.position)));
+{}",
+                light(three, sun.map_size, sun.shadow, "", &camera)
+            )
+        }
+        SunClass::SunLight(sun) => format!(
+            "  // GLTFLoader makes a DirectionalLight, which has no cascades.
+  if (!light.isSunLight) light = replaced(light, SunLight, scene);
+  light.position.copy(light.parent.worldToLocal(way));
+{}",
+            light(three, sun.map_size, sun.shadow, "", &format!("far: {}", sun.far))
+        ),
+    };
+    format!(
+        "\nfunction setUpSun(light, scene) {{\n  const way = towardsLight(light);\n{body}  light.updateMatrix();\n}}\n"
     )
 }

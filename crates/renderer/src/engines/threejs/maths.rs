@@ -1,12 +1,14 @@
 //! Where three.js puts its maps, and how it biases and reads them.
 
 use glam::DVec3;
-use shadowlab_scene::{Bounds, Bulb, Spot, Sun};
+use shadowlab_scene::{Bounds, Bulb, Camera, Spot, Sun};
 
 use super::{Directional, MapType, Shadow, ShadowSide, SunClass, SunLight, Threejs};
 use crate::bias::Terms;
-use crate::casting::{Casting, Faces, Pancaking};
-use crate::engines::{Engine, Levers, LightKinds, NO_FADE, Profile, Seen, centroid_sphere, cone_tangent, rounded};
+use crate::casting::{Casting, Faces, Holes, Pancaking};
+use crate::engines::export::{Notes, Subject};
+use crate::engines::remark::{ClipPlane, Remark};
+use crate::engines::{Levers, LightKinds, NO_FADE, Profile, centroid_sphere, cone_tangent};
 use crate::filters::{Blur, Moments, Precision, Recipe, Storage};
 use crate::gpu::Program;
 use crate::projection::{Band, Border, Cone, Layout, MapView, Plan, Situation, Slice, cube, light_axes};
@@ -15,7 +17,13 @@ use crate::technique::Technique;
 /// Those of a `PerspectiveCamera`, which stand in for automatic ones.
 const CAMERA_RANGE: [f64; 2] = [0.1, 2000.0];
 /// The share of each of a `SunLight`'s cascades over which it gives way.
-const FADE: f64 = 0.1;
+pub(super) const FADE: f64 = 0.1;
+/// Where the map of a lamp with no `distance` ends.
+pub(super) const LAMP_FAR: f64 = 500.0;
+
+fn far_plane(bulb: &Bulb) -> f64 {
+    if bulb.unranged { LAMP_FAR } else { bulb.range }
+}
 
 impl Directional {
     fn view(&self, sun: &Sun, origin: DVec3) -> MapView {
@@ -24,22 +32,13 @@ impl Directional {
         let [min, max] = [[self.left, self.bottom, -self.far], [self.right, self.top, -self.near]].map(DVec3::from);
         MapView::parallel(axes, Bounds { min: position + min, max: position + max }, origin, self.map_size)
     }
-
-    /// With a box round what is seen, and the light far enough from it to have most casters in front.
-    fn round(self, sun: &Sun, seen: &Seen) -> Self {
-        let axes = light_axes(sun.to_light(), DVec3::Y);
-        let extent = Bounds::around(seen.corners.iter().map(|&corner| axes.transpose() * corner));
-        let (half, distance) = ((extent.size() / 2.0).map(rounded), rounded(extent.size().length()));
-        let (target, far) = ((axes * extent.centre()).map(rounded), rounded(distance + 1.1 * half.z));
-        Self { left: -half.x, right: half.x, bottom: -half.y, top: half.y, near: 0.0, far, target, distance, ..self }
-    }
 }
 
 impl SunLight {
     /// The two cascades, and the depths over which the second fades out.
     fn views(&self, sun: &Sun, Situation { shot, origin, .. }: Situation) -> (Vec<MapView>, [f64; 2]) {
-        let near = shot.camera.near.unwrap_or(CAMERA_RANGE[0]);
-        let far = self.far.min(shot.camera.far.unwrap_or(CAMERA_RANGE[1])).max(near * 1.01);
+        let [near, far] = ClipPlane::both(&shot.camera, CAMERA_RANGE).map(|plane| plane.depth);
+        let far = self.far.min(far).max(near * 1.01);
         let split = ((near + far) / 2.0 + (near * far).sqrt()) / 2.0;
         let axes = light_axes(sun.to_light(), if sun.to_light().y.abs() > 0.99 { DVec3::Z } else { DVec3::Y });
         let in_light = |slice: Slice| Bounds::around(slice.corners().map(|corner| axes.transpose() * corner));
@@ -86,11 +85,13 @@ impl Threejs {
             ShadowSide::DoubleSide => Faces::Both,
             ShadowSide::BackSide => Faces::Back,
         };
+        // Its depth material is given the texture and nothing else.
+        let holes = Holes { mipmaps: true, vertex_alpha: false, material_alpha: false };
         let Shadow { bias, normal_bias, radius, intensity } = *shadow;
         let numbers = [("radius", radius), ("opacity", intensity), ("fade_start", fade_start), ("fade_end", fade_end)];
         Technique::imitating(
             plan,
-            Casting { faces, pancaking: Pancaking::Off, mipmapped_holes: true },
+            Casting { faces, pancaking: Pancaking::Off, holes },
             // Its depth runs the other way.
             Terms { depth: -bias as f32, normal_metres: normal_bias as f32, keeps_side: 1.0, ..Terms::default() },
             recipe.with_numbers(&numbers),
@@ -116,7 +117,7 @@ impl Profile for Threejs {
     fn spot(&self, spot: &Spot, Situation { origin, .. }: Situation) -> Technique {
         let (light, axes) = (&self.spot, light_axes(-spot.axis(), DVec3::Y));
         let cone =
-            Cone { tangent: cone_tangent(spot.half_angle * light.focus), near: light.near, far: spot.bulb.range };
+            Cone { tangent: cone_tangent(spot.half_angle * light.focus), near: light.near, far: far_plane(&spot.bulb) };
         let view = MapView::perspective(axes, spot.bulb.position, cone, origin, light.map_size);
         self.technique(Plan::of(vec![view], Layout::ByDepth, Precision::Bits32), &light.shadow, NO_FADE)
     }
@@ -124,7 +125,7 @@ impl Profile for Threejs {
     fn point(&self, bulb: &Bulb, Situation { origin, .. }: Situation) -> Technique {
         let light = &self.point;
         let views =
-            cube(bulb.position, Cone { tangent: 1.0, near: light.near, far: bulb.range }, origin, light.map_size);
+            cube(bulb.position, Cone { tangent: 1.0, near: light.near, far: far_plane(bulb) }, origin, light.map_size);
         self.technique(Plan::of(views, Layout::Cube, Precision::Bits32), &light.shadow, NO_FADE)
     }
 
@@ -136,8 +137,44 @@ impl Profile for Threejs {
             .then_some("the shadow camera's left, bottom and near must be less than its right, top and far")
     }
 
-    fn export(&self, kinds: LightKinds) -> String {
-        super::export::function(self, kinds)
+    fn default_range(&self) -> f64 {
+        LAMP_FAR
+    }
+
+    fn remarks(&self, camera: &Camera, kinds: LightKinds) -> Vec<Remark> {
+        let mut remarks = Vec::new();
+        if let (SunClass::SunLight(light), true) = (self.sun, kinds.sun) {
+            let [near, far] = ClipPlane::both(camera, CAMERA_RANGE);
+            remarks.push(near.as_near());
+            if far.depth < light.far {
+                let text = "The shadow's camera.far does nothing while it is beyond the camera's own far plane.";
+                remarks.extend([Remark::new("engine.sun.far", text), far.as_far()]);
+            }
+        }
+        let no_radius = match self.filter {
+            MapType::Basic => Some("radius does nothing under BasicShadowMap."),
+            MapType::Vsm if self.blur_samples == 1 => Some("radius does nothing while blurSamples is 1."),
+            MapType::Pcf | MapType::Vsm => None,
+        };
+        if let Some(text) = no_radius {
+            // A `SunLight` keeps that many texels clear all the same.
+            let sun = matches!(self.sun, SunClass::DirectionalLight(_)).then_some("engine.sun.shadow.radius");
+            let paths = sun.into_iter().chain(["engine.spot.shadow.radius", "engine.point.shadow.radius"]);
+            remarks.extend(paths.map(|path| Remark::idle(path, text)));
+        }
+        if self.filter == MapType::Vsm {
+            let text = "A PointLight has no shadow under VSMShadowMap, so its settings do nothing.";
+            remarks.push(Remark::idle("engine.point", text));
+            if !kinds.sun && !kinds.spot {
+                remarks.push(Remark::idle("engine.blur_samples", "blurSamples does nothing for a PointLight."));
+                remarks.push(Remark::idle("engine.shadow_side", "shadowSide does nothing where there is no shadow."));
+            }
+        }
+        remarks
+    }
+
+    fn export(&self, subject: &Subject, notes: Notes) -> String {
+        super::export::module(self, subject, notes)
     }
 
     fn levers(&self, is_sun: bool) -> Levers {
@@ -155,15 +192,5 @@ impl Profile for Threejs {
             softness: "radius or shadowMap.type",
             widen,
         }
-    }
-
-    fn suited_to(&self, sun: &Sun, seen: &Seen) -> Engine {
-        let sun = match self.sun {
-            SunClass::DirectionalLight(light) => SunClass::DirectionalLight(light.round(sun, seen)),
-            SunClass::SunLight(light) => {
-                SunClass::SunLight(SunLight { far: rounded(seen.farthest / (1.0 - FADE)), ..light })
-            }
-        };
-        Engine::Threejs(Self { sun, ..*self })
     }
 }

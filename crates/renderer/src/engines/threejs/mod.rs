@@ -2,6 +2,7 @@
 
 mod export;
 mod maths;
+mod start;
 
 use glam::DVec3;
 use shadowlab_settings::settings;

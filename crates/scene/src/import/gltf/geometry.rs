@@ -61,7 +61,11 @@ pub fn read<'a>(
         let first = geometry.scene.instances.len();
         geometry.place(index, geometry.parts[&key].clone())?;
         let name = node.name.as_ref().or(document.root.meshes[mesh].name.as_ref()).map_or("", String::as_str);
-        geometry.scene.objects.extend(Object::new(name, first..geometry.scene.instances.len()));
+        let mut object = Object::new(name, first..geometry.scene.instances.len());
+        if let Some(object) = &mut object {
+            object.node_name = node.name.clone().filter(|name| !name.is_empty());
+        }
+        geometry.scene.objects.extend(object);
     }
     let Geometry { mut scene, materials, skipped, .. } = geometry;
     if scene.instances.is_empty() {

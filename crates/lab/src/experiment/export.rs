@@ -1,0 +1,111 @@
+//! What an experiment's picture depends on besides an engine's settings, for the code that is exported.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::DVec3;
+use shadowlab_renderer::engines::{LightKinds, Subject, quoted, rounded, rounded_beside};
+use shadowlab_renderer::{Fog, Shot};
+use shadowlab_scene::{Emitter, Lens, Light, Scene, Up, matching};
+
+use super::Experiment;
+
+/// A comment is for reading, and the preset has the rest.
+const MOST_NAMES_IN_A_NOTE: usize = 12;
+
+fn names(names: &[String]) -> String {
+    let listed: Vec<_> = names.iter().take(MOST_NAMES_IN_A_NOTE).map(|name| quoted(name)).collect();
+    match names.len() - listed.len() {
+        0 => listed.join(", "),
+        more => format!("{} and {more} more", listed.join(", ")),
+    }
+}
+
+/// To the figures that matter beside a length.
+fn vector(vector: DVec3, length: f64) -> String {
+    let [x, y, z] = vector.to_array().map(|part| rounded_beside(part, length));
+    format!("({x}, {y}, {z})")
+}
+
+fn described(emitter: &Emitter) -> String {
+    let place = emitter.bulb().map_or(String::new(), |bulb| {
+        let range = if bulb.unranged { "no range".into() } else { format!("a range of {} m", rounded(bulb.range)) };
+        format!("at {} with {range}", vector(bulb.position, bulb.range / 10.0))
+    });
+    match emitter {
+        Emitter::Sun(sun) => format!("a sun that shines along {}", vector(-sun.to_light(), 1.0)),
+        Emitter::Point(_) => format!("a point light {place}"),
+        Emitter::Spot(spot) => {
+            let (axis, angle) = (vector(spot.axis(), 1.0), rounded(spot.half_angle));
+            format!("a spot light {place}, along {axis}, {angle}° from axis to edge")
+        }
+    }
+}
+
+/// The lights, unless they are just those that an engine would find in the scene's file.
+fn changed_lights(lights: &[Light], in_file: &[Light]) -> Vec<String> {
+    let [here, there] =
+        [lights, in_file].map(|lights| lights.iter().map(|light| described(&light.emitter)).collect::<Vec<_>>());
+    let line = |(number, light)| format!("Light {number} of {} is {light}.", lights.len());
+    if here == there { Vec::new() } else { (1..).zip(here).map(line).collect() }
+}
+
+fn camera(shot: &Shot) -> String {
+    let lens = match shot.camera.lens {
+        Lens::Perspective(lens) => format!("has a vertical field of view of {}°", rounded(lens.fov)),
+        Lens::Orthographic(lens) => format!("is orthographic, {} m high", rounded(lens.height)),
+    };
+    format!("The camera {lens}, and its frame is {} × {}.", shot.size.x, shot.size.y)
+}
+
+impl Experiment {
+    /// `shot` is its own. Without the edited scene, only what the experiment itself holds is known.
+    pub fn export_subject(&self, scene: Option<&Scene>, shot: Shot) -> Subject {
+        let kinds = LightKinds::of(&shot.lights);
+        let mut subject = Subject { shot, kinds, non_casting: Vec::new(), shares_names: false, left_out: Vec::new() };
+        let unfound = match scene.filter(|_| !self.edits.non_casting.is_empty()) {
+            Some(scene) => self.name_non_casting(scene, &mut subject),
+            None => self.edits.non_casting.clone(),
+        };
+
+        let (edits, staging, shot) = (&self.edits, &self.staging, &subject.shot);
+        let notes = [
+            (
+                !unfound.is_empty(),
+                format!("These cast no shadow, but no node's name picks them out: {}.", names(&unfound)),
+            ),
+            (!edits.hidden.is_empty(), format!("These are hidden, and so cast no shadow: {}.", names(&edits.hidden))),
+            (edits.ground, "A level ground is added under the scene.".into()),
+            (edits.up == Up::Z, "The scene is turned, so that its Z points up along Y.".into()),
+            (staging.fog != Fog::Off, "Fog hides what is far away.".into()),
+            (staging.motion.moves(), "The sun or the camera follows a path.".into()),
+            (staging.time != 0.0, format!("The moment of the animation is {} s.", rounded_beside(staging.time, 1.0))),
+            (scene.is_some() || self.camera.is_some(), camera(shot)),
+        ];
+        let mut left_out: Vec<_> = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
+        if scene.is_some() || !self.lights.is_empty() {
+            left_out.extend(changed_lights(&shot.lights, scene.map_or(&[], |scene| &scene.lights)));
+        }
+        Subject { left_out, ..subject }
+    }
+
+    /// Gives a subject the names by which an engine can find the objects that do not cast, and returns the others.
+    fn name_non_casting(&self, scene: &Scene, subject: &mut Subject) -> Vec<String> {
+        let all = scene.object_names();
+        let casts_none = matching(&self.edits.non_casting, &all);
+        let mut by_node = BTreeMap::<_, Vec<usize>>::new();
+        for (index, object) in scene.objects.iter().enumerate() {
+            by_node.entry(object.node_name.as_deref()).or_default().push(index);
+        }
+        let mut unfound = BTreeSet::new();
+        for (node, objects) in by_node {
+            match node.filter(|_| objects.iter().all(|&object| casts_none[object])) {
+                Some(node) => {
+                    subject.non_casting.push(node.into());
+                    subject.shares_names |= objects.len() > 1;
+                }
+                None => unfound.extend(objects.into_iter().filter(|&object| casts_none[object])),
+            }
+        }
+        unfound.into_iter().map(|object| all[object].clone()).collect()
+    }
+}
