@@ -1,11 +1,11 @@
 //! What menus and keys do. One table gives an action its label and its shortcut, in the menus and in the help.
 
 use eframe::egui::{self, Button, Key, KeyboardShortcut, Modifiers, Ui};
-use shadowlab_lab::Experiment;
 use shadowlab_scene::Camera;
 
 use crate::app::App;
 use crate::dialog::{Dialog, Purpose};
+use crate::saving::Extent;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
@@ -16,6 +16,7 @@ pub enum Action {
     FirstView,
     FrameAll,
     SaveView,
+    Magnify,
     Flip,
     Release,
     Help,
@@ -58,7 +59,8 @@ pub const VIEWS: [Command; 3] = [
     keyed("Save this view", PLAIN, Key::B, Action::SaveView),
 ];
 pub const HELP: Command = keyed("Controls and shortcuts", PLAIN, Key::F1, Action::Help);
-const KEYS_ONLY: [Command; 3] = [
+const KEYS_ONLY: [Command; 4] = [
+    keyed("Magnify, or show the whole frame", PLAIN, Key::M, Action::Magnify),
     keyed("Search the settings", CTRL, Key::F, Action::Search),
     keyed("Switch between A and B", PLAIN, Key::Space, Action::Flip),
     keyed("Let go of the inspected pixel", PLAIN, Key::Escape, Action::Release),
@@ -123,11 +125,7 @@ impl Action {
         match self {
             Self::Ask(purpose) => Dialog::ask(app, purpose),
             Self::Save => match app.document.file.clone() {
-                Some(path) => {
-                    let with_scene =
-                        Experiment::load_without_filters(&path).map_or(true, |saved| saved.scene.is_some());
-                    app.save_preset(&path, with_scene).unwrap_or_else(|error| app.fail(&error));
-                }
+                Some(file) => app.save_preset(&file.path, Extent::Everything).unwrap_or_else(|error| app.fail(&error)),
                 None => Dialog::ask(app, Purpose::SavePreset),
             },
             Self::Step(steps) => app.step_history(steps),
@@ -144,6 +142,7 @@ impl Action {
                 );
                 app.notice = Some(crate::app::Notice::Done(text));
             }
+            Self::Magnify => crate::panes::magnify::toggle(&mut app.viewing),
             Self::Flip => app.viewing.on_b ^= true,
             Self::Release => app.viewing.pinned = None,
             Self::Help => app.viewing.shows_help ^= true,

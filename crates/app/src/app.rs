@@ -1,19 +1,22 @@
 //! The window's state, and its frame: take in what the worker has done, lay out the panels, and ask for what they need.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use eframe::egui::{self, Ui};
 use shadowlab_lab::live::{Output, Overlay, Request};
-use shadowlab_lab::{Error, Experiment};
+use shadowlab_lab::{Error, Experiment, Inputs};
 use shadowlab_renderer::MapWindow;
 
 use crate::dialog::Dialog;
 use crate::document::Document;
 use crate::drafts::Drafts;
 use crate::opening::{Arrival, Loaded, Recent};
+use crate::pace::{Pace, measures_alike};
 use crate::panels::study::StudyPanel;
 use crate::panes::Textures;
+use crate::preset_file::PresetFile;
 use crate::viewing::{Comparison, Viewing};
 use crate::watch::Watch;
 use crate::worker::{Event, Finding, Job, Task, Worker};
@@ -43,6 +46,13 @@ pub struct App {
     pub(crate) worker: Worker,
     /// On the user's filters. Without one, they are read in the next frame.
     pub(crate) filter_watch: Option<Watch>,
+    pub(crate) preset_watch: Option<Watch>,
+    /// Whether the preset's file has a change that the user must choose for or against.
+    pub(crate) has_conflict: bool,
+    /// All that the window has read.
+    pub(crate) inputs: Inputs,
+    pub(crate) picture_due: Option<PathBuf>,
+    pub(crate) pace: Pace,
     asked: Option<Request>,
     answered: Option<Request>,
     settled: Option<Request>,
@@ -56,13 +66,17 @@ pub(crate) enum Notice {
 }
 
 impl App {
-    pub fn new(creation: &eframe::CreationContext, Launch { experiment, file, aim }: Launch, host: Host) -> Self {
+    pub fn new(creation: &eframe::CreationContext, launch: Launch, host: Host) -> Self {
+        let Launch { experiment, file, aim, inputs } = launch;
         let (context, storage) = (&creation.egui_ctx, creation.storage);
         crate::style::apply(context);
         let worker = Worker::start(context, host.open_gpu);
         let tab = storage.and_then(|storage| eframe::get_value(storage, TAB_KEY)).unwrap_or(Viewing::default().tab);
         Self {
-            loading: Some((worker.open(experiment, aim, None), Arrival::Opened(file))),
+            loading: Some((
+                worker.open(experiment, aim, None),
+                Arrival::Opened(file.as_deref().map(PresetFile::as_it_is)),
+            )),
             document: Document::default(),
             drafts: Drafts::new(host.data_folder),
             recent: storage.and_then(|storage| eframe::get_value(storage, RECENT_KEY)).unwrap_or_default(),
@@ -79,6 +93,11 @@ impl App {
             job: None,
             worker,
             filter_watch: None,
+            preset_watch: None,
+            has_conflict: false,
+            inputs,
+            picture_due: None,
+            pace: Pace::default(),
             asked: None,
             answered: None,
             settled: None,
@@ -110,6 +129,23 @@ impl App {
         self.is_drawn() && self.asked == self.settled
     }
 
+    /// Whether the figures on the screen are of something other than the present settings, view and frame.
+    pub fn figures_are_stale(&self) -> bool {
+        self.pace.is_stale
+    }
+
+    /// Whether the picture that was last asked for is a smaller stand-in for the frame.
+    pub(crate) fn is_previewing(&self) -> bool {
+        self.asked.as_ref().is_some_and(|asked| Some(asked.shot.size) != self.viewing.framing.size && asked.is_moving)
+    }
+
+    fn is_behind(&self) -> bool {
+        let Some(shown) = self.output.as_ref().map(|output| &output.request) else { return false };
+        self.loading.is_some()
+            || Some(shown.shot.size) != self.viewing.framing.size
+            || self.asked.as_ref().is_some_and(|asked| !measures_alike(asked, shown))
+    }
+
     pub(crate) fn fail(&mut self, error: &Error) {
         if !matches!(error, Error::Cancelled) {
             self.notice = Some(Notice::Failure(error.to_string()));
@@ -133,6 +169,9 @@ impl App {
                 Event::Adapter(name) => self.adapter = name,
                 Event::Opened(task, opened) => self.take_scene(&task, *opened),
                 Event::Drawn(request, output) => {
+                    if let Ok(output) = &*output {
+                        self.pace.note_drawn(output, Some(request.shot.size) == self.viewing.framing.size);
+                    }
                     self.refusal = output.as_ref().as_ref().err().map(ToString::to_string);
                     (self.output, self.answered) = (output.ok().or(self.output.take()), Some(*request));
                 }
@@ -149,6 +188,7 @@ impl App {
                         Ok(Finding::Trials(trials)) => self.study.show_trials(trials),
                         Ok(Finding::Tuned(tuned)) => {
                             *self.viewing.edited(&mut self.document.experiment) = tuned.after.settings.clone();
+                            self.viewing.framing.is_tuned = true;
                             self.study.show_tuned(*tuned);
                         }
                         Err(error) => self.fail(&error),
@@ -178,10 +218,13 @@ impl App {
         }
     }
 
-    fn request(&mut self, is_busy: bool) -> Option<Request> {
+    fn request(&mut self, is_moving: bool) -> Option<Request> {
         let (viewing, experiment) = (&mut self.viewing, &mut self.document.experiment);
-        let size = viewing.scene_size.or(self.asked.as_ref().map(|asked| asked.shot.size))?;
-        let shot = experiment.shot(&self.loaded.as_ref()?.own, size);
+        let mut shot = experiment.shot(&self.loaded.as_ref()?.own, viewing.refit(experiment)?);
+        // A view that stays where it is keeps its frame, and so the truth that has been traced for it.
+        let has_moved = is_moving && self.asked.as_ref().is_some_and(|asked| asked.shot != shot);
+        let preview = viewing.framing.preview_size().filter(|_| has_moved && self.pace.is_slow);
+        shot.size = preview.unwrap_or(shot.size);
         viewing.light = viewing.light.min(shot.lights.len() - 1);
         Some(Request {
             shot,
@@ -196,11 +239,15 @@ impl App {
             overlay: viewing
                 .overlay_size
                 .map(|size| Overlay { size, outside: viewing.from_outside.then_some(viewing.orbit) }),
-            hovered: viewing.hovered.filter(|_| !viewing.playing),
-            pinned: viewing.pinned,
+            hovered: viewing.hovered.filter(|_| !viewing.playing && preview.is_none()),
+            pinned: viewing.pinned.filter(|_| preview.is_none()),
             measures: viewing.measures,
-            is_moving: is_busy || viewing.playing,
+            is_moving,
         })
+    }
+
+    fn keep_draft(&mut self) -> shadowlab_lab::Result<()> {
+        self.drafts.keep(&self.document, self.viewing.presentation(&self.document.experiment))
     }
 
     fn name_window(&mut self, context: &egui::Context) {
@@ -220,6 +267,8 @@ impl eframe::App for App {
         self.take_drops(context);
         actions::take_keys(self, context);
         self.play(context);
+        self.pace.judge_figures(context, self.is_behind());
+        let (camera, lights) = (self.experiment().camera, self.experiment().lights.clone());
 
         egui::Panel::top("menu").show(ui, |ui| menu::show(self, ui));
         egui::Panel::bottom("status").show(ui, |ui| panels::status::show(self, ui));
@@ -227,6 +276,10 @@ impl eframe::App for App {
             .default_size(310.0)
             .size_range(290.0..=480.0)
             .show(ui, |ui| panels::settings::show(self, ui));
+        if let Err(error) = self.experiment().check_view() {
+            (self.document.experiment.camera, self.document.experiment.lights) = (camera, lights);
+            self.notice = Some(Notice::Warning(format!("That was not changed: {error}.")));
+        }
         panels::show_tab(self, ui);
         panels::notices::show(self, ui);
         panes::show(self, ui);
@@ -235,6 +288,7 @@ impl eframe::App for App {
         Dialog::show(self, context);
 
         self.follow_scene();
+        self.follow_preset(context);
         self.follow_filters(context);
         self.name_window(context);
         let is_busy = context
@@ -244,18 +298,20 @@ impl eframe::App for App {
         let has_scene = self.loaded.is_some() && self.loading.is_none();
         if !is_busy && !context.input(|input| input.pointer.any_down()) && has_scene {
             self.document.settle();
-            if let Err(error) = self.drafts.keep(&self.document) {
+            if let Err(error) = self.keep_draft() {
                 self.notice = Some(Notice::Warning(format!("Unsaved work cannot be kept safe from a crash: {error}")));
             }
         }
+        let is_moving = self.pace.is_still_moving(context, is_busy || self.viewing.playing, self.is_previewing());
         if let Some((request, loaded)) =
-            self.request(is_busy).filter(|request| Some(request) != self.asked.as_ref()).zip(self.loaded.as_ref())
+            self.request(is_moving).filter(|request| Some(request) != self.asked.as_ref()).zip(self.loaded.as_ref())
         {
             self.worker.draw(&loaded.scene, request.clone());
             (self.asked, self.settled) = (Some(request), None);
             context.request_repaint_after(Duration::from_millis(100));
         }
-        if self.loading.is_some() || self.job.is_some() || is_busy {
+        self.save_due_picture().unwrap_or_else(|error| self.fail(&error));
+        if self.loading.is_some() || self.job.is_some() || is_moving {
             context.request_repaint_after(Duration::from_millis(200));
         }
     }
@@ -267,7 +323,7 @@ impl eframe::App for App {
 
     fn on_exit(&mut self) {
         // There is no window left to show a fault in.
-        _ = self.drafts.keep(&self.document);
+        _ = self.keep_draft();
         self.drafts.set_aside();
     }
 }

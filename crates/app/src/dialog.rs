@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Key};
-use shadowlab_lab::Result;
+use shadowlab_lab::{FileKind, Result};
 
 use crate::app::App;
 use crate::report::Report;
+use crate::saving::Extent;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -19,6 +20,16 @@ pub enum Purpose {
 }
 
 impl Purpose {
+    fn writes(self) -> Option<FileKind> {
+        match self {
+            Self::Open | Self::PickFilter => None,
+            Self::SavePreset => Some(FileKind::Preset),
+            Self::SavePicture => Some(FileKind::Picture),
+            Self::SaveReport => Some(FileKind::Report),
+            Self::CopyFilter => Some(FileKind::Filter),
+        }
+    }
+
     /// Its title, the kinds of file that it takes, and the name that it suggests for a new one.
     fn wording(self) -> (&'static str, &'static [&'static str], Option<&'static str>) {
         match self {
@@ -40,17 +51,20 @@ pub struct Dialog {
     is_new: bool,
     /// The file that Enter was pressed on once, although it exists.
     warned_of: Option<PathBuf>,
+    /// A path that leads to one of the window's inputs, and what to say of it.
+    refused: Option<(PathBuf, String)>,
 }
 
 impl Dialog {
     pub fn ask(app: &mut App, purpose: Purpose) {
         // What belongs together is offered one folder: that of the preset, or else of the user's filter.
         let filter = app.document.experiment.custom_filters().next().map(|custom| custom.file.clone());
-        let beside = app.document.file.clone().or(filter).unwrap_or_default();
+        let beside = app.document.file.as_ref().map(|file| file.path.clone()).or(filter).unwrap_or_default();
         let suggested = purpose.wording().2.and_then(|name| std::path::absolute(beside.with_file_name(name)).ok());
         let typed = suggested.map(|path| path.display().to_string()).unwrap_or_default();
         let report = (purpose == Purpose::SaveReport).then(|| Report::new(app));
-        app.dialog = Some(Self { purpose, typed, with_scene: true, report, is_new: true, warned_of: None });
+        app.dialog =
+            Some(Self { purpose, typed, with_scene: true, report, is_new: true, warned_of: None, refused: None });
     }
 
     /// The path as typed or pasted: without quotes, with `~` expanded, and for a new file with the right ending.
@@ -68,7 +82,7 @@ impl Dialog {
 
     pub fn show(app: &mut App, context: &egui::Context) {
         let Some(mut dialog) = app.dialog.take() else { return };
-        let modal = egui::Modal::new(egui::Id::unique("path")).show(context, |ui| dialog.contents(ui));
+        let modal = egui::Modal::new(egui::Id::unique("path")).show(context, |ui| dialog.contents(app, ui));
         match modal.inner.clone() {
             Some(path) => {
                 if let Err(error) = dialog.carry_out(app, &path) {
@@ -81,7 +95,7 @@ impl Dialog {
         }
     }
 
-    fn contents(&mut self, ui: &mut egui::Ui) -> Option<PathBuf> {
+    fn contents(&mut self, app: &mut App, ui: &mut egui::Ui) -> Option<PathBuf> {
         let (title, kinds, suggested) = self.purpose.wording();
         ui.set_width(480.0);
         ui.heading(title);
@@ -114,7 +128,11 @@ impl Dialog {
         }
         let path = self.path();
         let replaces = suggested.is_some() && path.is_file();
-        if replaces {
+        if entered && self.is_refused(app, &path) {
+            entered = false;
+        } else if let Some((_, why)) = self.refused.as_ref().filter(|(refused, _)| *refused == path) {
+            ui.colored_label(ui.visuals().error_fg_color, why);
+        } else if replaces {
             ui.colored_label(ui.visuals().warn_fg_color, "This file exists. Press Replace, or Enter twice.");
             entered = entered && self.warned_of.replace(path.clone()).as_ref() == Some(&path);
         }
@@ -132,15 +150,26 @@ impl Dialog {
                 ui.close();
             }
         });
-        picked.or((entered && !self.typed.trim().is_empty()).then_some(path))
+        let chosen = picked.or((entered && !self.typed.trim().is_empty()).then_some(path));
+        chosen.filter(|path| !self.is_refused(app, path))
+    }
+
+    /// If so, the dialog stays open on that path, and says why.
+    fn is_refused(&mut self, app: &mut App, path: &Path) -> bool {
+        let Some(Err(error)) = self.purpose.writes().map(|kind| app.check_output(path, kind)) else { return false };
+        self.typed = path.display().to_string();
+        self.refused = Some((self.path(), error.to_string()));
+        true
     }
 
     fn carry_out(self, app: &mut App, path: &Path) -> Result<()> {
         match self.purpose {
             Purpose::Open => app.open(path),
             Purpose::PickFilter => app.open_filter(path),
-            Purpose::SavePreset => app.save_preset(path, self.with_scene)?,
-            Purpose::SavePicture => app.save_picture(path)?,
+            Purpose::SavePreset => {
+                app.save_preset(path, if self.with_scene { Extent::Everything } else { Extent::SettingsAlone })?
+            }
+            Purpose::SavePicture => app.ask_for_picture(path),
             Purpose::CopyFilter => app.copy_filter(path)?,
             Purpose::SaveReport => self.report.into_iter().for_each(|report| report.save(app, path.into())),
         }

@@ -1,8 +1,8 @@
 //! The experiment being edited, with its history and its file.
 
-use std::path::PathBuf;
-
 use shadowlab_lab::Experiment;
+
+use crate::preset_file::PresetFile;
 
 const MOST_UNDO_STEPS: usize = 500;
 
@@ -10,7 +10,7 @@ const MOST_UNDO_STEPS: usize = 500;
 pub struct Document {
     pub experiment: Experiment,
     /// The preset file that it was last saved to or opened from.
-    pub file: Option<PathBuf>,
+    pub file: Option<PresetFile>,
     /// As it was then, or as it was opened if it has no file.
     pub saved: Experiment,
     /// Every settled state, the oldest first, and the place of the present one among them.
@@ -19,10 +19,11 @@ pub struct Document {
 }
 
 impl Document {
-    /// Playing an animation is not an edit.
+    /// Playing an animation is not an edit, and nor is the way that it is looked at.
     pub fn differs_from(&self, other: &Experiment) -> bool {
         let mut other = other.clone();
         other.staging.time = self.experiment.staging.time;
+        other.presentation = self.experiment.presentation;
         other != self.experiment
     }
 
@@ -55,7 +56,7 @@ impl Document {
 
     /// The names of its file and its scene.
     pub fn title(&self) -> String {
-        let file = self.file.as_ref().and_then(|path| Some(path.file_name()?.display().to_string()));
+        let file = self.file.as_ref().and_then(|file| Some(file.path.file_name()?.display().to_string()));
         let scene = self.experiment.scene.as_ref().map_or("No scene".into(), ToString::to_string);
         file.map_or(scene.clone(), |file| format!("{file} – {scene}"))
     }

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
-use shadowlab_lab::{Error, Experiment, Result, save_atomically};
+use shadowlab_lab::{Error, Experiment, Presentation, Result, save_atomically};
 
 use crate::document::Document;
+use crate::preset_file::{Fingerprint, PresetFile};
 
 const LOCK: &str = "lock";
 const NOTE: &str = "note.ron";
@@ -23,6 +24,9 @@ pub struct Note {
     title: String,
     /// The preset file that it is a change to.
     file: Option<PathBuf>,
+    /// That file as it was then.
+    #[serde(default)]
+    known: Fingerprint,
     written: SystemTime,
     /// Whether the next start offers it. The File menu lists it either way.
     pub is_offered: bool,
@@ -50,10 +54,11 @@ pub fn read(draft: &Path) -> Result<Experiment> {
 
 impl Note {
     fn of(document: &Document) -> Self {
-        let file = document.file.as_ref().and_then(|file| std::path::absolute(file).ok());
+        let file = document.file.as_ref().and_then(|file| std::path::absolute(&file.path).ok());
         // RON holds only paths that are text.
         let file = file.filter(|file| file.to_str().is_some());
-        Self { title: document.title(), file, written: SystemTime::now(), is_offered: true }
+        let known = document.file.as_ref().and_then(|file| file.known);
+        Self { title: document.title(), file, known, written: SystemTime::now(), is_offered: true }
     }
 
     /// Its title and its age.
@@ -121,7 +126,7 @@ impl Drafts {
     }
 
     /// Brings this window's draft up to date. A folder that cannot be made is reported once, not at every change.
-    pub fn keep(&mut self, document: &Document) -> Result<()> {
+    pub fn keep(&mut self, document: &Document, presentation: Presentation) -> Result<()> {
         let Some(folder) = &self.folder else { return Ok(()) };
         if !document.is_unsaved() {
             self.kept = None;
@@ -141,7 +146,7 @@ impl Drafts {
         };
         let draft = self.own.insert(draft);
         draft.write_note()?;
-        document.experiment.save(&draft.folder.join(WORK))
+        Experiment { presentation: Some(presentation), ..document.experiment.clone() }.save(&draft.folder.join(WORK))
     }
 
     /// Leaves this window's draft behind on purpose. Only changes to a preset file are then worth a reminder.
@@ -159,8 +164,9 @@ impl Drafts {
         self.left.iter().position(|draft| draft.folder == folder)
     }
 
-    pub fn file_of(&self, folder: &Path) -> Option<PathBuf> {
-        self.left[self.place_of(folder)?].note.file.clone()
+    pub fn file_of(&self, folder: &Path) -> Option<PresetFile> {
+        let note = &self.left[self.place_of(folder)?].note;
+        Some(PresetFile::as_it_was(note.file.as_ref()?, note.known))
     }
 
     /// Goes on writing to a draft that was left behind.

@@ -5,10 +5,12 @@ use eframe::egui::{self, Ui};
 use crate::actions;
 use crate::app::App;
 
-const GESTURES: [(&str, &str); 12] = [
+const GESTURES: [(&str, &str); 14] = [
     ("Drag", "Orbit"),
     ("Middle drag, or Shift + drag", "Pan"),
     ("Scroll", "Move in and out"),
+    ("Ctrl + scroll, or pinch", "Magnify the picture"),
+    ("Drag or scroll, while magnified", "Move the picture"),
     ("Right drag", "Look round"),
     ("W A S D, Q E", "Fly; Shift is faster"),
     ("Ctrl + drag, or drag on the dial", "Move the sun"),

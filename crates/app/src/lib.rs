@@ -6,11 +6,14 @@ mod dialog;
 mod document;
 mod drafts;
 mod form;
+mod framing;
 mod help;
 mod menu;
 mod opening;
+mod pace;
 mod panels;
 mod panes;
+mod preset_file;
 mod report;
 mod saving;
 mod sheet;
@@ -25,7 +28,7 @@ use std::path::PathBuf;
 pub use app::App;
 use eframe::egui;
 use eframe::wgpu::Backends;
-use shadowlab_lab::Experiment;
+use shadowlab_lab::{Experiment, Inputs};
 use shadowlab_renderer::gpu::Gpu;
 use shadowlab_scene::Scene;
 pub use sheet::contact_sheet;
@@ -40,6 +43,8 @@ pub struct Launch {
     /// The preset file that it is, unchanged.
     pub file: Option<PathBuf>,
     pub aim: Option<Aim>,
+    /// The files that were read to make it.
+    pub inputs: Inputs,
 }
 
 /// What the window uses of the machine that it runs on.

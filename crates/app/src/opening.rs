@@ -16,7 +16,8 @@ use shadowlab_scene::{Bounds, Edits, Scene};
 use crate::Aim;
 use crate::app::{App, Notice};
 use crate::panels::objects::ObjectList;
-use crate::viewing::{Comparison, Tab};
+use crate::preset_file::PresetFile;
+use crate::viewing::Tab;
 use crate::watch::Watch;
 use crate::worker::Task;
 
@@ -46,7 +47,9 @@ pub struct Loaded {
 /// How an experiment comes to be the present one.
 pub enum Arrival {
     /// With the preset file that it was read from, if there is one.
-    Opened(Option<PathBuf>),
+    Opened(Option<PresetFile>),
+    /// From the open preset's file, which another program has changed.
+    Changed(PresetFile),
     /// From the draft in this folder.
     Restored(PathBuf),
     /// By undo or redo.
@@ -120,15 +123,16 @@ impl App {
         if is_of_kind(typed, "wgsl") {
             return self.open_filter(typed);
         }
-        let file = Experiment::is_preset_file(typed).then(|| typed.to_owned());
+        let file = Experiment::is_preset_file(typed).then(|| PresetFile::as_it_is(typed));
         let present = &self.document.experiment;
         match Experiment::opening(typed) {
             Err(error) => self.fail(&error),
             Ok(preset) if preset.scene.is_none() => self.go_to(present.with_preset(preset), Arrival::Opened(file)),
             Ok(whole) if file.is_some() || !whole.about.is_empty() => self.go_to(whole, Arrival::Opened(file)),
-            // A scene alone is shown with the settings in hand, and read afresh even if it is the one that is open.
+            // A scene alone is shown with the settings and the frame in hand, and read afresh even if it is the one that is open.
             Ok(Experiment { scene, .. }) => {
-                let experiment = Experiment { scene, settings: present.settings.clone(), ..Experiment::default() };
+                let (settings, frame) = (present.settings.clone(), present.frame);
+                let experiment = Experiment { scene, settings, frame, ..Experiment::default() };
                 self.load(experiment, None, Arrival::Opened(None));
             }
         }
@@ -214,7 +218,8 @@ impl App {
             self.viewing.offers_ground = true;
             self.viewing.object_query.clear();
         }
-        self.loaded = Some(loaded);
+        self.inputs.note_scene(&loaded.scene);
+        (self.loaded, self.pace.has_new_scene) = (Some(loaded), true);
         self.redraw();
         self.study.forget();
         if let Some(arrival) = arrival {
@@ -250,9 +255,19 @@ impl App {
                 self.begin(experiment.clone(), file);
                 self.document.saved = experiment;
             }
+            Arrival::Changed(file) => {
+                // Unless the file asks for another way of looking, a change to it leaves the user where they are.
+                let old = &self.document.saved;
+                if (old.presentation, old.versus.is_some()) != (experiment.presentation, experiment.versus.is_some()) {
+                    self.viewing.present(&experiment);
+                }
+                self.notice = Some(Notice::Done(format!("Reloaded {}", file.path.display())));
+                self.take_over(experiment.clone(), Some(file));
+                self.document.saved = experiment;
+            }
             Arrival::Restored(draft) => {
                 let file = self.drafts.file_of(&draft);
-                let saved = file.as_deref().and_then(|file| Experiment::load(file).ok());
+                let saved = file.as_ref().and_then(|file| Experiment::load(&file.path).ok());
                 self.begin(experiment, file);
                 self.document.saved = saved.unwrap_or_default();
                 self.drafts.adopt(&draft);
@@ -260,21 +275,28 @@ impl App {
         }
     }
 
-    /// Makes an experiment the document, in place of one whose unsaved work is set aside.
-    fn begin(&mut self, experiment: Experiment, file: Option<PathBuf>) {
-        self.drafts.set_aside();
+    /// Makes an experiment the document, and looks at it afresh.
+    fn begin(&mut self, experiment: Experiment, file: Option<PresetFile>) {
         match (&file, &experiment.scene) {
-            (Some(path), _) | (_, Some(SceneSource::File(path))) => self.recent.note(path),
+            (Some(PresetFile { path, .. }), _) | (_, Some(SceneSource::File(path))) => self.recent.note(path),
             _ => {}
         }
-        let (viewing, compares) = (&mut self.viewing, experiment.versus.is_some());
-        viewing.comparison = if compares { Comparison::SideBySide } else { Comparison::Off };
-        viewing.tab = if compares { Some(Tab::Versus) } else { viewing.tab };
+        let viewing = &mut self.viewing;
+        viewing.present(&experiment);
         let is_this = |lesson| Experiment::built_in(lesson).is_ok_and(|lesson| lesson.about == experiment.about);
         viewing.lesson = LESSONS.iter().position(is_this);
-        viewing.playing = experiment.staging.motion.moves();
-        (viewing.shows_about, viewing.on_b) = (!compares && file.is_some(), false);
-        (self.document.experiment, self.document.file, self.filter_watch) = (experiment, file, None);
+        // That tab shows the note too.
+        viewing.shows_about = file.is_some() && !(viewing.comparison.has_b() && viewing.tab == Some(Tab::Versus));
+        self.take_over(experiment, file);
+    }
+
+    /// The unsaved work of the document before is set aside.
+    fn take_over(&mut self, experiment: Experiment, file: Option<PresetFile>) {
+        self.drafts.set_aside();
+        file.iter().for_each(|file| self.inputs.note_preset(&file.path));
+        // From here on the way of looking is the window's own, and is taken from it at each save.
+        (self.document.experiment, self.document.file) = (Experiment { presentation: None, ..experiment }, file);
+        (self.filter_watch, self.preset_watch, self.has_conflict) = (None, None, false);
     }
 
     /// Keeps the scene that is drawn in step with its file and with the experiment's edits.
@@ -292,11 +314,9 @@ impl App {
     pub(crate) fn follow_filters(&mut self, context: &egui::Context) {
         let experiment = &mut self.document.experiment;
         let paths: Vec<_> = experiment.custom_filters().map(|custom| custom.file.clone()).collect();
-        match self.filter_watch.as_ref().filter(|watch| watch.paths == paths) {
-            Some(watch) if !watch.has_changed() => return,
-            Some(_) => {}
-            None => self.filter_watch = Some(Watch::new(context, paths)),
+        if Watch::is_due(&mut self.filter_watch, context, paths) {
+            self.filter_fault = experiment.reload_filters().err().map(|error| error.to_string());
+            self.inputs.note_experiment(experiment);
         }
-        self.filter_fault = experiment.reload_filters().err().map(|error| error.to_string());
     }
 }

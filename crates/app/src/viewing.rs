@@ -1,35 +1,16 @@
-//! How the experiment is being looked at. None of this is in a preset, or changes a shadow.
+//! How the experiment is being looked at. None of this changes a shadow, and a preset keeps what changes the picture.
 
 use glam::{DVec2, UVec2};
+pub use shadowlab_lab::Comparison;
 use shadowlab_lab::live::Orbit;
-use shadowlab_lab::{Experiment, Show, Side};
+use shadowlab_lab::{Experiment, Presentation, Show, Side};
 use shadowlab_renderer::Settings;
 use shadowlab_renderer::filters::Filter;
+use shadowlab_renderer::projection::Layout;
 use shadowlab_scene::Camera;
-use shadowlab_settings::{Choice, Difference, differences, settings};
+use shadowlab_settings::{Choice, Difference, differences};
 
-#[settings]
-pub enum Comparison {
-    /// One set of settings.
-    Off,
-    /// A on the left of a line that can be dragged, and B on its right.
-    Wipe,
-    /// Two pictures from one camera; one above the other if the pane is narrow.
-    SideBySide,
-    /// One at a time. Space flips between them.
-    Flip,
-    /// Orange where A is lighter, and blue where it is darker.
-    Difference,
-    /// Every filter at once, with A's bias and projection.
-    #[setting(label = "Every filter")]
-    Grid,
-}
-
-impl Comparison {
-    pub fn has_b(self) -> bool {
-        !matches!(self, Self::Off | Self::Grid)
-    }
-}
+use crate::framing::Framing;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pane {
@@ -61,6 +42,8 @@ pub struct Viewing {
     pub frozen: Option<Camera>,
     pub map_zoom: f64,
     pub map_centre: DVec2,
+    /// The light, the layout and the number of tiles that those two were for.
+    pub map_subject: Option<(usize, Layout, usize)>,
     pub orbit: Orbit,
     pub from_outside: bool,
     pub hovered: Option<UVec2>,
@@ -79,8 +62,8 @@ pub struct Viewing {
     /// What is searched for among the settings, and among the objects.
     pub setting_query: String,
     pub object_query: String,
-    /// The pixels of each pane, as last laid out; `None` while it is hidden.
-    pub scene_size: Option<UVec2>,
+    pub framing: Framing,
+    /// The pixels of the other panes, as last laid out; `None` while one is hidden.
     pub map_size: Option<UVec2>,
     pub overlay_size: Option<UVec2>,
 }
@@ -97,6 +80,7 @@ impl Default for Viewing {
             frozen: None,
             map_zoom: 1.0,
             map_centre: DVec2::ZERO,
+            map_subject: None,
             orbit: Orbit::default(),
             from_outside: true,
             hovered: None,
@@ -113,7 +97,7 @@ impl Default for Viewing {
             offers_ground: true,
             setting_query: String::new(),
             object_query: String::new(),
-            scene_size: None,
+            framing: Framing::following(Comparison::Off, None),
             map_size: None,
             overlay_size: None,
         }
@@ -121,6 +105,54 @@ impl Default for Viewing {
 }
 
 impl Viewing {
+    /// What a preset keeps of it.
+    pub fn presentation(&self, experiment: &Experiment) -> Presentation {
+        Presentation {
+            show: self.show,
+            comparison: Some(self.comparison),
+            on_b: self.on_b,
+            b_first: self.b_first,
+            wipe: self.wipe,
+            light: self.light + 1,
+            pixel: self.pinned,
+            seen_at: self.framing.size.filter(|_| experiment.frame.is_none()),
+            magnifier: self.framing.magnifier,
+            frozen: self.frozen,
+            playing: Some(self.playing),
+        }
+    }
+
+    /// Looks at an experiment as it was saved, with nothing left over from the one before.
+    pub fn present(&mut self, experiment: &Experiment) {
+        let Presentation { show, comparison, on_b, b_first, wipe, light, pixel, seen_at, magnifier, frozen, playing } =
+            experiment.presentation.unwrap_or_default();
+        let usual = if experiment.versus.is_some() { Comparison::SideBySide } else { Comparison::Off };
+        (self.show, self.comparison) = (show, comparison.unwrap_or(usual));
+        (self.on_b, self.b_first, self.wipe) = (on_b, b_first, wipe);
+        (self.light, self.pinned, self.frozen) = (light.saturating_sub(1), pixel, frozen);
+        self.playing = playing.unwrap_or(experiment.staging.motion.moves());
+        self.framing = Framing { seen_at, magnifier, ..Framing::following(self.comparison, self.framing.room) };
+        (self.map_zoom, self.map_centre, self.orbit) = (1.0, DVec2::ZERO, Orbit::default());
+        if pixel.is_some() {
+            self.tab = Some(Tab::Inspector);
+        } else if self.comparison.has_b() {
+            self.tab = Some(Tab::Versus);
+        }
+    }
+
+    /// Brings the size of the frame up to date, and returns it.
+    pub fn refit(&mut self, experiment: &Experiment) -> Option<UVec2> {
+        let size = self.framing.size_for(experiment)?;
+        if let Some(old) = self.framing.size.replace(size).filter(|old| *old != size) {
+            // The same numbers would be another point of a picture of another size.
+            self.pinned = None;
+            self.framing.magnifier.iter_mut().for_each(|magnifier| magnifier.centre *= size.as_vec2() / old.as_vec2());
+        }
+        [self.pinned, self.hovered] =
+            [self.pinned, self.hovered].map(|pixel| pixel.filter(|pixel| pixel.cmplt(size).all()));
+        Some(size)
+    }
+
     /// The settings that the panel edits.
     pub fn edited<'a>(&self, experiment: &'a mut Experiment) -> &'a mut Settings {
         match &mut experiment.versus {

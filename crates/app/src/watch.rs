@@ -10,7 +10,7 @@ use eframe::egui;
 const INTERVAL: Duration = Duration::from_millis(150);
 
 pub struct Watch {
-    pub paths: Vec<PathBuf>,
+    paths: Vec<PathBuf>,
     /// The thread ends once this is dropped.
     has_changed: Arc<AtomicBool>,
 }
@@ -36,6 +36,15 @@ impl Watch {
             }
         });
         Self { paths, has_changed }
+    }
+
+    /// Keeps a watch on some paths. They are due to be read when they are new to it, and whenever one is saved.
+    pub fn is_due(watch: &mut Option<Self>, context: &egui::Context, paths: Vec<PathBuf>) -> bool {
+        if let Some(watch) = watch.as_ref().filter(|watch| watch.paths == paths) {
+            return watch.has_changed();
+        }
+        *watch = Some(Self::new(context, paths));
+        true
     }
 
     /// Since it was last asked.

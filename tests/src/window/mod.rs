@@ -2,7 +2,9 @@
 
 mod comforts;
 mod files;
+mod frames;
 mod machine;
+mod preset_files;
 mod tasks;
 mod z_up;
 

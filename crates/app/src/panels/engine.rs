@@ -43,7 +43,7 @@ fn engine_name(app: &mut App) -> Option<&'static str> {
 
 fn shot(app: &App) -> Option<Shot> {
     let experiment = &app.document.experiment;
-    let size = experiment.frame.or(app.viewing.scene_size).unwrap_or(experiment.size());
+    let size = experiment.frame.or(app.viewing.framing.size).unwrap_or(experiment.size());
     Some(experiment.shot(&app.loaded.as_ref()?.own, size))
 }
 

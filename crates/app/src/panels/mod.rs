@@ -27,6 +27,8 @@ pub fn show_tab(app: &mut App, ui: &mut Ui) {
         // Every tab has the same height, so that the pictures, and the truth traced for them, outlast a change of tab.
         let ui = &mut confined(ui);
         ui.add_space(4.0);
+        let is_all_figures = matches!(tab, Tab::Error | Tab::Inspector | Tab::Passes);
+        crate::pace::dim_if(ui, is_all_figures && app.figures_are_stale());
         match tab {
             Tab::Error => errors::show(app, ui),
             Tab::Inspector => inspector::show(app, ui),

@@ -4,6 +4,8 @@ use eframe::egui::{self, Align2, Ui};
 use shadowlab_scene::Up;
 
 use crate::app::{App, Notice};
+use crate::dialog::{Dialog, Purpose};
+use crate::saving::Extent;
 
 /// How long a message of success stays.
 const DONE_SECONDS: f64 = 6.0;
@@ -39,6 +41,23 @@ fn offer_draft(app: &mut App, ui: &mut Ui) {
         Some(_) => app.drafts.discard(&folder),
     }
     app.viewing.offers_draft = false;
+}
+
+fn settle_conflict(app: &mut App, ui: &mut Ui) {
+    let Some(path) = app.document.file.as_ref().filter(|_| app.has_conflict).map(|file| file.path.clone()) else {
+        return;
+    };
+    let text = format!(
+        "{} has changed on disk, and has not been saved over.\nIf you load it, Undo brings back what is in the window.",
+        path.display()
+    );
+    match card(ui, &text, ui.visuals().warn_fg_color, &["Load the file", "Save over it", "Save as…", "Later"]) {
+        None => {}
+        Some(0) => app.reload_preset(),
+        Some(1) => app.write_preset(&path, Extent::Everything).unwrap_or_else(|error| app.fail(&error)),
+        Some(2) => Dialog::ask(app, Purpose::SavePreset),
+        Some(_) => app.has_conflict = false,
+    }
 }
 
 fn offer_ground(app: &mut App, ui: &mut Ui) {
@@ -77,6 +96,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let shown = area.show(ui.ctx(), |ui| {
         ui.set_max_width((0.55 * room.width()).clamp(240.0, 620.0));
         offer_draft(app, ui);
+        settle_conflict(app, ui);
         offer_ground(app, ui);
         if ui.input(|input| !input.raw.hovered_files.is_empty()) {
             card(ui, "Drop a scene, a preset or a filter to open it.", visuals.strong_text_color(), &[]);

@@ -26,7 +26,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             }
         }
         ui.separator();
-        headline(app, ui);
+        ui.scope(|ui| headline(app, ui));
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let progress = |ui: &mut Ui, share: f32, text: &str| {
                 let bar = ui.add(egui::ProgressBar::new(share).desired_width(80.0).desired_height(8.0));
@@ -67,6 +67,7 @@ fn is_kept_waiting(app: &App, ui: &Ui) -> bool {
 fn headline(app: &App, ui: &mut Ui) {
     let Some(output) = &app.output else { return };
     let figures = &output.figures;
+    crate::pace::dim_if(ui, app.figures_are_stale());
     let error = figures.score.map_or("…".into(), |score| percent(score.error));
     let side = app.viewing.examined(&app.document.experiment);
     let light = if output.request.shot.lights.len() > 1 {
@@ -86,5 +87,5 @@ fn headline(app: &App, ui: &mut Ui) {
     ui.separator();
     ui.strong(mebibytes(figures.memory_bytes.iter().sum())).on_hover_text("The memory of every light's maps.");
     ui.separator();
-    ui.weak(format!("{} × {}", output.request.shot.size.x, output.request.shot.size.y));
+    ui.weak(crate::panes::frame::written(output.request.shot.size));
 }

@@ -53,9 +53,9 @@ impl StudyPanel {
     }
 }
 
-/// Runs a study of the edited settings, at the size of the scene pane.
+/// Runs a study of the edited settings, in the game's frame.
 pub fn start(app: &mut App, doing: &str, work: impl FnOnce(&mut Study, Progress) -> Result<Finding> + Send + 'static) {
-    let Some(size) = app.output.as_ref().map(|output| output.request.shot.size) else { return };
+    let Some(size) = app.viewing.framing.study_size(&app.document.experiment) else { return };
     let settings = app.viewing.edited(&mut app.document.experiment).clone();
     let experiment = Experiment { settings, ..app.document.experiment.clone() };
     app.viewing.playing = false;

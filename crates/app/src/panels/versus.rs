@@ -41,6 +41,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             ui.add(egui::Label::new(egui::RichText::new(&experiment.about)).selectable(true));
             ui.separator();
         }
+        crate::pace::dim_if(ui, app.pace.is_stale);
         egui::Grid::new("sides").striped(true).spacing([14.0, 2.0]).min_row_height(15.0).show(ui, |ui| {
             _ = ["", "Error", "Time", "Memory", "Shimmer", "Mostly"].map(|head| ui.strong(head));
             ui.end_row();

@@ -4,6 +4,7 @@ use eframe::egui::{self, Color32, Pos2, Rect, Response, Sense, Stroke, Ui, vec2}
 use glam::{DVec2, DVec3};
 use shadowlab_scene::{Camera, Emitter, Light, Sun};
 
+use super::Canvas;
 use super::outlines::Projector;
 use crate::app::App;
 use crate::viewing::Comparison;
@@ -49,13 +50,17 @@ fn handle(ui: &Ui, centre: Pos2, radius: f32, name: &str) -> Response {
 }
 
 /// Lamps are marked in one picture, and the dial is in a corner of the whole pane.
-pub(super) fn show(app: &mut App, ui: &Ui, rect: Rect, pane: Rect) {
-    let Some((loaded, size)) = app.loaded.as_ref().zip(app.viewing.scene_size) else { return };
+pub(super) fn show(app: &mut App, ui: &Ui, canvas: &Canvas, pane: Rect) {
+    let Some((loaded, size)) = app.loaded.as_ref().zip(canvas.pixels) else { return };
+    let Canvas { rect, visible, .. } = *canvas;
     let shot = app.document.experiment.shot(&loaded.own, size);
-    let (projector, painter) = (Projector::new(shot.clip_from_world(&loaded.bounds), rect), ui.painter_at(rect));
+    let (projector, painter) = (Projector::new(shot.clip_from_world(&loaded.bounds), rect), ui.painter_at(visible));
     for (index, light) in shot.lights.iter().enumerate() {
-        let Some(place) =
-            light.emitter.bulb().and_then(|bulb| projector.point(bulb.position)).filter(|place| rect.contains(*place))
+        let Some(place) = light
+            .emitter
+            .bulb()
+            .and_then(|bulb| projector.point(bulb.position))
+            .filter(|place| visible.contains(*place))
         else {
             continue;
         };
@@ -78,7 +83,7 @@ pub(super) fn show(app: &mut App, ui: &Ui, rect: Rect, pane: Rect) {
         Some(Light { emitter: Emitter::Sun(sun), .. }) if pane.height() > 200.0 => {
             dial(app, ui, pane, &shot.camera, sun)
         }
-        Some(lamp) => arrows(app, ui, rect, &projector, &shot.camera, lamp),
+        Some(lamp) => arrows(app, ui, canvas, &projector, &shot.camera, lamp),
         None => {}
     }
 }
@@ -121,14 +126,15 @@ fn dial(app: &mut App, ui: &Ui, rect: Rect, camera: &Camera, sun: &Sun) {
     }
 }
 
-fn arrows(app: &mut App, ui: &Ui, rect: Rect, projector: &Projector, camera: &Camera, lamp: &Light) {
+fn arrows(app: &mut App, ui: &Ui, canvas: &Canvas, projector: &Projector, camera: &Camera, lamp: &Light) {
+    let Canvas { rect, visible, .. } = *canvas;
     let Some((bulb, base)) = lamp.emitter.bulb().and_then(|bulb| Some((bulb, projector.point(bulb.position)?))) else {
         return;
     };
-    let (length, painter) = (ARROW_POINTS * metres_each_point(camera, lamp, rect), ui.painter_at(rect));
+    let (length, painter) = (ARROW_POINTS * metres_each_point(camera, lamp, rect), ui.painter_at(visible));
     let grip = |way: DVec3, ink: Color32, name: &str| {
         let tip =
-            projector.point(bulb.position + way).filter(|tip| rect.contains(*tip) && tip.distance(base) > 12.0)?;
+            projector.point(bulb.position + way).filter(|tip| visible.contains(*tip) && tip.distance(base) > 12.0)?;
         painter.line_segment([base, tip], Stroke::new(2.0, ink));
         painter.circle(tip, 4.5, ink, Stroke::new(1.0, Color32::BLACK));
         Some(handle(ui, tip, 8.0, name)).filter(Response::dragged).map(|response| (tip - base, response.drag_delta()))

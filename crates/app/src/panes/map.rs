@@ -38,9 +38,14 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "The depth map"));
     let Some((output, map)) = shown else { return };
 
+    // The same place on a sheet of other tiles would be nothing in particular.
+    let subject = (output.request.light, output.layers.layout, map.tiles.len());
+    if app.viewing.map_subject.replace(subject) != Some(subject) {
+        fit(&mut app.viewing);
+    }
     steer(&mut app.viewing, ui, &response, &canvas, output, map);
     let painter = ui.painter_at(canvas.rect);
-    app.textures.paint(&painter, ("map", 0), &map.image, canvas.rect);
+    app.textures.paint(&painter, ("map", 0), &map.image, &canvas);
     for tile in &map.tiles {
         frame_tile(&painter, &canvas, output, map, tile);
     }

@@ -1,78 +1,29 @@
 //! The three pictures: the scene, the light's map, and the cascade overlay.
 
+mod canvas;
+pub mod frame;
 mod gizmos;
+pub mod magnify;
 mod map;
 mod navigate;
 mod outlines;
 mod overlay;
 mod scene;
-
-use std::collections::HashMap;
-use std::sync::Arc;
+mod textures;
 
 use eframe::egui::{self, Align2, Color32, Pos2, Rect, Ui};
-use egui::emath::GuiRounding;
-use glam::UVec2;
-use image::RgbaImage;
 pub use navigate::is_flying;
 use shadowlab_lab::live::Output;
 use shadowlab_renderer::projection::Layout;
+pub use textures::Textures;
 
+use self::canvas::Canvas;
 use crate::app::App;
 use crate::viewing::{Pane, Viewing};
 
 pub const LIT_TAP: Color32 = Color32::from_rgb(240, 200, 40);
 pub const BLOCKED_TAP: Color32 = Color32::from_rgb(40, 130, 255);
 const BACKDROP: Color32 = Color32::from_gray(15);
-
-/// The pictures that egui has been given. One is sent again only when it has changed.
-#[derive(Default)]
-pub struct Textures(HashMap<(&'static str, usize), (Arc<RgbaImage>, egui::TextureHandle)>);
-
-impl Textures {
-    fn paint(&mut self, painter: &egui::Painter, key: (&'static str, usize), image: &Arc<RgbaImage>, rect: Rect) {
-        let size = [image.width() as usize, image.height() as usize];
-        let pixels = || egui::ColorImage::from_rgba_premultiplied(size, image);
-        let options = egui::TextureOptions::NEAREST;
-        let (shown, texture) =
-            self.0.entry(key).or_insert_with(|| (image.clone(), painter.ctx().load_texture(key.0, pixels(), options)));
-        if !Arc::ptr_eq(shown, image) {
-            texture.set(pixels(), options);
-            *shown = image.clone();
-        }
-        painter.image(texture.id(), rect, Rect::from_min_max(Pos2::ZERO, egui::pos2(1.0, 1.0)), Color32::WHITE);
-    }
-}
-
-/// A place for a picture, on whole physical pixels so that each of its pixels is one of the screen's.
-#[derive(Clone, Copy)]
-struct Canvas {
-    rect: Rect,
-    /// `None` if it has no area.
-    pixels: Option<UVec2>,
-}
-
-impl Canvas {
-    fn new(ui: &Ui, room: Rect) -> Self {
-        let scale = ui.pixels_per_point();
-        let largest = ui.input(|input| input.max_texture_side) as f32;
-        let size = (room.size() * scale + egui::Vec2::splat(1e-3)).floor().min(egui::Vec2::splat(largest));
-        let pixels = (size.min_elem() >= 1.0).then(|| UVec2::new(size.x as u32, size.y as u32));
-        Self { rect: Rect::from_min_size(room.min.round_to_pixels(scale), size.max(egui::Vec2::ZERO) / scale), pixels }
-    }
-
-    fn pixel_at(&self, place: Pos2) -> Option<UVec2> {
-        let (share, pixels) = ((place - self.rect.min) / self.rect.size(), self.pixels?);
-        self.rect
-            .contains(place)
-            .then(|| (glam::Vec2::new(share.x, share.y) * pixels.as_vec2()).as_uvec2().min(pixels - 1))
-    }
-
-    /// Where a point of a picture of some size is on the screen.
-    fn place_of(&self, point: glam::Vec2, size: UVec2) -> Pos2 {
-        self.rect.lerp_inside(<[f32; 2]>::from(point / size.as_vec2()))
-    }
-}
 
 /// White on a dark plate, which reads over any picture.
 fn caption(painter: &egui::Painter, place: Pos2, anchor: Align2, text: impl ToString) -> Rect {
@@ -122,7 +73,7 @@ fn header(
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     let viewing = &mut app.viewing;
-    (viewing.scene_size, viewing.map_size, viewing.overlay_size, viewing.hovered) = (None, None, None, None);
+    (viewing.map_size, viewing.overlay_size, viewing.hovered) = (None, None, None);
     let frame = egui::Frame::new().fill(ui.visuals().panel_fill);
     if viewing.maximised.is_none() {
         let room = ui.available_size();

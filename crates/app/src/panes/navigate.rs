@@ -42,7 +42,7 @@ pub(super) fn steer(app: &mut App, ui: &Ui, response: &Response, height: f32) {
         ui.input(|input| (input.modifiers, input.smooth_scroll_delta.y, input.stable_dt.min(0.25)));
     let drag = DVec2::new(response.drag_delta().x.into(), response.drag_delta().y.into());
 
-    if drag != DVec2::ZERO {
+    if drag != DVec2::ZERO && !super::magnify::is_panning(&app.viewing, ui, response) {
         if modifiers.command {
             return super::gizmos::nudge_sun(app, drag * 0.3);
         } else if response.dragged_by(PointerButton::Secondary) {
@@ -54,7 +54,7 @@ pub(super) fn steer(app: &mut App, ui: &Ui, response: &Response, height: f32) {
             camera.eye = camera.target - turned(sight, drag);
         }
     }
-    if response.hovered() && scroll != 0.0 {
+    if response.hovered() && scroll != 0.0 && app.viewing.framing.magnifier.is_none() {
         let factor = (f64::from(-scroll) * 0.003).exp();
         match &mut camera.lens {
             Lens::Orthographic(lens) => lens.height = (lens.height * factor).clamp(1e-9, 1e12),

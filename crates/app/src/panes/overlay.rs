@@ -53,7 +53,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         return;
     };
     let painter = ui.painter_at(canvas.rect);
-    app.textures.paint(&painter, ("overlay", 0), &overlay.image, canvas.rect);
+    app.textures.paint(&painter, ("overlay", 0), &overlay.image, &canvas);
     if let Some(clip_from_world) = overlay.clip_from_world {
         Projector::new(clip_from_world, canvas.rect).outlines(&painter, &output.outlines);
     }

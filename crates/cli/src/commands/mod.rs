@@ -48,11 +48,13 @@ fn window(file: Option<&Path>, view: ViewArgs) -> Result<Outcome> {
     if let Some(source) = &experiment.scene {
         source.check_exists().map_err(with_every_name)?;
     }
+    let inputs = view.inputs(file, &experiment);
     let file = file.filter(|file| Experiment::load(file).is_ok_and(|saved| saved == experiment)).map(Into::into);
     let adapter = view.adapter.clone();
     let launch = shadowlab_app::Launch {
         experiment,
         file,
+        inputs,
         aim: Some(Box::new(move |experiment, scene| view.aim(experiment, scene))),
     };
     Ok(Outcome { text: String::new(), failure: shadowlab_app::run(launch, adapter).err() })

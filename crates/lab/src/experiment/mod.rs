@@ -6,6 +6,7 @@ mod checks;
 mod export;
 mod file;
 mod motion;
+mod presentation;
 mod reference_page;
 mod source;
 mod version;
@@ -13,6 +14,7 @@ mod version;
 pub use built_in::{BuiltInPreset, LESSONS, PRESETS};
 use glam::UVec2;
 pub use motion::{CameraPath, Motion, SunPath};
+pub use presentation::{Comparison, Magnifier, Presentation};
 pub use reference_page::settings_reference;
 use serde::{Deserialize, Serialize};
 use shadowlab_renderer::filters::Filter;
@@ -55,6 +57,8 @@ pub struct Experiment {
     /// Saved cameras. Comparisons, sweeps and the tuner judge all of them beside the present one.
     #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "read_checked")]
     pub views: Vec<Camera>,
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read_checked")]
+    pub presentation: Option<Presentation>,
 }
 
 /// One side of a comparison.
@@ -170,6 +174,7 @@ impl Experiment {
             camera: None,
             lights: Vec::new(),
             views: Vec::new(),
+            presentation: None,
             ..self.clone()
         }
     }
