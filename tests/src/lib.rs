@@ -22,5 +22,6 @@ mod soak;
 mod studies;
 mod support;
 mod translation;
+mod typed_presets;
 mod versions;
 mod window;

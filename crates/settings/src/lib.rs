@@ -27,6 +27,7 @@ extern crate self as shadowlab_settings;
 
 mod info;
 mod path;
+mod typed;
 mod value;
 
 pub use info::{Info, Scale, Unit};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use glam::DVec3;
 use serde::{Deserialize, Deserializer};
 
-use crate::{Error, Info};
+use crate::{Error, Info, typed};
 
 pub const MAX_LIST: usize = 8;
 
@@ -133,21 +133,21 @@ impl<'a> Value<'a> {
 
     /// Takes the value from text. If the text is not an allowed value, nothing changes.
     pub fn parse(&mut self, info: &Info, text: &str) -> Option<()> {
-        let number = || text.parse().ok().filter(|&number| info.allows(number));
+        let (whole_text, text) = (text, typed::unquoted(text));
+        let number = || typed::number(text, info.unit).filter(|&number| info.allows(number));
         match self {
-            Self::Toggle(on) => **on = text.parse().ok()?,
-            Self::Whole(count) => **count = text.parse().ok().filter(|&count: &u32| info.allows(count.into()))?,
+            Self::Toggle(on) => **on = typed::toggle(text)?,
+            Self::Whole(count) => **count = number().filter(|&count| count == f64::from(count as u32))? as u32,
             Self::Number(value) => **value = number()?,
-            Self::Automatic(value) if same_name(text, "auto") => **value = None,
+            Self::Automatic(value) if typed::is_automatic(text) => **value = None,
             Self::Automatic(value) => **value = Some(number()?),
             Self::Vector(vector) => **vector = DVec3::from_array(parse_list(text, info)?.try_into().ok()?),
             Self::File(path) => **path = text.into(),
-            Self::Names(names) => {
-                **names = text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(Into::into).collect();
-            }
+            Self::Names(names) => **names = typed::names(whole_text),
             Self::List(list) => **list = parse_list(text, info)?,
             Self::Choice(choice) => {
-                choice.select(choice.options().iter().position(|option| same_name(option.name, text))?);
+                let name = text.strip_suffix("()").unwrap_or(text);
+                choice.select(choice.options().iter().position(|option| same_name(option.name, name))?);
             }
             Self::Group(_) => return None,
         }
@@ -156,8 +156,7 @@ impl<'a> Value<'a> {
 }
 
 fn parse_list(text: &str, info: &Info) -> Option<Vec<f64>> {
-    let parts = text.split_terminator(',').map(|part| part.trim().parse().ok().filter(|&part| info.allows(part)));
-    parts.collect::<Option<Vec<f64>>>().filter(|list| list.len() <= MAX_LIST)
+    typed::numbers(text).filter(|list| list.len() <= MAX_LIST && list.iter().all(|&part| info.allows(part)))
 }
 
 /// Reads `X,Y,Z`.

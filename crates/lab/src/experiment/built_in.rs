@@ -33,8 +33,12 @@ impl Experiment {
         }
     }
 
+    /// One that was saved with no extension is known by its opening as a preset.
     pub fn is_preset_file(path: &Path) -> bool {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
+        match path.extension() {
+            Some(extension) => extension.eq_ignore_ascii_case("ron"),
+            None => path.is_file() && Self::load_without_filters(path).is_ok(),
+        }
     }
 
     /// Whatever the user names to open: a preset, a lesson, or a scene.

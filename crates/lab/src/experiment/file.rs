@@ -7,13 +7,15 @@ use ron::error::SpannedError;
 use ron::extensions::Extensions;
 use serde::Deserialize;
 use shadowlab_scene::MAX_LIGHTS;
-use shadowlab_settings::suggestion;
 
+use super::mistakes::explained;
+use super::spelling::respelled;
 use super::{Experiment, SceneSource, Version};
 use crate::{Error, Result, save_atomically};
 
 /// A full preset with 16 lights is about 12 kB.
 const LARGEST_FILE: u64 = 1 << 20;
+const TOO_LARGE: &str = "a preset can be at most 1 MiB";
 const DEEPEST_NESTING: usize = 64;
 
 fn options() -> ron::Options {
@@ -21,17 +23,9 @@ fn options() -> ron::Options {
     ron::Options::default().with_default_extension(extensions).with_recursion_limit(DEEPEST_NESTING)
 }
 
-fn explained(path: &Path, SpannedError { code, span }: SpannedError) -> Error {
-    let cause = match &code {
-        ron::Error::NoSuchStructField { expected, found, .. }
-        | ron::Error::NoSuchEnumVariant { expected, found, .. } => {
-            let hint = if expected.is_empty() { "it has no settings".into() } else { suggestion(found, expected) };
-            format!("`{found}` is not known here; {hint}")
-        }
-        ron::Error::ExpectedStructLike => "expected `(`; a choice with settings is written like `Pcf()`".into(),
-        other => other.to_string(),
-    };
-    Error::Preset { path: path.into(), line: span.start.line, column: span.start.col, cause }
+fn located(path: &Path, text: &str, error: &SpannedError) -> Error {
+    let start = error.span.start;
+    Error::Preset { path: path.into(), line: start.line, column: start.col, cause: explained(text, error) }
 }
 
 /// A path as it is written in a preset: relative to the preset's folder if it can be, and with forward slashes.
@@ -47,7 +41,14 @@ fn portable(path: &Path, folder: &Path) -> PathBuf {
 /// The reverse of [`portable`], for a folder that has no links in its path. A file that is not there is looked for beside
 /// the preset, which is where it is when they were sent together.
 fn resolved(written: &Path, folder: &Path) -> PathBuf {
-    let written = PathBuf::from(written.to_string_lossy().replace('\\', "/"));
+    // A backslash parts folders if the preset was typed on Windows, and elsewhere it may be part of a name.
+    let with_slashes = PathBuf::from(written.to_string_lossy().replace('\\', "/"));
+    Some(found(written, folder))
+        .filter(|path| !cfg!(windows) && path.is_file())
+        .unwrap_or_else(|| found(&with_slashes, folder))
+}
+
+fn found(written: &Path, folder: &Path) -> PathBuf {
     let ups = written.components().take_while(|part| *part == Component::ParentDir).count();
     let above = folder.ancestors().take(ups + 1).last().unwrap_or(folder);
     let path = above.join(written.components().skip(ups).collect::<PathBuf>());
@@ -63,7 +64,7 @@ fn folder_of(path: &Path) -> Result<PathBuf> {
 impl Experiment {
     /// `path` names the text in errors. Paths in the text are left as they are.
     pub fn from_ron(text: &str, path: &Path) -> Result<Self> {
-        let text = text.trim_start_matches('\u{feff}');
+        let text = &respelled(text);
         let experiment: Self = options().from_str(text).map_err(|error| {
             // A newer file may fail on some new field before its version is reached.
             #[derive(Deserialize)]
@@ -74,14 +75,28 @@ impl Experiment {
             }
             let newer =
                 options().from_str::<Header>(text).err().filter(|error| matches!(error.code, ron::Error::Message(_)));
-            explained(path, newer.unwrap_or(error))
+            located(path, text, &newer.unwrap_or(error))
         })?;
-        let experiment = experiment.migrated(|| options().from_str(text)).map_err(|error| explained(path, error))?;
+        let experiment =
+            experiment.migrated(|| options().from_str(text)).map_err(|error| located(path, text, &error))?;
         if experiment.lights.len() > MAX_LIGHTS {
             return Err(Error::file(
                 path,
                 format!("it has {} lights, and the limit is {MAX_LIGHTS}", experiment.lights.len()),
             ));
+        }
+        Ok(experiment)
+    }
+
+    /// UTF-8, or what a byte-order mark says. A letter in another encoding does no harm if it is in a comment.
+    fn from_bytes(bytes: &[u8], path: &Path) -> Result<Self> {
+        let not_unicode =
+            || Error::file(path, "its text is neither UTF-8 nor UTF-16 with a byte-order mark; save it as UTF-8");
+        let (text, _, has_lost_letters) = encoding_rs::UTF_8.decode(bytes);
+        let is_garbled = text.trim_end_matches('\0').contains('\0');
+        let experiment = Self::from_ron(&text, path).map_err(|error| if is_garbled { not_unicode() } else { error })?;
+        if has_lost_letters && experiment.to_ron()?.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(not_unicode());
         }
         Ok(experiment)
     }
@@ -92,7 +107,7 @@ impl Experiment {
         text.map(|text| text + "\n").map_err(|cause| Error::Request(cause.to_string()))
     }
 
-    fn map_paths(&mut self, map: impl Fn(&Path) -> PathBuf) {
+    fn map_paths(&mut self, mut map: impl FnMut(&Path) -> PathBuf) {
         if let Some(SceneSource::File(path)) = &mut self.scene {
             *path = map(path);
         }
@@ -109,12 +124,12 @@ impl Experiment {
 
     /// The user's own filters are named, but not read, so a fault in one does not stop it.
     pub fn load_without_filters(path: &Path) -> Result<Self> {
-        let mut text = String::new();
-        let read = std::fs::File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_string(&mut text));
+        let mut bytes = Vec::new();
+        let read = std::fs::File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
         if read.map_err(|cause| Error::file(path, cause))? as u64 > LARGEST_FILE {
-            return Err(Error::file(path, "a preset can be at most 1 MiB"));
+            return Err(Error::file(path, TOO_LARGE));
         }
-        let mut experiment = Self::from_ron(&text, path)?;
+        let mut experiment = Self::from_bytes(&bytes, path)?;
         let folder = folder_of(path)?;
         experiment.map_paths(|written| resolved(written, &folder));
         Ok(experiment)
@@ -123,9 +138,29 @@ impl Experiment {
     pub fn save(&self, path: &Path) -> Result<()> {
         let (mut written, folder) = (self.clone(), folder_of(path)?);
         written.map_paths(|path| portable(path, &folder));
-        let text = written.to_ron()?;
         // A file that would not open again must never replace one that does.
-        Self::from_ron(&text, path)?;
+        let text = written.text_that_opens().map_err(|cause| Error::file(path, format!("not saved: {cause}")))?;
         save_atomically(path, text.as_bytes())
+    }
+
+    fn text_that_opens(mut self) -> Result<String, String> {
+        let mut unwritable = None;
+        self.map_paths(|path| {
+            if path.to_str().is_none_or(|text| text.contains(char::is_control)) {
+                unwritable =
+                    Some(format!("a preset cannot hold the path {path:?}, which is not plain text; rename it"));
+            }
+            path.into()
+        });
+        unwritable.map_or(Ok(()), Err)?;
+        let text = self.to_ron().map_err(|error| error.to_string())?;
+        if text.len() as u64 > LARGEST_FILE {
+            return Err(format!("{TOO_LARGE}; shorten its note, or its lists of views and objects"));
+        }
+        match Self::from_ron(&text, Path::new("")) {
+            Ok(_) => Ok(text),
+            Err(Error::Preset { cause, .. } | Error::File { cause, .. }) => Err(cause),
+            Err(other) => Err(other.to_string()),
+        }
     }
 }

@@ -5,10 +5,12 @@ mod built_in;
 mod checks;
 mod export;
 mod file;
+mod mistakes;
 mod motion;
 mod presentation;
 mod reference_page;
 mod source;
+mod spelling;
 mod version;
 
 pub use built_in::{BuiltInPreset, LESSONS, PRESETS};
