@@ -75,3 +75,13 @@ fn a_plain_start_holds_a_caster_that_is_far_out_of_view() {
         assert!(error < 0.3, "{assignments}: {error}");
     }
 }
+
+#[test]
+fn a_plain_start_does_not_let_godot_bend_a_long_beam() {
+    // It lies 3 m over the ground, and runs far towards a low sun.
+    let shapes = [Mesh::plane(12.0, 12.0), Mesh::block(1.0, 0.3, 640.0).moved([0.0, 3.0, 0.0])];
+    let mut rig = Rig::new(scene(shapes, camera([5.0, 2.0, 0.0], [0.0; 3]), sun(10.0, 30.0, 0.0)));
+    let (usual, suited) =
+        (rig.score(&settings("engine=godot engine.sun.size=2048")).error, suited_error(&mut rig, "engine=godot"));
+    assert!(usual > 3.0 && suited < 0.7, "{usual} and {suited}");
+}

@@ -1,7 +1,7 @@
 //! The part of a scene that some cameras see, which is what an engine's distances are fitted to.
 
 use glam::{DVec3, Vec4};
-use shadowlab_scene::{Bounds, Bulb};
+use shadowlab_scene::{Bounds, Bulb, Camera};
 use wgpu::BufferUsages;
 
 use crate::gpu::{Gpu, Program, Workgroups};
@@ -16,6 +16,8 @@ pub struct Seen {
     points: Vec<Point>,
     /// A box round everything that can cast.
     casters: Bounds,
+    /// The first of those that see it.
+    pub(super) camera: Option<Camera>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -28,7 +30,7 @@ struct Point {
 impl Seen {
     /// Nothing as yet, in a scene that lies within a box.
     pub fn new(casters: Bounds) -> Self {
-        Self { points: Vec::new(), casters }
+        Self { points: Vec::new(), casters, camera: None }
     }
 
     /// Adds what one camera sees.
@@ -48,13 +50,14 @@ impl Seen {
         let point = |at: Vec4| Point { position: at.truncate().as_dvec3() + surface.origin, depth: at.w.into() };
         self.points.extend(found.filter(|at| at.w > 0.0).map(point));
         self.points.sort_by(|a, b| a.depth.total_cmp(&b.depth));
+        self.camera.get_or_insert(surface.shot.camera);
         Ok(())
     }
 
     /// The nearest share of it. The last few pixels before a horizon can take most of a map.
     pub fn nearest(&self, share: f64) -> Self {
         let count = (self.points.len() as f64 * share).ceil() as usize;
-        Self { points: self.points.iter().take(count).copied().collect(), casters: self.casters }
+        Self { points: self.points.iter().take(count).copied().collect(), ..*self }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -84,6 +87,17 @@ impl Seen {
         let wall = DVec3::select(to_light.cmpgt(DVec3::ZERO), self.casters.max, self.casters.min);
         let distances = DVec3::select(to_light.cmpeq(DVec3::ZERO), DVec3::INFINITY, (wall - point) / to_light);
         distances.min_element().max(0.0)
+    }
+
+    /// The most room for casters that any of it has.
+    pub(super) fn most_room_for_casters(&self, to_light: DVec3) -> f64 {
+        self.positions().map(|point| self.room_for_casters(point, to_light)).fold(0.0, f64::max)
+    }
+
+    /// How much nearer to a sun than some part of it a vertex can be, whether it is over that part or not.
+    pub(super) fn height_of_scene(&self, to_light: DVec3) -> f64 {
+        let top = self.casters.corners().into_iter().map(|corner| corner.dot(to_light)).fold(f64::MIN, f64::max);
+        self.positions().map(|point| top - point.dot(to_light)).fold(0.0, f64::max)
     }
 
     /// The median distance from a bulb to what it reaches, or its range if that is nothing.

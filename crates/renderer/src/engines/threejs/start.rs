@@ -20,10 +20,13 @@ impl Threejs {
                 let texel = (light.right - light.left).max(light.top - light.bottom) / f64::from(light.map_size);
                 light.shadow.suit(filter, texel, light.far - light.near);
             }
-            (Emitter::Sun(_), SunClass::SunLight(SunLight { map_size, shadow, far })) => {
-                *far = rounded(seen.depth(1.0) / (1.0 - FADE)).clamp(1e-6, 1e9);
-                // Under a usual lens, the first cascade is about as wide as the shadows are long, and twice as deep.
-                shadow.suit(filter, *far / f64::from(*map_size), 2.0 * *far);
+            (Emitter::Sun(sun), SunClass::SunLight(SunLight { map_size, shadow, far })) => {
+                // It also says how far towards the light casters are looked for.
+                let reach = (seen.depth(1.0) / (1.0 - FADE)).max(seen.most_room_for_casters(sun.to_light()));
+                *far = rounded(reach).clamp(1e-6, 1e9);
+                // Under a usual lens, the cascades are about one and two of that length wide, and two deep.
+                let length = seen.camera.and_then(|camera| camera.far).map_or(*far, |plane| plane.min(*far));
+                shadow.suit(filter, 1.5 * length / f64::from(*map_size), 2.0 * length);
             }
             (Emitter::Spot(spot), _) => {
                 let (light, tangent) = (&mut self.spot, cone_tangent(spot.half_angle));
@@ -61,8 +64,9 @@ impl Shadow {
         let reach = if filter == MapType::Basic { 0.5 } else { 0.5 + self.radius / 2.0 };
         // VSM's 16-bit floats have 11 bits for a depth near 1.
         let rounding = if filter == MapType::Vsm { 0.5f64.powi(11) } else { 0.0 };
-        self.normal_bias = rounded(reach * texel).min(10.0);
-        self.bias = -rounded(reach * texel / metres_per_depth + rounding).min(0.05);
+        // Most of it is in depth, since normalBias moves the back of a double-sided surface into its own shadow.
+        self.normal_bias = rounded(0.4 * reach * texel).min(10.0);
+        self.bias = -rounded(2.2 * reach * texel / metres_per_depth + rounding).min(0.05);
     }
 
     /// For texels that widen by `spread` for each metre. It returns the near plane that the bias is for.
