@@ -313,7 +313,7 @@ impl App {
     /// Loads the user's filters when they are named, and again whenever they are saved.
     pub(crate) fn follow_filters(&mut self, context: &egui::Context) {
         let experiment = &mut self.document.experiment;
-        let paths: Vec<_> = experiment.custom_filters().map(|custom| custom.file.clone()).collect();
+        let paths: Vec<_> = experiment.custom_filters().flat_map(|custom| custom.files()).collect();
         if Watch::is_due(&mut self.filter_watch, context, paths) {
             self.filter_fault = experiment.reload_filters().err().map(|error| error.to_string());
             self.inputs.note_experiment(experiment);

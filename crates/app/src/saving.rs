@@ -101,7 +101,7 @@ impl App {
 }
 
 fn what_to_send(preset: &mut Experiment) -> String {
-    let mut needed: Vec<_> = preset.custom_filters().map(|custom| custom.file.clone()).collect();
+    let mut needed: Vec<_> = preset.custom_filters().flat_map(|custom| custom.files()).collect();
     if let Some(SceneSource::File(scene)) = &preset.scene {
         needed.push(scene.clone());
     }

@@ -57,7 +57,7 @@ impl Inputs {
         if let Some(SceneSource::File(path)) = &experiment.scene {
             self.others.insert(path.clone());
         }
-        self.others.extend(experiment.clone().custom_filters().map(|custom| custom.file.clone()));
+        self.others.extend(experiment.clone().custom_filters().flat_map(|custom| custom.files()));
     }
 
     pub fn note_scene(&mut self, scene: &Scene) {

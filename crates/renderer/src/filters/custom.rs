@@ -1,21 +1,19 @@
 //! The user's own filter: a WGSL file, with sliders that the file declares.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use shadowlab_settings::{Field, Info, Setting, Value, set};
+use shadowlab_settings::{Field, Info, Setting, Value, set, suggestion};
 
 use super::custom_code::Code;
+use super::custom_source::Source;
 use super::{Filter, Number, Recipe};
-use crate::{Error, Result};
+use crate::Result;
 
-/// Far more than any filter, and quick to refuse.
-const LARGEST_FILE: u64 = 1 << 20;
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Custom {
     /// While it is empty, a small example runs.
@@ -25,11 +23,26 @@ pub struct Custom {
     /// The last text that compiled.
     #[serde(skip)]
     code: Arc<Code>,
+    /// The files that were looked for when it was last read.
+    #[serde(skip)]
+    sought: Vec<PathBuf>,
+    /// The sliders that were given no value, and took the default of the code then in use.
+    #[serde(skip)]
+    defaulted: BTreeSet<String>,
+    /// Why some values were not taken.
+    #[serde(skip)]
+    refusals: Vec<String>,
+}
+
+impl PartialEq for Custom {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.file, &self.sliders, &self.code) == (&other.file, &other.sliders, &other.code)
+    }
 }
 
 impl Default for Custom {
     fn default() -> Self {
-        Self { file: PathBuf::new(), sliders: BTreeMap::new(), code: Code::example() }
+        Self { file: PathBuf::new(), sliders: BTreeMap::new(), code: Code::example(), sought: Vec::new(), defaulted: BTreeSet::new(), refusals: Vec::new() }
     }
 }
 
@@ -37,7 +50,10 @@ impl Setting for Custom {
     fn value(&mut self) -> Value<'_> {
         const FILE: Info = Info::new("file", "File", "The WGSL file. Until one is named, a small example runs.");
         for (info, default) in &self.code.sliders {
-            self.sliders.entry(info.name.into()).or_insert(*default);
+            if !self.sliders.contains_key(info.name) {
+                self.sliders.insert(info.name.into(), *default);
+                self.defaulted.insert(info.name.into());
+            }
         }
         let mut values: BTreeMap<_, _> = self.sliders.iter_mut().map(|(name, value)| (name.as_str(), value)).collect();
         let sliders = self.code.sliders.iter().filter_map(|&(info, _)| Some((info, Value::Number(values.remove(info.name)?))));
@@ -48,27 +64,58 @@ impl Setting for Custom {
 
 impl Custom {
     pub(super) fn recipe(&self) -> Recipe {
-        self.code.recipe()
+        let notes: Vec<_> = self.refusals.iter().chain(&self.code.note).map(String::as_str).collect();
+        Recipe { note: (!notes.is_empty()).then(|| notes.join("\n")), ..self.code.recipe() }
+    }
+
+    /// Its file, and those of the user's that it includes or tries to.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self.sought.first() {
+            Some(first) if *first == self.file => self.sought.clone(),
+            _ => vec![self.file.clone()],
+        }
     }
 
     /// Reads and checks the file. If it has a fault, the last good one stays in use.
     pub fn reload(&mut self) -> Result<()> {
-        let fault = |line, cause: String| Error::Filter { file: self.file.clone(), line, cause };
-        let code = if self.file.as_os_str().is_empty() {
-            Code::example()
-        } else {
-            let bytes = std::fs::metadata(&self.file).map_err(|cause| fault(None, cause.to_string()))?.len();
-            Error::check_bytes(&self.file.display().to_string(), bytes, LARGEST_FILE)?;
-            let text = std::fs::read_to_string(&self.file).map_err(|cause| fault(None, cause.to_string()))?;
-            Arc::new(Code::compile(text.trim_start_matches('\u{feff}')).map_err(|(line, cause)| fault(line, cause))?)
+        self.sought.clear();
+        let code = match self.file.as_os_str().is_empty() {
+            true => Code::example(),
+            false => Arc::new(Code::compile(&Source::read(&self.file, &mut self.sought)?)?),
         };
-        // A slider keeps its value through an edit, unless its range no longer allows it.
-        let kept = |&(info, default): &(&Info, f64)| {
-            (info.name.into(), self.sliders.get(info.name).copied().filter(|value| info.allows(*value)).unwrap_or(default))
-        };
-        self.sliders = code.sliders.iter().map(kept).collect();
-        self.code = code;
+        let old = std::mem::replace(&mut self.code, code);
+        if old != self.code {
+            self.refusals.clear();
+        }
+        self.carry_sliders(&old);
         Ok(())
+    }
+
+    /// A slider keeps its value if the code allows it. Otherwise it says so, unless an edit has taken the slider away.
+    fn carry_sliders(&mut self, old: &Arc<Code>) {
+        let defaults: BTreeMap<String, _> = self.code.sliders.iter().map(|&(info, default)| (info.name.into(), default)).collect();
+        let defaulted = std::mem::replace(&mut self.defaulted, defaults.keys().cloned().collect());
+        for (name, value) in std::mem::replace(&mut self.sliders, defaults) {
+            if defaulted.contains(&name) && old.slider(&name).is_some_and(|(_, default)| default == value) {
+                continue;
+            }
+            match self.code.slider(&name) {
+                Some((info, _)) if info.allows(value) => {
+                    self.defaulted.remove(&name);
+                    self.sliders.insert(name, value);
+                }
+                Some((info, default)) => self.refusals.push(format!(
+                    "The slider `{name}` must be {}, not {value}, so it is {default}.",
+                    info.expected(false)
+                )),
+                None if *old != Code::example() && old.slider(&name).is_some() => {}
+                None => {
+                    let known: Vec<_> = self.code.sliders.iter().map(|(info, _)| info.name).collect();
+                    let hint = if known.is_empty() { "it has none".into() } else { suggestion(&name, &known) };
+                    self.refusals.push(format!("The filter has no slider `{}`; {hint}", name.escape_debug()));
+                }
+            }
+        }
     }
 }
 

@@ -1,18 +1,18 @@
-//! Reading a filter's WGSL: its `//!` lines, and whether it compiles.
+//! A filter's WGSL, and what its `//!` lines declare.
 
 use std::sync::{Arc, LazyLock};
 
 use parking_lot::Mutex;
-use shadowlab_settings::{Info, Scale};
+use shadowlab_settings::{Info, Scale, same_name};
 use wgpu::naga;
 
+use super::custom_check::check;
+use super::custom_source::{Source, directive};
 use super::{Moments, Number, Recipe, Storage};
+use crate::Result;
 use crate::gpu::Program;
 
 const MOST_SLIDERS: usize = 32;
-
-/// The line of a fault, if it has one, and its cause.
-pub type Fault = (Option<usize>, String);
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Code {
@@ -22,6 +22,8 @@ pub struct Code {
     radius: Option<f64>,
     reach: Option<f64>,
     moments: Option<Moments>,
+    /// What is wrong with it, but does not keep it from drawing.
+    pub note: Option<String>,
 }
 
 /// Declarations live as long as the program. Each distinct one is kept once, so reloading a file costs nothing.
@@ -41,17 +43,22 @@ fn interned(name: &str, help: &str, min: f64, max: f64) -> &'static Info {
 impl Code {
     pub fn example() -> Arc<Self> {
         static EXAMPLE: LazyLock<Arc<Code>> = LazyLock::new(|| {
-            Code::read(shadowlab_shaders::source("techniques/custom.wgsl").unwrap_or_default())
+            Code::read(&Source::built_in(shadowlab_shaders::source("techniques/custom.wgsl").unwrap_or_default()))
                 .unwrap_or_default()
                 .into()
         });
         EXAMPLE.clone()
     }
 
-    pub fn compile(text: &str) -> Result<Self, Fault> {
-        let code = Self::read(text)?;
-        code.check()?;
-        Ok(code)
+    pub fn compile(source: &Source) -> Result<Self> {
+        let code = Self::read(source)?;
+        let numbers =
+            code.sliders.iter().map(|&(info, value)| Number { name: info.name.into(), value, info }).collect();
+        Ok(Self { note: check(source, &Recipe { numbers, ..code.recipe() })?, ..code })
+    }
+
+    pub fn slider(&self, name: &str) -> Option<(&'static Info, f64)> {
+        self.sliders.iter().copied().find(|(info, _)| info.name == name)
     }
 
     pub fn recipe(&self) -> Recipe {
@@ -59,11 +66,13 @@ impl Code {
         Recipe { reach: self.reach.unwrap_or(0.0).max(recipe.radius), moments: self.moments, ..recipe }
     }
 
-    fn read(text: &str) -> Result<Self, Fault> {
-        let mut code = Self { text: text.into(), ..Self::default() };
-        for (line, directive) in (1..).zip(text.lines()).filter_map(|(at, line)| Some((at, line.strip_prefix("//!")?)))
-        {
-            code.take(&directive.split_whitespace().collect::<Vec<_>>()).map_err(|cause| (Some(line), cause))?;
+    fn read(source: &Source) -> Result<Self> {
+        let mut code = Self { text: source.text.as_str().into(), ..Self::default() };
+        for (number, line) in (1..).zip(source.text.lines()) {
+            if let Some(words) = directive(line) {
+                code.take(&words.split_whitespace().collect::<Vec<_>>())
+                    .map_err(|cause| source.fault(Some(number), cause))?;
+            }
         }
         Ok(code)
     }
@@ -74,9 +83,8 @@ impl Code {
             value.ok_or_else(|| format!("`{word}` is not a number from {min} to {max}"))
         };
         match *words {
-            ["include", file] => {
-                _ = shadowlab_shaders::source(file).ok_or(format!("there is no `{file}` to include"))?
-            }
+            // The source has found its file.
+            ["include", _] => {}
             ["radius", texels] => self.radius = Some(number(texels, 0.0, 512.0)?),
             ["reach", texels] => self.reach = Some(number(texels, 0.0, 512.0)?),
             ["moments", channels, ref kinds @ ..]
@@ -88,7 +96,7 @@ impl Code {
             }
             ["slider", name, default, min, max, ref help @ ..] => {
                 let is_name = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
-                let is_taken = name == "file" || self.sliders.iter().any(|(info, _)| info.name == name);
+                let is_taken = same_name(name, "file") || self.sliders.iter().any(|(info, _)| info.name == name);
                 if !is_name || is_taken || naga::front::wgsl::parse_str(&format!("const {name} = 0;")).is_err() {
                     return Err(format!("a slider cannot be called `{name}`: it is taken, or is not a WGSL name"));
                 }
@@ -106,32 +114,5 @@ impl Code {
             }
         }
         Ok(())
-    }
-
-    /// Compiles it as the visibility pass will, with no GPU.
-    fn check(&self) -> Result<(), Fault> {
-        let numbers =
-            self.sliders.iter().map(|&(info, value)| Number { name: info.name.into(), value, info }).collect();
-        let source = Recipe { numbers, ..self.recipe() }.plain_program().source();
-        if self.moments.is_some() != source.contains("var moment_map") {
-            return Err((None, "`//!moments` and `//!include lib/moments.wgsl` go together".into()));
-        }
-        // The user's text comes first, so its lines keep their numbers. The last span in it is the most exact.
-        let line = |spans: &mut dyn Iterator<Item = naga::Span>| {
-            let own = spans.filter(|span| span.to_range().is_some_and(|range| range.start < self.text.len())).last();
-            own.map(|span| span.location(&source).line_number as usize)
-        };
-        let module = naga::front::wgsl::parse_str(&source)
-            .map_err(|error| (line(&mut error.labels().map(|(span, _)| span)), error.message().to_owned()))?;
-        let mut validator =
-            naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::all());
-        validator.validate(&module).map(drop).map_err(|error| {
-            let causes =
-                std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |cause| cause.source());
-            (
-                line(&mut error.spans().map(|(span, _)| *span)),
-                causes.map(ToString::to_string).collect::<Vec<_>>().join(": "),
-            )
-        })
     }
 }

@@ -4,7 +4,9 @@
 //! `settings`, and whole numbers, toggles and choices as constants.
 
 mod common;
+mod custom_check;
 mod custom_code;
+mod custom_source;
 mod recipe;
 
 pub use common::{Kernel, KernelShape, Precision, Storage};

@@ -124,11 +124,14 @@ impl Recipe {
         program.declare(format_args!("@group(1) @binding(5) var<uniform> settings: Settings;"))
     }
 
-    /// The visibility pass with this filter, for one plain map. It needs no GPU to make.
-    pub fn plain_program(&self) -> Program {
+    /// The same for one plain map. It needs no GPU to make.
+    pub(super) fn plain_shader(&self) -> Program {
         declare_sampling(Arrangement::PLAIN.declare(self.shader()), false, 1)
-            .flag("CONTACT", false)
-            .with("passes/visibility.wgsl")
+    }
+
+    /// The visibility pass with this filter, for one plain map.
+    pub fn plain_program(&self) -> Program {
+        self.plain_shader().flag("CONTACT", false).with("passes/visibility.wgsl")
     }
 
     /// The contents of `settings`: a whole number of 16-byte rows, and never empty.

@@ -63,7 +63,7 @@ impl Program {
         self.files.last().copied()
     }
 
-    /// The whole module. An include that names no file adds nothing, and shows as the names that are then missing.
+    /// The whole module. An include that names no file keeps it from compiling.
     pub fn source(&self) -> String {
         fn includes(text: &str) -> impl Iterator<Item = &str> {
             text.lines().filter_map(|line| line.strip_prefix("//!include ")).map(str::trim)
@@ -73,10 +73,16 @@ impl Program {
         let mut waiting: Vec<&str> = includes(text).chain(self.files.iter().copied()).collect();
         let mut taken = Vec::new();
         while let Some(file) = waiting.pop() {
-            if let Some(text) = shadowlab_shaders::source(file).filter(|_| !taken.contains(&file)) {
-                taken.push(file);
-                source += text;
-                waiting.extend(includes(text));
+            if taken.contains(&file) {
+                continue;
+            }
+            taken.push(file);
+            match shadowlab_shaders::source(file) {
+                Some(text) => {
+                    source += text;
+                    waiting.extend(includes(text));
+                }
+                None => _ = writeln!(source, "const_assert false; // There is no {file:?} to include."),
             }
         }
         source
