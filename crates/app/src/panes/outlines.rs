@@ -12,6 +12,10 @@ pub struct Projector {
     rect: Rect,
 }
 
+fn paler(layer: usize) -> Color32 {
+    colour(LAYER_COLOURS[layer % 8]).lerp_to_gamma(Color32::WHITE, 0.55)
+}
+
 impl Projector {
     pub fn new(clip_from_world: DMat4, rect: Rect) -> Self {
         Self { clip_from_world, rect }
@@ -45,17 +49,23 @@ impl Projector {
     }
 
     pub fn outlines(&self, painter: &Painter, outlines: &[Outline]) {
+        // A layer's lines have the colour of the ground that it tints, so a dark edge sets them off.
+        self.edges(painter, outlines, |stroke| Stroke::new(stroke.width + 2.0, Color32::from_black_alpha(170)));
+        self.edges(painter, outlines, |stroke| stroke);
+    }
+
+    fn edges(&self, painter: &Painter, outlines: &[Outline], style: impl Fn(Stroke) -> Stroke) {
         for Outline { kind, corners } in outlines {
             let stroke = match *kind {
-                OutlineKind::Slice(layer) => Stroke::new(2.0, colour(LAYER_COLOURS[layer % 8])),
-                OutlineKind::Map(layer) => Stroke::new(1.0, colour(LAYER_COLOURS[layer % 8]).gamma_multiply(0.75)),
+                OutlineKind::Slice(layer) => Stroke::new(2.0, paler(layer)),
+                OutlineKind::Map(layer) => Stroke::new(1.0, paler(layer)),
                 OutlineKind::Seen => Stroke::new(1.0, Color32::from_white_alpha(110)),
                 OutlineKind::Casting => Stroke::new(1.0, Color32::from_rgb(255, 110, 90)),
             };
             for (from, axis) in
                 (0..8).flat_map(|from| [1, 2, 4].map(|axis| (from, axis))).filter(|(from, axis)| from & axis == 0)
             {
-                self.line(painter, [corners[from], corners[from + axis]], stroke);
+                self.line(painter, [corners[from], corners[from + axis]], style(stroke));
             }
         }
     }

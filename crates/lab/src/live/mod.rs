@@ -2,6 +2,7 @@
 //! small steps while nothing else is asked of it.
 
 mod memo;
+mod outside;
 mod overlay;
 mod side;
 mod warm_up;
@@ -10,7 +11,8 @@ use std::sync::Arc;
 
 use glam::{DVec3, UVec2};
 use image::RgbaImage;
-pub use overlay::{Orbit, Outline, OutlineKind, Overlay, OverlayImage};
+pub use outside::Orbit;
+pub use overlay::{Outline, OutlineKind, Overlay, OverlayImage};
 use shadowlab_renderer::gpu::Timings;
 use shadowlab_renderer::projection::{Layout, MapView, Projection};
 use shadowlab_renderer::{History, Look, MapTile, MapWindow, Settings, Shot};

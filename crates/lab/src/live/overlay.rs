@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::{DMat4, DQuat, DVec3, UVec2};
+use glam::{DMat4, DVec3, UVec2};
 use image::RgbaImage;
-use shadowlab_renderer::projection::{Layout, Slice};
+use shadowlab_renderer::projection::Slice;
 use shadowlab_renderer::{Fog, SectorKind, Shot, Stage, Surface, Tint, shade, tint};
-use shadowlab_scene::{Camera, Emitter};
+use shadowlab_scene::Emitter;
 
+use super::outside::{Orbit, served_depths};
 use super::{Layers, Request};
 use crate::{Drawn, Result, View, Workbench};
 
@@ -16,21 +17,6 @@ pub struct Overlay {
     pub size: UVec2,
     /// Without one, it is seen from the camera.
     pub outside: Option<Orbit>,
-}
-
-/// Where the outside view is, relative to the camera that it watches. Angles are in degrees.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Orbit {
-    pub yaw: f64,
-    pub pitch: f64,
-    /// 1 takes in every layer; more closes in on the camera.
-    pub zoom: f64,
-}
-
-impl Default for Orbit {
-    fn default() -> Self {
-        Self { yaw: 65.0, pitch: 42.0, zoom: 1.6 }
-    }
 }
 
 #[derive(Clone)]
@@ -73,36 +59,12 @@ pub(super) fn outlines(stage: &Stage, shot: &Shot, light: usize, layers: &Layers
     for (layer, view) in layers.views.iter().enumerate().filter(|(_, view)| view.size > 0.0).rev() {
         outlines.push(Outline { kind: OutlineKind::Map(layer), corners: view.corners(layers.origin) });
         if is_sun {
-            let slice = Slice { shot, near: view.start.into(), far: view.end.into() };
+            let (near, far) = served_depths(view, &shot.camera, &stage.bounds());
+            let slice = Slice { shot, near, far };
             outlines.push(Outline { kind: OutlineKind::Slice(layer), corners: slice.corners() });
         }
     }
     outlines
-}
-
-impl Orbit {
-    fn camera(&self, watched: &Shot, light: usize, layers: &Layers, size: UVec2) -> Camera {
-        let camera = &watched.camera;
-        let (target, reach) = match watched.lights[light].emitter.bulb() {
-            Some(bulb) => {
-                let reach = f64::from(layers.views[0].range) / self.zoom;
-                (bulb.position, if layers.layout == Layout::Cube { 1.6 * reach } else { reach })
-            }
-            None => {
-                // Fitted cascades may begin far from the camera, where the view is wider than they are deep.
-                let start = layers.views.first().map_or(0.0, |view| f64::from(view.start));
-                let end = f64::from(layers.views.iter().map(|view| view.end).fold(1e-6, f32::max));
-                let [depth, width] = [end - start, 4.0 * camera.half_height_at(start)].map(|length| length / self.zoom);
-                (camera.eye + camera.forward() * (start + depth * 0.5), depth.max(width))
-            }
-        };
-        let behind = (-camera.forward()).with_y(0.0).normalize_or(DVec3::Z);
-        let (up, level) = self.pitch.to_radians().sin_cos();
-        let away = DQuat::from_rotation_y(self.yaw.to_radians()) * behind * level + DVec3::Y * up;
-        // A tall pane is narrow, and needs more distance.
-        let tallness = (f64::from(size.y) / f64::from(size.x)).max(1.0);
-        Camera::looking(target + away * reach * 1.35 * tallness, target)
-    }
 }
 
 impl Overlay {
@@ -117,7 +79,7 @@ impl Overlay {
         let planned = &view.planned().shot;
         let shot = match self.outside {
             Some(orbit) => Shot {
-                camera: orbit.camera(planned, request.light, layers, self.size),
+                camera: orbit.camera(bench, planned, request.light, layers, self.size)?,
                 size: self.size,
                 fog: Fog::Off,
                 ..planned.clone()
