@@ -4,6 +4,7 @@
 mod assignments;
 mod causes;
 mod combinations;
+mod comments;
 mod custom_faults;
 mod custom_filter;
 mod edits;

@@ -252,6 +252,8 @@ impl App {
             Arrival::Reloaded => self.notice = experiment.scene.map(|scene| Notice::Done(format!("Reloaded {scene}"))),
             Arrival::Stepped(steps) => self.document.step(steps),
             Arrival::Opened(file) => {
+                let unheeded = file.as_ref().map(|file| Experiment::unheeded_in(&file.path).join("\n"));
+                self.notice = unheeded.filter(|text| !text.is_empty()).map(Notice::Done);
                 self.begin(experiment.clone(), file);
                 self.document.saved = experiment;
             }
@@ -261,7 +263,8 @@ impl App {
                 if (old.presentation, old.versus.is_some()) != (experiment.presentation, experiment.versus.is_some()) {
                     self.viewing.present(&experiment);
                 }
-                self.notice = Some(Notice::Done(format!("Reloaded {}", file.path.display())));
+                let lines = [vec![format!("Reloaded {}", file.path.display())], Experiment::unheeded_in(&file.path)];
+                self.notice = Some(Notice::Done(lines.concat().join("\n")));
                 self.take_over(experiment.clone(), Some(file));
                 self.document.saved = experiment;
             }

@@ -8,6 +8,7 @@ mod commands;
 mod outputs;
 mod progress;
 mod say;
+mod unheeded;
 mod view;
 
 use std::io::Write;

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use glam::{DVec3, UVec2};
 use shadowlab_lab::{Error, Experiment, Result, Workbench};
 use shadowlab_renderer::Shot;
+use shadowlab_renderer::engines::LightKinds;
 use shadowlab_renderer::gpu::Gpu;
 use shadowlab_scene::{Emitter, Lens, Perspective, Scene, Sun};
 use shadowlab_settings::{parse_vector, validate};
 
-use crate::say;
+use crate::{say, unheeded};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "View")]
@@ -103,22 +104,28 @@ impl ViewArgs {
     pub fn experiments(&self, file: Option<&Path>) -> Result<Vec<(String, Experiment)>> {
         self.size.map(shadowlab_renderer::Surface::check_size).transpose()?;
         let opened = file.map(Experiment::opening).transpose()?.unwrap_or_default();
-        let presets = self
-            .preset
-            .iter()
-            .map(|name| Ok((name.display().to_string(), opened.with_preset(Experiment::named(name)?))));
-        let mut all = presets.collect::<Result<Vec<_>>>()?;
+        file.into_iter().filter(|file| Experiment::is_preset_file(file)).for_each(unheeded::in_file);
+        let mut all = Vec::new();
+        for name in &self.preset {
+            let preset = Experiment::named(name)?;
+            unheeded::in_file(name);
+            unheeded::of_other_scene(name, &preset, &opened);
+            all.push((name.display().to_string(), opened.with_preset(preset)));
+        }
         if all.is_empty() {
             let is_plain = opened.settings == Default::default();
             all.push((file.filter(|_| !is_plain).map_or("default".into(), |file| file.display().to_string()), opened));
         }
-        for (_, experiment) in &mut all {
-            experiment.frame = self.size.or(experiment.frame);
-            self.assignments(false).iter().try_for_each(|(path, value)| experiment.set(path, value))?;
+        let (assignments, are_several) = (self.assignments(false), all.len() > 1);
+        for (label, experiment) in &mut all {
+            self.size.into_iter().for_each(|size| experiment.reframe(size));
+            assignments.iter().try_for_each(|(path, value)| experiment.set(path, value))?;
             self.time.iter().try_for_each(|time| experiment.set("time", time))?;
             experiment.settings.check()?;
             experiment.settings.note().iter().for_each(say::warning);
+            unheeded::among(&assignments, experiment, are_several.then_some(label));
         }
+        unheeded::of_rivals(&all);
         Ok(all)
     }
 
@@ -154,7 +161,19 @@ impl ViewArgs {
         }
         experiment.apply(&self.assignments(true), &own)?;
         experiment.settings.engine.overrules(&experiment.lights).iter().for_each(say::warning);
+        self.warn_of_idle_flags(experiment, scene, &own);
         Ok(())
+    }
+
+    fn warn_of_idle_flags(&self, experiment: &Experiment, scene: &Scene, own: &Shot) {
+        let shot = experiment.shot(own, experiment.size());
+        unheeded::in_shot(&self.set, experiment, &shot);
+        if self.sun_size.is_some() && !LightKinds::of(&shot.lights).sun {
+            say::warning("--sun-size has no effect, since there is no sun; --sun gives one");
+        }
+        if self.time.is_some() && !experiment.staging.motion.moves() && scene.animation.duration() == 0.0 {
+            say::warning("--time has no effect, since nothing in the scene moves");
+        }
     }
 
     /// Loads an experiment's scene on to the GPU, and aims the experiment at it.

@@ -25,11 +25,13 @@
 
 extern crate self as shadowlab_settings;
 
+mod idle;
 mod info;
 mod path;
 mod typed;
 mod value;
 
+pub use idle::{Idle, idle};
 pub use info::{Info, Scale, Unit};
 pub use path::{Difference, Entry, differences, entries, nearest, set, suggestion, validate};
 pub use shadowlab_settings_derive::settings;

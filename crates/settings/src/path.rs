@@ -25,7 +25,7 @@ pub struct Difference {
 }
 
 /// Visits a tree, parents first, and goes below those fields for which `visit` is true.
-fn walk(value: Value<'_>, parent: &str, visit: &mut dyn FnMut(&str, &mut Field<'_>) -> bool) {
+pub(crate) fn walk(value: Value<'_>, parent: &str, visit: &mut dyn FnMut(&str, &mut Field<'_>) -> bool) {
     for mut field in value.into_fields() {
         let path = [parent, field.info.name].join(".");
         let path = path.trim_start_matches('.');

@@ -12,6 +12,9 @@ use crate::progress::with_bar;
 use crate::say;
 
 pub fn render(Subject { file, view }: &Subject, out: &Path, show: Show, light: usize) -> Result<String> {
+    if light > 0 && matches!(show, Show::Lit | Show::Truth) {
+        say::warning("--light has no effect on a picture that is lit by every light; choose another --show");
+    }
     let entrants = view.experiments(Some(file))?;
     let mut first = entrants[0].1.clone();
     let mut bench = view.workbench(&mut first)?;

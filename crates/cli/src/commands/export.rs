@@ -7,8 +7,8 @@ use shadowlab_renderer::Shot;
 use shadowlab_renderer::engines::LightKinds;
 use shadowlab_scene::{Bulb, Camera, Emitter, Light, Scene, Spot};
 
-use crate::say;
 use crate::view::load_scene;
+use crate::{say, unheeded};
 
 /// The preset's scene has the camera, the lights and the names of objects. The settings are of use without it.
 fn scene_of(experiment: &Experiment) -> Option<Scene> {
@@ -24,6 +24,8 @@ pub fn export(file: &Path, assignments: &[(String, String)]) -> Result<String> {
         assignments.iter().cloned().partition(|(path, _)| Experiment::needs_scene(path));
     first.iter().try_for_each(|(path, value)| experiment.set(path, value))?;
     experiment.settings.check()?;
+    unheeded::in_file(file);
+    unheeded::among(&first, &experiment, None);
 
     let scene = (!experiment.settings.is_general()).then(|| scene_of(&experiment)).flatten();
     let each_kind =

@@ -8,6 +8,7 @@ use ron::extensions::Extensions;
 use serde::Deserialize;
 use shadowlab_scene::MAX_LIGHTS;
 
+use super::comments::carried_over;
 use super::mistakes::explained;
 use super::spelling::respelled;
 use super::{Experiment, SceneSource, Version};
@@ -59,6 +60,22 @@ fn found(written: &Path, folder: &Path) -> PathBuf {
 fn folder_of(path: &Path) -> Result<PathBuf> {
     let whole = path.canonicalize().or_else(|_| std::path::absolute(path)).map_err(|cause| Error::file(path, cause))?;
     whole.parent().unwrap_or(&whole).canonicalize().map_err(|cause| Error::file(path, cause))
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = std::fs::File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
+    if read.map_err(|cause| Error::file(path, cause))? as u64 > LARGEST_FILE {
+        return Err(Error::file(path, TOO_LARGE));
+    }
+    Ok(bytes)
+}
+
+/// The text of a preset that opens, as RON. A pipe has none, since it cannot be read twice.
+fn text_of(path: &Path) -> Option<String> {
+    let bytes = path.is_file().then(|| read(path))?.ok()?;
+    Experiment::from_bytes(&bytes, path).ok()?;
+    Some(respelled(&encoding_rs::UTF_8.decode(&bytes).0))
 }
 
 impl Experiment {
@@ -124,26 +141,30 @@ impl Experiment {
 
     /// The user's own filters are named, but not read, so a fault in one does not stop it.
     pub fn load_without_filters(path: &Path) -> Result<Self> {
-        let mut bytes = Vec::new();
-        let read = std::fs::File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
-        if read.map_err(|cause| Error::file(path, cause))? as u64 > LARGEST_FILE {
-            return Err(Error::file(path, TOO_LARGE));
-        }
-        let mut experiment = Self::from_bytes(&bytes, path)?;
+        let mut experiment = Self::from_bytes(&read(path)?, path)?;
         let folder = folder_of(path)?;
         experiment.map_paths(|written| resolved(written, &folder));
         Ok(experiment)
     }
 
+    /// With the same text read with no types, which tells a setting that it names from one that it leaves out.
+    pub(super) fn load_with_untyped(path: &Path) -> Option<(Self, ron::Value)> {
+        let text = text_of(path)?;
+        Some((Self::from_ron(&text, path).ok()?, options().from_str(&text).ok()?))
+    }
+
+    /// The comments of the preset that it replaces are kept.
     pub fn save(&self, path: &Path) -> Result<()> {
         let (mut written, folder) = (self.clone(), folder_of(path)?);
         written.map_paths(|path| portable(path, &folder));
         // A file that would not open again must never replace one that does.
-        let text = written.text_that_opens().map_err(|cause| Error::file(path, format!("not saved: {cause}")))?;
+        let text = written
+            .text_that_opens(&text_of(path).unwrap_or_default())
+            .map_err(|cause| Error::file(path, format!("not saved: {cause}")))?;
         save_atomically(path, text.as_bytes())
     }
 
-    fn text_that_opens(mut self) -> Result<String, String> {
+    fn text_that_opens(mut self, replaced: &str) -> Result<String, String> {
         let mut unwritable = None;
         self.map_paths(|path| {
             if path.to_str().is_none_or(|text| text.contains(char::is_control)) {
@@ -153,7 +174,7 @@ impl Experiment {
             path.into()
         });
         unwritable.map_or(Ok(()), Err)?;
-        let text = self.to_ron().map_err(|error| error.to_string())?;
+        let text = carried_over(replaced, &self.to_ron().map_err(|error| error.to_string())?);
         if text.len() as u64 > LARGEST_FILE {
             return Err(format!("{TOO_LARGE}; shorten its note, or its lists of views and objects"));
         }

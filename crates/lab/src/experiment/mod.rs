@@ -3,6 +3,7 @@
 mod assign;
 mod built_in;
 mod checks;
+mod comments;
 mod export;
 mod file;
 mod mistakes;
@@ -11,6 +12,7 @@ mod presentation;
 mod reference_page;
 mod source;
 mod spelling;
+mod unheeded;
 mod version;
 
 pub use built_in::{BuiltInPreset, LESSONS, PRESETS};
@@ -117,6 +119,14 @@ impl Experiment {
     /// The pixels that it is drawn at where there is no pane to follow.
     pub fn size(&self) -> UVec2 {
         self.frame.unwrap_or(Self::USUAL_FRAME)
+    }
+
+    /// Gives it a frame. A pixel that was inspected or magnified in one of another size would be another point.
+    pub fn reframe(&mut self, size: UVec2) {
+        let old = self.frame.replace(size);
+        if let Some(seen) = self.presentation.as_mut().filter(|seen| old.or(seen.seen_at) != Some(size)) {
+            (seen.pixel, seen.magnifier, seen.seen_at) = (None, None, None);
+        }
     }
 
     /// The user's own filters, on either side.

@@ -8,18 +8,14 @@ pub fn respelled(typed: &str) -> String {
     // Some editors end a file with Ctrl-Z.
     let typed = typed.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\x1a']);
     let typed = typed.replace("\r\n", "\n").replace('\r', "\n");
-    let (mut ron, mut rest, mut last_word) = (String::with_capacity(typed.len()), typed.as_str(), "");
-    while let Some(first) = rest.chars().next() {
-        let (kind, length) = next_token(rest, first);
-        let token;
-        (token, rest) = rest.split_at(length);
+    let (mut ron, mut last_word) = (String::with_capacity(typed.len()), "");
+    let is_space = |mark: char| mark != '\n' && (mark.is_whitespace() || matches!(mark, '\u{200b}' | '\u{feff}'));
+    for (kind, token) in tokens(&typed) {
         match kind {
             Token::Text if BEFORE_PATH.contains(&last_word) => ron += &path(token),
             Token::Word => ron += &word(token),
             // Web pages and word processors put in spaces that do not break, or have no width.
-            Token::Mark if first != '\n' && (first.is_whitespace() || matches!(first, '\u{200b}' | '\u{feff}')) => {
-                ron.push(' ');
-            }
+            Token::Mark if token.starts_with(is_space) => ron.push(' '),
             _ => ron += token,
         }
         if kind == Token::Word {
@@ -30,13 +26,22 @@ pub fn respelled(typed: &str) -> String {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Token {
+pub enum Token {
     /// A name or a number.
     Word,
     Text,
     /// A comment or a raw string.
     Verbatim,
     Mark,
+}
+
+pub fn tokens(mut text: &str) -> impl Iterator<Item = (Token, &str)> {
+    std::iter::from_fn(move || {
+        let (kind, length) = next_token(text, text.chars().next()?);
+        let token;
+        (token, text) = text.split_at(length);
+        Some((kind, token))
+    })
 }
 
 /// Its kind, and its length in bytes. One that is not closed runs to the end.

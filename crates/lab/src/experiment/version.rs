@@ -70,7 +70,7 @@ fn cap_penumbras(settings: &mut Settings, written: Option<&Value>) {
 }
 
 /// The value at the end of a path of field names.
-fn field<'a>(value: &'a Value, path: &[&str]) -> Option<&'a Value> {
+pub(super) fn field<'a>(value: &'a Value, path: &[&str]) -> Option<&'a Value> {
     match (value, path) {
         (_, []) => Some(value),
         (Value::Option(Some(inner)), _) => field(inner, path),
