@@ -1,12 +1,12 @@
-//!include measure/diagnose.wgsl
+//!include measure/truth.wgsl
 //!include lib/picture.wgsl
 // Totals of the error, and a picture of its causes.
 
 // Pixels scored, pixels flipped, error too dark, error too light, and the error of each cause. Errors are in 1/1024ths.
-const TOTALS = 10u;
+const TOTALS = 4u + CAUSES;
 
 // One set for each row of workgroups, so that none can overflow.
-@group(3) @binding(0) var<storage, read_write> totals: array<atomic<u32>>;
+@group(1) @binding(0) var<storage, read_write> totals: array<atomic<u32>>;
 
 var<workgroup> tile: array<atomic<u32>, TOTALS>;
 
@@ -24,7 +24,10 @@ fn score(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_ind
         if amount > 0u {
             atomicAdd(&tile[1], u32(abs(error) > 0.5));
             atomicAdd(&tile[2u + u32(error > 0.0)], amount);
-            atomicAdd(&tile[4u + diagnose(surface)], amount);
+            let cause = cause_at(id.xy);
+            if cause < CAUSES {
+                atomicAdd(&tile[4u + cause], amount);
+            }
         }
     }
     workgroupBarrier();
@@ -33,9 +36,9 @@ fn score(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_ind
     }
 }
 
-@group(3) @binding(0) var<uniform> cause_colours: array<vec4f, 6>;
-@group(3) @binding(1) var plain: texture_2d<f32>;
-@group(3) @binding(2) var picture: texture_storage_2d<rgba8unorm, write>;
+@group(1) @binding(0) var<uniform> cause_colours: array<vec4f, CAUSES>;
+@group(1) @binding(1) var plain: texture_2d<f32>;
+@group(1) @binding(2) var picture: texture_storage_2d<rgba8unorm, write>;
 
 @compute @workgroup_size(8, 8)
 fn paint_errors(@builtin(global_invocation_id) id: vec3u) {
@@ -46,7 +49,7 @@ fn paint_errors(@builtin(global_invocation_id) id: vec3u) {
     var colour = vec3(0.04 + 0.3 * luma(textureLoad(plain, id.xy, 0).rgb));
     let error = abs(error_at(id.xy));
     if is_scored(surface) && error > 0.02 {
-        colour = mix(colour, cause_colours[diagnose(surface)].rgb, saturate(sqrt(error) * 1.3));
+        colour = mix(colour, cause_colours[cause_at(id.xy)].rgb, saturate(sqrt(error) * 1.3));
     }
     textureStore(picture, id.xy, vec4(colour, 1.0));
 }

@@ -1,5 +1,5 @@
 //!include lib/shadow.wgsl
-//!include measure/diagnose.wgsl
+//!include measure/truth.wgsl
 // Runs the real filter for one pixel, and records all that it does.
 
 const SECTION = 33u;
@@ -88,10 +88,10 @@ fn inspect() {
         cut_section(receiver);
     }
     if subject.has_truth != 0u {
-        record.truth = textureLoad(truth, subject.pixel, subject.light, 0).x;
-        record.gap = abs(signed_gap_at(subject.pixel));
-        record.penumbra_radius = record.gap * light.spread / (1.0 - min(record.gap / light.distance, 0.99));
+        record.truth = truth_at(subject.pixel);
+        record.gap = gap_at(subject.pixel);
+        record.penumbra_radius = penumbra_radius(light, record.gap);
         record.is_scored = u32(is_scored(surface));
-        record.cause = diagnose(surface);
+        record.cause = cause_at(subject.pixel);
     }
 }

@@ -7,8 +7,14 @@
 @group(2) @binding(0) var<uniform> light: vec4u;
 @group(2) @binding(1) var before: texture_2d_array<f32>;
 @group(2) @binding(2) var after: texture_2d_array<f32>;
-// For each row, in 1/1024ths.
-@group(2) @binding(3) var<storage, read_write> changes: array<atomic<u32>>;
+
+struct Row {
+    // In 1/1024ths.
+    change: atomic<u32>,
+    pixels: atomic<u32>,
+}
+
+@group(2) @binding(3) var<storage, read_write> rows: array<Row>;
 
 @compute @workgroup_size(8, 8)
 fn shimmer(@builtin(global_invocation_id) id: vec3u) {
@@ -19,7 +25,10 @@ fn shimmer(@builtin(global_invocation_id) id: vec3u) {
     }
     let seen = textureLoad(moved_depth, vec2u(uv_of(clip.xy / clip.w) * vec2f(frame.size)), 0).x;
     let change = abs(textureLoad(before, id.xy, light.x, 0).x - textureLoad(after, id.xy, light.x, 0).x);
-    if change > 0.0 && abs(view_depth(seen) - view_depth(clip.z / clip.w)) < 32.0 * surface.footprint {
-        atomicAdd(&changes[id.y], u32(round(1024.0 * change)));
+    if abs(view_depth(seen) - view_depth(clip.z / clip.w)) < 32.0 * surface.footprint {
+        atomicAdd(&rows[id.y].pixels, 1u);
+        if change > 0.0 {
+            atomicAdd(&rows[id.y].change, u32(round(1024.0 * change)));
+        }
     }
 }

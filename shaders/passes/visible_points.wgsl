@@ -3,8 +3,14 @@
 
 // The cells across and down, and the pixels on the side of one.
 @group(1) @binding(0) var<uniform> grid: vec4u;
-// Each cell's farthest point, with its depth. A cell of sky has a depth of 0.
-@group(1) @binding(1) var<storage, read_write> points: array<vec4f>;
+@group(1) @binding(1) var<storage, read_write> cells: array<Cell>;
+
+struct Cell {
+    // The farthest point, with its depth. A cell of sky has a depth of 0.
+    farthest: vec4f,
+    // The least depth, in x.
+    nearest: vec4f,
+}
 
 @compute @workgroup_size(8, 8)
 fn farthest_points(@builtin(global_invocation_id) id: vec3u) {
@@ -12,11 +18,13 @@ fn farthest_points(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     var farthest = vec4(0.0);
+    var nearest = 3e38;
     for (var at = 0u; at < grid.z * grid.z; at++) {
         let surface = surface_at(min(id.xy * grid.z + vec2(at % grid.z, at / grid.z), frame.size - 1u));
+        nearest = select(nearest, min(nearest, surface.depth), surface.found);
         if surface.found && surface.depth > farthest.w {
             farthest = vec4(surface.position, surface.depth);
         }
     }
-    points[id.y * grid.x + id.x] = farthest;
+    cells[id.y * grid.x + id.x] = Cell(farthest, vec4(nearest));
 }

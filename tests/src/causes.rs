@@ -17,15 +17,16 @@ fn plate(height: f32, elevation: f64, size: f64) -> Scene {
 /// The totals blame the cause, and so does the inspector at a wrong pixel, in a sentence that names a setting.
 fn assert_cause(cause: Cause, scene: Scene, assignments: &str, advice: &str) {
     let (mut rig, settings) = (Rig::new(scene), settings(assignments));
-    let score = rig.score(&settings);
-    assert!(score.error > 0.1 && score.of(cause) > 0.85 * score.error, "{cause:?}: {score:?}");
-    assert!((score.causes.iter().sum::<f64>() - score.error).abs() < 1e-9);
+    let causes = rig.causes(&settings);
+    let error = causes.0.iter().sum::<f64>();
+    assert!(error > 0.1 && causes.of(cause) > 0.85 * error, "{cause:?}: {causes:?}");
 
     let (mask, truth) = (rig.mask(&settings), rig.truth());
     let wrong: Vec<_> =
         mask.enumerate_pixels().filter(|(x, y, lit)| lit[0].abs_diff(truth[(*x, *y)][0]) > 40).collect();
     let (x, y, lit) = wrong[wrong.len() / 2];
-    let drawn = rig.bench.draw(&rig.view, &settings).unwrap();
+    let mut drawn = rig.bench.draw(&rig.view, &settings).unwrap();
+    rig.bench.diagnose(&rig.view, &mut drawn, 0).unwrap();
     let pixel = rig.bench.inspect(&rig.view, &drawn, 0, UVec2::new(x, y)).unwrap();
     assert_eq!((pixel.visibility * 255.0).round() as u8, lit[0]);
     assert!(pixel.verdict.starts_with(cause.label()) && pixel.verdict.contains(advice), "{}", pixel.verdict);
@@ -55,13 +56,19 @@ fn leak() {
 }
 
 #[test]
+fn coarse_texels() {
+    let coarse = "filter=pcf filter.kernel.width=3 projection=one-map projection.fit=box map.resolution=256";
+    assert_cause(Cause::Texels, plate(1.0, 50.0, 0.0), coarse, "cascades");
+}
+
+#[test]
 fn aliased_edge() {
-    assert_cause(
-        Cause::Aliased,
-        plate(1.0, 50.0, 0.0),
-        "filter=basic projection=one-map projection.fit=box map.resolution=256",
-        "resolution",
-    );
+    assert_cause(Cause::Aliased, plate(2.0, 50.0, 6.0), &format!("filter.taps=2 {FINE}"), "taps");
+}
+
+#[test]
+fn culled_faces() {
+    assert_cause(Cause::Culled, plate(1.0, 50.0, 0.0), &format!("filter=pcf bias=back-faces {FINE}"), "Receiver plane");
 }
 
 #[test]
@@ -77,9 +84,21 @@ fn wrong_penumbra() {
 
 #[test]
 fn outside_the_map() {
-    assert_cause(Cause::Outside, plate(1.0, 50.0, 0.0), "map.distance=3.8", "distance");
+    let small = "projection=one-map projection.fit=box projection.box_size=1";
+    assert_cause(Cause::Outside, plate(1.0, 50.0, 0.0), small, "fit the map");
+}
+
+#[test]
+fn too_short_a_range() {
+    assert_cause(Cause::Range, plate(1.0, 50.0, 0.0), "map.distance=3.8", "distance");
+    let fading = "engine=godot engine.sun.size=2048 engine.sun.max_distance=6 engine.sun.fade_start=0";
+    assert_cause(Cause::Range, plate(1.0, 50.0, 0.0), fading, "Fade Start");
+}
+
+#[test]
+fn clipped_casters() {
     let clipped = format!("filter=basic map.depth_range=manual map.depth_range.near=5 {FINE}");
-    assert_cause(Cause::Outside, plate(12.0, 51.3, 0.0), &clipped, "depth range");
+    assert_cause(Cause::Clipped, plate(12.0, 51.3, 0.0), &clipped, "depth range");
 }
 
 #[test]
@@ -103,8 +122,8 @@ fn shimmer_tells_a_tight_fit_from_a_stable_one() {
         ["projection=cascades projection.fit=tight", "projection=cascades projection.border=hard", "projection=sdsm"]
             .map(|projection| {
                 rig.bench
-                    .shimmer(&rig.view, &settings(&format!("filter=basic {projection} map.resolution=256")), 0)
-                    .unwrap()
+                    .shimmer(&rig.view, &settings(&format!("filter=basic {projection} map.resolution=256")))
+                    .unwrap()[0]
             });
     assert!(tight > 0.05 && stable.max(fitted) < tight / 20.0, "{tight} {stable} {fitted}");
 }

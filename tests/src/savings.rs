@@ -1,6 +1,7 @@
 //! Work that is saved must not show.
 
 use glam::UVec2;
+use shadowlab_lab::Cause;
 use shadowlab_lab::{Experiment, Progress, Show, Workbench};
 use shadowlab_renderer::History;
 
@@ -99,7 +100,8 @@ fn a_virtual_map_has_its_density_and_coarsens_to_fit_its_pool() {
     let mut rig = Rig::of(yard(sun(-140.0, 50.0, 0.0)), &Experiment::default(), UVec2::new(640, 480));
     let mut texels_each_pixel = |pool: u32| {
         let settings = settings(&format!("projection=virtual projection.density=2 map.resolution={pool}"));
-        assert!(rig.score(&settings).of(shadowlab_lab::Cause::Outside) == 0.0, "a pool of {pool}");
+        let causes = rig.causes(&settings);
+        assert!([Cause::Outside, Cause::Range].map(|cause| causes.of(cause)) == [0.0; 2], "a pool of {pool}");
         let drawn = rig.bench.draw(&rig.view, &settings).unwrap();
         let pixel = rig.bench.inspect(&rig.view, &drawn, 0, UVec2::new(320, 330)).unwrap();
         let camera = rig.view.surface.shot.camera;

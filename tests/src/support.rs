@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use glam::{DVec2, DVec3, UVec2};
 use image::GrayImage;
-use shadowlab_lab::{Experiment, Progress, Score, View, Workbench};
+use shadowlab_lab::{Causes, Experiment, Progress, Score, View, Workbench};
 use shadowlab_renderer::Settings;
 use shadowlab_renderer::gpu::Gpu;
 use shadowlab_renderer::projection::Projection;
@@ -119,6 +119,16 @@ impl Rig {
         let score = self.bench.score_all_lights(&self.view, &drawn).unwrap();
         assert!(score.scored_pixels > 500, "the view has next to nothing in it");
         score
+    }
+
+    /// Its error by cause.
+    pub fn causes(&mut self, settings: &Settings) -> Causes {
+        self.bench.converge(&mut self.view, Progress::IGNORED).unwrap();
+        let mut drawn = self.bench.draw(&self.view, settings).unwrap();
+        let score = self.bench.diagnose_all_lights(&self.view, &mut drawn).unwrap();
+        let causes = score.causes.unwrap();
+        assert!(score.scored_pixels > 500 && (causes.0.iter().sum::<f64>() - score.error).abs() < 1e-9, "{score:?}");
+        causes
     }
 }
 

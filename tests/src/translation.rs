@@ -73,11 +73,12 @@ fn used_shaders(gpu: &Gpu) -> Shaders {
     let mut shaders = Shaders::new();
     for mut settings in all_settings() {
         shrink_maps(&mut settings, 256);
-        let drawn = match bench.draw(&view, &settings) {
+        let mut drawn = match bench.draw(&view, &settings) {
             Err(shadowlab_lab::Error::Render(Error::Conflict(_))) => continue,
             outcome => outcome.unwrap(),
         };
         for light in 0..drawn.shadows.maps.len() {
+            bench.diagnose(&view, &mut drawn, light).unwrap();
             let mut show = Show::Lit;
             for index in 0..show.options().len() {
                 show.select(index);
@@ -88,7 +89,7 @@ fn used_shaders(gpu: &Gpu) -> Shaders {
         }
         if shaders.is_empty() {
             bench.difference(&view, [&drawn.mask; 2], 0).unwrap();
-            bench.shimmer(&view, &settings, 0).unwrap();
+            bench.shimmer(&view, &settings).unwrap();
         }
         shaders.extend(gpu.shaders());
     }

@@ -17,7 +17,7 @@ use crate::pace::{Pace, measures_alike};
 use crate::panels::study::StudyPanel;
 use crate::panes::Textures;
 use crate::preset_file::PresetFile;
-use crate::viewing::{Comparison, Viewing};
+use crate::viewing::{Comparison, Tab, Viewing};
 use crate::watch::Watch;
 use crate::worker::{Event, Finding, Job, Task, Worker};
 use crate::{Host, Launch, actions, help, menu, panels, panes};
@@ -188,6 +188,7 @@ impl App {
                         Ok(Finding::Trials(trials)) => self.study.show_trials(trials),
                         Ok(Finding::Tuned(tuned)) => {
                             *self.viewing.edited(&mut self.document.experiment) = tuned.after.settings.clone();
+                            tuned.keep_lights(&mut self.document.experiment);
                             self.viewing.framing.is_tuned = true;
                             self.study.show_tuned(*tuned);
                         }
@@ -242,6 +243,7 @@ impl App {
             hovered: viewing.hovered.filter(|_| !viewing.playing && preview.is_none()),
             pinned: viewing.pinned.filter(|_| preview.is_none()),
             measures: viewing.measures,
+            advises: viewing.tab == Some(Tab::Error),
             is_moving,
         })
     }

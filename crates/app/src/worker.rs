@@ -9,7 +9,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use eframe::egui;
-use shadowlab_lab::live::{Figures, Live, Output, Request};
+use shadowlab_lab::live::{Advising, Figures, Live, Output, Request};
 use shadowlab_lab::study::{Trial, Tuned};
 use shadowlab_lab::{Error, Experiment, Progress, Result, Workbench};
 use shadowlab_renderer::gpu::Gpu;
@@ -71,7 +71,7 @@ pub enum Event {
     Adapter(String),
     Opened(Arc<Task>, Box<Result<Opened>>),
     Drawn(Box<Request>, Box<Result<Output>>),
-    /// There is nothing left to measure for this request.
+    /// There is nothing left to measure for this request. Its advice may still be to come.
     Settled(Box<Request>),
     Finished(Result<Finding>),
     Trouble(String),
@@ -109,7 +109,7 @@ impl Worker {
                 live,
                 was_lost: false,
                 request,
-                stale: false,
+                phase: Phase::Drawing,
                 last_news,
             }
             .serve(&inbox)
@@ -155,9 +155,16 @@ struct Desk {
     was_lost: bool,
     /// The latest request, for as long as there is work left on it.
     request: Option<Box<Request>>,
-    /// Whether it has not been answered yet.
-    stale: bool,
-    last_news: Option<(f32, Figures)>,
+    phase: Phase,
+    last_news: Option<(f32, Figures, Advising)>,
+}
+
+/// What is done for a request, in order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Drawing,
+    Measuring,
+    Advising,
 }
 
 impl Desk {
@@ -233,7 +240,7 @@ impl Desk {
             }
             Order::Draw(scene, request) => {
                 if self.scene.as_ref().is_some_and(|own| Arc::ptr_eq(own, &scene)) {
-                    (self.request, self.stale) = (Some(request), true);
+                    (self.request, self.phase) = (Some(request), Phase::Drawing);
                 }
             }
             Order::Quit => {}
@@ -255,23 +262,34 @@ impl Desk {
             let next = if retries { "Drawing has resumed" } else { "Drawing resumes with the next change" };
             self.tell(Event::Trouble(format!("The GPU was lost. Your settings are kept. {next}.")));
             return if retries {
-                (self.request, self.stale) = (Some(request), true)
+                (self.request, self.phase) = (Some(request), Phase::Drawing)
             } else {
                 self.tell(Event::Settled(request))
             };
         }
         match outcome {
             Ok(true) => return self.request = Some(request),
-            Ok(false) => self.was_lost = false,
+            Ok(false) if self.phase == Phase::Measuring => {
+                (self.request, self.phase) = (Some(request.clone()), Phase::Advising);
+            }
+            Ok(false) => return self.was_lost = false,
             Err(error) => self.tell(Event::Drawn(request.clone(), Err(error).into())),
         }
         self.tell(Event::Settled(request));
     }
 
-    /// It returns whether there is more to do.
+    /// It returns whether the present phase has more to do.
     fn step(&mut self, request: &Request, reported: &mut Instant) -> Result<bool> {
-        let was_stale = std::mem::take(&mut self.stale);
-        let has_more = match if was_stale { Ok(true) } else { self.live()?.measure(request) } {
+        let was_stale = self.phase == Phase::Drawing;
+        let worked = match self.phase {
+            Phase::Drawing => {
+                self.phase = Phase::Measuring;
+                Ok(true)
+            }
+            Phase::Measuring => self.live()?.measure(request),
+            Phase::Advising => self.live()?.advise(request),
+        };
+        let has_more = match worked {
             Err(lost @ Error::Render(shadowlab_renderer::Error::Lost(_))) => return Err(lost),
             Err(error) => {
                 self.tell(Event::Trouble(format!("This view cannot be measured: {error}")));
@@ -283,8 +301,9 @@ impl Desk {
             let output = self.live()?.update(request)?;
             *reported = Instant::now();
             // The window is woken only for news, since on a software adapter each of its frames is taken from the tracer.
-            let news = Some((output.truth_progress, output.figures.clone()));
-            if (std::mem::replace(&mut self.last_news, news) != self.last_news) || was_stale || !has_more {
+            let news = Some((output.truth_progress, output.figures.clone(), output.advice.clone()));
+            let ends_measuring = !has_more && self.phase == Phase::Measuring;
+            if (std::mem::replace(&mut self.last_news, news) != self.last_news) || was_stale || ends_measuring {
                 self.tell(Event::Drawn(request.clone().into(), Ok(output).into()));
             }
         }

@@ -16,6 +16,7 @@ Examples:
   shadowlab                                    the window, on a built-in scene
   shadowlab level.glb --preset pcss            the window, on your own
   shadowlab render garden --show error --out error.png
+  shadowlab advise level.glb --preset godot    what is wrong, and what to change
   shadowlab compare level.glb --preset pcf --preset evsm --report report.html
   shadowlab sweep level.glb --over map.resolution=512..4096 --over filter=pcf,pcss
   shadowlab tune level.glb --preset pcf --budget-ms 1.5 --out tuned.ron
@@ -94,9 +95,17 @@ pub enum Command {
         subject: Subject,
         #[command(flatten)]
         findings: Findings,
-        /// Exit with 1 if any error is over this
+        /// Exit with 1 if any error, in any view, is over this
         #[arg(long, value_name = "PERCENT", value_parser = crate::view::not_negative)]
         max_error: Option<f64>,
+    },
+    /// Say what is wrong with a shadow, and measure the changes that help most
+    Advise {
+        #[command(flatten)]
+        subject: Subject,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
     },
     /// Score and time every combination of some values
     Sweep {

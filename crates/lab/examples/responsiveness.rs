@@ -40,6 +40,7 @@ fn main() -> Result<()> {
         hovered: None,
         pinned: None,
         measures: false,
+        advises: false,
         is_moving: false,
     };
     live.update(&request)?;

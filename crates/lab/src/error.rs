@@ -22,6 +22,8 @@ pub enum Error {
     /// A request that cannot be carried out as it stands.
     #[error("{0}")]
     Request(String),
+    #[error("no surface in view faces a light, so there is nothing to score")]
+    NothingToScore,
     #[error("cancelled")]
     Cancelled,
 }
@@ -29,6 +31,12 @@ pub enum Error {
 impl Error {
     pub fn file(path: &Path, cause: impl ToString) -> Self {
         Self::File { path: path.into(), cause: cause.to_string() }
+    }
+
+    /// Whether it only says that this adapter cannot draw some settings, so that a search can go on to others.
+    pub(crate) fn is_refusal(&self) -> bool {
+        use shadowlab_renderer::Error::{Conflict, TooLarge};
+        matches!(self, Self::Render(TooLarge { .. } | Conflict(_)))
     }
 }
 

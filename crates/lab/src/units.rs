@@ -3,7 +3,7 @@
 pub const BYTES_IN_MIB: f64 = (1 << 20) as f64;
 
 /// To three figures.
-fn figures(value: f64) -> String {
+pub(crate) fn figures(value: f64) -> String {
     let decimals = if value == 0.0 { 0 } else { (2 - value.abs().log10().floor() as i32).clamp(0, 3) };
     format!("{value:.0$}", decimals as usize)
 }

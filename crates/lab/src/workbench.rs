@@ -11,6 +11,7 @@ use shadowlab_renderer::{
 use shadowlab_scene::{Camera, Scene};
 use shadowlab_settings::settings;
 
+use crate::measure::Diagnosis;
 use crate::reference::{Reference, Tracer};
 use crate::{Error, Experiment, Progress, Result};
 
@@ -35,6 +36,8 @@ pub struct Drawn {
     pub mask: Mask,
     /// Of the shadows' passes alone.
     pub timings: Timings,
+    /// For each light.
+    pub(crate) diagnoses: Vec<Diagnosis>,
 }
 
 #[settings]
@@ -91,12 +94,22 @@ impl View {
 }
 
 impl Drawn {
+    fn new(settings: &Settings, shadows: Shadows, mask: Mask, timings: Timings) -> Self {
+        let diagnoses = shadows.maps.iter().map(|_| Diagnosis::default()).collect();
+        Self { settings: settings.clone(), shadows, mask, timings, diagnoses }
+    }
+
     pub fn map(&self, light: usize) -> Result<&ShadowMap> {
         let count = self.shadows.maps.len();
         self.shadows
             .maps
             .get(light)
             .ok_or_else(|| Error::Request(format!("there is no light {}; there are {count}", light + 1)))
+    }
+
+    /// The cause of each wrong pixel, if a light has been diagnosed by the truth as it now stands.
+    pub(crate) fn blame(&self, view: &View, light: usize) -> Option<&Texture> {
+        self.diagnoses.get(light)?.blame(view)
     }
 }
 
@@ -150,7 +163,19 @@ impl Workbench {
             let mask = shadows.look_up(commands, &view.surface);
             Ok((shadows, mask))
         })?;
-        Ok(Drawn { settings: settings.clone(), shadows, mask, timings })
+        Ok(Drawn::new(settings, shadows, mask, timings))
+    }
+
+    /// With the maps planned for a camera that sees the same, between other planes.
+    pub(crate) fn draw_planned_for(&mut self, view: &View, camera: Camera, settings: &Settings) -> Result<Drawn> {
+        let (posed, moved) = (&view.surface.shot, Shot { camera, ..view.surface.shot.clone() });
+        let (planned, _) = self.posed(posed, |commands, stage| Ok(Surface::draw(commands, stage, &moved)?))?;
+        let ((shadows, mask), timings) = self.posed(posed, |commands, stage| {
+            let shadows = Shadows::draw(commands, stage, &planned, settings)?;
+            let mask = shadows.look_up(commands, &view.surface);
+            Ok((shadows, mask))
+        })?;
+        Ok(Drawn::new(settings, shadows, mask, timings))
     }
 
     /// Traces one more piece of the truth.
@@ -185,7 +210,7 @@ impl Workbench {
         self.develop(|commands| Ok(shade(commands, &view.surface, Some(mask), look)))
     }
 
-    /// One picture of a view. What [`Show::needs_truth`] must have been traced first.
+    /// One picture of a view. What [`Show::needs_truth`] must have been traced first, and errors diagnosed.
     pub fn picture(&self, view: &View, drawn: &Drawn, show: Show, look: &Look, light: usize) -> Result<DynamicImage> {
         let (surface, map) = (&view.surface, drawn.map(light)?);
         let over_lit = |paint: &dyn Fn(&mut Commands, &Texture) -> Result<Texture>| {
@@ -233,10 +258,13 @@ impl Workbench {
         light: usize,
         progress: Progress,
     ) -> Result<DynamicImage> {
-        let drawn = self.draw(view, &experiment.settings)?;
+        let mut drawn = self.draw(view, &experiment.settings)?;
         drawn.map(light)?;
         if show.needs_truth() {
             self.converge(view, progress)?;
+        }
+        if show == Show::Error {
+            self.diagnose(view, &mut drawn, light)?;
         }
         self.picture(view, &drawn, show, &experiment.staging.look, light)
     }

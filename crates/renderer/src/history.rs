@@ -52,6 +52,8 @@ impl History {
 /// A copy of a depth texture, to draw over.
 pub(crate) fn copied(commands: &mut Commands, depth: &Texture) -> Texture {
     let copy = commands.gpu.texture(depth.spec);
+    commands.mark("copy_depth");
     commands.encoder.copy_texture_to_texture(depth.raw.as_image_copy(), copy.raw.as_image_copy(), depth.raw.size());
+    commands.mark("copy_depth");
     copy
 }

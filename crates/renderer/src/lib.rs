@@ -25,6 +25,7 @@ mod error;
 pub mod filters;
 pub mod gpu;
 mod history;
+mod ideal;
 mod map_picture;
 mod mask;
 mod prefilter;
@@ -40,6 +41,7 @@ mod technique;
 
 pub use error::{Error, Result};
 pub use history::History;
+pub use ideal::{Ideal, Idealised};
 pub use map_picture::{MapPicture, MapTile, MapWindow};
 pub use mask::{Contact, ContactMarch, Mask};
 pub use settings::{Savings, Settings};

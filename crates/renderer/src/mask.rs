@@ -1,6 +1,7 @@
 //! The second of the two passes, and the seam of the design: for each light and pixel, a visibility from 0 to 1.
 
 use bytemuck::{Pod, Zeroable};
+use glam::UVec2;
 use image::GrayImage;
 use shadowlab_settings::settings;
 
@@ -36,8 +37,19 @@ pub struct Mask(pub Texture);
 
 impl Mask {
     pub fn new(gpu: &Gpu, surface: &Surface) -> Self {
-        let spec = TextureSpec::image("visibility", surface.size(), wgpu::TextureFormat::R32Float);
-        Self(gpu.texture(spec.with_layers(surface.shot.lights.len() as u32)))
+        Self::with_layers(gpu, surface, surface.shot.lights.len())
+    }
+
+    pub fn with_layers(gpu: &Gpu, surface: &Surface, layers: usize) -> Self {
+        Self(gpu.texture(Self::spec(surface.size()).with_layers(layers as u32)))
+    }
+
+    fn spec(size: UVec2) -> TextureSpec {
+        TextureSpec::image("visibility", size, wgpu::TextureFormat::R32Float)
+    }
+
+    pub(crate) fn bytes_for_each_light(size: UVec2) -> u64 {
+        Self::spec(size).bytes()
     }
 
     /// One light's visibility as linear grey, 255 for lit.
@@ -64,13 +76,19 @@ impl Shadows {
     /// Reads the maps for each pixel of a surface, which need not be the one that they were planned for.
     pub fn look_up(&self, commands: &mut Commands, surface: &Surface) -> Mask {
         let mask = Mask::new(commands.gpu, surface);
+        self.look_up_into(commands, surface, &mask, 0);
+        mask
+    }
+
+    /// The same, into the layers of a mask from `first_layer` on.
+    pub fn look_up_into(&self, commands: &mut Commands, surface: &Surface, mask: &Mask, first_layer: u32) {
         let mut job = LookUp::default();
         if let Contact::ScreenSpace(march) = self.contact {
             let reach = march.length * f64::from(surface.size().y);
             (job.contact_steps, job.contact_reach) = (march.steps, reach as f32);
             job.contact_thickness = (reach * march.thickness) as f32;
         }
-        for (light, map) in (0..).zip(&self.maps) {
+        for (light, map) in (first_layer..).zip(&self.maps) {
             let (program, map_group) = map.with_filter("passes/visibility.wgsl");
             let program = program.flag("CONTACT", self.contact != Contact::Off);
             let own = [commands.gpu.uniform(&LookUp { light: [light; 4], ..job }), mask.0.write()];
@@ -81,6 +99,5 @@ impl Shadows {
                 Workgroups::covering(surface.size()),
             );
         }
-        mask
     }
 }

@@ -57,6 +57,10 @@ impl Settings {
         self.engine == Engine::None
     }
 
+    pub(crate) fn contact_in_use(&self) -> Contact {
+        if self.is_general() { self.contact } else { Contact::Off }
+    }
+
     /// The name of their engine, or else of their filter.
     pub fn title(&self) -> &'static str {
         if self.is_general() { self.filter.option().label } else { self.engine.option().label }

@@ -16,7 +16,7 @@ use crate::technique::Technique;
 
 pub struct ShadowMap {
     pub arrangement: Arrangement,
-    /// Everything that it takes to draw and keep.
+    /// Everything that it takes to draw, keep and read it.
     pub memory_bytes: u64,
     /// What its views are relative to.
     pub origin: DVec3,

@@ -13,7 +13,7 @@ use crate::prefilter::Prefilter;
 use crate::projection::{MapView, Situation, Views};
 use crate::stage::{Casters, CullOptions};
 use crate::technique::Technique;
-use crate::{Contact, Error, History, Result, Settings, ShadowMap, Stage, Surface};
+use crate::{Contact, Error, History, Mask, Result, Settings, ShadowMap, Stage, Surface};
 
 /// The most memory that the maps of all lights may take.
 pub const MAP_MEMORY_LIMIT: u64 = 6 << 30;
@@ -39,8 +39,7 @@ impl Shadows {
         history: &mut History,
     ) -> Result<Self> {
         let recipe = settings.checked_recipe()?;
-        let situation =
-            Situation { shot: &surface.shot, scene: stage.bounds(), origin: stage.origin(), reach: recipe.reach };
+        let situation = Situation::new(stage, surface, recipe.reach);
         let lights = surface.shot.lights.iter().enumerate();
         let jobs = lights.map(|(index, light)| {
             Job::new(
@@ -61,7 +60,7 @@ impl Shadows {
         let pasts = history.lights(&surface.shot, settings, stage.bounds());
         let maps =
             jobs.iter().zip(pasts).map(|(job, past)| job.run(commands, stage, surface, past)).collect::<Result<_>>()?;
-        Ok(Self { maps, contact: if settings.is_general() { settings.contact } else { Contact::Off } })
+        Ok(Self { maps, contact: settings.contact_in_use() })
     }
 
     pub fn memory_bytes(&self) -> u64 {
@@ -80,7 +79,13 @@ pub(crate) struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    fn new(gpu: &Gpu, index: usize, light: &'a Light, technique: Technique, situation: Situation<'a>) -> Result<Self> {
+    pub fn new(
+        gpu: &Gpu,
+        index: usize,
+        light: &'a Light,
+        technique: Technique,
+        situation: Situation<'a>,
+    ) -> Result<Self> {
         let Technique { plan, recipe, casting, .. } = &technique;
         gpu.check_side("a shadow map", plan.size)?;
         if casting.pancaking == Pancaking::Fragments && !gpu.has(Features::DEPTH_CLIP_CONTROL) {
@@ -105,10 +110,12 @@ impl<'a> Job<'a> {
 
     pub fn memory_bytes(&self) -> u64 {
         let page_table = if self.technique.plan.paged { PAGE_TABLE_BYTES } else { 0 };
-        self.depth.bytes() + page_table + self.prefilter.as_ref().map_or(0, Prefilter::memory_bytes)
+        // An engine reads its maps as it shades, and has no mask.
+        let mask = if self.technique.imitates { 0 } else { Mask::bytes_for_each_light(self.situation.shot.size) };
+        self.depth.bytes() + mask + page_table + self.prefilter.as_ref().map_or(0, Prefilter::memory_bytes)
     }
 
-    fn run(
+    pub fn run(
         &self,
         commands: &mut Commands,
         stage: &Stage,
@@ -153,7 +160,8 @@ impl<'a> Job<'a> {
             }
         };
         // With nothing to draw over it, it need not be copied.
-        let map = map(if stage.moves() { copied(commands, still) } else { still.clone() });
+        let mut map = map(if stage.moves() { copied(commands, still) } else { still.clone() });
+        map.memory_bytes += if stage.moves() { self.depth.bytes() } else { 0 };
         draw(commands, &map, Casters::Moving).map(|()| map)
     }
 

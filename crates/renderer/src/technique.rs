@@ -8,6 +8,7 @@ use crate::filters::Recipe;
 use crate::projection::{DepthRange, Plan, Situation};
 use crate::{Savings, Settings};
 
+#[derive(Clone)]
 pub(crate) struct Technique {
     pub plan: Plan,
     pub casting: Casting,

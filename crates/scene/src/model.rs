@@ -153,6 +153,10 @@ impl Mesh {
 }
 
 impl Scene {
+    pub fn has_cut_outs(&self) -> bool {
+        self.materials.iter().any(|material| material.alpha_cutoff.is_some())
+    }
+
     /// Every instance is counted.
     pub fn triangle_count(&self) -> u64 {
         self.instances.iter().map(|instance| self.meshes[instance.mesh].indices.len() as u64 / 3).sum()

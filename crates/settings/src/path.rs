@@ -10,6 +10,8 @@ pub struct Entry {
     pub info: &'static Info,
     /// The value, as [`set`] takes it.
     pub text: String,
+    /// The same as people read it, with its unit or its label.
+    pub shown: String,
     /// The allowed values, in words.
     pub expected: String,
     /// Every value that it can take; empty for a number that is not whole.
@@ -42,6 +44,7 @@ pub fn entries(settings: &(impl Setting + Clone)) -> Vec<Entry> {
         found.extend(value.text().filter(|_| applies).map(|text| Entry {
             path: path.into(),
             info,
+            shown: value.shown(info, &text),
             text,
             expected: value.expected(info),
             alternatives: value.alternatives(info),

@@ -87,6 +87,16 @@ impl<'a> Value<'a> {
         })
     }
 
+    /// Its text as people read it.
+    pub(crate) fn shown(&self, info: &Info, text: &str) -> String {
+        match self {
+            Self::Toggle(on) => if **on { "on" } else { "off" }.into(),
+            Self::Choice(choice) => choice.option().label.into(),
+            Self::Automatic(None) => "automatic".into(),
+            _ => format!("{text}{}", info.unit.suffix()),
+        }
+    }
+
     /// Every value that it can take, as text, if they can be listed.
     pub fn alternatives(&self, info: &Info) -> Vec<String> {
         match self {

@@ -25,7 +25,10 @@ fn assert_right(rig: &mut Rig) -> f64 {
     let score = rig.score(&Settings::default());
     let truth = rig.truth();
     assert!(truth.iter().filter(|lit| **lit < 10).count() > 100, "there is no shadow");
-    let faults = [Cause::Acne, Cause::Detached, Cause::Leak, Cause::Outside].map(|cause| score.of(cause));
+    let causes = rig.causes(&Settings::default());
+    let at_edges = [Cause::Aliased, Cause::Penumbra, Cause::Texels, Cause::Inherent];
+    let faults: Vec<_> =
+        Cause::ALL.into_iter().filter(|cause| !at_edges.contains(cause)).map(|cause| causes.of(cause)).collect();
     assert!(score.error < 0.6 && faults.iter().sum::<f64>() < 0.1, "{score:?}");
     score.error
 }

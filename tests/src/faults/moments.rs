@@ -13,7 +13,7 @@ fn vsm_bleeds_where_two_casters_overlap_and_evsm_and_msm_do_not() {
         let settings = settings(&format!("filter={filter} filter.bleed_reduction=0 filter.kernel.width=9 {map}"));
         let mask = rig.mask(&settings);
         let across = (-10..=10).map(|step| mask[rig.pixel([f64::from(step) / 50.0, 0.0, 0.0]).unwrap()][0]);
-        (across.max().unwrap(), rig.score(&settings).of(Cause::Leak))
+        (across.max().unwrap(), rig.causes(&settings).of(Cause::Leak))
     });
     assert!(vsm.0 > 80 && vsm.1 > 0.5, "{vsm:?}");
     assert!([evsm, msm].iter().all(|cured| cured.0 < 10 && cured.1 < vsm.1 / 10.0), "{vsm:?} {evsm:?} {msm:?}");

@@ -30,7 +30,7 @@ fn edges_stay_put_while_the_camera_creeps() {
     for scene in [yard(sun(-140.0, 40.0, 0.0)), built_in("shapes"), built_in("layers")] {
         let mut rig = Rig::new(scene);
         let [steady, crawling] = ["", "projection=cascades projection.fit=tight"]
-            .map(|assignments| rig.bench.shimmer(&rig.view, &settings(assignments), 0).unwrap());
+            .map(|assignments| rig.bench.shimmer(&rig.view, &settings(assignments)).unwrap()[0]);
         assert!(steady < 0.005 && steady < crawling / 10.0, "{steady} against {crawling}");
     }
 }

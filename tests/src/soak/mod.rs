@@ -97,6 +97,7 @@ impl Soak {
             hovered: one_in(20).then_some(pixel),
             pinned: None,
             measures: one_in(4),
+            advises: false,
             is_moving: one_in(4),
             light: random.usize(..shot.lights.len()),
             shot,

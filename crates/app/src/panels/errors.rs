@@ -1,72 +1,95 @@
-//! The Error tab: how wrong the shadow is, and what kind of wrong.
+//! The Error tab: how wrong the shadow is, what kind of wrong, and what to change.
 
 use eframe::egui::{self, Ui};
+use shadowlab_lab::live::Figures;
 use shadowlab_lab::units::percent;
-use shadowlab_lab::{Cause, Show};
-use shadowlab_scene::Emitter;
+use shadowlab_lab::{Causes, Score, Show};
 
 use crate::app::App;
 use crate::widgets;
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     let Some(output) = &app.output else { return };
-    let (figures, request) = (&output.figures, &output.request);
-    let score = figures.score.unwrap_or_default();
-    let [mut left, mut right] = super::split(ui, (400.0 / ui.available_width()).min(0.6));
+    let (figures, light_count) = (output.figures.clone(), output.request.shot.lights.len());
+    let [mut left, mut right] = super::split(ui, (390.0 / ui.available_width()).min(0.48));
     super::scrolling(&mut left, |ui| {
-        egui::Grid::new("causes").min_col_width(12.0).show(ui, |ui| {
-            for cause in Cause::ALL {
-                widgets::swatch(ui, cause.colour());
-                ui.label(cause.label()).on_hover_text(cause.help());
-                super::bar(ui, score.of(cause) / score.error.max(1.0), widgets::colour(cause.colour()));
-                ui.label(figures.score.map_or("…".into(), |score| percent(score.of(cause))));
-                ui.end_row();
-            }
-        });
-    });
-    super::scrolling(&mut right, |ui| {
-        let is_sun = matches!(request.shot.lights[request.light].emitter, Emitter::Sun(_));
-        match (figures.score, score.main_cause()) {
-            (Some(_), Some(cause)) => {
-                ui.strong(format!("Most of the error is {}.", cause.label().to_lowercase()));
-                ui.label(format!("{} To reduce it, {}.", cause.help(), cause.cure(&request.settings, is_sun)));
-            }
-            (Some(_), None) if score.scored_pixels == 0 => _ = ui.strong("Nothing in view faces this light."),
-            (Some(_), None) => _ = ui.strong("The shadow agrees with the ray tracer."),
-            (None, _) => _ = ui.weak("The error is measured while the view is still."),
+        ui.spacing_mut().item_spacing.y = 3.0;
+        match figures.score {
+            Some(score @ Score { causes: Some(causes), .. }) => by_cause(ui, &score, &causes),
+            Some(_) => _ = ui.weak("Looking for the causes…"),
+            None if figures.has_nothing_to_score => _ = ui.strong("Nothing in view faces this light."),
+            None => _ = ui.weak("The error is measured while the view is still."),
         }
-        ui.add_space(4.0);
+        if !figures.has_nothing_to_score {
+            other_measures(ui, &figures);
+        }
         ui.horizontal_wrapped(|ui| {
-            let known = |value: f64| figures.score.map(|_| percent(value));
-            for (name, value, help) in [
-                ("Too dark", known(score.too_dark), "The part of the error where the shadow is darker than the truth."),
-                ("Too light", known(score.too_light), "The part where it is lighter."),
-                ("Flipped", known(score.flipped), "The share of pixels that are off by more than a half."),
-                (
-                    "FLIP",
-                    figures.flip.map(|flip| format!("{flip:.4}")),
-                    "How different the shaded picture looks from the true one, from 0 to 1.",
-                ),
-                (
-                    "Shimmer",
-                    figures.shimmer.map(|shimmer| format!("{shimmer:.3} %")),
-                    "How much a still shadow changes in a frame while the camera creeps.",
-                ),
-            ] {
-                ui.add(egui::Label::new(format!("{name} {}", value.unwrap_or("…".into()))).extend())
-                    .on_hover_text(help);
-                ui.add_space(8.0);
-            }
-        });
-        ui.add_space(4.0);
-        ui.horizontal_wrapped(|ui| {
-            super::lights::picker(ui, &mut app.viewing.light, request.shot.lights.len());
+            super::lights::picker(ui, &mut app.viewing.light, light_count);
             let mut shows_errors = app.viewing.show == Show::Error;
             if ui.checkbox(&mut shows_errors, "Colour the scene by cause").changed() {
                 app.viewing.show = if shows_errors { Show::Error } else { Show::Lit };
             }
             ui.checkbox(&mut app.viewing.measures, "Measure")
-                .on_hover_text("Traces the truth whenever the view is still.");
+                .on_hover_text("Traces the truth, and looks for advice, whenever the view is still.");
         });
+    });
+    super::scrolling(&mut right, |ui| super::advice::show(app, ui));
+}
+
+fn by_cause(ui: &mut Ui, score: &Score, causes: &Causes) {
+    /// More would push all else out of the tab, and the rest are small.
+    const MOST_ROWS: usize = 4;
+    let ranked = causes.ranked();
+    let Some(main) = ranked.first() else {
+        ui.strong("The shadow agrees with the ray tracer.");
+        return;
+    };
+    let share =
+        if causes.of(*main) > 0.5 * score.error { "Most of the error" } else { "The largest part of the error" };
+    ui.strong(format!("{share} is from {}.", main.in_sentence())).on_hover_text(main.help());
+    let (listed, rest) = ranked.split_at(if ranked.len() > MOST_ROWS { MOST_ROWS - 1 } else { ranked.len() });
+    egui::Grid::new("causes").min_col_width(12.0).min_row_height(15.0).show(ui, |ui| {
+        for &cause in listed {
+            widgets::swatch(ui, cause.colour());
+            ui.label(cause.label()).on_hover_text(cause.help());
+            super::bar(ui, causes.of(cause) / score.error, widgets::colour(cause.colour()));
+            ui.label(percent(causes.of(cause)));
+            ui.end_row();
+        }
+        if !rest.is_empty() {
+            let each: Vec<_> =
+                rest.iter().map(|cause| format!("{} {}", cause.label(), percent(causes.of(*cause)))).collect();
+            let sum = rest.iter().map(|cause| causes.of(*cause)).sum::<f64>();
+            ui.label("");
+            ui.label(format!("{} other causes", rest.len())).on_hover_text(each.join("\n"));
+            super::bar(ui, sum / score.error, ui.visuals().weak_text_color());
+            ui.label(percent(sum));
+            ui.end_row();
+        }
+    });
+}
+
+fn other_measures(ui: &mut Ui, figures: &Figures) {
+    let known = |of: fn(Score) -> f64| figures.score.map(|score| percent(of(score)));
+    let measures = [
+        ("Too dark", known(|score| score.too_dark), "The part of the error where the shadow is darker than the truth."),
+        ("Too light", known(|score| score.too_light), "The part where it is lighter."),
+        ("Flipped", known(|score| score.flipped), "The share of pixels that are off by more than a half."),
+        (
+            "FLIP",
+            figures.flip.map(|flip| format!("{flip:.4}")),
+            "How different the shaded picture looks from the true one, from 0 to 1.",
+        ),
+        (
+            "Shimmer",
+            figures.shimmer.map(|shimmer| format!("{shimmer:.3} %")),
+            "How much a still shadow changes in a frame while the camera creeps.",
+        ),
+    ];
+    ui.horizontal_wrapped(|ui| {
+        for (name, value, help) in measures {
+            ui.add(egui::Label::new(format!("{name} {}", value.unwrap_or("…".into()))).extend()).on_hover_text(help);
+            ui.add_space(6.0);
+        }
     });
 }

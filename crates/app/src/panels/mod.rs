@@ -1,5 +1,6 @@
 //! Everything round the pictures.
 
+mod advice;
 pub mod camera;
 pub mod engine;
 mod errors;

@@ -1,7 +1,7 @@
 //! The line along the bottom: the headline figures, the tabs, and whatever is running.
 
 use eframe::egui::{self, Ui};
-use shadowlab_lab::units::{mebibytes, milliseconds, percent};
+use shadowlab_lab::units::{mebibytes, milliseconds};
 use shadowlab_renderer::gpu::Clock;
 
 use crate::app::App;
@@ -68,7 +68,7 @@ fn headline(app: &App, ui: &mut Ui) {
     let Some(output) = &app.output else { return };
     let figures = &output.figures;
     crate::pace::dim_if(ui, app.figures_are_stale());
-    let error = figures.score.map_or("…".into(), |score| percent(score.error));
+    let error = figures.error_text();
     let side = app.viewing.examined(&app.document.experiment);
     let light = if output.request.shot.lights.len() > 1 {
         format!(", light {}:", output.request.light + 1)
@@ -78,14 +78,14 @@ fn headline(app: &App, ui: &mut Ui) {
     ui.strong(format!("Error{side}{light} {error}"))
         .on_hover_text("The mean difference from ray-traced visibility, in percent of full light.");
     if let Some(cause) = figures.score.and_then(|score| score.main_cause()) {
-        ui.label(format!("mostly {}", cause.label().to_lowercase())).on_hover_text(cause.help());
+        ui.label(format!("mainly {}", cause.in_sentence())).on_hover_text(cause.help());
     }
     ui.separator();
     let clock = if figures.timings.clock == Clock::Cpu { " (CPU clock)" } else { "" };
     ui.strong(milliseconds(figures.timings.total_ms) + clock)
         .on_hover_text("The time of the shadows' passes, from culling to look-up.");
     ui.separator();
-    ui.strong(mebibytes(figures.memory_bytes.iter().sum())).on_hover_text("The memory of every light's maps.");
+    ui.strong(mebibytes(figures.memory_bytes.iter().sum())).on_hover_text("The memory of every light's maps and mask.");
     ui.separator();
     ui.weak(crate::panes::frame::written(output.request.shot.size));
 }

@@ -1,9 +1,11 @@
 //! The Sweep and tune tab: many settings judged at once, on a plot of error against time.
 
+use std::sync::mpsc::{Receiver, channel};
+
 use eframe::egui::{self, Color32, Ui};
 use egui_plot::{AxisHints, Line, Plot, PlotPoint, Points};
-use shadowlab_lab::study::{Axis, Budget, Study, Trial, Tuned};
-use shadowlab_lab::units::{BYTES_IN_MIB, mebibytes, milliseconds, percent};
+use shadowlab_lab::study::{Axis, Budget, Study, Trial, Tuned, mark_pareto_front};
+use shadowlab_lab::units::{BYTES_IN_MIB, mebibytes, percent};
 use shadowlab_lab::{Experiment, PRESETS, Progress, Result};
 use shadowlab_settings::{Entry, Scale, Unit, entries};
 
@@ -23,12 +25,14 @@ pub struct StudyPanel {
     trials: Vec<Trial>,
     tuned: Option<Tuned>,
     is_plot_new: bool,
+    /// The trials of the study that is running, and whether any has come yet.
+    arriving: Option<(Receiver<Trial>, bool)>,
 }
 
 impl Default for StudyPanel {
     fn default() -> Self {
         let axes = vec![Axis { path: "map.resolution".into(), values: SIZES.into() }];
-        Self { axes, budget: Budget::default(), trials: Vec::new(), tuned: None, is_plot_new: true }
+        Self { axes, budget: Budget::default(), trials: Vec::new(), tuned: None, is_plot_new: true, arriving: None }
     }
 }
 
@@ -39,6 +43,22 @@ impl StudyPanel {
 
     pub fn show_trials(&mut self, trials: Vec<Trial>) {
         (self.trials, self.tuned, self.is_plot_new) = (trials, None, true);
+        self.arriving = None;
+    }
+
+    /// The first trial to come takes the place of the last study's.
+    fn take_arrivals(&mut self) {
+        let Some((receiver, has_begun)) = &mut self.arriving else { return };
+        for trial in receiver.try_iter() {
+            if !std::mem::replace(has_begun, true) {
+                (self.trials, self.tuned) = (Vec::new(), None);
+            }
+            self.trials.push(trial);
+            self.is_plot_new = true;
+        }
+        if self.is_plot_new {
+            mark_pareto_front(&mut self.trials);
+        }
     }
 
     /// The trials of the last study that are worth reporting, and what there is to say of them.
@@ -57,17 +77,25 @@ impl StudyPanel {
 pub fn start(app: &mut App, doing: &str, work: impl FnOnce(&mut Study, Progress) -> Result<Finding> + Send + 'static) {
     let Some(size) = app.viewing.framing.study_size(&app.document.experiment) else { return };
     let settings = app.viewing.edited(&mut app.document.experiment).clone();
-    let experiment = Experiment { settings, ..app.document.experiment.clone() };
+    let experiment = app.experiment().with_settings(&settings);
     app.viewing.playing = false;
+    let (sender, receiver) = channel();
+    if app.job.is_none() {
+        app.study.arriving = Some((receiver, false));
+    }
     app.run(
         doing,
         Box::new(move |live, progress| {
-            live.study(&experiment, size, progress.part(0.0, 0.2), |study| work(study, progress.part(0.2, 1.0)))
+            live.study(&experiment, size, progress.part(0.0, 0.2), |study| {
+                study.on_trial = Box::new(move |trial| _ = sender.send(trial.clone()));
+                work(study, progress.part(0.2, 1.0))
+            })
         }),
     );
 }
 
 pub fn show(app: &mut App, ui: &mut Ui) {
+    app.study.take_arrivals();
     let [mut left, mut right] = super::split(ui, 0.52);
     super::scrolling(&mut left, |ui| {
         ui.add_enabled_ui(app.job.is_none(), |ui| {
@@ -120,8 +148,8 @@ fn tuning(app: &mut App, ui: &mut Ui) {
         }
     });
     let Some(tuned) = app.study.tuned.take() else { return };
-    let [before, after] = [&tuned.before, &tuned.after]
-        .map(|trial| format!("{} in {}", percent(trial.score.error), milliseconds(trial.shadow_ms)));
+    let [before, after] =
+        [&tuned.before, &tuned.after].map(|trial| format!("{} in {}", percent(trial.score.error), trial.time));
     ui.horizontal_wrapped(|ui| {
         ui.strong(format!("From {before} to {after}."));
         super::engine::copy_button(app, ui);
@@ -195,11 +223,14 @@ fn sweeping(app: &mut App, ui: &mut Ui) {
             .on_hover_text("Scores and times every combination.")
             .clicked()
         {
-            match Axis::combinations(&app.study.axes, &settings) {
-                Ok(all) => {
+            match app.loaded.as_ref().map(|loaded| {
+                Axis::combinations(&app.study.axes, &app.experiment().with_settings(&settings), &loaded.own)
+            }) {
+                None => {}
+                Some(Ok(all)) => {
                     start(app, "Sweeping", move |study, progress| study.sweep(&all, progress).map(Finding::Trials))
                 }
-                Err(error) => app.fail(&error),
+                Some(Err(error)) => app.fail(&error),
             }
         }
         if ui.button("Add a setting").clicked() {
@@ -209,9 +240,11 @@ fn sweeping(app: &mut App, ui: &mut Ui) {
                 .extend(unused.map(|entry| Axis { path: entry.path.clone(), values: suggested_values(entry) }));
         }
         if ui.button("Try every preset").clicked() {
+            let present = app.document.experiment.clone();
             start(app, "Comparing", move |study, progress| {
-                let presets =
-                    PRESETS.iter().map(|preset| Ok((preset.name.into(), Experiment::built_in(preset)?.settings)));
+                let presets = PRESETS.iter().map(|preset| {
+                    Ok((preset.name.into(), present.with_settings(&Experiment::built_in(preset)?.settings)))
+                });
                 study.sweep(&presets.collect::<Result<Vec<_>>>()?, progress).map(Finding::Trials)
             });
         }
@@ -225,7 +258,7 @@ fn plot(app: &mut App, ui: &mut Ui) {
         return;
     }
     let edited = app.viewing.edited(&mut app.document.experiment);
-    let place = |trial: &Trial| [trial.shadow_ms, trial.score.error];
+    let place = |trial: &Trial| [trial.time.ms, trial.score.error];
     let places =
         |keep: &dyn Fn(&Trial) -> bool| trials.iter().filter(|trial| keep(trial)).map(place).collect::<Vec<_>>();
     let mut front = places(&|trial| trial.pareto);
@@ -264,11 +297,10 @@ fn plot(app: &mut App, ui: &mut Ui) {
     if let Some(trial) =
         trials.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).filter(|trial| distance(trial) < 14.0)
     {
-        if shown.response.clicked() {
+        if shown.response.clicked() && app.job.is_none() {
             *edited = trial.settings.clone();
         }
-        let figures =
-            [percent(trial.score.error), milliseconds(trial.shadow_ms), mebibytes(trial.memory_bytes)].join(" · ");
+        let figures = [percent(trial.score.error), trial.time.to_string(), mebibytes(trial.memory_bytes)].join(" · ");
         shown
             .response
             .on_hover_text_at_pointer(format!("{figures}\n{}\nClick to use.", trial.label.replace(' ', "\n")));

@@ -1,7 +1,7 @@
 //! The A / B tab: the figures of each side, and the settings that differ.
 
 use eframe::egui::{self, Ui};
-use shadowlab_lab::units::{mebibytes, milliseconds, percent};
+use shadowlab_lab::units::{mebibytes, milliseconds};
 use shadowlab_lab::{LESSONS, Side};
 use shadowlab_settings::differences;
 
@@ -50,7 +50,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             {
                 ui.strong(caption);
                 if let Some(figures) = figures {
-                    ui.label(figures.score.map_or("…".into(), |score| percent(score.error)));
+                    ui.label(figures.error_text());
                     ui.label(milliseconds(figures.timings.total_ms));
                     ui.label(mebibytes(figures.memory_bytes.iter().sum()));
                     ui.label(figures.shimmer.map_or("…".into(), |shimmer| format!("{shimmer:.3} %")));

@@ -4,7 +4,7 @@ use eframe::egui::{self, Align2, Color32, Rect, Sense, Stroke, StrokeKind, Ui, v
 use glam::UVec2;
 use shadowlab_lab::live::{Figures, Output};
 use shadowlab_lab::units::{milliseconds, percent};
-use shadowlab_lab::{Cause, Experiment, Show, Side};
+use shadowlab_lab::{Experiment, Show, Side};
 use shadowlab_renderer::DENSITY_COLOURS;
 use shadowlab_settings::Choice;
 
@@ -170,9 +170,13 @@ fn wipe_handle(ui: &Ui, room: Rect, share: &mut f32) {
 fn legend(painter: &egui::Painter, room: Rect, output: &Output, is_stale: bool) {
     let entries: Vec<_> = match output.request.show {
         Show::Error => {
-            let score = output.figures.score.filter(|_| !is_stale);
-            let total = |cause| score.map_or(String::new(), |score| percent(score.of(cause)));
-            Cause::ALL.map(|cause| (cause.colour(), format!("{} {}", cause.label(), total(cause)))).into()
+            let causes = output.figures.score.and_then(|score| score.causes).unwrap_or_default();
+            let total = |cause| if is_stale { String::new() } else { percent(causes.of(cause)) };
+            causes
+                .ranked()
+                .into_iter()
+                .map(|cause| (cause.colour(), format!("{} {}", cause.label(), total(cause))))
+                .collect()
         }
         Show::Density => DENSITY_COLOURS
             .into_iter()

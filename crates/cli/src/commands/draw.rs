@@ -39,7 +39,8 @@ pub fn bench(Subject { file, view }: &Subject, frames: u32, json: bool) -> Resul
     let mut timing = with_bar("Timing", |progress| {
         bench.time(&shot, &experiment.settings, &experiment.staging.look, frames, progress)
     })?;
-    timing.cached_shadow_ms = Some(bench.time_cached(&shot, &experiment.settings, frames.min(9))?);
+    let (cached_ms, cached_bytes) = bench.time_cached(&shot, &experiment.settings, frames.min(9))?;
+    (timing.cached_shadow_ms, timing.cached_memory_bytes) = (Some(cached_ms), Some(cached_bytes));
     if timing.clock == Clock::Cpu {
         say::warning("this adapter gives no timestamps, so times are taken on the CPU");
     }
@@ -47,17 +48,15 @@ pub fn bench(Subject { file, view }: &Subject, frames: u32, json: bool) -> Resul
         return to_json(&timing);
     }
     let totals = [
-        ("frame", timing.frame_ms),
-        ("shadows", timing.shadow_ms),
-        ("shadows, cached", timing.cached_shadow_ms.unwrap_or_default()),
-        ("CPU", timing.cpu_ms),
+        ("frame", milliseconds(timing.frame_ms)),
+        ("shadows", timing.shadows.to_string()),
+        ("shadows, cached", milliseconds(cached_ms)),
+        ("CPU", milliseconds(timing.cpu_ms)),
+        ("memory", mebibytes(timing.memory_bytes)),
+        ("memory, cached", mebibytes(cached_bytes)),
     ];
-    let totals: String = totals.map(|(name, ms)| format!("{name:22}{:>10}\n", milliseconds(ms))).concat();
+    let totals: String = totals.map(|(name, figure)| format!("{name:22}{figure:>18}\n")).concat();
     let passes: String =
-        timing.passes.iter().map(|(name, ms)| format!("  {name:20}{:>10}\n", milliseconds(*ms))).collect();
-    let memory = mebibytes(timing.memory_bytes);
-    Ok(format!(
-        "{}, median of {} frames\n{totals}{:22}{memory:>10}\npasses\n{passes}",
-        timing.adapter, timing.frames, "memory"
-    ))
+        timing.passes.iter().map(|(name, ms)| format!("  {name:20}{:>18}\n", milliseconds(*ms))).collect();
+    Ok(format!("{}, median of {} frames\n{totals}passes of the frame\n{passes}", timing.adapter, timing.frames))
 }

@@ -1,5 +1,6 @@
 //! What each command does.
 
+mod advise;
 mod draw;
 mod export;
 mod lists;
@@ -25,6 +26,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         }
         Command::Bench { subject, frames, json } => draw::bench(&subject, frames, json)?.into(),
         Command::Compare { subject, findings, max_error } => study::compare(&subject, &findings, max_error)?,
+        Command::Advise { subject, json } => advise::advise(&subject, json)?.into(),
         Command::Sweep { subject, over, findings } => study::sweep(&subject, &over, &findings)?.into(),
         Command::Tune { subject, budget_ms, budget_mib, quickest, any, keep, out, findings } => {
             let bytes = budget_mib.map(|mib| (mib * BYTES_IN_MIB) as u64);

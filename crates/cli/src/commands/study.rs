@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use shadowlab_lab::study::{Axis, Budget, Study, Trial};
-use shadowlab_lab::units::{mebibytes, milliseconds, percent};
-use shadowlab_lab::{Experiment, FileKind, Result, Side, save_atomically};
+use shadowlab_lab::units::{mebibytes, percent};
+use shadowlab_lab::{Cause, Experiment, FileKind, Result, Score, Side, Time, save_atomically};
 
 use super::to_json;
 use crate::args::{Findings, Subject};
@@ -36,17 +36,35 @@ fn write_report(study: &mut Study, findings: &Findings, trials: &[Trial], notes:
 }
 
 fn table(trials: &[Trial]) -> String {
-    let width = trials.iter().map(|trial| trial.label.chars().count()).max().unwrap_or(0);
-    let row = |mark: char, label: &str, cells: [String; 5], cause: &str| {
-        format!("{mark} {label:width$}{}  {cause}\n", cells.map(|cell| format!("{cell:>11}")).concat())
+    let width = trials.iter().map(|trial| trial.label.chars().count()).fold("  view 32".len(), usize::max);
+    let row = |mark: char, label: &str, [error, dark, light, time, memory]: [String; 5], cause: &str| {
+        format!("{mark} {label:width$}{error:>11}{dark:>11}{light:>11}{time:>20}{memory:>11}  {cause}\n")
     };
-    let rows = trials.iter().map(|Trial { label, score, shadow_ms, memory_bytes, pareto, .. }| {
-        let [error, dark, light] = [score.error, score.too_dark, score.too_light].map(percent);
-        let cells = [error, dark, light, milliseconds(*shadow_ms), mebibytes(*memory_bytes)];
-        row(if *pareto { '*' } else { ' ' }, label, cells, score.main_cause().map_or("", |cause| cause.label()))
-    });
-    let head = row(' ', "", ["error", "too dark", "too light", "time", "memory"].map(String::from), "main cause");
-    head + &rows.collect::<String>() + "* no other row is both quicker and less wrong\n"
+    let figures = |mark: char, label: &str, score: &Score, time: &Time, memory_bytes: u64| {
+        let known = |value: f64| if score.is_empty() { "–".into() } else { percent(value) };
+        let [error, dark, light] = [score.error, score.too_dark, score.too_light].map(known);
+        let cause = if score.is_empty() { "nothing to score" } else { score.main_cause().map_or("", Cause::label) };
+        row(mark, label, [error, dark, light, time.to_string(), mebibytes(memory_bytes)], cause)
+    };
+    let mut text = row(' ', "", ["error", "too dark", "too light", "time", "memory"].map(String::from), "main cause");
+    for Trial { label, score, time, memory_bytes, pareto, views, .. } in trials {
+        text += &figures(if *pareto { '*' } else { ' ' }, label, score, time, *memory_bytes);
+        for (number, view) in (1..).zip(views).filter(|_| views.len() > 1) {
+            text += &figures(' ', &format!("  view {number}"), &view.score, &view.time, view.memory_bytes);
+        }
+    }
+    text + "* every row that is less wrong is also slower, by more than noise\n"
+}
+
+/// Why a trial fails a limit of error in one of its views.
+fn over_limit(trial: &Trial, limit: f64) -> Option<String> {
+    // A view with nothing in it to score must not pass for a perfect one.
+    let (number, view) = (1..).zip(&trial.views).find(|(_, view)| view.score.error > limit || view.score.is_empty())?;
+    let place = if trial.views.len() > 1 { format!(" in view {number}") } else { String::new() };
+    Some(match view.score.is_empty() {
+        true => format!("no surface{place} faces a light, so there is nothing to score"),
+        false => format!("{} has an error of {:.3} %{place}, which is over {limit} %", trial.label, view.score.error),
+    })
 }
 
 fn listed(trials: &[Trial], findings: &Findings) -> Result<String> {
@@ -69,21 +87,14 @@ pub fn compare(
         let trials = with_bar("Comparing", |progress| study.compare(&entrants, progress))?;
         write_report(study, findings, &trials, &[]).map(|()| trials)
     })?;
-    let failure = max_error.and_then(|limit| {
-        // A view with nothing in it to score must not pass for a perfect one.
-        let failed = trials.iter().find(|trial| trial.score.error > limit || trial.score.scored_pixels == 0)?;
-        Some(match failed.score.scored_pixels {
-            0 => "no surface in this view faces the light, so there is nothing to score".into(),
-            _ => format!("{} has an error of {:.3} %, which is over {limit} %", failed.label, failed.score.error),
-        })
-    });
+    let failure = max_error.and_then(|limit| trials.iter().find_map(|trial| over_limit(trial, limit)));
     Ok(Outcome { text: listed(&trials, findings)?, failure })
 }
 
 pub fn sweep(subject @ Subject { file, view }: &Subject, axes: &[Axis], findings: &Findings) -> Result<String> {
     let mut experiment = view.experiment(Some(file))?;
-    let combinations = Axis::combinations(axes, &experiment.settings)?;
     studying(subject, &mut experiment, findings, None, |study| {
+        let combinations = study.combinations(axes)?;
         let trials = with_bar("Sweeping", |progress| study.sweep(&combinations, progress))?;
         write_report(study, findings, &trials, &[])?;
         listed(&trials, findings)
@@ -103,8 +114,9 @@ pub fn tune(
         let tuned = with_bar("Tuning", |progress| study.tune(budget, progress))?;
         write_report(study, findings, &tuned.both(), &tuned.summary()).map(|()| tuned)
     })?;
-    Experiment { settings: tuned.after.settings.clone(), about: String::new(), versus: None, ..experiment }
-        .save(out)?;
+    let mut result = with_own_notes(experiment.with_settings(&tuned.after.settings), subject)?;
+    tuned.keep_lights(&mut result);
+    result.save(out)?;
     let text = match findings.json {
         true => to_json(&tuned)?,
         false => format!("{}\n{}\nwrote {}\n", table(&tuned.both()), tuned.summary().join("\n"), out.display()),
@@ -112,5 +124,19 @@ pub fn tune(
     Ok(Outcome {
         text,
         failure: (!tuned.within_budget).then(|| "the preset that was written is over the budget".into()),
+    })
+}
+
+/// An experiment with the note, side B and presentation of the user's own files, which a `--preset` would have
+/// displaced. A built-in preset's note is of settings that tuning has changed, so it goes.
+fn with_own_notes(experiment: Experiment, Subject { file, view }: &Subject) -> Result<Experiment> {
+    let own_files =
+        std::iter::once(file).chain(&view.preset).filter(|file| Experiment::is_preset_file(file) && file.is_file());
+    let own = own_files.map(|file| Experiment::load(file)).collect::<Result<Vec<_>>>()?;
+    Ok(Experiment {
+        about: own.iter().map(|own| own.about.clone()).find(|about| !about.is_empty()).unwrap_or_default(),
+        versus: own.iter().find_map(|own| own.versus.clone()).or(experiment.versus.clone()),
+        presentation: own.iter().find_map(|own| own.presentation).or(experiment.presentation),
+        ..experiment
     })
 }

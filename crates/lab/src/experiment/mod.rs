@@ -161,6 +161,10 @@ impl Experiment {
         }
     }
 
+    pub fn with_settings(&self, settings: &Settings) -> Self {
+        Self { settings: settings.clone(), ..self.clone() }
+    }
+
     /// Its scene, with the edits made.
     pub fn load_scene(&self) -> Result<Scene> {
         self.edited(self.scene.clone().unwrap_or_default().load(&|_| {})?)

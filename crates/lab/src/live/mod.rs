@@ -22,7 +22,7 @@ use shadowlab_settings::Choice;
 use self::memo::Memo;
 use self::side::DrawnSide;
 use self::warm_up::WarmUp;
-use crate::study::Study;
+use crate::study::{Advice, Study};
 use crate::{Experiment, Inspection, Progress, Result, Score, Show, Side, View, Workbench};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -45,6 +45,8 @@ pub struct Request {
     pub pinned: Option<UVec2>,
     /// Whether to trace the truth and score against it.
     pub measures: bool,
+    /// Whether to look for advice once that is done.
+    pub advises: bool,
     /// While things move, each frame follows on from the last. At rest it is drawn afresh, as a script would draw it.
     pub is_moving: bool,
 }
@@ -66,6 +68,17 @@ pub struct Output {
     /// The other lights whose shadows are wrong at the pinned pixel.
     pub also_wrong: Vec<usize>,
     pub truth_progress: f32,
+    /// On the examined settings, in this one view.
+    pub advice: Advising,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Advising {
+    Waiting,
+    /// The share of the search that is done.
+    Searching(f32),
+    Done(Arc<Advice>),
+    NothingToScore,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -74,9 +87,18 @@ pub struct Figures {
     pub timings: Timings,
     /// For each light.
     pub memory_bytes: Vec<u64>,
+    /// `None` until some truth has been traced, and if the light reaches nothing in view.
     pub score: Option<Score>,
+    pub has_nothing_to_score: bool,
     pub flip: Option<f64>,
     pub shimmer: Option<f64>,
+}
+
+impl Figures {
+    pub fn error_text(&self) -> String {
+        let unknown = if self.has_nothing_to_score { "–" } else { "…" };
+        self.score.map_or(unknown.into(), |score| crate::units::percent(score.error))
+    }
 }
 
 /// The layers of the examined light's map.
@@ -170,6 +192,7 @@ impl Live {
                 }
             };
             drawn.insert(at, side);
+            drawn[at].keep_causes_current(bench, view, request)?;
         }
         let index_of = |side: &Side| wanted.iter().position(|settings| Some(*settings) == side.settings());
 
@@ -218,24 +241,48 @@ impl Live {
             pinned,
             also_wrong: examined.also_wrong(bench, view, request)?,
             truth_progress: view.truth_progress(),
+            advice: examined.advice(),
         })
     }
 
     /// Does one small piece of measuring for the last request. It returns false when there is none left.
     pub fn measure(&mut self, request: &Request) -> Result<bool> {
         let Some(ViewState { view, drawn, .. }) = self.state.value() else { return Ok(false) };
+        let bench = &mut self.bench;
         if request.is_moving {
             return Ok(false);
-        } else if let Some(side) = drawn.iter_mut().find(|side| !side.is_timed()) {
-            side.time_again(&mut self.bench, view)?;
-        } else if view.truth_progress() < 1.0 && (request.measures || request.needs_truth()) {
-            self.bench.refine(view)?;
-        } else {
-            // FLIP and shimmer take many frames, so a grid of filters goes without them.
-            let mut sides = drawn.iter_mut().filter(|_| request.measures && request.sides.len() <= 2);
-            return sides.try_fold(false, |worked, side| Ok(worked || side.perceive(&mut self.bench, view, request)?));
         }
-        Ok(true)
+        if let Some(side) = drawn.iter_mut().find(|side| !side.is_timed()) {
+            return side.time_again(bench, view).map(|()| true);
+        }
+        // The examined side's causes are worth having from the first rough truth.
+        if let Some(examined) = drawn.first_mut().filter(|_| request.measures && view.truth_version().is_some())
+            && examined.lacks_experiments(view, request.light)
+        {
+            return bench.diagnose_further(view, &mut examined.drawn, request.light);
+        }
+        if view.truth_progress() < 1.0 && (request.measures || request.needs_truth()) {
+            return bench.refine(view).map(|()| true);
+        }
+        for side in drawn.iter_mut().filter(|_| request.measures) {
+            // FLIP and shimmer take many frames, so a grid of filters goes without them.
+            if bench.diagnose_further(view, &mut side.drawn, request.light)?
+                || (request.sides.len() <= 2 && side.perceive(bench, view, request)?)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Does one small piece of the search for advice, once the measuring is over. It returns false when there is none left.
+    pub fn advise(&mut self, request: &Request) -> Result<bool> {
+        let Some(ViewState { view, drawn, .. }) = self.state.value() else { return Ok(false) };
+        let is_wanted = request.advises && request.measures && !request.is_moving && request.frozen.is_none();
+        match drawn.first_mut().filter(|_| is_wanted && view.truth_progress() >= 1.0) {
+            Some(examined) => examined.advise_further(&mut self.bench, view),
+            None => Ok(false),
+        }
     }
 
     /// Runs a study, which shares the truth that has been traced for the present view.
@@ -249,8 +296,9 @@ impl Live {
         let traced = self.state.take().filter(|((_, frozen), _)| frozen.is_none()).map(|(_, state)| state.view);
         let mut study = Study::reusing(&mut self.bench, experiment, size, traced, progress)?;
         let outcome = work(&mut study);
-        let view = study.into_first_view();
-        self.state.get((view.surface.shot.clone(), None), || Ok(ViewState::new(view)))?;
+        if let Some(view) = study.into_first_view() {
+            self.state.get((view.surface.shot.clone(), None), || Ok(ViewState::new(view)))?;
+        }
         outcome
     }
 }

@@ -8,24 +8,33 @@ use shadowlab_renderer::gpu::Timings;
 use shadowlab_renderer::{Look, MapWindow, Settings};
 
 use super::memo::Memo;
-use super::{Figures, Layers, MapImage, Overlay, OverlayImage, Request};
-use crate::{Drawn, Inspection, Result, Score, Show, View, Workbench};
+use super::{Advising, Figures, Layers, MapImage, Overlay, OverlayImage, Request};
+use crate::study::{Adviser, Diagnosed};
+use crate::{Drawn, Error, Inspection, Result, Score, Show, View, Workbench};
 
 /// The first run may include building pipelines, so the time is the median of a few.
 const TIMED_RUNS: usize = 4;
 
-/// A light, and the version of the truth.
-type Subject = (usize, Option<usize>);
+/// What a score or an inspection depends on, besides the shadows.
+#[derive(Clone, Copy, PartialEq)]
+struct Subject {
+    light: usize,
+    truth_version: Option<usize>,
+    is_diagnosed: bool,
+}
 
 pub struct DrawnSide {
     pub drawn: Drawn,
     /// Whether it may depend on the frame before it.
     pub follows_on: bool,
     runs: Vec<Timings>,
-    picture: Memo<(Show, Look, Subject), Arc<RgbaImage>>,
+    picture: Memo<(Show, Look, usize, Option<usize>), Arc<RgbaImage>>,
     score: Memo<Subject, Score>,
     flip: Memo<Look, f64>,
-    shimmer: Memo<usize, f64>,
+    /// Of each light.
+    shimmer: Option<Vec<f64>>,
+    /// `Some(None)` if no light has anything to score.
+    adviser: Option<Option<Adviser>>,
     layers: Memo<usize, Layers>,
     map: Memo<(usize, MapWindow), MapImage>,
     overlay: Memo<(usize, Look, Overlay), OverlayImage>,
@@ -42,7 +51,8 @@ impl DrawnSide {
             picture: Memo::default(),
             score: Memo::default(),
             flip: Memo::default(),
-            shimmer: Memo::default(),
+            shimmer: None,
+            adviser: None,
             layers: Memo::default(),
             map: Memo::default(),
             overlay: Memo::default(),
@@ -55,22 +65,45 @@ impl DrawnSide {
         &self.drawn.settings
     }
 
+    fn subject(&self, view: &View, light: usize) -> Subject {
+        Subject { light, truth_version: view.truth_version(), is_diagnosed: self.drawn.blame(view, light).is_some() }
+    }
+
+    /// Whether a light's causes are still more than one quick pass away.
+    pub fn lacks_experiments(&self, view: &View, light: usize) -> bool {
+        let diagnosis = self.drawn.diagnoses.get(light);
+        diagnosis.is_some_and(|diagnosis| !diagnosis.has_experiments() && diagnosis.blame(view).is_none())
+    }
+
+    /// Finds the causes again for a finer truth. The experiments are waited for only if the picture is of the causes.
+    pub fn keep_causes_current(&mut self, bench: &mut Workbench, view: &View, request: &Request) -> Result<()> {
+        let is_due = request.show == Show::Error || !self.lacks_experiments(view, request.light);
+        if is_due && view.truth_version().is_some() {
+            bench.diagnose(view, &mut self.drawn, request.light)
+        } else {
+            Ok(())
+        }
+    }
+
     pub fn picture(&mut self, bench: &Workbench, view: &View, request: &Request) -> Result<Arc<RgbaImage>> {
         let &Request { show, look, light, .. } = request;
-        let key = (show, look, (light, view.truth_version().filter(|_| show.needs_truth())));
+        let key = (show, look, light, view.truth_version().filter(|_| show.needs_truth()));
         self.picture.get(key, || Ok(bench.picture(view, &self.drawn, show, &look, light)?.into_rgba8().into())).cloned()
     }
 
     pub fn figures(&mut self, bench: &Workbench, view: &View, request: &Request) -> Result<Figures> {
-        let score = view.truth_version().map(|version| {
-            self.score.get((request.light, Some(version)), || bench.score(view, &self.drawn, request.light)).copied()
-        });
+        let subject = self.subject(view, request.light);
+        let score = view
+            .truth_version()
+            .map(|_| self.score.get(subject, || bench.score(view, &self.drawn, request.light)).copied())
+            .transpose()?;
         Ok(Figures {
             timings: self.runs[(self.runs.len() - 1) / 2].clone(),
             memory_bytes: self.drawn.shadows.maps.iter().map(|map| map.memory_bytes).collect(),
-            score: score.transpose()?,
+            score: score.filter(|score| !score.is_empty()),
+            has_nothing_to_score: score.is_some_and(|score| score.is_empty()),
             flip: self.flip.peek(&request.look).copied(),
-            shimmer: self.shimmer.peek(&request.light).copied(),
+            shimmer: self.shimmer.as_ref().and_then(|of_each| of_each.get(request.light)).copied(),
         })
     }
 
@@ -118,11 +151,11 @@ impl DrawnSide {
         view: &View,
         request: &Request,
     ) -> Result<[Option<Arc<Inspection>>; 2]> {
+        let subject = self.subject(view, request.light);
         let mut inspect = |slot: usize, pixel: Option<UVec2>| {
             let inspection = pixel.map(|pixel| {
-                let key = (pixel, (request.light, view.truth_version()));
                 self.inspections[slot]
-                    .get(key, || Ok(bench.inspect(view, &self.drawn, request.light, pixel)?.into()))
+                    .get((pixel, subject), || Ok(bench.inspect(view, &self.drawn, request.light, pixel)?.into()))
                     .cloned()
             });
             inspection.transpose()
@@ -131,16 +164,17 @@ impl DrawnSide {
     }
 
     pub fn also_wrong(&mut self, bench: &Workbench, view: &View, request: &Request) -> Result<Vec<usize>> {
-        let Some((pixel, version)) = request.pinned.zip(view.truth_version()) else { return Ok(Vec::new()) };
+        let Some(pixel) = request.pinned.filter(|_| view.truth_version().is_some()) else { return Ok(Vec::new()) };
+        let subject = self.subject(view, request.light);
         let find = || {
             let mut wrong = Vec::new();
             for light in (0..request.shot.lights.len()).filter(|light| *light != request.light) {
                 let truth = bench.inspect(view, &self.drawn, light, pixel)?.truth;
-                wrong.extend(truth.is_some_and(|truth| truth.is_scored && truth.cause.is_some()).then_some(light));
+                wrong.extend(truth.is_some_and(|truth| truth.is_scored && truth.differs).then_some(light));
             }
             Ok(wrong)
         };
-        self.also_wrong.get((pixel, (request.light, Some(version))), find).cloned()
+        self.also_wrong.get((pixel, subject), find).cloned()
     }
 
     pub fn is_timed(&self) -> bool {
@@ -157,10 +191,39 @@ impl DrawnSide {
     pub fn perceive(&mut self, bench: &mut Workbench, view: &View, request: &Request) -> Result<bool> {
         if self.flip.peek(&request.look).is_none() {
             self.flip.get(request.look, || bench.flip(view, &self.drawn, &request.look))?;
-        } else if self.shimmer.peek(&request.light).is_none() {
-            self.shimmer.get(request.light, || bench.shimmer(view, &self.drawn.settings, request.light))?;
+        } else if self.shimmer.is_none() {
+            self.shimmer = Some(bench.shimmer(view, &self.drawn.settings)?);
         } else {
             return Ok(false);
+        }
+        Ok(true)
+    }
+
+    pub fn advice(&self) -> Advising {
+        match &self.adviser {
+            None => Advising::Waiting,
+            Some(None) => Advising::NothingToScore,
+            Some(Some(adviser)) => adviser
+                .advice()
+                .map_or(Advising::Searching(adviser.progress()), |advice| Advising::Done(advice.clone().into())),
+        }
+    }
+
+    /// One piece of the search for advice, which begins with every light's causes. It returns false if there was none.
+    pub fn advise_further(&mut self, bench: &mut Workbench, view: &View) -> Result<bool> {
+        for light in 0..self.drawn.diagnoses.len() {
+            if bench.diagnose_further(view, &mut self.drawn, light)? {
+                return Ok(true);
+            }
+        }
+        let subjects = [Diagnosed { view, drawn: &self.drawn }];
+        match &mut self.adviser {
+            Some(Some(adviser)) if adviser.advice().is_none() => adviser.advance(bench, &subjects)?,
+            Some(_) => return Ok(false),
+            none => match Adviser::new(bench, &subjects) {
+                Err(Error::NothingToScore) => *none = Some(None),
+                adviser => *none = Some(Some(adviser?)),
+            },
         }
         Ok(true)
     }

@@ -12,10 +12,11 @@ pub(super) fn verdict(pixel: &Inspection, settings: &Settings, is_sun: bool) -> 
             "The light cannot reach this surface whatever the map says: it faces away, or is out of range.".into()
         }
         (_, None) => "The true answer has not been traced yet.".into(),
-        (_, Some(Truth { cause: None, .. })) => "The map agrees with the ray tracer here.".into(),
+        (_, Some(Truth { differs: false, .. })) => "The map agrees with the ray tracer here.".into(),
         (_, Some(Truth { is_scored: false, .. })) => {
             "This pixel is not scored: it is almost edge-on to the light, or on the soft edge of a cut-out.".into()
         }
+        (_, Some(Truth { cause: None, .. })) => "The map is wrong here. The cause has not been found yet.".into(),
         (_, Some(truth @ Truth { cause: Some(cause), .. })) => {
             format!("{}: {}; {}.", cause.label(), reason(cause, pixel, &truth), cause.cure(settings, is_sun))
         }
@@ -39,7 +40,13 @@ fn reason(cause: Cause, pixel: &Inspection, truth: &Truth) -> String {
         Cause::Leak => format!(
             "the map holds a caster {gap} away all round this point, but the filter's estimate lets light through"
         ),
-        Cause::Aliased => format!("a texel is {texel} wide here, which is too coarse to put this edge in its place"),
+        Cause::Aliased => {
+            format!(
+                "the filter reads only {} of the {texel} texels here, which is too few for a smooth edge",
+                pixel.taps.len()
+            )
+        }
+        Cause::Texels => format!("a texel is {texel} wide here, and with finer ones this pixel comes right"),
         Cause::Penumbra if truth.gap == 0.0 => {
             format!("no caster hides any of the light here, but the filter reaches one, over texels of {texel}")
         }
@@ -48,9 +55,15 @@ fn reason(cause: Cause, pixel: &Inspection, truth: &Truth) -> String {
                 [truth.penumbra_radius, pixel.reach() * pixel.texel_size].map(|radius| length(f64::from(2.0 * radius)));
             format!("a caster {gap} away makes a penumbra {penumbra} wide, and the filter spans {filter}")
         }
-        Cause::Outside if pixel.standing == Standing::OutsideMap => {
-            "no map covers this point, so it is taken to be lit".into()
+        Cause::Outside => "no map covers this point, so it is taken to be lit".into(),
+        Cause::Range if pixel.standing == Standing::OutsideMap => {
+            "the maps end before this point, so it is taken to be lit".into()
         }
-        Cause::Outside => format!("the caster {gap} away is in front of the map's near plane"),
+        Cause::Range => "shadows are fading out at this distance from the camera".into(),
+        Cause::Clipped if truth.gap == 0.0 => "a triangle is bent over this point by the map's near plane".into(),
+        Cause::Clipped => format!("the caster {gap} away is in front of the map's near plane, or crosses it"),
+        Cause::Culled => format!("the side of the caster {gap} away that faces the light is left out of the map"),
+        Cause::CutOuts => format!("for texels of {texel}, a cut-out is read from a mipmap that has lost its shape"),
+        Cause::Inherent => "this pixel stays wrong with fine texels, an exact bias and a true filter".into(),
     }
 }

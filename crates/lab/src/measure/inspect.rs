@@ -7,6 +7,7 @@ use shadowlab_scene::Emitter;
 use wgpu::BufferUsages;
 
 use super::Cause;
+use super::diagnose::numbering;
 use super::score::evidence;
 use crate::{Drawn, Result, View, Workbench};
 
@@ -73,7 +74,9 @@ pub struct Truth {
     pub gap: f32,
     pub penumbra_radius: f32,
     pub is_scored: bool,
-    /// Why the map's answer differs, if it does.
+    /// Whether the map's answer is noticeably off.
+    pub differs: bool,
+    /// Why, once the shadow has been diagnosed.
     pub cause: Option<Cause>,
 }
 
@@ -129,8 +132,9 @@ impl Workbench {
                 BufferUsages::STORAGE | BufferUsages::COPY_SRC,
             );
             let (program, map_group) = map.with_filter("measure/inspect.wgsl");
-            let groups =
-                [view.surface.bindings(), map_group, &evidence(gpu, view, drawn, light, pixel), &[written.write()]];
+            let program = numbering(program, "CAUSE", &Cause::Acne);
+            let evidence = evidence(gpu, view, &drawn.mask, drawn.blame(view, light), light, pixel);
+            let groups = [view.surface.bindings(), map_group, &evidence, &[written.write()]];
             commands.compute(&program, "inspect", &groups, Workgroups::ONE);
             Ok(written)
         })?;
@@ -169,6 +173,7 @@ impl Workbench {
                 gap: record.gap,
                 penumbra_radius: record.penumbra_radius,
                 is_scored: record.is_scored != 0,
+                differs,
                 cause: Cause::ALL.get(record.cause as usize).copied().filter(|_| differs),
             }),
             verdict: String::new(),

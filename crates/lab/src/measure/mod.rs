@@ -1,14 +1,17 @@
 //! Measures of a drawn shadow: its error and the causes, its shimmer, its time, and one pixel in detail.
 
 mod cause;
+mod diagnose;
 mod explain;
 mod inspect;
 mod perception;
 mod score;
 mod timing;
 
-pub use cause::Cause;
+pub use cause::{Cause, Causes};
+pub(crate) use diagnose::Diagnosis;
 pub use inspect::{Inspection, SectionPoint, Standing, Tap, Truth};
 pub use score::Score;
 pub(crate) use score::paint_errors;
-pub use timing::Timing;
+pub(crate) use timing::FEWEST_RUNS;
+pub use timing::{Time, Timing};

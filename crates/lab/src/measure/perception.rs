@@ -36,26 +36,38 @@ impl Workbench {
         Ok(errors.map_err(|cause| Error::Request(format!("FLIP failed: {cause}")))?.statistics().mean.into())
     }
 
-    /// How much visibility changes at fixed points of the world from one frame to the next while the camera creeps, in
-    /// percent of full light over the picture. The maps are planned for each moved camera, and read at the same points.
-    pub fn shimmer(&mut self, view: &View, settings: &Settings, light: usize) -> Result<f64> {
+    /// For each light, how much visibility changes at fixed points of the world from one frame to the next while the
+    /// camera creeps, in percent of full light over the surfaces in view. The maps are planned for each moved camera,
+    /// and read at the same points.
+    pub fn shimmer(&mut self, view: &View, settings: &Settings) -> Result<Vec<f64>> {
         let (history, size, planned) = (&mut History::default(), view.surface.size(), &view.planned().shot);
         let mut before = self.draw_after(view, settings, history)?.mask;
-        let changes =
-            self.gpu.upload("changes", &vec![0u32; size.y as usize], BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        let (no_rows, usage) = (vec![[0u32; 2]; size.y as usize], BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        let tallies: Vec<_> = planned.lights.iter().map(|_| self.gpu.upload("changes", &no_rows, usage)).collect();
         for step in 1..=SHIMMER_STEPS {
             (before, _) = self.posed(planned, |commands, stage| {
                 let moved = Surface::draw(commands, stage, &nudged(planned, step))?;
                 let after =
                     Shadows::draw_after(commands, stage, &moved, settings, history)?.look_up(commands, &view.surface);
-                let own = [commands.gpu.uniform(&[light as u32; 4]), before.0.read(), after.0.read(), changes.write()];
-                let groups = [view.surface.bindings(), moved.bindings(), &own];
-                commands.compute(&Program::new("measure/shimmer.wgsl"), "shimmer", &groups, Workgroups::covering(size));
+                for (light, rows) in (0u32..).zip(&tallies) {
+                    let own = [commands.gpu.uniform(&[light; 4]), before.0.read(), after.0.read(), rows.write()];
+                    let groups = [view.surface.bindings(), moved.bindings(), &own];
+                    commands.compute(
+                        &Program::new("measure/shimmer.wgsl"),
+                        "shimmer",
+                        &groups,
+                        Workgroups::covering(size),
+                    );
+                }
                 Ok(after)
             })?;
         }
-        let change: f64 = self.gpu.read_buffer::<u32>(&changes, 0..size.y as usize)?.into_iter().map(f64::from).sum();
-        Ok(100.0 * change / 1024.0 / f64::from(size.element_product()) / f64::from(SHIMMER_STEPS))
+        let percent = |rows| {
+            let rows = self.gpu.read_buffer::<[u32; 2]>(rows, 0..size.y as usize)?;
+            let [change, pixels] = [0, 1].map(|column| rows.iter().map(|row| f64::from(row[column])).sum::<f64>());
+            Ok(100.0 * change / 1024.0 / pixels.max(1.0))
+        };
+        tallies.iter().map(percent).collect()
     }
 
     /// Orange where the first mask is lighter, and blue where it is darker.

@@ -6,6 +6,9 @@ use shadowlab_renderer::{History, Look, Settings, Shadows, Shot, draw_frame};
 
 use crate::{Progress, Result, Workbench};
 
+/// Fewer runs than this say nothing of how a time varies.
+pub(crate) const FEWEST_RUNS: u32 = 3;
+
 /// Medians over whole frames, with everything drawn afresh in each.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Timing {
@@ -14,13 +17,18 @@ pub struct Timing {
     pub frames: u32,
     pub frame_ms: f64,
     /// A frame with shadows minus the same frame without.
-    pub shadow_ms: f64,
+    #[serde(flatten)]
+    pub shadows: Time,
     /// The same with the camera and lights still, and the casters that do not move kept from the frame before.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cached_shadow_ms: Option<f64>,
     /// Planning and recording a frame.
     pub cpu_ms: f64,
     pub memory_bytes: u64,
+    /// With what is kept between frames.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cached_memory_bytes: Option<u64>,
+    /// Those of the median frame, which add up to it.
     #[serde(serialize_with = "as_map")]
     pub passes: Vec<(String, f64)>,
 }
@@ -29,26 +37,79 @@ fn as_map<S: serde::Serializer>(passes: &[(String, f64)], to: S) -> Result<S::Ok
     to.collect_map(passes.iter().cloned())
 }
 
-fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+/// A time of shadows, and how far to trust it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+pub struct Time {
+    #[serde(rename = "shadow_ms")]
+    pub ms: f64,
+    /// Three runs in four were within this of it.
+    #[serde(rename = "shadow_ms_spread")]
+    pub spread: f64,
+}
+
+impl Time {
+    /// A few runs in a row agree more closely than the same runs a minute apart, so a gain must be at least this share.
+    const DRIFT: f64 = 0.03;
+
+    /// The median of some runs.
+    pub fn of(runs: &[f64]) -> Self {
+        Self::around(quantile(runs.iter().copied(), 0.5), runs)
+    }
+
+    /// The least of some runs, which for very few is steadier than their median.
+    pub(crate) fn least(runs: &[f64]) -> Self {
+        Self::around(quantile(runs.iter().copied(), 0.0), runs)
+    }
+
+    fn around(ms: f64, runs: &[f64]) -> Self {
+        Self { ms, spread: quantile(runs.iter().map(|run| (run - ms).abs()), 0.75) }
+    }
+
+    pub fn mean(times: &[Self]) -> Self {
+        let mean = |of: fn(&Self) -> f64| times.iter().map(of).sum::<f64>() / times.len().max(1) as f64;
+        Self { ms: mean(|time| time.ms), spread: mean(|time| time.spread) }
+    }
+
+    /// Whether it is less than another by more than noise could make it.
+    pub fn is_quicker_than(self, other: Self) -> bool {
+        other.ms - self.ms > (self.spread + other.spread).max(Self::DRIFT * other.ms)
+    }
+}
+
+impl std::fmt::Display for Time {
+    fn fmt(&self, to: &mut std::fmt::Formatter) -> std::fmt::Result {
+        // The spread has the decimals of the time.
+        let time = crate::units::figures(self.ms);
+        let decimals = time.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+        to.pad(&format!("{time} ± {:.decimals$} ms", self.spread))
+    }
+}
+
+/// The least of some values that at least a share of the others do not exceed.
+fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> f64 {
     let mut values: Vec<f64> = values.into_iter().collect();
     values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or_default()
+    let rank = (share * values.len().saturating_sub(1) as f64).ceil() as usize;
+    values.get(rank).copied().unwrap_or_default()
 }
 
 impl Workbench {
-    /// The time of the shadows' passes while only the scene moves, with the casters that do not move cached.
-    pub fn time_cached(&mut self, shot: &Shot, settings: &Settings, frames: u32) -> Result<f64> {
-        let (mut history, mut times) = (History::caching_casters(), Vec::new());
+    /// The time of the shadows' passes while only the scene moves, with the casters that do not move cached, and the
+    /// memory that they then take.
+    pub fn time_cached(&mut self, shot: &Shot, settings: &Settings, frames: u32) -> Result<(f64, u64)> {
+        let (mut history, mut times, mut memory_bytes) = (History::caching_casters(), Vec::new(), 0);
         for frame in 0..=frames {
             let shot = Shot { time: shot.time + f64::from(frame) / 60.0, ..shot.clone() };
             let view = self.look(&shot)?;
-            let (_, timings) = self.posed(&shot, |commands, stage| {
-                Ok(Shadows::draw_after(commands, stage, &view.surface, settings, &mut history)?
-                    .look_up(commands, &view.surface))
+            let (shadows, timings) = self.posed(&shot, |commands, stage| {
+                let shadows = Shadows::draw_after(commands, stage, &view.surface, settings, &mut history)?;
+                shadows.look_up(commands, &view.surface);
+                Ok(shadows)
             })?;
+            memory_bytes = shadows.memory_bytes();
             times.extend((frame > 0).then_some(timings.total_ms));
         }
-        Ok(median(times))
+        Ok((Time::of(&times).ms, memory_bytes))
     }
 
     pub fn time(
@@ -61,33 +122,63 @@ impl Workbench {
     ) -> Result<Timing> {
         let view = self.look(shot)?;
         let memory_bytes = self.draw(&view, settings)?.shadows.memory_bytes();
-        drop(view);
         let mut frame = |settings| -> Result<Timings> {
             Ok(self.gpu.run(|commands| draw_frame(commands, &mut self.stage, shot, settings, look))?.1)
         };
         // Pipelines are built, and memory is first touched, before anything is counted.
         frame(Some(settings))?;
-        let (mut with, mut without) = (Vec::new(), Vec::new());
-        for done in 0..frames.max(1) {
-            progress.report(done as f32 / frames.max(1) as f32)?;
+        frame(None)?;
+        let (counted, runs) = (frames.max(1) as usize, frames.max(FEWEST_RUNS));
+        let (mut with, mut added) = (Vec::new(), Vec::new());
+        for done in 0..runs {
+            progress.report(done as f32 / runs as f32)?;
             // The two take turns, so that a drifting clock speed moves both alike.
-            without.push(frame(None)?);
-            with.push(frame(Some(settings))?);
+            let (plain, shadowed) = (frame(None)?, frame(Some(settings))?);
+            added.push(shadowed.total_ms - plain.total_ms);
+            with.push(shadowed);
         }
-        let total = |frames: &[Timings]| median(frames.iter().map(|frame| frame.total_ms));
-        let pass = |(at, (name, _)): (usize, &(String, f64))| {
-            (name.clone(), median(with.iter().filter_map(|frame| Some(frame.passes.get(at)?.1))))
-        };
+
+        let mut shadows = Time::around(Time::of(&added[..counted]).ms, &added);
+        if shadows.ms <= shadows.spread {
+            // The difference is lost in the noise of the rest of the frame, but the shadows' own passes are not.
+            let own = (0..runs).map(|_| Ok(self.draw(&view, settings)?.timings.total_ms));
+            shadows = Time::of(&own.collect::<Result<Vec<_>>>()?);
+        }
+        with.truncate(counted);
+        let cpu_ms = quantile(with.iter().map(|frame| frame.cpu_ms), 0.5);
+        with.sort_by(|a, b| a.total_ms.total_cmp(&b.total_ms));
+        let Timings { total_ms: frame_ms, passes, clock, .. } = with.swap_remove(counted / 2);
         Ok(Timing {
             adapter: self.gpu.name(),
-            clock: with[0].clock,
-            frames: with.len() as u32,
-            frame_ms: total(&with),
-            shadow_ms: (total(&with) - total(&without)).max(0.0),
+            clock,
+            frames: counted as u32,
+            frame_ms,
+            shadows,
             cached_shadow_ms: None,
-            cpu_ms: median(with.iter().map(|frame| frame.cpu_ms)),
+            cpu_ms,
             memory_bytes,
-            passes: with[0].passes.iter().enumerate().map(pass).collect(),
+            cached_memory_bytes: None,
+            passes,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_is_the_median_and_its_spread_ignores_one_run_in_five() {
+        assert_eq!(Time::of(&[10.0, 11.0, 9.5, 80.0, 10.5]), Time { ms: 10.5, spread: 1.0 });
+        assert_eq!(Time::of(&[10.0, 14.0, 9.0]), Time { ms: 10.0, spread: 4.0 });
+        assert_eq!(Time { ms: 1.234, spread: 0.0512 }.to_string(), "1.23 ± 0.05 ms");
+    }
+
+    #[test]
+    fn a_gain_within_the_noise_is_no_gain() {
+        let time = |ms, spread| Time { ms, spread };
+        assert!(time(8.0, 0.5).is_quicker_than(time(10.0, 1.0)));
+        assert!(!time(8.0, 1.5).is_quicker_than(time(10.0, 1.0)));
+        assert!(!time(9.9, 0.0).is_quicker_than(time(10.0, 0.0)));
     }
 }

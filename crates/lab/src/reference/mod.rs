@@ -80,7 +80,7 @@ impl Reference {
         Ok(Self {
             mask: Mask::new(gpu, surface),
             gaps: Self::gaps(gpu, surface.size(), surface.shot.lights.len() as u32),
-            has_cut_outs: scene.materials.iter().any(|material| material.alpha_cutoff.is_some()),
+            has_cut_outs: scene.has_cut_outs(),
             tallies: gpu.buffer("ray tallies", 8 * pixels, usage),
             doubtful: gpu.buffer("doubtful pixels", 4 * (pixels + 1), usage),
             doubtful_count: 0,

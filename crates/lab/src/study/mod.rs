@@ -1,57 +1,44 @@
-//! Judging many settings against one truth: comparisons, sweeps, the tuner, and their report.
+//! Judging many settings against the truth: comparisons, sweeps, advice, the tuner, and their report.
 
+mod advice;
 mod plot;
 mod report;
+mod scope;
 mod sweep;
+mod trial;
 mod tune;
 
 use std::time::{Duration, Instant};
 
+pub use advice::{Advice, Suggestion};
+pub(crate) use advice::{Adviser, Diagnosed};
 use glam::UVec2;
-use serde::Serialize;
 use shadowlab_renderer::{Settings, Shot};
 pub use sweep::Axis;
-pub use tune::{Budget, Goal, Tuned};
+pub use trial::{InView, Trial, mark_pareto_front};
+pub use tune::{Budget, Goal, Tuned, Worth};
 
-use crate::{Experiment, Progress, Result, Score, View, Workbench};
+use crate::{Error, Experiment, Progress, Result, Time, View, Workbench};
 
 /// An experiment's camera and saved views, each with its converged truth.
 pub struct Study<'a> {
     bench: &'a mut Workbench,
     experiment: Experiment,
+    size: UVec2,
     views: Vec<View>,
     /// How many frames each time is the median of.
     pub frames: u32,
     /// The paths of settings, or of groups of them, that the tuner leaves as they are.
     pub kept: Vec<String>,
+    /// Told of each trial of a sweep or of the tuner as soon as it is made.
+    pub on_trial: Box<dyn FnMut(&Trial) + 'a>,
 }
 
-/// One set of settings, judged over every view and light.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Trial {
-    #[serde(rename = "preset")]
-    pub label: String,
-    #[serde(flatten)]
-    pub score: Score,
-    pub shadow_ms: f64,
-    pub memory_bytes: u64,
-    /// These two are slow, and are left out of sweeps. They are of the first view and light.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub flip: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub shimmer: Option<f64>,
-    /// Whether no other trial beside it is both quicker and less wrong.
-    pub pareto: bool,
-    #[serde(skip)]
-    pub settings: Settings,
-}
-
-/// Marks the trials that no other beats in both error and time.
-pub fn mark_pareto_front(trials: &mut [Trial]) {
-    let points: Vec<_> = trials.iter().map(|trial| (trial.score.error, trial.shadow_ms)).collect();
-    for (trial, &(error, ms)) in trials.iter_mut().zip(&points) {
-        trial.pareto = !points.iter().any(|&other| other.0 <= error && other.1 <= ms && other != (error, ms));
-    }
+/// Whether a trial takes FLIP and shimmer too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Perception {
+    Measured,
+    LeftOut,
 }
 
 impl<'a> Study<'a> {
@@ -67,89 +54,118 @@ impl<'a> Study<'a> {
         bench: &'a mut Workbench,
         experiment: &Experiment,
         size: UVec2,
-        mut traced: Option<View>,
+        traced: Option<View>,
         progress: Progress,
     ) -> Result<Self> {
-        let shot = bench.shot(experiment, size);
-        let others = experiment.views.iter().filter(|camera| **camera != shot.camera);
-        let cameras: Vec<_> = std::iter::once(&shot.camera).chain(others).copied().collect();
-        if cameras.len() > Self::MOST_VIEWS {
-            return Err(crate::Error::Request(format!("a study can have at most {} views", Self::MOST_VIEWS)));
+        let (views, on_trial) = (traced.into_iter().collect(), Box::new(|_: &Trial| {}));
+        let mut study =
+            Self { bench, experiment: experiment.clone(), size, views, frames: 5, kept: Vec::new(), on_trial };
+        study.look_at(&study.shots(experiment), progress)?;
+        Ok(study)
+    }
+
+    pub(crate) fn into_first_view(self) -> Option<View> {
+        self.views.into_iter().next()
+    }
+
+    /// An experiment's present camera, and then each of its saved views that is another.
+    fn shots(&self, experiment: &Experiment) -> Vec<Shot> {
+        let first = self.bench.shot(experiment, self.size);
+        let others = experiment.views.iter().filter(|camera| **camera != first.camera);
+        std::iter::once(&first.camera).chain(others).map(|&camera| Shot { camera, ..first.clone() }).collect()
+    }
+
+    /// Makes the views those of some shots. Only what is new is traced.
+    fn look_at(&mut self, shots: &[Shot], progress: Progress) -> Result<()> {
+        if shots.len() > Self::MOST_VIEWS {
+            return Err(Error::Request(format!("a study can have at most {} views", Self::MOST_VIEWS)));
         }
+        let mut known = std::mem::take(&mut self.views);
+        known.retain(|view| shots.contains(&view.surface.shot));
+        for (index, shot) in shots.iter().enumerate() {
+            let found = known.iter().position(|view| view.surface.shot == *shot);
+            let mut view = found.map_or_else(|| self.bench.look(shot), |at| Ok(known.swap_remove(at)))?;
+            self.bench.converge(&mut view, progress.step(index, shots.len()))?;
+            self.views.push(view);
+        }
+        Ok(())
+    }
+
+    fn summed_up(&self, label: String, settings: &Settings, views: Vec<InView>) -> Result<Trial> {
+        let shots = self.views.iter().map(|view| view.surface.shot.clone()).collect();
+        Some(Trial::new(label, settings.clone(), shots, views))
+            .filter(|trial| !trial.score.is_empty())
+            .ok_or(Error::NothingToScore)
+    }
+
+    /// The error in the present views with no causes, and the time of the shadows' own passes: the least of a few runs,
+    /// or of one if that is over `hopeless_ms`.
+    fn quick_trial(&mut self, label: String, settings: &Settings, hopeless_ms: f64) -> Result<Trial> {
         let mut views = Vec::new();
-        for (index, &camera) in cameras.iter().enumerate() {
-            let shot = Shot { camera, ..shot.clone() };
-            let mut view = traced.take_if(|view| view.surface.shot == shot).map_or_else(|| bench.look(&shot), Ok)?;
-            bench.converge(&mut view, progress.step(index, cameras.len()))?;
-            views.push(view);
-        }
-        Ok(Self { bench, experiment: experiment.clone(), views, frames: 5, kept: Vec::new() })
-    }
-
-    pub(crate) fn into_first_view(mut self) -> View {
-        self.views.swap_remove(0)
-    }
-
-    /// The error, with the time of the shadows' own passes: the least of a few runs, or of one if that is over `hopeless_ms`.
-    fn glance(&mut self, label: String, settings: &Settings, hopeless_ms: f64) -> Result<Trial> {
-        let (mut score, mut shadow_ms, mut memory_bytes) = (Score::default(), 0.0, 0);
         for view in &self.views {
             let drawn = self.bench.draw(view, settings)?;
-            score = score.merged(self.bench.score_all_lights(view, &drawn)?);
-            memory_bytes = drawn.shadows.memory_bytes();
-            let mut least_ms = drawn.timings.total_ms;
+            let (score, memory_bytes) = (self.bench.score_all_lights(view, &drawn)?, drawn.shadows.memory_bytes());
             drop(drawn);
-            for _ in 0..2 {
-                least_ms = least_ms.min(self.bench.draw(view, settings)?.timings.total_ms);
-                if least_ms > hopeless_ms {
-                    break;
-                }
+            // The first drawing may have included compiling, so it is not timed.
+            let mut runs = vec![self.bench.draw(view, settings)?.timings.total_ms];
+            if runs[0] <= hopeless_ms {
+                runs.push(self.bench.draw(view, settings)?.timings.total_ms);
             }
-            shadow_ms += least_ms / self.views.len() as f64;
+            views.push(InView { score, time: Time::least(&runs), memory_bytes, flip: None, shimmer: None });
         }
-        Ok(Trial {
-            label,
-            score,
-            shadow_ms,
-            memory_bytes,
-            flip: None,
-            shimmer: None,
-            pareto: true,
-            settings: settings.clone(),
-        })
+        self.summed_up(label, settings, views)
     }
 
-    /// The error, with what the shadows add to a whole frame.
-    fn trial(&mut self, label: String, settings: &Settings) -> Result<Trial> {
-        let mut shadow_ms = 0.0;
-        for view in &self.views {
-            let look = &self.experiment.staging.look;
-            shadow_ms += self.bench.time(&view.surface.shot, settings, look, self.frames, Progress::IGNORED)?.shadow_ms;
+    /// The error and its causes, with what the shadows add to a whole frame.
+    fn trial(
+        &mut self,
+        label: String,
+        experiment: &Experiment,
+        perception: Perception,
+        progress: Progress,
+    ) -> Result<Trial> {
+        // An engine's settings can change the size or the range of a light, and so the truth.
+        self.look_at(&self.shots(experiment), progress.part(0.0, 0.5))?;
+        let (settings, look) = (&experiment.settings, &experiment.staging.look);
+        let mut views = Vec::new();
+        for (index, view) in self.views.iter().enumerate() {
+            let progress = progress.part(0.5, 1.0).step(index, self.views.len());
+            let timing = self.bench.time(&view.surface.shot, settings, look, self.frames, progress)?;
+            let mut drawn = self.bench.draw(view, settings)?;
+            let score = self.bench.diagnose_all_lights(view, &mut drawn)?;
+            let (mut flip, mut shimmer) = (None, None);
+            if perception == Perception::Measured {
+                flip = Some(self.bench.flip(view, &drawn, look)?);
+                drop(drawn);
+                let of_each_light = self.bench.shimmer(view, settings)?;
+                shimmer = Some(of_each_light.iter().sum::<f64>() / of_each_light.len() as f64);
+            }
+            views.push(InView { score, time: timing.shadows, memory_bytes: timing.memory_bytes, flip, shimmer });
         }
-        Ok(Trial { shadow_ms: shadow_ms / self.views.len() as f64, ..self.glance(label, settings, 0.0)? })
+        self.summed_up(label, settings, views)
     }
 
     /// A GPU that has had only light work slows its clock, and a few frames are too few to raise it again.
-    fn rouse(&mut self, settings: &Settings) -> Result<()> {
+    fn raise_clock(&mut self, settings: &Settings) -> Result<()> {
         let start = Instant::now();
-        while start.elapsed() < Duration::from_millis(300) {
-            self.bench.draw(&self.views[0], settings)?;
+        while start.elapsed() < Duration::from_millis(300) && !self.bench.gpu.is_software() {
+            self.views.first().map(|view| self.bench.draw(view, settings)).transpose()?;
         }
         Ok(())
     }
 
     /// Every measure of each of some settings.
     pub fn compare(&mut self, entrants: &[(String, Settings)], progress: Progress) -> Result<Vec<Trial>> {
-        entrants.first().map_or(Ok(()), |(_, settings)| self.rouse(settings))?;
+        entrants.first().map_or(Ok(()), |(_, settings)| self.raise_clock(settings))?;
         let mut trials = Vec::new();
         for (index, (label, settings)) in entrants.iter().enumerate() {
-            progress.step(index, entrants.len()).report(0.0)?;
-            let trial = self.trial(label.clone(), settings)?;
-            let view = &self.views[0];
-            let drawn = self.bench.draw(view, settings)?;
-            let flip = Some(self.bench.flip(view, &drawn, &self.experiment.staging.look)?);
-            drop(drawn);
-            trials.push(Trial { flip, shimmer: Some(self.bench.shimmer(view, settings, 0)?), ..trial });
+            let progress = progress.step(index, entrants.len());
+            trials.push(self.trial(
+                label.clone(),
+                &self.experiment.with_settings(settings),
+                Perception::Measured,
+                progress,
+            )?);
         }
         mark_pareto_front(&mut trials);
         Ok(trials)

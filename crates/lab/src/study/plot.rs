@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::Trial;
-use crate::units::{milliseconds, percent};
+use crate::units::percent;
 
 const SIZE: [f64; 2] = [760.0, 400.0];
 const MARGIN: f64 = 60.0;
@@ -19,13 +19,13 @@ fn ticks(largest: f64) -> Vec<f64> {
 /// Each point bears the number of its row in the table.
 pub(super) fn plot(trials: &[Trial]) -> Markup {
     let largest = |of: fn(&Trial) -> f64| trials.iter().map(of).fold(0.0, f64::max);
-    let (times, errors) = (ticks(largest(|trial| trial.shadow_ms)), ticks(largest(|trial| trial.score.error)));
+    let (times, errors) = (ticks(largest(|trial| trial.time.ms)), ticks(largest(|trial| trial.score.error)));
     let x = |ms: f64| MARGIN + ms / times[times.len() - 1] * (SIZE[0] - 1.5 * MARGIN);
     let y = |error: f64| SIZE[1] - MARGIN - error / errors[errors.len() - 1] * (SIZE[1] - 1.3 * MARGIN);
     let mut front: Vec<_> = trials.iter().filter(|trial| trial.pareto).collect();
-    front.sort_by(|a, b| a.shadow_ms.total_cmp(&b.shadow_ms));
+    front.sort_by(|a, b| a.time.ms.total_cmp(&b.time.ms));
     let front: String =
-        front.iter().map(|trial| format!("{:.1},{:.1} ", x(trial.shadow_ms), y(trial.score.error))).collect();
+        front.iter().map(|trial| format!("{:.1},{:.1} ", x(trial.time.ms), y(trial.score.error))).collect();
     html! {
         svg viewBox={ "0 0 " (SIZE[0]) " " (SIZE[1]) } role="img" aria-label="Error against time" {
             @for &ms in &times {
@@ -40,11 +40,13 @@ pub(super) fn plot(trials: &[Trial]) -> Markup {
             text transform={ "translate(16 " (SIZE[1] / 2.0) ") rotate(-90)" } text-anchor="middle" { "Error, %" }
             polyline.front points=(front) {}
             @for (row, trial) in (1..).zip(trials) {
-                circle.best[trial.pareto] cx=(x(trial.shadow_ms)) cy=(y(trial.score.error)) r="5" {
-                    title { (trial.label) ": " (percent(trial.score.error)) " in " (milliseconds(trial.shadow_ms)) }
+                @let (left, right) = (x((trial.time.ms - trial.time.spread).max(0.0)), x(trial.time.ms + trial.time.spread));
+                line.spread x1=(left) x2=(right) y1=(y(trial.score.error)) y2=(y(trial.score.error)) {}
+                circle.best[trial.pareto] cx=(x(trial.time.ms)) cy=(y(trial.score.error)) r="5" {
+                    title { (trial.label) ": " (percent(trial.score.error)) " in " (trial.time) }
                 }
                 @if trial.pareto || trials.len() <= 20 {
-                    text x=(x(trial.shadow_ms) + 8.0) y=(y(trial.score.error) - 6.0) { (row) }
+                    text x=(x(trial.time.ms) + 8.0) y=(y(trial.score.error) - 6.0) { (row) }
                 }
             }
         }

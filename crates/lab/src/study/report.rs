@@ -4,12 +4,12 @@ use base64::Engine;
 use glam::UVec2;
 use image::{DynamicImage, GenericImageView, GrayImage};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use shadowlab_renderer::Settings;
+use shadowlab_renderer::{Settings, Shot};
 
 use super::plot::plot;
-use super::{Study, Trial};
-use crate::units::{mebibytes, milliseconds, percent};
-use crate::{Cause, Error, Experiment, Result, Show, png_bytes};
+use super::{InView, Study, Trial};
+use crate::units::{mebibytes, percent};
+use crate::{Cause, Error, Experiment, Progress, Result, Show, png_bytes};
 
 /// Past this many trials, only some along the Pareto front get pictures.
 const MOST_PICTURED: usize = 8;
@@ -65,30 +65,35 @@ fn colour(cause: Cause) -> String {
 fn table(trials: &[Trial]) -> Markup {
     let worst = trials.iter().map(|trial| trial.score.error).fold(1e-9, f64::max);
     let is_detailed = trials.iter().any(|trial| trial.flip.is_some());
+    let has_views = trials.iter().any(|trial| trial.views.len() > 1);
+    let occurs =
+        |cause: &Cause| trials.iter().any(|trial| trial.score.causes.unwrap_or_default().ranked().contains(cause));
     html! {
         table {
             tr {
-                th { "#" } th.name { "Settings" } th { "Error" } th.name { "By cause" } th { "Too dark" } th { "Too light" }
+                th { "#" } th.name { "Settings" } th { "Error" } @if has_views { th { "In each view" } } th.name { "By cause" } th { "Too dark" } th { "Too light" }
                 @if is_detailed { th { "FLIP" } th { "Shimmer" } }
                 th { "Time" } th { "Memory" }
             }
-            @for (row, Trial { label, score, shadow_ms, memory_bytes, flip, shimmer, pareto, .. }) in (1..).zip(trials) {
+            @for (row, Trial { label, score, time, memory_bytes, flip, shimmer, pareto, views, .. }) in (1..).zip(trials) {
                 tr.best[*pareto] {
                     td { (row) } td.name { (label) } td { (percent(score.error)) }
-                    td { .causes { @for cause in Cause::ALL {
-                        span title={ (cause.label()) ": " (percent(score.of(cause))) }
-                            style={ (colour(cause)) ";width:" (format!("{:.1}", 100.0 * score.of(cause) / worst)) "%" } {}
+                    @if has_views { td { (views.iter().map(InView::error_text).collect::<Vec<_>>().join(", ")) } }
+                    @let causes = score.causes.unwrap_or_default();
+                    td { .causes { @for cause in causes.ranked() {
+                        span title={ (cause.label()) ": " (percent(causes.of(cause))) }
+                            style={ (colour(cause)) ";width:" (format!("{:.1}", 100.0 * causes.of(cause) / worst)) "%" } {}
                     } } }
                     td { (percent(score.too_dark)) } td { (percent(score.too_light)) }
                     @if is_detailed {
                         td { (flip.map(|flip| format!("{flip:.4}")).unwrap_or_default()) }
                         td { (shimmer.map(|shimmer| format!("{shimmer:.3} %")).unwrap_or_default()) }
                     }
-                    td { (milliseconds(*shadow_ms)) } td { (mebibytes(*memory_bytes)) }
+                    td { (time) } td { (mebibytes(*memory_bytes)) }
                 }
             }
         }
-        p.legend.quiet { @for cause in Cause::ALL { span title=(cause.help()) { span.swatch style=(colour(cause)) {} (cause.label()) } " " } }
+        p.legend.quiet { @for cause in Cause::ALL.into_iter().filter(occurs) { span title=(cause.help()) { span.swatch style=(colour(cause)) {} (cause.label()) } " " } }
     }
 }
 
@@ -100,15 +105,27 @@ fn as_preset(settings: &Settings) -> Result<String> {
 }
 
 impl Study<'_> {
+    /// A trial's shaded picture in one view and, for the first, its errors. It may have a camera or lights of its own.
+    fn pictures(&mut self, trial: &Trial, index: usize) -> Result<(DynamicImage, Option<DynamicImage>)> {
+        self.look_at(&trial.shots, Progress::IGNORED)?;
+        let (view, look) = (&self.views[index.min(self.views.len() - 1)], &self.experiment.staging.look);
+        let mut drawn = self.bench.draw(view, &trial.settings)?;
+        let lit = self.bench.picture(view, &drawn, Show::Lit, look, 0)?;
+        if index > 0 {
+            return Ok((lit, None));
+        }
+        self.bench.diagnose(view, &mut drawn, 0)?;
+        Ok((lit, Some(self.bench.picture(view, &drawn, Show::Error, look, 0)?)))
+    }
+
     /// One of the saved views: its truth, and each trial with the error that it has there.
-    fn other_view(&mut self, index: usize, trials: &[(usize, &Trial)]) -> Result<Markup> {
+    fn other_view(&mut self, index: usize, shots: &[Shot], trials: &[(usize, &Trial)]) -> Result<Markup> {
+        self.look_at(shots, Progress::IGNORED)?;
         let (view, look) = (&self.views[index], &self.experiment.staging.look);
         let mut figures = vec![whole("Ray-traced truth", &self.bench.lit(view, view.truth()?, look)?.into())?];
         for (row, trial) in trials {
-            let drawn = self.bench.draw(view, &trial.settings)?;
-            let caption =
-                format!("{row}. {}: {}", trial.label, percent(self.bench.score_all_lights(view, &drawn)?.error));
-            figures.push(whole(&caption, &self.bench.picture(view, &drawn, Show::Lit, look, 0)?)?);
+            let error = trial.views.get(index).map(InView::error_text).unwrap_or_default();
+            figures.push(whole(&format!("{row}. {}: {error}", trial.label), &self.pictures(trial, index)?.0)?);
         }
         Ok(html! { h2 { "View " (index + 1) } .pair { @for figure in figures { (figure) } } })
     }
@@ -117,16 +134,19 @@ impl Study<'_> {
         let worthy: Vec<_> =
             (1..).zip(trials).filter(|(_, trial)| trials.len() <= MOST_PICTURED || trial.pareto).collect();
         let worthy: Vec<_> = worthy.iter().step_by(worthy.len().div_ceil(MOST_PICTURED).max(1)).copied().collect();
-        let other_views = (1..self.views.len().min(MOST_VIEWS_PICTURED)).map(|index| self.other_view(index, &worthy));
+        // The truth that is pictured is the first trial's.
+        let shots = trials.first().map_or_else(|| self.shots(&self.experiment), |first| first.shots.clone());
+        let other_views =
+            (1..shots.len().min(MOST_VIEWS_PICTURED)).map(|index| self.other_view(index, &shots, &worthy));
         let other_views = other_views.collect::<Result<Vec<_>>>()?;
 
-        let (view, look) = (&self.views[0], &self.experiment.staging.look);
         let mut pictured = Vec::new();
         for (row, trial) in worthy {
-            let drawn = self.bench.draw(view, &trial.settings)?;
-            let picture = |show| self.bench.picture(view, &drawn, show, look, 0);
-            pictured.push((row, trial, picture(Show::Lit)?, picture(Show::Error)?));
+            let (lit, errors) = self.pictures(trial, 0)?;
+            pictured.push((row, trial, lit, errors.unwrap_or_default()));
         }
+        self.look_at(&shots, Progress::IGNORED)?;
+        let (view, look) = (&self.views[0], &self.experiment.staging.look);
         let truth = DynamicImage::from(self.bench.lit(view, view.truth()?, look)?);
         let corners =
             worst_places(&truth.to_luma8(), &pictured.iter().map(|(.., lit, _)| lit.to_luma8()).collect::<Vec<_>>());
@@ -152,7 +172,8 @@ impl Study<'_> {
                     (table(trials))
                     p.quiet {
                         "Error is the mean difference from ray-traced visibility, in percent of full light, over the \
-                         surfaces that face the light. No other row is both quicker and less wrong than one in bold."
+                         surfaces that face the light. Every row that is less wrong than one in bold is also slower, by \
+                         more than noise. Three frames in four were within the ± of a time."
                     }
                     h2 { "Error against time" }
                     (plot(trials))

@@ -2,14 +2,14 @@
 
 use std::str::FromStr;
 
-use shadowlab_renderer::Settings;
-use shadowlab_renderer::engines::rounded;
-use shadowlab_settings::{Entry, Scale, entries};
+use shadowlab_renderer::Shot;
+use shadowlab_settings::{Entry, Scale, same_name, suggestion};
 
-use super::{Study, Trial, mark_pareto_front};
+use super::{Perception, Study, Trial, mark_pareto_front};
 use crate::{Error, Experiment, Progress, Result};
 
 const MOST_COMBINATIONS: usize = 2000;
+const USUAL_COUNT: usize = 5;
 
 /// `PATH=VALUES`, where the values are a list with commas, a range `FROM..TO` or `FROM..TO:COUNT`, or `all`.
 #[derive(Debug, Clone, PartialEq)]
@@ -38,67 +38,132 @@ impl Axis {
         let Some((from, rest)) = range else {
             return Ok(self.values.split(',').map(|value| value.trim().into()).collect());
         };
-        let (to, count) = rest.split_once(':').unwrap_or((rest, "5"));
-        let (Ok(from), Ok(to), Ok(count @ 2..=MOST_COMBINATIONS)) =
-            (from.trim().parse::<f64>(), to.trim().parse::<f64>(), count.trim().parse())
+        let (to, count) = rest.split_once(':').map_or((rest, None), |(to, count)| (to, Some(count.trim().parse())));
+        let (Ok(from), Ok(to), Ok(count @ (None | Some(2..=MOST_COMBINATIONS)))) =
+            (from.trim().parse::<f64>(), to.trim().parse::<f64>(), count.transpose())
         else {
             return Err(bad("a range is FROM..TO or FROM..TO:COUNT, with a count of at least 2"));
         };
-        if !entry.alternatives.is_empty() {
-            let is_in_range =
-                |value: &&String| value.parse().is_ok_and(|value: f64| (from.min(to)..=from.max(to)).contains(&value));
-            let values = Some(entry.alternatives.iter().filter(is_in_range).cloned().collect::<Vec<_>>());
-            return values
-                .filter(|values| !values.is_empty())
-                .ok_or_else(|| bad(&format!("it must be {}", entry.expected)));
+        if entry.alternatives.is_empty() {
+            let values = spaced(from, to, count.unwrap_or(USUAL_COUNT), entry.info.scale);
+            let are_apart = values.windows(2).all(|pair| pair[0] != pair[1]);
+            let values = are_apart.then(|| values.iter().map(f64::to_string).collect());
+            return values.ok_or_else(|| bad("its ends are too close together to give that many values"));
         }
-        let is_geometric = entry.info.scale == Scale::Logarithmic && from > 0.0 && to > 0.0;
-        let at = |share: f64| if is_geometric { from * (to / from).powf(share) } else { from + (to - from) * share };
-        Ok((0..count).map(|step| rounded(at(step as f64 / (count - 1) as f64)).to_string()).collect())
+        let is_in_range =
+            |value: &&String| value.parse().is_ok_and(|value: f64| (from.min(to)..=from.max(to)).contains(&value));
+        let mut allowed: Vec<_> = entry.alternatives.iter().filter(is_in_range).cloned().collect();
+        if from > to {
+            allowed.reverse();
+        }
+        let Some(last) = allowed.len().checked_sub(1) else {
+            return Err(bad(&format!("it must be {}", entry.expected)));
+        };
+        Ok(match count.filter(|count| *count <= last) {
+            Some(count) => {
+                (0..count).map(|step| allowed[(step * last + (count - 1) / 2) / (count - 1)].clone()).collect()
+            }
+            None => allowed,
+        })
     }
 
-    /// The labelled combinations of some axes. An axis is left out of those whose other settings give it no effect.
-    pub fn combinations(axes: &[Self], start: &Settings) -> Result<Vec<(String, Settings)>> {
-        let mut all = vec![(String::new(), Experiment { settings: start.clone(), ..Experiment::default() })];
-        for axis in axes {
-            let (mut next, mut has_effect) = (Vec::new(), false);
-            for (label, experiment) in &all {
-                let Some(entry) = entries(&experiment.settings).into_iter().find(|entry| entry.path == axis.path)
-                else {
-                    next.push((label.clone(), experiment.clone()));
-                    continue;
-                };
-                has_effect = true;
-                for value in axis.expand(&entry)? {
-                    let mut changed = experiment.clone();
-                    changed.set(&axis.path, &value)?;
-                    next.push((format!("{label} {}={value}", axis.path).trim().into(), changed));
-                }
-                if next.len() > MOST_COMBINATIONS {
-                    return Err(Error::Request(format!("a sweep can have at most {MOST_COMBINATIONS} combinations")));
-                }
-            }
-            if !has_effect {
-                let known: Vec<_> = entries(start).into_iter().map(|entry| entry.path).collect();
-                let hint = shadowlab_settings::suggestion(&axis.path, &known);
-                return Err(Error::Request(format!(
-                    "no setting `{}` has an effect on these shadows; {hint}",
-                    axis.path
-                )));
-            }
-            all = next;
+    /// Whether it is an entry's path, or is short for it as `--set` allows of the camera and the lights.
+    fn names(&self, entry: &Entry) -> bool {
+        let (own, whole): (Vec<_>, Vec<_>) = (self.path.split('.').collect(), entry.path.split('.').collect());
+        let mut rest = whole.iter();
+        let is_short_for = Experiment::needs_scene(&self.path)
+            && own.last().zip(whole.last()).is_some_and(|(a, b)| same_name(a, b))
+            && own.iter().all(|part| rest.any(|other| same_name(part, other)));
+        same_name(&self.path, &entry.path) || is_short_for
+    }
+
+    /// The labelled combinations of some axes, given the scene's own camera and lights. They are the same in whichever
+    /// order the axes come. An axis is left out of those whose other settings give it no effect.
+    pub fn combinations(axes: &[Self], start: &Experiment, own: &Shot) -> Result<Vec<(String, Experiment)>> {
+        let mut earlier = axes.iter().enumerate().map(|(at, axis)| (axis, &axes[..at]));
+        if let Some((twice, _)) =
+            earlier.find(|(axis, before)| before.iter().any(|other| same_name(&other.path, &axis.path)))
+        {
+            return Err(Error::Request(format!("`{}` is swept over twice; give all its values at once", twice.path)));
         }
-        all.iter().try_for_each(|(_, experiment)| experiment.settings.check())?;
-        Ok(all.into_iter().map(|(label, experiment)| (label, experiment.settings)).collect())
+        let mut rows = Rows { own, unused: axes.iter().collect(), rows: Vec::new() };
+        rows.add(String::new(), start.clone(), &axes.iter().collect::<Vec<_>>())?;
+        if let Some(Self { path, .. }) = rows.unused.first() {
+            let known: Vec<_> = start.entries(own).into_iter().map(|entry| entry.path).collect();
+            let hint = suggestion(path, &known);
+            return Err(Error::Request(format!("no setting `{path}` has an effect on these shadows; {hint}")));
+        }
+        if rows.rows.iter().any(|(_, experiment)| experiment.edits != start.edits) {
+            return Err(Error::Request(
+                "a sweep cannot edit the scene; run `compare` with each `--set` in turn".into(),
+            ));
+        }
+        Ok(rows.rows)
+    }
+}
+
+/// Values from one end to the other, to as few figures as keep them well apart.
+fn spaced(from: f64, to: f64, count: usize, scale: Scale) -> Vec<f64> {
+    let is_geometric = scale == Scale::Logarithmic && from > 0.0 && to > 0.0;
+    let at = |step: usize| {
+        let share = step as f64 / (count - 1) as f64;
+        if is_geometric { from * (to / from).powf(share) } else { from + (to - from) * share }
+    };
+    let short = |step: usize| {
+        let (exact, gap) = (at(step), (at(step + 1) - at(step)).abs());
+        let mut roundings = (2..17).filter_map(|decimals| format!("{exact:.decimals$e}").parse::<f64>().ok());
+        roundings.find(|value| (value - exact).abs() <= 0.02 * gap).unwrap_or(exact)
+    };
+    std::iter::once(from).chain((1..count - 1).map(short)).chain([to]).collect()
+}
+
+/// The combinations so far.
+struct Rows<'a> {
+    own: &'a Shot,
+    /// The axes that have had no effect in any of them.
+    unused: Vec<&'a Axis>,
+    rows: Vec<(String, Experiment)>,
+}
+
+impl<'a> Rows<'a> {
+    /// Axes are taken in the order in which settings are declared, so a choice comes before the settings that it brings.
+    fn add(&mut self, label: String, experiment: Experiment, axes: &[&'a Axis]) -> Result<()> {
+        let entries = experiment.entries(self.own);
+        let next = entries.iter().find_map(|entry| Some((entry, *axes.iter().find(|axis| axis.names(entry))?)));
+        let Some((entry, axis)) = next else {
+            if self.rows.len() == MOST_COMBINATIONS {
+                return Err(Error::Request(format!("a sweep can have at most {MOST_COMBINATIONS} combinations")));
+            }
+            experiment.settings.check()?;
+            self.rows.push((label, experiment));
+            return Ok(());
+        };
+        self.unused.retain(|unused| *unused != axis);
+        let others: Vec<_> = axes.iter().copied().filter(|other| *other != axis).collect();
+        for value in axis.expand(entry)? {
+            let mut changed = experiment.clone();
+            changed.apply(&[(&axis.path, &value)], self.own)?;
+            self.add(format!("{label} {}={value}", axis.path).trim().into(), changed, &others)?;
+        }
+        Ok(())
     }
 }
 
 impl Study<'_> {
-    pub fn sweep(&mut self, combinations: &[(String, Settings)], progress: Progress) -> Result<Vec<Trial>> {
+    /// Those of some axes, from the study's own experiment.
+    pub fn combinations(&self, axes: &[Axis]) -> Result<Vec<(String, Experiment)>> {
+        Axis::combinations(axes, &self.experiment, &Shot::of(self.bench.stage().scene(), self.size))
+    }
+
+    /// The experiments must be of the study's scene. One with another camera or light has its own truth traced.
+    pub fn sweep(&mut self, combinations: &[(String, Experiment)], progress: Progress) -> Result<Vec<Trial>> {
+        combinations.first().map_or(Ok(()), |(_, first)| self.raise_clock(&first.settings))?;
         let mut trials = Vec::new();
-        for (index, (label, settings)) in combinations.iter().enumerate() {
-            progress.step(index, combinations.len()).report(0.0)?;
-            trials.push(self.trial(label.clone(), settings)?);
+        for (index, (label, experiment)) in combinations.iter().enumerate() {
+            let trial =
+                self.trial(label.clone(), experiment, Perception::LeftOut, progress.step(index, combinations.len()))?;
+            (self.on_trial)(&trial);
+            trials.push(trial);
         }
         mark_pareto_front(&mut trials);
         Ok(trials)
@@ -107,21 +172,39 @@ impl Study<'_> {
 
 #[cfg(test)]
 mod tests {
+    use shadowlab_scene::{Camera, Light};
+
     use super::*;
 
-    fn labels(axes: &[&str]) -> Result<Vec<String>> {
+    fn rows(axes: &[&str]) -> Result<Vec<(String, Experiment)>> {
         let axes: Vec<Axis> = axes.iter().map(|axis| axis.parse().unwrap()).collect();
-        Ok(Axis::combinations(&axes, &Settings::default())?.into_iter().map(|(label, _)| label).collect())
+        let own = Shot::new(Camera::default(), vec![Light::default()], glam::UVec2::ONE);
+        Axis::combinations(&axes, &Experiment::default(), &own)
+    }
+
+    fn labels(axes: &[&str]) -> Result<Vec<String>> {
+        Ok(rows(axes)?.into_iter().map(|(label, _)| label).collect())
+    }
+
+    fn values(axis: &str) -> String {
+        let labels = labels(&[axis]).unwrap();
+        labels.iter().map(|label| label.split_once('=').unwrap().1).collect::<Vec<_>>().join(" ")
     }
 
     #[test]
     fn ranges_follow_the_scale_of_their_setting() {
-        assert_eq!(labels(&["map.resolution=300..2000"]).unwrap(), ["map.resolution=512", "map.resolution=1024"]);
-        assert_eq!(
-            labels(&["map.distance=1..100:3"]).unwrap(),
-            ["map.distance=1", "map.distance=10", "map.distance=100"]
-        );
-        assert_eq!(labels(&["map.depth=all"]).unwrap(), ["map.depth=bits16", "map.depth=bits32"]);
+        assert_eq!(values("map.resolution=300..2000"), "512 1024");
+        assert_eq!(values("map.distance=1..100:3"), "1 10 100");
+        assert_eq!(values("map.depth=all"), "bits16 bits32");
+    }
+
+    #[test]
+    fn a_range_gives_as_many_values_as_were_asked_for_and_keeps_its_ends() {
+        assert_eq!(values("map.distance=1000..1004:5"), "1000 1001 1002 1003 1004");
+        assert_eq!(values("bias.margin=0.12345..0.12346:2"), "0.12345 0.12346");
+        assert_eq!(values("filter.taps=1..31:4"), "1 11 21 31");
+        assert_eq!(values("map.resolution=2048..512"), "2048 1024 512");
+        assert!(labels(&["map.distance=7..7:3"]).unwrap_err().to_string().contains("too close"));
     }
 
     #[test]
@@ -130,5 +213,21 @@ mod tests {
         assert_eq!(labels(&["filter=basic,vsm", "filter.kernel.width=3,7"]).unwrap(), expected);
         assert!(labels(&["map.resolutoin=512"]).unwrap_err().to_string().ends_with("did you mean `map.resolution`?"));
         assert!(labels(&["map.resolution=500"]).is_err() && labels(&["map.distance=1..2:99999"]).is_err());
+        assert!(labels(&["filter.taps=1,2", "filter.taps=3"]).unwrap_err().to_string().contains("twice"));
+    }
+
+    #[test]
+    fn the_order_of_the_axes_changes_nothing() {
+        for mut axes in [
+            vec!["filter.taps=1,32", "filter=pcss,disc"],
+            vec!["bias.metres=0.1,0.2", "bias.unit=metres", "bias=constant"],
+            vec!["camera.far=50,100", "lights.size=0,2", "engine.size=512,1024", "engine=bevy"],
+        ] {
+            let one_way = rows(&axes).unwrap();
+            axes.reverse();
+            assert_eq!(rows(&axes).unwrap(), one_way);
+            assert!(one_way.iter().all(|(label, _)| label.split(' ').count() == axes.len()));
+            assert!(one_way.windows(2).all(|pair| pair[0].1 != pair[1].1));
+        }
     }
 }

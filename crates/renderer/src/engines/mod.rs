@@ -60,6 +60,10 @@ pub struct Levers {
     pub softness: &'static str,
     /// How to take more of the scene into the map.
     pub widen: &'static str,
+    /// How to get every caster behind the near plane.
+    pub unclip: &'static str,
+    /// How to have both sides of a triangle cast.
+    pub faces: &'static str,
 }
 
 /// Which kinds of light there are.
@@ -124,8 +128,29 @@ impl Engine {
     }
 }
 
+/// What a setting is of a shadow camera's box that stays where it is put.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum BoxPart {
+    /// A side or the middle, which is no use to move without the others.
+    Across,
+    /// An end, along the light.
+    Along,
+}
+
+impl Engine {
+    pub fn box_part(&self, path: &str) -> Option<BoxPart> {
+        let has_box =
+            matches!(self, Self::Threejs(three) if matches!(three.sun, threejs::SunClass::DirectionalLight(_)));
+        match path.strip_prefix("engine.sun.").filter(|_| has_box)? {
+            "left" | "right" | "top" | "bottom" | "target" => Some(BoxPart::Across),
+            "near" | "far" | "distance" => Some(BoxPart::Along),
+            _ => None,
+        }
+    }
+}
+
 /// Depths for a fade that never begins.
-const NO_FADE: [f64; 2] = [1e30, 2e30];
+pub(crate) const NO_FADE: [f64; 2] = [1e30, 2e30];
 
 /// The mean of a slice's corners, and the distance from that to the farthest.
 fn centroid_sphere(slice: Slice) -> (DVec3, f64) {

@@ -10,6 +10,9 @@ use crate::{Error, Result, Surface};
 /// The most points that are taken along a picture's longer side.
 const GRID: u32 = 256;
 
+/// `Cell` in `passes/visible_points.wgsl`.
+type Cell = [[f32; 4]; 2];
+
 #[derive(Debug, Clone)]
 pub struct Seen {
     /// Spread evenly over the pictures, and sorted by depth.
@@ -18,6 +21,8 @@ pub struct Seen {
     casters: Bounds,
     /// The first of those that see it.
     pub(super) camera: Option<Camera>,
+    /// The least depth of any pixel.
+    least_depth: f64,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -30,7 +35,7 @@ struct Point {
 impl Seen {
     /// Nothing as yet, in a scene that lies within a box.
     pub fn new(casters: Bounds) -> Self {
-        Self { points: Vec::new(), casters, camera: None }
+        Self { points: Vec::new(), casters, camera: None, least_depth: f64::INFINITY }
     }
 
     /// Adds what one camera sees.
@@ -40,13 +45,15 @@ impl Seen {
         let count = cells.element_product() as usize;
         let (buffer, _) = gpu.run(|commands| {
             let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
-            let buffer = gpu.buffer("visible points", (count * size_of::<Vec4>()) as u64, usage);
+            let buffer = gpu.buffer("visible points", (count * size_of::<Cell>()) as u64, usage);
             let own = [gpu.uniform(&[cells.x, cells.y, cell, 0]), buffer.write()];
             let program = Program::new("passes/visible_points.wgsl");
             commands.compute(&program, "farthest_points", &[surface.bindings(), &own], Workgroups::covering(cells));
             Ok::<_, Error>(buffer)
         })?;
-        let found = gpu.read_buffer::<[f32; 4]>(&buffer, 0..count)?.into_iter().map(Vec4::from);
+        let cells = gpu.read_buffer::<Cell>(&buffer, 0..count)?;
+        self.least_depth = cells.iter().map(|[_, nearest]| f64::from(nearest[0])).fold(self.least_depth, f64::min);
+        let found = cells.iter().map(|[farthest, _]| Vec4::from(*farthest));
         let point = |at: Vec4| Point { position: at.truncate().as_dvec3() + surface.origin, depth: at.w.into() };
         self.points.extend(found.filter(|at| at.w > 0.0).map(point));
         self.points.sort_by(|a, b| a.depth.total_cmp(&b.depth));
@@ -58,6 +65,11 @@ impl Seen {
     pub fn nearest(&self, share: f64) -> Self {
         let count = (self.points.len() as f64 * share).ceil() as usize;
         Self { points: self.points.iter().take(count).copied().collect(), ..*self }
+    }
+
+    /// The least and the greatest depth of any pixel, unless all are sky.
+    pub fn depths(&self) -> Option<(f64, f64)> {
+        Some((self.least_depth, self.points.last()?.depth))
     }
 
     pub(super) fn is_empty(&self) -> bool {

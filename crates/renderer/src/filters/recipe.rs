@@ -4,6 +4,7 @@ use shadowlab_settings::{Field, Info, Setting, Value};
 
 use super::{Kernel, Storage};
 use crate::Arrangement;
+use crate::engines::NO_FADE;
 use crate::gpu::Program;
 use crate::prefilter::declare_sampling;
 
@@ -80,6 +81,15 @@ impl Recipe {
         const WORKED_OUT: &Info = &Info::new("", "", "");
         self.numbers.extend(numbers.iter().map(|&(name, value)| Number { name: name.into(), value, info: WORKED_OUT }));
         self
+    }
+
+    /// The same with shadows that never fade out, unless they never do.
+    pub(crate) fn without_fade(&self) -> Option<Self> {
+        let mut unfaded = self.clone();
+        for (name, never) in ["fade_start", "fade_end"].into_iter().zip(NO_FADE) {
+            unfaded.numbers.iter_mut().find(|number| number.name == name && number.value < never)?.value = never;
+        }
+        Some(unfaded)
     }
 
     /// Declares `LARGEST_EXPONENT`, and says so if `asked` is held to it.

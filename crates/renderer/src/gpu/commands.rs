@@ -74,16 +74,27 @@ impl<'a> Commands<'a> {
 
     /// One dispatch. Its time is reported under the name of its entry point.
     pub fn compute(&mut self, program: &Program, entry: &'static str, groups: &[&[Binding]], size: Workgroups) {
-        let query = self.profiler.map(|profiler| profiler.begin_pass_query(entry, self.encoder));
+        let gpu = self.gpu;
+        self.compute_pass(entry, |pass| {
+            pass.set_pipeline(&gpu.compute_pipeline(program, entry, groups));
+            for (index, group) in (0..).zip(groups) {
+                pass.set_bind_group(index, &gpu.bind_group(ShaderStages::COMPUTE, group), &[]);
+            }
+            pass.dispatch_workgroups(size.0.x, size.0.y, size.0.z);
+        });
+    }
+
+    /// An empty pass. Only passes have timestamps, so a copy is timed by one on each side of it.
+    pub(crate) fn mark(&mut self, label: &'static str) {
+        self.compute_pass(label, |_| {});
+    }
+
+    fn compute_pass(&mut self, label: &'static str, record: impl FnOnce(&mut wgpu::ComputePass)) {
+        let query = self.profiler.map(|profiler| profiler.begin_pass_query(label, self.encoder));
         let timestamp_writes = query.as_ref().and_then(|query| query.compute_pass_timestamp_writes());
-        let mut pass =
-            self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(entry), timestamp_writes });
-        pass.set_pipeline(&self.gpu.compute_pipeline(program, entry, groups));
-        for (index, group) in (0..).zip(groups) {
-            pass.set_bind_group(index, &self.gpu.bind_group(ShaderStages::COMPUTE, group), &[]);
-        }
-        pass.dispatch_workgroups(size.0.x, size.0.y, size.0.z);
-        drop(pass);
+        record(
+            &mut self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes }),
+        );
         self.end(query);
     }
 
@@ -138,7 +149,7 @@ pub enum Clock {
 pub struct Timings {
     /// From the start of the first pass to the end of the last.
     pub total_ms: f64,
-    /// In order of first appearance; passes of one name are added together.
+    /// In order of first appearance; passes of one name are added together. They add up to the total.
     pub passes: Vec<(String, f64)>,
     pub clock: Clock,
     /// Planning and recording, up to submission.
@@ -147,16 +158,19 @@ pub struct Timings {
 
 impl Timings {
     fn new(queries: Vec<wgpu_profiler::GpuTimerQueryResult>, cpu_ms: f64, waited_ms: f64) -> Self {
-        let (mut passes, mut first, mut last) = (Vec::<(String, f64)>::new(), f64::INFINITY, 0.0f64);
+        let (mut passes, mut first, mut last) = (Vec::<(String, f64)>::new(), None, 0.0f64);
         for (label, time) in queries.into_iter().filter_map(|query| Some((query.label, query.time?))) {
-            (first, last) = (first.min(time.start), last.max(time.end));
-            let ms = (time.end - time.start).max(0.0) * 1e3;
+            // A pass runs from the end of the one before. Its own start leaves out the barriers and copies that lead up
+            // to it and, on Mesa's software adapter, often the whole of its work.
+            let start = *first.get_or_insert(time.start);
+            let ms = (time.end - last.max(start)).max(0.0) * 1e3;
+            last = last.max(time.end);
             match passes.iter_mut().find(|(name, _)| *name == label) {
                 Some((_, sum)) => *sum += ms,
                 None => passes.push((label, ms)),
             }
         }
-        if first > 0.0 && last > first {
+        if let Some(first) = first.filter(|first| *first > 0.0 && last > *first) {
             Self { total_ms: (last - first) * 1e3, passes, clock: Clock::Gpu, cpu_ms }
         } else {
             Self { total_ms: waited_ms, passes: Vec::new(), clock: Clock::Cpu, cpu_ms }
@@ -204,10 +218,10 @@ mod tests {
     }
 
     #[test]
-    fn the_total_spans_the_gaps_between_passes() {
+    fn the_passes_take_in_the_gaps_between_them_and_add_up_to_the_total() {
         let timings = Timings::new(vec![query("a", 1.0..2.0), query("b", 2.0..3.0), query("a", 4.0..5.0)], 0.0, 7.0);
         assert_eq!((timings.total_ms, timings.clock), (4000.0, Clock::Gpu));
-        assert_eq!(timings.passes, [("a".into(), 2000.0), ("b".into(), 1000.0)]);
+        assert_eq!(timings.passes, [("a".into(), 3000.0), ("b".into(), 1000.0)]);
     }
 
     #[test]

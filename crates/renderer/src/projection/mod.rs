@@ -23,7 +23,7 @@ use wgpu::BufferUsages;
 
 use crate::filters::Precision;
 use crate::gpu::{Buffer, Gpu};
-use crate::{Settings, Shot};
+use crate::{Settings, Shot, Stage, Surface};
 
 pub const MAX_LAYERS: usize = 12;
 
@@ -89,6 +89,27 @@ impl MapView {
         Self { start: start as f32, end: end as f32, band: band as f32, ..self }
     }
 
+    /// The same texels, with the near plane moved back until no part of a scene is before it.
+    pub(crate) fn holding(self, scene: &Bounds, origin: DVec3) -> Self {
+        // Depth is 0 at the far plane under any projection, so moving the near plane only scales it.
+        let (scale, depth_ratio, range) = if self.depth_ratio < 1.0 {
+            let (before, after) = (self.depth_ratio, self.depth_ratio.min(1e-5));
+            let lengthening = (1.0 - after) / (1.0 - before);
+            (after / before / lengthening, after, self.range * lengthening)
+        } else {
+            let depth = |corner: DVec3| self.clip_from_world.row(2).dot((corner - origin).as_vec3().extend(1.0));
+            let highest = 1.001 * scene.corners().map(depth).into_iter().fold(1.0, f32::max);
+            (1.0 / highest, 1.0, self.range * highest)
+        };
+        Self {
+            clip_from_world: Mat4::from_scale(Vec3::new(1.0, 1.0, scale)) * self.clip_from_world,
+            world_from_clip: self.world_from_clip * Mat4::from_scale(Vec3::new(1.0, 1.0, 1.0 / scale)),
+            depth_ratio,
+            range,
+            ..self
+        }
+    }
+
     /// As the array that shaders bind.
     pub(crate) fn upload(gpu: &Gpu, views: &[Self]) -> Buffer {
         let mut all = [Self::zeroed(); MAX_LAYERS];
@@ -143,13 +164,18 @@ pub(crate) struct Situation<'a> {
     pub reach: f64,
 }
 
-impl Situation<'_> {
+impl<'a> Situation<'a> {
+    pub fn new(stage: &Stage, surface: &'a Surface, reach: f64) -> Self {
+        Self { shot: &surface.shot, scene: stage.bounds(), origin: stage.origin(), reach }
+    }
+
     /// The texels that are kept clear at each edge of a layer: the filter's, and two for a normal offset.
     pub fn margin(&self, size: u32) -> f64 {
         (self.reach + 2.0).min(f64::from(size) / 4.0)
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Plan {
     pub views: Views,
     pub layout: Layout,
@@ -165,6 +191,7 @@ pub(crate) struct Plan {
     pub paged: bool,
 }
 
+#[derive(Clone)]
 pub(crate) enum Views {
     Planned(Vec<MapView>),
     FromSamples(samples::Fitting),

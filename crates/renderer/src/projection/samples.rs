@@ -55,6 +55,11 @@ impl Fitting {
         }
     }
 
+    /// The same with a depth range of [`DepthRange::Casters`].
+    pub fn holding_casters(self) -> Self {
+        Self { depth_range: 0, ..self }
+    }
+
     /// The views, which only the GPU knows.
     pub fn fit(&self, commands: &mut Commands, surface: &Surface, earlier: Option<&(Buffer, DVec3)>) -> Buffer {
         const BINS_BYTES: u64 = 64 * 7 * 4;

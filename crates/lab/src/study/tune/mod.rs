@@ -2,17 +2,20 @@
 
 mod moves;
 mod search;
+mod starts;
+mod worth;
 
-use shadowlab_renderer::Settings;
-use shadowlab_renderer::engines::{LightKinds, Seen};
-use shadowlab_renderer::projection::SunMap;
-use shadowlab_settings::{differences, entries, set, settings, suggestion};
+use shadowlab_renderer::Shot;
+use shadowlab_renderer::engines::LightKinds;
+use shadowlab_scene::Light;
+use shadowlab_settings::{entries, settings, suggestion};
 
-use self::moves::{Scope, is_within};
 use self::search::Search;
-use super::{Study, Trial, mark_pareto_front};
+pub use self::worth::Worth;
+use super::scope::{Scope, is_within};
+use super::{Perception, Study, Trial, mark_pareto_front};
 use crate::units::{mebibytes, milliseconds, percent};
-use crate::{Cause, Error, Progress, Result};
+use crate::{Cause, Error, Experiment, Progress, Result};
 
 #[settings]
 #[derive(Default)]
@@ -39,12 +42,17 @@ pub struct Tuned {
     pub after: Trial,
     /// Each as `--set` takes it.
     pub changes: Vec<String>,
+    /// What each of those is worth. It is empty if the search was stopped.
+    pub worth: Vec<Worth>,
     /// What tuning could not do.
     pub notes: Vec<String>,
     pub within_budget: bool,
     /// Everything that was tried, timed by the shadows' own passes.
     #[serde(skip)]
     pub trials: Vec<Trial>,
+    /// The lights as an engine had them, if it has been left.
+    #[serde(skip)]
+    lights: Option<Vec<Light>>,
 }
 
 impl Tuned {
@@ -52,124 +60,169 @@ impl Tuned {
         [self.before.clone(), self.after.clone()]
     }
 
-    /// What changed, and then the notes.
+    /// Keeps the lights what they were in the search, when the settings that gave them their size have gone.
+    pub fn keep_lights(&self, experiment: &mut Experiment) {
+        if let Some(lights) = &self.lights {
+            experiment.lights.clone_from(lights);
+        }
+    }
+
+    /// Each change with its worth, and then the notes.
     pub fn summary(&self) -> Vec<String> {
-        let changed = match self.changes.is_empty() {
-            true => "Nothing that was tried does better than the starting settings.".into(),
-            false => format!("Changed: {}", self.changes.join(", ")),
+        let changed: Vec<_> = match (&self.changes[..], &self.worth[..]) {
+            ([], _) => vec!["Nothing that was tried does better than the starting settings.".into()],
+            (changes, []) => changes.iter().map(|change| format!("Changed: {change}")).collect(),
+            (_, worth) => worth.iter().map(|worth| format!("Changed: {worth}")).collect(),
         };
-        std::iter::once(changed).chain(self.notes.iter().cloned()).collect()
+        changed.into_iter().chain(self.notes.iter().cloned()).collect()
     }
 }
 
 const MOST_TRIALS: usize = 160;
 /// It needs more, because each of its biases and distances must be fitted to each size of map.
 const MOST_TRIALS_OF_AN_ENGINE: usize = 600;
+/// How many times a result that proves to be over its time is given up for a quicker one.
+const MOST_RETREATS: usize = 3;
 
-/// The faults that are still large, and that nothing of a like total error made much smaller.
-fn stubborn_faults(trials: &[Trial], best: &Trial, is_sun: bool) -> Vec<String> {
+/// The faults that are still large.
+fn stubborn_faults(best: &Trial, is_sun: bool) -> Vec<String> {
+    let causes = best.score.causes.unwrap_or_default();
     let note = |cause: Cause| {
-        let alike = trials.iter().filter(|trial| trial.score.error <= 1.25 * best.score.error);
-        let (left, least) = (best.score.of(cause), alike.map(|trial| trial.score.of(cause)).fold(f64::MAX, f64::min));
-        (left > (0.25 * best.score.error).max(0.05) && least > 0.4 * left).then(|| {
-            let (title, fault) = (best.settings.title(), cause.label().to_lowercase());
-            let cure = cause.cure(&best.settings, is_sun);
-            format!(
-                "No value tried for {title} removes the {fault}, which still costs {}. To go further, {cure}.",
-                percent(left)
-            )
-        })
+        let (left, title) = (percent(causes.of(cause)), best.settings.title());
+        let cure = cause.cure(&best.settings, is_sun);
+        format!("The tuned {title} still has {left} of error from {}. To go further, {cure}.", cause.in_sentence())
     };
-    Cause::ALL.into_iter().filter_map(note).collect()
+    let is_large = |cause: &Cause| causes.of(*cause) > (0.25 * best.score.error).max(0.05);
+    causes.ranked().into_iter().filter(is_large).map(note).collect()
 }
 
-/// What turns one set of settings into another, leaving out what a changed choice brings by default.
-fn changes(from: &Settings, to: &Settings) -> Vec<String> {
-    let (mut settings, mut changes) = (from.clone(), Vec::new());
-    while let Some((path, value)) =
-        differences(&settings, to).into_iter().find_map(|change| Some((change.path, change.a.and(change.b)?)))
-    {
-        if set(&mut settings, &path, &value).is_err() {
-            break;
+/// The end of a search.
+struct Outcome {
+    before: Trial,
+    after: Trial,
+    worth: Vec<Worth>,
+    is_stopped: bool,
+}
+
+impl Search<'_, '_> {
+    /// The best trial without the changes that are worth nothing, and the start, both measured in full.
+    fn conclude(&mut self, ms_limit: Option<f64>, progress: Progress) -> Result<Outcome> {
+        let start = self.trials[0].clone();
+        self.study.raise_clock(&start.settings)?;
+        let measured = |search: &mut Self, label: &str, trial: &Trial| {
+            let experiment = search.study.experiment.with_settings(&trial.settings);
+            search.study.trial(label.into(), &experiment, Perception::Measured, progress.part(0.5, 0.5))
+        };
+        let before = measured(self, "before", &start)?;
+        let mut best = self.pruned(&self.best().clone())?;
+        let mut after = measured(self, "after", &best)?;
+
+        // The search goes by the least time of the shadows' own passes, which a whole frame may not bear out.
+        for _ in 0..MOST_RETREATS {
+            let Some(limit) = ms_limit.filter(|limit| after.time.ms > *limit) else { break };
+            let Some(quicker) = self.best_within(best.time.ms * limit / after.time.ms) else { break };
+            best = self.pruned(&quicker)?;
+            after = measured(self, "after", &best)?;
         }
-        changes.push(format!("{path}={value}"));
+        let is_noise = self.goal() == Goal::LeastTime && !after.time.is_quicker_than(before.time);
+        if is_noise && self.spent(&start) <= 1.0 {
+            (best, after) = (start, Trial { label: after.label, ..before.clone() });
+        }
+        Ok(Outcome { before, after, worth: self.worth(&best)?, is_stopped: false })
     }
-    changes
+
+    /// The best so far, as the search measured it.
+    fn stopped(&self) -> Outcome {
+        let labelled = |label: &str, trial: &Trial| Trial { label: label.into(), ..trial.clone() };
+        let (before, after) = (labelled("before", &self.trials[0]), labelled("after", self.best()));
+        Outcome { before, after, worth: Vec::new(), is_stopped: true }
+    }
+}
+
+impl Budget {
+    /// What a trial takes too much of, as a sentence.
+    fn overspent_by(&self, trial: &Trial) -> Option<String> {
+        let time = self.ms.filter(|limit| trial.time.ms > *limit);
+        let memory = self.bytes.filter(|limit| trial.memory_bytes > *limit);
+        let time = time.map(|limit| format!("{}, where the limit is {}", trial.time, milliseconds(limit)));
+        let memory =
+            memory.map(|limit| format!("{}, where the limit is {}", mebibytes(trial.memory_bytes), mebibytes(limit)));
+        let overspent: Vec<_> = time.into_iter().chain(memory).collect();
+        (!overspent.is_empty())
+            .then(|| format!("Nothing that was tried fits the budget. The nearest takes {}.", overspent.join(", and ")))
+    }
 }
 
 impl Study<'_> {
-    fn seen(&self) -> Result<Seen> {
-        let mut seen = Seen::new(self.bench.stage().bounds());
-        self.views.iter().try_for_each(|view| seen.add(&self.bench.gpu, &view.surface))?;
-        Ok(seen)
-    }
-
-    /// Bias, projection and resolution often gain only together, so the search starts a second time: from the default
-    /// ones or, in an engine, from distances that suit the view.
-    fn second_start(&mut self, start: &Settings, scope: &Scope) -> Result<Settings> {
-        let Settings { engine, filter, bias, projection, map, .. } = Settings::default();
-        let mut second = if start.is_general() || scope.any_filter {
-            let filter = if scope.any_filter { filter } else { start.filter.clone() };
-            let map = SunMap { distance: start.map.distance, ..map };
-            Settings { engine, filter, bias, projection, map, ..start.clone() }
-        } else {
-            let engine = start.engine.suited_to(&self.views[0].surface.shot.lights, &self.seen()?);
-            Settings { engine, ..start.clone() }
-        };
-        for entry in entries(start).into_iter().filter(|entry| scope.is_kept(&entry.path)) {
-            set(&mut second, &entry.path, &entry.text)?;
-        }
-        Ok(second)
-    }
-
-    fn scope(&self, any_filter: bool) -> Result<Scope> {
+    fn scope(&self, any_filter: bool, shot: &Shot) -> Result<Scope> {
         let known: Vec<_> = entries(&self.experiment.settings).into_iter().map(|entry| entry.path).collect();
         let kept: Vec<_> = self.kept.iter().map(|path| path.trim().replace('-', "_")).collect();
         match kept.iter().find(|kept| !known.iter().any(|path| is_within(path, kept))) {
             Some(unknown) => {
                 Err(Error::Request(format!("there is no setting `{unknown}` to keep; {}", suggestion(unknown, &known))))
             }
-            None => Ok(Scope { lights: LightKinds::of(&self.views[0].surface.shot.lights), any_filter, kept }),
+            None => Ok(Scope { lights: LightKinds::of(&shot.lights), any_filter, kept }),
         }
     }
 
-    /// If it is cancelled once it has found something better, it returns that.
-    pub fn tune(&mut self, mut budget: Budget, progress: Progress) -> Result<Tuned> {
-        let (start, scope) = (self.experiment.settings.clone(), self.scope(budget.any_filter)?);
-        let (first, second) = (self.glance("start".into(), &start, f64::MAX)?, self.second_start(&start, &scope)?);
-        if budget.goal == Goal::LeastError && budget.bytes.is_none() {
-            budget.ms.get_or_insert(first.shadow_ms);
-        }
-        let is_sun = scope.lights.sun;
-        let most_trials = if second.is_general() { MOST_TRIALS } else { MOST_TRIALS_OF_AN_ENGINE };
-        let mut search = Search::new(self, first.clone(), budget, scope, most_trials, progress.part(0.0, 0.9));
-        let is_stopped = match search.run(&second) {
-            Err(Error::Cancelled) if *search.best() != first => true,
-            other => other.map(|()| false)?,
-        };
+    /// An engine may give a light its size or range. This makes those the light's own, and returns the lights if that
+    /// changes them.
+    fn pin_lights(&mut self) -> Option<Vec<Light>> {
+        let own = Shot::of(self.bench.stage().scene(), self.size);
+        let given = if self.experiment.lights.is_empty() { &own.lights } else { &self.experiment.lights };
+        let pinned = Some(self.experiment.settings.engine.lights(given)).filter(|pinned| pinned != given)?;
+        self.experiment.lights.clone_from(&pinned);
+        Some(pinned)
+    }
 
-        let best = search.best().clone();
-        let within_budget = search.spent(&best) <= 1.0;
-        let mut notes = stubborn_faults(&search.trials, &best, is_sun);
-        if !within_budget {
-            let (ms, memory) = (milliseconds(best.shadow_ms), mebibytes(best.memory_bytes));
-            notes.insert(0, format!("Nothing that was tried fits the budget. The nearest takes {ms} and {memory}."));
-        }
-        if !best.settings.is_general() && is_sun && search.study.views.len() == 1 {
-            notes.push("The distances suit this one view. Save more views first, and they will suit them all.".into());
-        }
+    /// If it is cancelled once it has found something better, it returns that.
+    pub fn tune(&mut self, budget: Budget, progress: Progress) -> Result<Tuned> {
+        let shots = self.shots(&self.experiment);
+        self.look_at(&shots, Progress::IGNORED)?;
+        let (start, scope) = (self.experiment.settings.clone(), self.scope(budget.any_filter, &shots[0])?);
+        let (is_sun, pinned) = (scope.lights.sun, budget.any_filter.then(|| self.pin_lights()).flatten());
+        self.raise_clock(&start)?;
+        let (first, starts) = (self.quick_trial("start".into(), &start, f64::MAX)?, self.starts(&start, &scope)?);
+        (self.on_trial)(&first);
+
+        let has_no_limit = budget.goal == Goal::LeastError && budget.ms.is_none() && budget.bytes.is_none();
+        let searched = Budget { ms: if has_no_limit { Some(first.time.ms) } else { budget.ms }, ..budget };
+        let most_trials = if start.is_general() || budget.any_filter { MOST_TRIALS } else { MOST_TRIALS_OF_AN_ENGINE };
+        let mut search = Search::new(self, first, searched, scope, most_trials, progress.part(0.0, 0.9));
+        let concluded = search.run(&starts).and_then(|()| search.conclude(budget.ms, progress.part(0.9, 1.0)));
+        let Outcome { before, after, worth, is_stopped } = match concluded {
+            Err(Error::Cancelled) if search.best().settings != start => search.stopped(),
+            other => other?,
+        };
         let mut trials = search.trials;
         mark_pareto_front(&mut trials);
+        let mut both = [before, after];
+        mark_pareto_front(&mut both);
+        let [before, after] = both;
 
-        let entrants = [("before".into(), start.clone()), ("after".into(), best.settings.clone())];
-        let measured = if is_stopped { Vec::new() } else { self.compare(&entrants, progress.part(0.9, 1.0))? };
-        let [before, after] = <[Trial; 2]>::try_from(measured).unwrap_or([first, best]);
-        notes.extend(
-            is_stopped.then(|| format!("It was stopped after {} trials, and this is the best of those.", trials.len())),
-        );
+        let overspent = budget.overspent_by(&after);
+        let within_budget = overspent.is_none();
+        let mut notes: Vec<_> = overspent.into_iter().chain(stubborn_faults(&after, is_sun)).collect();
+        if has_no_limit && before.time.is_quicker_than(after.time) {
+            notes.insert(
+                0,
+                format!("In a whole frame it is slower than the start: {} against {}.", after.time, before.time),
+            );
+        }
+        if budget.goal == Goal::LeastTime && after.score.error > before.score.error {
+            notes.insert(0, "Within those limits, nothing that was tried has as little error as the start.".into());
+        }
+        if !after.settings.is_general() && is_sun && shots.len() == 1 {
+            notes.push("The distances suit this one view. Save more views first, and they will suit them all.".into());
+        }
+        if is_stopped {
+            notes.push(format!("It was stopped after {} trials, and this is the best of those.", trials.len()));
+        }
         if let Some((was, is)) = before.shimmer.zip(after.shimmer).filter(|(was, is)| *is > 2.0 * was + 0.02) {
             notes.push(format!("It shimmers more while the camera moves: {} against {}.", percent(is), percent(was)));
         }
-        Ok(Tuned { changes: changes(&start, &after.settings), before, after, notes, within_budget, trials })
+        let changes = worth::changes(&start, &after.settings).iter().map(worth::assignment).collect();
+        let lights = pinned.filter(|_| after.settings.is_general());
+        Ok(Tuned { before, after, changes, worth, notes, within_budget, trials, lights })
     }
 }

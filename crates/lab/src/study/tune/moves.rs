@@ -1,47 +1,14 @@
-//! What the tuner may move, and to what. It goes by the settings' declarations, so a new filter or engine is tuned with
-//! no change here.
+//! The values that the tuner tries for a setting.
 
-use shadowlab_renderer::engines::{LightKinds, rounded};
+use shadowlab_renderer::engines::rounded;
 use shadowlab_settings::{Entry, Info, Scale};
 
-/// Which settings are open to the search.
-pub struct Scope {
-    pub lights: LightKinds,
-    pub any_filter: bool,
-    /// Paths of settings, or of groups.
-    pub kept: Vec<String>,
-}
-
-pub fn is_within(path: &str, group: &str) -> bool {
-    path.strip_prefix(group).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-}
-
-impl Scope {
-    /// A choice is kept too if something inside it is, since another would take that with it.
-    pub fn is_kept(&self, path: &str) -> bool {
-        self.kept.iter().any(|kept| is_within(path, kept) || is_within(kept, path))
-    }
-
-    pub fn is_open(&self, Entry { path, .. }: &Entry) -> bool {
-        let is_open = match path.as_str() {
-            "filter" | "contact" => self.any_filter,
-            // These are the user's to choose, or would only hide an error.
-            "engine" | "engine.sun" | "engine.frame" => false,
-            _ => !path.ends_with(".intensity") && !path.starts_with("savings.by_"),
-        };
-        is_open && self.lights.use_setting(path) && !self.is_kept(path)
-    }
-}
-
-/// Whether it has a list of values. Those are what cost time, and the other numbers must then be fitted to them.
-pub fn is_discrete(entry: &Entry) -> bool {
-    !entry.alternatives.is_empty()
-}
+use crate::study::scope::other_options;
 
 /// The values to try for one setting, as runs. A run is followed for as long as each value gains on the one before.
 /// `stride` scales the steps of a number.
 pub fn moves(entry: &Entry, stride: f64) -> Vec<Vec<String>> {
-    let Entry { path, text, info, alternatives, .. } = entry;
+    let Entry { text, info, alternatives, .. } = entry;
     match (text.parse::<f64>(), alternatives.iter().position(|value| value == text)) {
         (Ok(_), Some(at)) => {
             // Counts of taps go in strides, since one more or less changes nothing that can be measured.
@@ -53,16 +20,8 @@ pub fn moves(entry: &Entry, stride: f64) -> Vec<Vec<String>> {
             let written = |value: f64| rounded(value.clamp(info.min, info.max)).to_string();
             number_runs(value, info, stride).into_iter().map(|run| run.into_iter().map(written).collect()).collect()
         }
-        // What is automatic stays so, and distances by hand would suit one view alone.
-        (Err(_), _) => {
-            let is_by_hand =
-                |value: &str| ["manual", "custom"].contains(&value) || (path == "projection.fit" && value == "box");
-            alternatives
-                .iter()
-                .filter(|value| *value != text && !is_by_hand(value))
-                .map(|value| vec![value.clone()])
-                .collect()
-        }
+        // What is automatic stays so.
+        (Err(_), _) => other_options(entry).map(|value| vec![value.clone()]).collect(),
     }
 }
 

@@ -3,10 +3,12 @@
 use shadowlab_renderer::Settings;
 use shadowlab_settings::{Entry, entries, set};
 
-use super::moves::{Scope, is_discrete, moves};
-use super::{Budget, Goal, changes};
+use super::moves::moves;
+use super::worth::{assignment, changes};
+use super::{Budget, Goal};
+use crate::study::scope::{Scope, is_discrete};
 use crate::study::{Study, Trial};
-use crate::{Error, Progress, Result};
+use crate::{Progress, Result};
 
 /// A change of choice must gain more than timing noise can. A number hardly changes the time.
 const LEAST_GAIN: f64 = 0.01;
@@ -14,7 +16,7 @@ const LEAST_GAIN_OF_A_NUMBER: f64 = 0.004;
 const TIMING_NOISE: f64 = 0.08;
 /// The share of the starting error that is kept in hand, so that a view a little unlike the tuned one is no worse.
 const SPARE_ERROR: f64 = 0.05;
-/// The trials that go to the starting settings.
+/// The trials that go to the starting settings, besides those of the other starts.
 const FIRST_STAGE: usize = 64;
 
 pub struct Search<'s, 'a> {
@@ -57,12 +59,24 @@ impl<'s, 'a> Search<'s, 'a> {
         Self { study, budget, scope, trials: vec![first], trial_limit: FIRST_STAGE, most_trials, progress }
     }
 
-    /// From the starting settings, then from `second`, then from other choices, and last in finer steps.
-    pub fn run(&mut self, second: &Settings) -> Result<()> {
+    /// From the best of some rounds of other starts, and from the user's own, then from other choices, and last in
+    /// finer steps.
+    pub fn run(&mut self, starts: &[Vec<Settings>]) -> Result<()> {
+        let mut others = Vec::new();
+        for round in starts {
+            let tried = round.iter().filter_map(|settings| self.attempt(settings, true).transpose());
+            let tried = tried.collect::<Result<Vec<_>>>()?;
+            let is_too_dear = !others.is_empty() && tried.iter().all(|trial| self.is_too_dear(trial));
+            others.extend(tried);
+            if is_too_dear {
+                break;
+            }
+        }
+        self.trial_limit = self.trials.len() + FIRST_STAGE;
         self.descend(self.trials[0].clone(), 1.0, |_| true)?;
         self.trial_limit = self.most_trials * 7 / 8;
-        if let Some(second) = self.attempt(second, true)? {
-            self.descend(second, 1.0, |_| true)?;
+        if let Some(other) = others.into_iter().min_by(|a, b| self.cost(a).total_cmp(&self.cost(b))) {
+            self.descend(other, 1.0, |_| true)?;
         }
         self.trial_limit = self.most_trials * 5 / 6;
         self.second_guess()?;
@@ -73,9 +87,19 @@ impl<'s, 'a> Search<'s, 'a> {
         Ok(())
     }
 
+    pub fn goal(&self) -> Goal {
+        self.budget.goal
+    }
+
+    /// Whether a trial is over the time or the memory that the result may have.
+    fn is_too_dear(&self, trial: &Trial) -> bool {
+        let ms = self.budget.ms.or((self.budget.goal == Goal::LeastTime).then_some(self.trials[0].time.ms));
+        ms.is_some_and(|ms| trial.time.ms > ms) || self.budget.bytes.is_some_and(|bytes| trial.memory_bytes > bytes)
+    }
+
     /// The share of its limit that the most strained quantity takes. Over 1 is over budget.
     pub fn spent(&self, trial: &Trial) -> f64 {
-        let time = self.budget.ms.map_or(0.0, |ms| trial.shadow_ms / ms);
+        let time = self.budget.ms.map_or(0.0, |ms| trial.time.ms / ms);
         let memory = self.budget.bytes.map_or(0.0, |bytes| trial.memory_bytes as f64 / bytes as f64);
         let start = &self.trials[0];
         let allowed = start.score.error * if trial.settings == start.settings { 1.0 } else { 1.0 - SPARE_ERROR };
@@ -89,7 +113,7 @@ impl<'s, 'a> Search<'s, 'a> {
         match self.budget.goal {
             Goal::LeastError => (trial.score.error + 0.01) * spent.max(1.0).powi(3) * spent.powf(0.05),
             // Error falls only slowly with time, so a gentler slope would lead to the quickest and worst of all.
-            Goal::LeastTime => trial.shadow_ms * spent.max(1.0).powi(7) * spent.powf(0.3),
+            Goal::LeastTime => trial.time.ms * spent.max(1.0).powi(7) * spent.powf(0.3),
         }
     }
 
@@ -104,26 +128,49 @@ impl<'s, 'a> Search<'s, 'a> {
         self.trials.iter().fold(&self.trials[0], |best, trial| if rank(trial) < rank(best) { trial } else { best })
     }
 
-    /// It is timed with care only if `is_timed`, and the time could matter.
+    /// Lowers the limit of time, and gives the best trial that keeps to it.
+    pub fn best_within(&mut self, ms: f64) -> Option<Trial> {
+        self.budget.ms = Some(ms);
+        Some(self.best().clone()).filter(|best| self.spent(best) <= 1.0)
+    }
+
+    /// A trial, unless the present stage has had its share. It is timed with care only if `is_timed`, and the time
+    /// could matter.
     fn attempt(&mut self, settings: &Settings, is_timed: bool) -> Result<Option<Trial>> {
-        if let Some(known) = self.trials.iter().find(|trial| trial.settings == *settings) {
-            return Ok(Some(known.clone()));
+        if self.trials.len() >= self.trial_limit {
+            return Ok(self.known(settings));
         }
-        if self.trials.len() >= self.trial_limit || settings.check().is_err() {
-            return Ok(None);
+        let hopeless_ms = if self.budget.goal == Goal::LeastTime { Some(self.best().time.ms) } else { self.budget.ms };
+        self.trial(settings, hopeless_ms.filter(|_| is_timed).map_or(0.0, |ms| 1.5 * ms))
+    }
+
+    /// A trial that is timed with care, however many there have been.
+    pub fn timed(&mut self, settings: &Settings) -> Result<Option<Trial>> {
+        let known = self.trials.iter().position(|trial| trial.settings == *settings);
+        if let Some(at) = known.filter(|at| self.trials[*at].time.spread == 0.0) {
+            self.trials[at] = self.study.quick_trial(self.trials[at].label.clone(), settings, f64::MAX)?;
         }
-        self.progress.report(self.trials.len() as f32 / self.most_trials as f32)?;
-        let label = changes(&self.trials[0].settings, settings).join(" ");
-        let hopeless_ms =
-            if self.budget.goal == Goal::LeastTime { Some(self.best().shadow_ms) } else { self.budget.ms };
-        match self.study.glance(label, settings, hopeless_ms.filter(|_| is_timed).map_or(0.0, |ms| 1.5 * ms)) {
-            Ok(trial) => self.trials.push(trial),
-            Err(Error::Render(shadowlab_renderer::Error::TooLarge { .. } | shadowlab_renderer::Error::Conflict(_))) => {
-                return Ok(None);
-            }
-            Err(other) => return Err(other),
+        self.trial(settings, f64::MAX)
+    }
+
+    fn known(&self, settings: &Settings) -> Option<Trial> {
+        self.trials.iter().find(|trial| trial.settings == *settings).cloned()
+    }
+
+    /// `None` for settings that cannot be drawn.
+    fn trial(&mut self, settings: &Settings, hopeless_ms: f64) -> Result<Option<Trial>> {
+        if self.known(settings).is_some() || settings.check().is_err() {
+            return Ok(self.known(settings));
         }
-        Ok(self.trials.last().cloned())
+        self.progress.report((self.trials.len() as f32 / self.most_trials as f32).min(1.0))?;
+        let label = changes(&self.trials[0].settings, settings).iter().map(assignment).collect::<Vec<_>>().join(" ");
+        let trial = match self.study.quick_trial(label, settings, hopeless_ms) {
+            Err(error) if error.is_refusal() => return Ok(None),
+            other => other?,
+        };
+        (self.study.on_trial)(&trial);
+        self.trials.push(trial.clone());
+        Ok(Some(trial))
     }
 
     /// The best that moving one setting can do.
@@ -132,8 +179,8 @@ impl<'s, 'a> Search<'s, 'a> {
         let least_gain = if is_choice { LEAST_GAIN } else { LEAST_GAIN_OF_A_NUMBER };
         let weigh = |search: &Self, trial: &Trial| match is_choice {
             true => search.cost(trial),
-            false if (trial.shadow_ms / from.shadow_ms - 1.0).abs() > TIMING_NOISE => search.promise(trial),
-            false => search.promise(&Trial { shadow_ms: from.shadow_ms, ..trial.clone() }),
+            false if (trial.time.ms / from.time.ms - 1.0).abs() > TIMING_NOISE => search.promise(trial),
+            false => search.promise(&Trial { time: from.time, ..trial.clone() }),
         };
         for run in moves(entry, stride) {
             let mut to_beat = weigh(self, from);
@@ -195,7 +242,7 @@ impl<'s, 'a> Search<'s, 'a> {
             let to_beat = self.cost(self.best());
             // What is slower than the best cannot lead to less time.
             let can_lead =
-                |trial: &Trial| self.budget.goal == Goal::LeastError || trial.shadow_ms < 1.1 * self.best().shadow_ms;
+                |trial: &Trial| self.budget.goal == Goal::LeastError || trial.time.ms < 1.1 * self.best().time.ms;
             let waiting = self.trials.iter().filter(|trial| can_lead(trial) && !fitted.contains(&choices(trial)));
             let Some(next) = waiting.min_by(|a, b| self.promise(a).total_cmp(&self.promise(b))).cloned() else { break };
             fitted.push(choices(&next));

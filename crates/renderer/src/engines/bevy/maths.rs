@@ -142,10 +142,17 @@ impl Profile for Bevy {
             false => (
                 "raise PointLightShadowMap or, for a spot, DirectionalLightShadowMap",
                 "ShadowFilteringMethod or radius",
-                "lower shadow_map_near_z",
+                "raise the light's range",
             ),
         };
-        Levers { bias: "shadow_normal_bias or shadow_depth_bias", sharpen, softness, widen }
+        Levers {
+            bias: "shadow_normal_bias or shadow_depth_bias",
+            sharpen,
+            softness,
+            widen,
+            unclip: if is_sun { "set soft_shadow_size to None" } else { "lower shadow_map_near_z" },
+            faces: "set the material's cull_mode to None",
+        }
     }
 }
 

@@ -253,12 +253,19 @@ impl Profile for Godot {
     fn levers(&self, is_sun: bool) -> Levers {
         let (sharpen, softness, widen) = match is_sun {
             true => (
-                "raise Size, or shorten Max Distance",
+                "raise Size, or shorten Max Distance or the camera's Far",
                 "Blur, Filter Quality or Angular Distance",
-                "raise Max Distance or Pancake Size",
+                "raise Max Distance or Fade Start",
             ),
-            false => ("raise Atlas Size", "Blur, Filter Quality or Light Size", "move the light away from its caster"),
+            false => ("raise Atlas Size", "Blur, Filter Quality or Light Size", "raise the light's Range"),
         };
-        Levers { bias: "Bias or Normal Bias", sharpen, softness, widen }
+        Levers {
+            bias: "Bias or Normal Bias",
+            sharpen,
+            softness,
+            widen,
+            unclip: if is_sun { "raise Pancake Size" } else { "move the light away from its caster" },
+            faces: "switch Reverse Cull Face off, or set the mesh's Cast Shadow to Double-Sided",
+        }
     }
 }

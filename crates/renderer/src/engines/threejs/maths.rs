@@ -181,16 +181,22 @@ impl Profile for Threejs {
         let (sharpen, widen) = match (is_sun, &self.sun) {
             (true, SunClass::DirectionalLight(_)) => (
                 "raise mapSize, or narrow the shadow camera's box",
-                "widen the shadow camera's box, which Tune will fit to the view, or use a SunLight",
+                "widen the shadow camera's box and its camera.far, or use a SunLight",
             ),
             (true, SunClass::SunLight(_)) => ("raise mapSize, or shorten camera.far", "raise camera.far"),
-            _ => ("raise mapSize", "lower camera.near"),
+            _ => ("raise mapSize", "raise the light's distance, or a spot's focus"),
         };
         Levers {
             bias: "normalBias or the size of a negative bias",
             sharpen,
             softness: "radius or shadowMap.type",
             widen,
+            unclip: if is_sun {
+                "move the light back from its target, or lower camera.near"
+            } else {
+                "lower camera.near"
+            },
+            faces: "set the material's shadowSide to DoubleSide",
         }
     }
 }

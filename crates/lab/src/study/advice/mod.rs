@@ -1,0 +1,229 @@
+//! Advice: the changes of one or two settings that take away the most error, each of them measured.
+//!
+//! Many changes are tried in a small picture, and the best are then drawn, scored and timed in the real one.
+
+mod change;
+mod runs;
+mod search;
+
+use glam::UVec2;
+use serde::Serialize;
+use shadowlab_renderer::engines::Seen;
+use shadowlab_renderer::{Settings, Shot};
+
+use self::change::Change;
+use self::search::Search;
+use super::Study;
+use crate::measure::FEWEST_RUNS;
+use crate::{Cause, Causes, Drawn, Error, Progress, Result, Score, Time, View, Workbench};
+
+const MOST_SUGGESTIONS: usize = 3;
+/// The pixels of the picture that is searched in.
+const SEARCH_PIXELS: f64 = 480.0 * 270.0;
+/// A change must take away this share of the error to be worth a word.
+const LEAST_GAIN: f64 = 0.02;
+
+/// What is wrong with some settings, and what to do about it. Its figures are over every light and view.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Advice {
+    #[serde(flatten)]
+    pub score: Score,
+    #[serde(serialize_with = "in_words")]
+    pub cause: Option<Cause>,
+    /// Of the shadows' own passes.
+    #[serde(flatten)]
+    pub time: Time,
+    pub memory_bytes: u64,
+    /// The least error first.
+    #[serde(rename = "advice")]
+    pub suggestions: Vec<Suggestion>,
+}
+
+fn in_words<S: serde::Serializer>(cause: &Option<Cause>, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_str(&cause.map_or("none", Cause::label).to_lowercase())
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Suggestion {
+    /// Paths and values, as [`crate::Experiment::apply`] takes them.
+    #[serde(serialize_with = "as_assignments")]
+    pub set: Vec<(String, String)>,
+    /// What to do, in the engine's own terms, and which fault that takes away.
+    pub why: String,
+    pub error: f64,
+    #[serde(flatten)]
+    pub time: Time,
+    pub memory_bytes: u64,
+}
+
+fn as_assignments<S: serde::Serializer>(set: &[(String, String)], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(set.iter().map(|(path, value)| format!("{path}={value}")))
+}
+
+/// A view whose truth has converged, and its shadows with every light diagnosed.
+#[derive(Clone, Copy)]
+pub(crate) struct Diagnosed<'a> {
+    pub view: &'a View,
+    pub drawn: &'a Drawn,
+}
+
+/// It works in small pieces, so that a window can put it aside at any moment.
+pub(crate) struct Adviser {
+    /// The same views with fewer pixels, unless they have few already.
+    small_views: Vec<View>,
+    search: Search,
+    /// Once the search is over: the changes that are still to be measured, the last first.
+    finalists: Option<Vec<Change>>,
+    advice: Advice,
+}
+
+/// The figures of a change over some views. Its causes are those that the same pixels had before it.
+struct Measured {
+    score: Score,
+    time: Time,
+    memory_bytes: u64,
+}
+
+impl Adviser {
+    pub fn new(bench: &mut Workbench, subjects: &[Diagnosed]) -> Result<Self> {
+        let Some(Diagnosed { view, drawn }) = subjects.first() else { return Err(Error::NothingToScore) };
+        let unchanged = Change::none(drawn.settings.clone());
+        let Measured { score, time, memory_bytes } = measure(bench, subjects, &unchanged)?;
+
+        let mut seen = Seen::new(bench.stage().bounds());
+        let mut small_views = Vec::new();
+        for Diagnosed { view, .. } in subjects {
+            seen.add(&bench.gpu, &view.surface)?;
+            if let Some(size) = smaller(view.surface.size()) {
+                small_views.push(bench.look(&Shot { size, ..view.surface.shot.clone() })?);
+            }
+        }
+        Ok(Self {
+            small_views,
+            search: Search::new(unchanged, view.surface.shot.clone(), seen),
+            finalists: (score.error < Causes::NEGLIGIBLE).then(Vec::new),
+            advice: Advice { score, cause: score.main_cause(), time, memory_bytes, suggestions: Vec::new() },
+        })
+    }
+
+    /// From 0 to 1.
+    pub fn progress(&self) -> f32 {
+        self.finalists.as_ref().map_or(0.85 * self.search.progress(), |left| 1.0 - 0.03 * left.len() as f32)
+    }
+
+    /// The advice, once it is whole.
+    pub fn advice(&self) -> Option<&Advice> {
+        self.finalists.as_ref().is_some_and(Vec::is_empty).then_some(&self.advice)
+    }
+
+    /// Does one piece of the work, on the subjects that it was made for.
+    pub fn advance(&mut self, bench: &mut Workbench, subjects: &[Diagnosed]) -> Result<()> {
+        if let Some(finalists) = &mut self.finalists {
+            return finalists.pop().map_or(Ok(()), |change| self.consider(bench, subjects, &change));
+        }
+        if let Some(view) = self.small_views.iter_mut().find(|view| view.truth_progress() < 1.0) {
+            return bench.refine(view);
+        }
+        let views: Vec<_> = match self.small_views.is_empty() {
+            true => subjects.iter().map(|subject| subject.view).collect(),
+            false => self.small_views.iter().collect(),
+        };
+        if !self.search.advance(|change| estimate(bench, &views, change))? {
+            self.finalists = Some(self.search.best(MOST_SUGGESTIONS).into_iter().rev().collect());
+            self.small_views.clear();
+        }
+        Ok(())
+    }
+
+    /// Suggests a change if it helps in the real picture too.
+    fn consider(&mut self, bench: &mut Workbench, subjects: &[Diagnosed], change: &Change) -> Result<()> {
+        let Some(Measured { score, time, memory_bytes }) = unless_refused(measure(bench, subjects, change))? else {
+            return Ok(());
+        };
+        let before = self.advice.score;
+        if before.error - score.error >= (LEAST_GAIN * before.error).max(Causes::NEGLIGIBLE) {
+            let why = format!("{}. {}", change.instruction(), effect(&before, &score));
+            let suggestions = &mut self.advice.suggestions;
+            suggestions.push(Suggestion { set: change.assignments(), why, error: score.error, time, memory_bytes });
+            suggestions.sort_by(|a, b| a.error.total_cmp(&b.error));
+        }
+        Ok(())
+    }
+}
+
+/// A size of the same shape to search in, unless this one is small enough.
+fn smaller(size: UVec2) -> Option<UVec2> {
+    let scale = (SEARCH_PIXELS / size.as_dvec2().element_product()).sqrt();
+    (scale < 0.8).then(|| (size.as_dvec2() * scale).round().as_uvec2().max(UVec2::ONE))
+}
+
+/// `None` for settings that this adapter cannot draw.
+fn unless_refused<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if error.is_refusal() => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// The error and the memory of a change, with no time taken.
+fn estimate(bench: &mut Workbench, views: &[&View], change: &Change) -> Result<Option<(f64, u64)>> {
+    let (mut scores, mut memory_bytes) = (Vec::new(), 0);
+    for view in views {
+        let Some(drawn) = unless_refused(change.draw(bench, view))? else { return Ok(None) };
+        scores.push(bench.score_all_lights(view, &drawn)?);
+        memory_bytes = drawn.shadows.memory_bytes().max(memory_bytes);
+    }
+    Ok(Some((Score::over(scores).error, memory_bytes)))
+}
+
+fn measure(bench: &mut Workbench, subjects: &[Diagnosed], change: &Change) -> Result<Measured> {
+    let (mut scores, mut times, mut memory_bytes) = (Vec::new(), Vec::new(), 0);
+    for Diagnosed { view, drawn: before } in subjects {
+        let drawn = change.draw(bench, view)?;
+        for light in 0..drawn.shadows.maps.len() {
+            scores.push(bench.score_mask(view, &drawn.mask, before.blame(view, light), light)?);
+        }
+        memory_bytes = drawn.shadows.memory_bytes().max(memory_bytes);
+        drop(drawn);
+        let runs = if bench.gpu.is_software() { FEWEST_RUNS } else { 3 * FEWEST_RUNS };
+        let runs = (0..runs).map(|_| Ok(change.draw(bench, view)?.timings.total_ms));
+        times.push(Time::of(&runs.collect::<Result<Vec<_>>>()?));
+    }
+    let score = Some(Score::over(scores)).filter(|score| !score.is_empty()).ok_or(Error::NothingToScore)?;
+    Ok(Measured { score, time: Time::mean(&times), memory_bytes })
+}
+
+/// Which fault a change takes the most away from, as a sentence.
+fn effect(before: &Score, after: &Score) -> String {
+    let (before, after) = (before.causes.unwrap_or_default(), after.causes.unwrap_or_default());
+    let gains = Causes(Cause::ALL.map(|cause| before.of(cause) - after.of(cause)));
+    gains.main().map_or("That takes a little from several faults.".into(), |cause| {
+        let share = 100.0 * gains.of(cause) / before.of(cause);
+        format!("That takes away {share:.0} % of the error from {}.", cause.in_sentence())
+    })
+}
+
+impl Study<'_> {
+    /// For the experiment's own settings, over all of its views.
+    pub fn advise(&mut self, progress: Progress) -> Result<Advice> {
+        let settings: Settings = self.experiment.settings.clone();
+        self.look_at(&self.shots(&self.experiment), Progress::IGNORED)?;
+        let mut all_drawn = Vec::new();
+        for (index, view) in self.views.iter().enumerate() {
+            progress.part(0.0, 0.1).step(index, self.views.len()).report(0.0)?;
+            let mut drawn = self.bench.draw(view, &settings)?;
+            self.bench.diagnose_all_lights(view, &mut drawn)?;
+            all_drawn.push(drawn);
+        }
+        let subjects: Vec<_> =
+            self.views.iter().zip(&all_drawn).map(|(view, drawn)| Diagnosed { view, drawn }).collect();
+        let mut adviser = Adviser::new(self.bench, &subjects)?;
+        loop {
+            if let Some(advice) = adviser.advice() {
+                return Ok(advice.clone());
+            }
+            progress.part(0.1, 1.0).report(adviser.progress())?;
+            adviser.advance(self.bench, &subjects)?;
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! The search for advice: each setting alone, then a second beside the best of those, then finer values.
+
+use std::collections::VecDeque;
+
+use shadowlab_renderer::Shot;
+use shadowlab_renderer::engines::Seen;
+
+use super::change::{Change, Move};
+use super::runs::{Run, Setup, finer_runs};
+use crate::Result;
+use crate::study::scope::is_discrete;
+
+/// How many of the best single moves are given a second.
+const PAIRED: usize = 3;
+/// How many trials each stage may make, so that a scene with every kind of light is advised on in good time.
+const MOST_TRIALS: [usize; 3] = [200, 70, 20];
+/// How many values in a row may change nothing. A plane that is far from where it matters takes several.
+const MOST_IDLE_STEPS: u32 = 3;
+
+/// What a change must take away to be worth it, as shares of the error at the start. Without these, the advice would
+/// always be the largest map with the most taps.
+const PRICE_OF_TWICE_THE_MEMORY: f64 = 0.06;
+const PRICE_OF_TWICE_THE_WORK: f64 = 0.02;
+const PRICE_OF_A_SECOND_MOVE: f64 = 0.05;
+/// Of two values that do as well, the one nearer to the user's own is better.
+const PRICE_OF_TWICE_A_NUMBER: f64 = 0.001;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Singles,
+    Pairs,
+    Finer,
+}
+
+struct Tried {
+    change: Change,
+    error: f64,
+    /// The error with the change's price added.
+    cost: f64,
+}
+
+/// A run that is being followed.
+struct Line {
+    /// Each is a whole change.
+    steps: VecDeque<Vec<Move>>,
+    /// The error and cost of the step before.
+    last: (f64, f64),
+    idle_steps: u32,
+}
+
+pub struct Search {
+    setup: Setup,
+    start: Change,
+    /// The error and memory at the start, once they are known.
+    before: Option<(f64, u64)>,
+    tried: Vec<Tried>,
+    stage: Stage,
+    trials_in_stage: usize,
+    lines: VecDeque<Line>,
+    lines_in_stage: usize,
+}
+
+impl Search {
+    pub fn new(start: Change, shot: Shot, seen: Seen) -> Self {
+        Self {
+            setup: Setup { shot, seen },
+            start,
+            before: None,
+            tried: Vec::new(),
+            stage: Stage::Singles,
+            trials_in_stage: 0,
+            lines: VecDeque::new(),
+            lines_in_stage: 1,
+        }
+    }
+
+    /// From 0 to 1.
+    pub fn progress(&self) -> f32 {
+        let (from, to) = [(0.0, 0.55), (0.55, 0.9), (0.9, 1.0)][self.stage as usize];
+        let left = self.lines.len() as f32 / self.lines_in_stage.max(1) as f32;
+        self.before.map_or(0.0, |_| to - (to - from) * left)
+    }
+
+    /// Makes at most one trial, whose error and memory `estimate` gives unless it cannot be drawn. It returns whether
+    /// there is more to do.
+    pub fn advance(&mut self, estimate: impl FnOnce(&Change) -> Result<Option<(f64, u64)>>) -> Result<bool> {
+        let Some(before) = self.before else {
+            self.before = estimate(&self.start)?;
+            let error = self.before.map_or(0.0, |(error, _)| error);
+            let runs = self.setup.runs(&self.start.settings).into_iter();
+            self.begin(Stage::Singles, runs.map(|run| Line::after(&[], run, (error, error))).collect());
+            return Ok(self.before.is_some());
+        };
+        let has_trials_left = self.trials_in_stage < MOST_TRIALS[self.stage as usize];
+        let Some(mut line) = self.lines.pop_front().filter(|_| has_trials_left) else {
+            match self.stage {
+                Stage::Singles => self.begin(Stage::Pairs, self.pairs(before.0)),
+                Stage::Pairs => self.begin(Stage::Finer, self.finer()),
+                Stage::Finer => return Ok(false),
+            }
+            return Ok(true);
+        };
+        let Some(moves) = line.steps.pop_front() else { return Ok(true) };
+        // A value may conflict with another setting, while the next one along does not.
+        if let Some(change) = Change::of(&self.start.settings, moves) {
+            if !self.tried.iter().any(|tried| tried.change.is_like(&change)) {
+                self.trials_in_stage += 1;
+                let Some((error, memory)) = estimate(&change)? else { return Ok(true) };
+                let cost = error + before.0 * price(&change, memory as f64 / before.1 as f64);
+                self.tried.push(Tried { change: change.clone(), error, cost });
+            }
+            let tried = self.tried.iter().find(|tried| tried.change.is_like(&change));
+            if !tried.is_some_and(|tried| line.goes_on_after(tried, before.0)) {
+                return Ok(true);
+            }
+        }
+        self.lines.push_front(line);
+        Ok(true)
+    }
+
+    fn begin(&mut self, stage: Stage, lines: VecDeque<Line>) {
+        (self.stage, self.trials_in_stage, self.lines_in_stage, self.lines) = (stage, 0, lines.len(), lines);
+    }
+
+    /// The best trial of each set of settings, the best first.
+    fn leaders(&self) -> Vec<&Tried> {
+        let mut sorted: Vec<_> = self.tried.iter().collect();
+        sorted.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        let mut leaders: Vec<&Tried> = Vec::new();
+        for tried in sorted {
+            // A pair is no use if it is no better than one of its halves, nor if it is a second way to finish a move.
+            let is_outdone = |better: &&Tried| {
+                let is_within = better.change.keys().all(|key| tried.change.keys().any(|own| own == key));
+                let are_pairs = better.change.moves.len() > 1 && tried.change.moves.len() > 1;
+                is_within || (are_pairs && better.change.keys().next() == tried.change.keys().next())
+            };
+            if !leaders.iter().any(is_outdone) {
+                leaders.push(tried);
+            }
+        }
+        leaders
+    }
+
+    fn pairs(&self, error_before: f64) -> VecDeque<Line> {
+        let singles = self.leaders();
+        let helps = |tried: &Tried| tried.error < 0.99 * error_before;
+        // A new box has texels of another size, and may do harm until it has a bias to suit them.
+        let is_box = |tried: &Tried| matches!(tried.change.moves[..], [Move::Box { .. }]);
+        let boxes = singles.iter().filter(|tried| is_box(tried));
+        let firsts = boxes.chain(singles.iter().filter(|tried| helps(tried) && !is_box(tried))).take(PAIRED);
+
+        let mut lines = VecDeque::new();
+        for first in firsts {
+            // What did nothing alone is left out, but for biases, which must suit whatever else has moved.
+            let is_promising = |run: &Run| {
+                let key = run.first().map_or("", Move::key);
+                let alone = singles.iter().find(|single| single.change.keys().eq([key]));
+                !first.change.keys().eq([key]) && (key.contains("bias") || alone.is_none_or(|single| helps(single)))
+            };
+            let runs = self.setup.runs(&first.change.settings).into_iter().filter(is_promising);
+            let last = (first.error, first.cost + PRICE_OF_A_SECOND_MOVE * error_before);
+            lines.extend(runs.map(|run| Line::after(&first.change.moves, run, last)));
+        }
+        lines
+    }
+
+    fn finer(&self) -> VecDeque<Line> {
+        let mut lines = VecDeque::new();
+        for Tried { change, error, cost } in self.leaders().into_iter().take(PAIRED) {
+            for (at, step) in change.moves.iter().enumerate() {
+                let in_its_place = |finer: Move| {
+                    let mut moves = change.moves.clone();
+                    moves[at] = finer;
+                    moves
+                };
+                lines.extend(finer_runs(step).into_iter().map(|run| Line {
+                    steps: run.into_iter().map(in_its_place).collect(),
+                    last: (*error, *cost),
+                    idle_steps: MOST_IDLE_STEPS,
+                }));
+            }
+        }
+        lines
+    }
+
+    /// The changes that are most worth their price, and that are not much like each other.
+    pub fn best(&self, count: usize) -> Vec<Change> {
+        let error_before = self.before.map_or(0.0, |(error, _)| error);
+        let helpful = self.leaders().into_iter().filter(|tried| tried.error < (1.0 - super::LEAST_GAIN) * error_before);
+        helpful.take(count).map(|tried| tried.change.clone()).collect()
+    }
+}
+
+impl Line {
+    fn after(made: &[Move], run: Run, last: (f64, f64)) -> Self {
+        Self { steps: run.into_iter().map(|step| [made, &[step]].concat()).collect(), last, idle_steps: 0 }
+    }
+
+    /// It goes on while it gains, and for a few steps that change next to nothing.
+    fn goes_on_after(&mut self, tried: &Tried, error_before: f64) -> bool {
+        let (error, cost) = std::mem::replace(&mut self.last, (tried.error, tried.cost));
+        let (gain, noise) = (cost - tried.cost, 0.004 * error_before);
+        let is_idle = (tried.error - error).abs() <= 5.0 * noise && gain.abs() <= 5.0 * noise;
+        // Another count of taps or cascades is another shader, which is too slow to try on the off chance.
+        let is_count = matches!(tried.change.moves.last(), Some(Move::Setting { from, .. }) if is_discrete(from));
+        self.idle_steps += u32::from(gain <= noise);
+        gain > noise || (is_idle && !is_count && self.idle_steps < MOST_IDLE_STEPS)
+    }
+}
+
+/// As a share of the error at the start.
+fn price(change: &Change, memory_growth: f64) -> f64 {
+    let of_move = |step: &Move| {
+        let Move::Setting { from, to, .. } = step else { return 0.0 };
+        let (Ok(old), Ok(new)) = (from.text.parse::<f64>(), to.parse::<f64>()) else { return 0.0 };
+        // To switch a number off is as far as it can go.
+        let doublings = if old == 0.0 { 0.0 } else { (new / old).abs().log2().max(-12.0) };
+        match is_discrete(from) {
+            true => PRICE_OF_TWICE_THE_WORK * doublings.max(0.0),
+            false => PRICE_OF_TWICE_A_NUMBER * doublings.abs(),
+        }
+    };
+    change.moves.iter().map(of_move).sum::<f64>()
+        + PRICE_OF_TWICE_THE_MEMORY * memory_growth.log2().max(0.0)
+        + PRICE_OF_A_SECOND_MOVE * change.moves.len().saturating_sub(1) as f64
+}

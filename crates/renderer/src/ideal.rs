@@ -1,0 +1,203 @@
+//! A technique with its parts made ideal, one after another. What is wrong with a shadow is whatever goes away then.
+
+use shadowlab_scene::Emitter;
+use shadowlab_settings::settings;
+
+use crate::bias::{Bias, ReceiverPlane};
+use crate::casting::{Faces, Holes, Pancaking};
+use crate::filters::disc::Disc;
+use crate::filters::pcss::Pcss;
+use crate::filters::{Filter, Precision, Recipe};
+use crate::gpu::Commands;
+use crate::projection::{DepthRange, LampMap, Layout, Projection, Sdsm, Situation, SunMap, Views};
+use crate::shadows::Job;
+use crate::technique::Technique;
+use crate::{Contact, Error, Result, Savings, Settings, Shadows, Stage, Surface};
+
+/// One step towards a perfect shadow map. Each keeps the steps before it.
+///
+/// The order is such that no step adds a fault of its own: a wider filter, or a face that used to be culled, would make
+/// acne unless the bias were exact by then.
+#[settings]
+pub enum Ideal {
+    /// Shadows do not fade out with distance.
+    NoFade,
+    /// A wide filter is only as wide as it takes to hide the texels.
+    NarrowFilter,
+    /// Each texel is compared with the receiver's own plane, in 32 bits.
+    ExactBias,
+    /// Depths are compared, where the map held moments.
+    NoMoments,
+    /// Both sides of every triangle cast.
+    BothFaces,
+    /// The near plane is before every caster, so that none is clipped or pancaked.
+    NoClipping,
+    /// Cut-outs are read at full size, and with all of their alpha.
+    SharpCutOuts,
+    /// The filter is as wide as the light's size makes the penumbra, and has taps to spare.
+    TrueFilter,
+    /// The maps are fitted to what is seen, and are at least twice as large.
+    FineTexels,
+}
+
+impl Ideal {
+    /// The radius, in texels, up to which a filter does no more than hide the texels.
+    pub const NARROW_RADIUS: f64 = 3.0;
+
+    pub const COUNT: usize = 9;
+
+    const ALL: [Self; Self::COUNT] = [
+        Self::NoFade,
+        Self::NarrowFilter,
+        Self::ExactBias,
+        Self::NoMoments,
+        Self::BothFaces,
+        Self::NoClipping,
+        Self::SharpCutOuts,
+        Self::TrueFilter,
+        Self::FineTexels,
+    ];
+}
+
+/// The experiments on one light's shadow.
+pub struct Idealised<'a> {
+    stage: &'a Stage,
+    surface: &'a Surface,
+    light: usize,
+    steps: Vec<Step>,
+}
+
+struct Step {
+    ideal: Ideal,
+    technique: Technique,
+    contact: Contact,
+}
+
+impl<'a> Idealised<'a> {
+    /// For the camera of a surface.
+    pub fn new(stage: &'a Stage, surface: &'a Surface, settings: &Settings, light: usize) -> Result<Self> {
+        let emitter = &surface.shot.lights.get(light).ok_or(Error::Conflict("there is no such light"))?.emitter;
+        let recipe = settings.checked_recipe()?;
+        let situation = Situation::new(stage, surface, recipe.reach);
+        let subject = Subject { settings, emitter, situation, has_cut_outs: stage.scene().has_cut_outs() };
+
+        let mut technique = Technique::new(settings, &recipe, emitter, situation);
+        let mut contact = settings.contact_in_use();
+        let mut steps = Vec::new();
+        for ideal in Ideal::ALL {
+            if ideal == Ideal::TrueFilter {
+                contact = Contact::Off;
+            }
+            if let Some(better) = subject.improved(&technique, ideal) {
+                technique = better;
+                steps.push(Step { ideal, technique: technique.clone(), contact });
+            }
+        }
+        Ok(Self { stage, surface, light, steps })
+    }
+
+    /// Those that change anything, in order.
+    pub fn steps(&self) -> Vec<Ideal> {
+        self.steps.iter().map(|step| step.ideal).collect()
+    }
+
+    /// The light's map after one of the steps, counted from 0.
+    pub fn draw(&self, commands: &mut Commands, step: usize) -> Result<Shadows> {
+        let Step { technique, contact, .. } = self.steps.get(step).ok_or(Error::Conflict("there is no such step"))?;
+        let situation = Situation::new(self.stage, self.surface, technique.recipe.reach);
+        let light = &self.surface.shot.lights[self.light];
+        let job = Job::new(commands.gpu, self.light, light, technique.clone(), situation)?;
+        let map = job.run(commands, self.stage, self.surface, &mut Default::default())?;
+        Ok(Shadows { maps: vec![map], contact: *contact })
+    }
+}
+
+/// What a technique was made from.
+struct Subject<'a> {
+    settings: &'a Settings,
+    emitter: &'a Emitter,
+    situation: Situation<'a>,
+    has_cut_outs: bool,
+}
+
+impl Subject<'_> {
+    /// `None` if that part of the technique is ideal already.
+    fn improved(&self, technique: &Technique, ideal: Ideal) -> Option<Technique> {
+        let Technique { plan, casting, recipe, imitates, .. } = technique;
+        let mut better = technique.clone();
+        match ideal {
+            Ideal::NoFade => better.recipe = recipe.without_fade()?,
+            Ideal::NarrowFilter => {
+                let is_wide = recipe.reach > Ideal::NARROW_RADIUS + 0.5;
+                (is_wide && recipe.moments.is_none() && !recipe.measures_gaps).then_some(())?;
+                better.recipe = narrow_filter(recipe);
+            }
+            Ideal::ExactBias => {
+                // An engine's filter for a cube works out depths of its own, and would ignore the plane.
+                if *imitates && plan.layout == Layout::Cube {
+                    better.recipe = narrow_filter(recipe);
+                }
+                better.bias = Bias::ReceiverPlane(ReceiverPlane::default()).terms(recipe.radius);
+                better.savings.coarseness = better.savings.coarseness.min(Savings::default().coarseness);
+                (better.plan.precision, better.imitates) = (Precision::Bits32, false);
+            }
+            Ideal::NoMoments => better.recipe = recipe.moments.map(|_| narrow_filter(recipe))?,
+            Ideal::BothFaces => better.casting.faces = (casting.faces != Faces::Both).then_some(Faces::Both)?,
+            Ideal::NoClipping => {
+                better.plan.views = self.may_clip().then(|| self.unclipped(&plan.views))?;
+                better.casting.pancaking = Pancaking::Off;
+            }
+            Ideal::SharpCutOuts => {
+                better.casting.holes = (self.has_cut_outs && casting.holes != Holes::EXACT).then_some(Holes::EXACT)?;
+            }
+            Ideal::TrueFilter => better.recipe = exact_filter().recipe(),
+            Ideal::FineTexels => better = self.finest(plan.size),
+        }
+        Some(better)
+    }
+
+    fn may_clip(&self) -> bool {
+        let is_automatic = match self.emitter {
+            Emitter::Sun(_) => self.settings.map.depth_range == DepthRange::Casters,
+            Emitter::Spot(_) | Emitter::Point(_) => self.settings.lamps.near.is_none(),
+        };
+        !(self.settings.is_general() && is_automatic)
+    }
+
+    fn unclipped(&self, views: &Views) -> Views {
+        let Situation { scene, origin, .. } = self.situation;
+        match views {
+            Views::Planned(views) => Views::Planned(views.iter().map(|view| view.holding(&scene, origin)).collect()),
+            Views::FromSamples(fitting) => Views::FromSamples(fitting.holding_casters()),
+        }
+    }
+
+    /// The best that maps can do, in place of ones with a given side.
+    fn finest(&self, side: u32) -> Technique {
+        /// Past this, doubling a map costs more memory than a diagnosis should.
+        const LARGEST_DOUBLED: u32 = 4096;
+        let for_the_picture = self.situation.shot.size.y.next_power_of_two();
+        let resolution = (2 * side).max(for_the_picture).clamp(1024, LARGEST_DOUBLED).max(side);
+        let settings = Settings {
+            filter: exact_filter(),
+            projection: Projection::Sdsm(Sdsm { size_steps: 8, thrift: 0.0, ..Sdsm::default() }),
+            map: SunMap { resolution, depth: Precision::Bits32, ..SunMap::default() },
+            lamps: LampMap { resolution, ..LampMap::default() },
+            savings: Savings { coarseness: 0.0, ..Savings::default() },
+            ..Settings::default()
+        };
+        let recipe = settings.filter.recipe();
+        Technique::new(&settings, &recipe, self.emitter, Situation { reach: recipe.reach, ..self.situation })
+    }
+}
+
+/// A smooth disc that is no wider than a filter, nor than it takes to hide the texels.
+fn narrow_filter(recipe: &Recipe) -> Recipe {
+    // Each of a disc's taps reaches one texel farther than its radius.
+    let radius = (recipe.radius.min(Ideal::NARROW_RADIUS) - 1.0).max(0.0);
+    Filter::Disc(Disc { radius, ..Disc::default() }).recipe()
+}
+
+fn exact_filter() -> Filter {
+    Filter::Pcss(Pcss { search_taps: 24, taps: 48, widest: 96.0, ..Pcss::default() })
+}
