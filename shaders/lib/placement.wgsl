@@ -4,6 +4,7 @@ struct Placement {
     rows: mat3x4f,
     colour: vec4f,
     alpha_cutoff: f32,
+    is_blended: u32,
 }
 
 fn placed(rows: mat3x4f, position: vec3f) -> vec3f {

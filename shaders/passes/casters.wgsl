@@ -28,7 +28,8 @@ struct CutOut {
 // The texture's coordinates, the factor on its alpha, and the cutoff.
 fn paint_of(instance: u32, painted: Painted) -> vec4f {
     let alpha = select(1.0, painted.colour.a, VERTEX_ALPHA) * select(1.0, placements[instance].colour.a, MATERIAL_ALPHA);
-    return vec4(painted.uv, alpha, placements[instance].alpha_cutoff);
+    let is_replaced = HAS_BLENDED_CUTOFF && placements[instance].is_blended != 0u;
+    return vec4(painted.uv, alpha, select(placements[instance].alpha_cutoff, BLENDED_CUTOFF, is_replaced));
 }
 
 @vertex

@@ -77,9 +77,9 @@ fn a_lamp_with_no_range_has_each_engines_default() {
 }
 
 /// A cut-out above the ground, whose alpha is under its cutoff.
-fn clear_plate(vertex_alpha: u8, material_alpha: f32) -> Scene {
+fn clear_plate(vertex_alpha: u8, material_alpha: f32, is_blended: bool) -> Scene {
     let mut builder = Builder::new("test");
-    let mut material = Material { alpha_cutoff: Some(0.5), double_sided: true, ..Material::default() };
+    let mut material = Material { alpha_cutoff: Some(0.5), is_blended, double_sided: true, ..Material::default() };
     material.base_colour.w = material_alpha;
     let mut plate = Mesh::plane(2.0, 2.0).moved([0.0, 2.0, 0.0]).of(builder.material(material));
     plate.colours = vec![[255, 255, 255, vertex_alpha]; plate.positions.len()];
@@ -92,8 +92,11 @@ fn clear_plate(vertex_alpha: u8, material_alpha: f32) -> Scene {
 
 #[test]
 fn each_engine_makes_the_holes_in_a_shadow_from_its_own_alphas() {
-    let mut rigs = [clear_plate(0, 1.0), clear_plate(255, 0.2)].map(Rig::new);
-    for (engine, expected) in [("none", [255, 255]), ("godot", [255, 255]), ("bevy", [0, 255]), ("threejs", [0, 0])] {
+    let plates = [(0, 1.0, false), (255, 0.2, false), (255, 0.2, true), (255, 0.07, true), (255, 0.02, true)];
+    let mut rigs = plates.map(|(vertex, material, is_blended)| Rig::new(clear_plate(vertex, material, is_blended)));
+    for (engine, expected) in
+        [("none", [255; 5]), ("godot", [255, 255, 0, 255, 255]), ("bevy", [0, 255, 0, 0, 255]), ("threejs", [0; 5])]
+    {
         let mut settings = settings(&format!("engine={engine}"));
         shrink_maps(&mut settings, 1024);
         let greys = rigs.each_mut().map(|rig| rig.mask(&settings)[rig.pixel(DVec3::ZERO).unwrap()][0]);

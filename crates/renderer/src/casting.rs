@@ -12,17 +12,19 @@ pub(crate) struct Casting {
 }
 
 /// What the alpha of a cut-out is made of, besides its texture.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Holes {
     /// Mipmaps thin or fill it as texels grow.
     pub mipmaps: bool,
     pub vertex_alpha: bool,
     pub material_alpha: bool,
+    /// The least alpha at which a blended material casts, in place of the scene's cutoff.
+    pub blended_cutoff: Option<f32>,
 }
 
 impl Holes {
     /// As the camera and the ray tracer have them.
-    pub const EXACT: Self = Self { mipmaps: false, vertex_alpha: true, material_alpha: true };
+    pub const EXACT: Self = Self { mipmaps: false, vertex_alpha: true, material_alpha: true, blended_cutoff: None };
 }
 
 /// Which sides of a triangle cast.
@@ -66,5 +68,7 @@ impl Casting {
             .flag("MIPMAPPED_HOLES", self.holes.mipmaps)
             .flag("VERTEX_ALPHA", self.holes.vertex_alpha)
             .flag("MATERIAL_ALPHA", self.holes.material_alpha)
+            .flag("HAS_BLENDED_CUTOFF", self.holes.blended_cutoff.is_some())
+            .declare(format_args!("const BLENDED_CUTOFF = {:?};", self.holes.blended_cutoff.unwrap_or(0.0)))
     }
 }

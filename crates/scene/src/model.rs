@@ -84,6 +84,8 @@ pub struct Material {
     pub texture: Option<usize>,
     /// The surface has a hole wherever its alpha is under this.
     pub alpha_cutoff: Option<f32>,
+    /// Whether that cutoff stands in for blending, for which each engine has a rule of its own.
+    pub is_blended: bool,
     /// Whether the camera sees its back. Both sides always cast shadows.
     pub double_sided: bool,
 }
@@ -121,7 +123,7 @@ pub struct Instance {
 
 impl Default for Material {
     fn default() -> Self {
-        Self { base_colour: Vec4::ONE, texture: None, alpha_cutoff: None, double_sided: false }
+        Self { base_colour: Vec4::ONE, texture: None, alpha_cutoff: None, is_blended: false, double_sided: false }
     }
 }
 

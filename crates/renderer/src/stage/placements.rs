@@ -27,7 +27,9 @@ pub struct Placements {
 struct Placement {
     rows: [Vec4; 3],
     colour: Vec4,
-    alpha_cutoff: Vec4,
+    alpha_cutoff: f32,
+    is_blended: u32,
+    padding: [u32; 2],
 }
 
 impl Placement {
@@ -37,7 +39,9 @@ impl Placement {
         Self {
             rows: [0, 1, 2].map(|row| relative.row(row).as_vec4()),
             colour: material.base_colour,
-            alpha_cutoff: Vec4::splat(material.alpha_cutoff.unwrap_or(0.0)),
+            alpha_cutoff: material.alpha_cutoff.unwrap_or(0.0),
+            is_blended: material.is_blended.into(),
+            padding: [0; 2],
         }
     }
 

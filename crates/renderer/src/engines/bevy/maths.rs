@@ -51,10 +51,11 @@ impl Bevy {
         };
         let recipe =
             Recipe::comparing(program, radius).with_numbers(&[("softness", softness), ("frame", frame.into())]);
+        let holes = Holes { vertex_alpha: false, blended_cutoff: Some(0.05), ..Holes::EXACT };
         let pancaking = if plan.parallel { Pancaking::Fragments } else { Pancaking::Off };
         Technique::imitating(
             plan,
-            Casting { faces: Faces::Shown, pancaking, holes: Holes { vertex_alpha: false, ..Holes::EXACT } },
+            Casting { faces: Faces::Shown, pancaking, holes },
             Terms { metres: depth_bias as f32, normal_widths: (SQRT_2 * normal_bias) as f32, ..Terms::default() },
             Recipe { reach: if softness > 0.0 { 32.0 } else { radius }, ..recipe },
         )

@@ -63,7 +63,8 @@ fn precision(sixteen_bits: bool) -> Precision {
 
 fn casting(reverses: bool, pancaking: Pancaking) -> Casting {
     let faces = if reverses { Faces::Opposite } else { Faces::Shown };
-    Casting { faces, pancaking, holes: Holes { mipmaps: true, ..Holes::EXACT } }
+    // It imports a blended material with a depth pre-pass, which casts.
+    Casting { faces, pancaking, holes: Holes { mipmaps: true, blended_cutoff: Some(0.1), ..Holes::EXACT } }
 }
 
 impl Directional {

@@ -85,8 +85,8 @@ impl Threejs {
             ShadowSide::DoubleSide => Faces::Both,
             ShadowSide::BackSide => Faces::Back,
         };
-        // Its depth material is given the texture and nothing else.
-        let holes = Holes { mipmaps: true, vertex_alpha: false, material_alpha: false };
+        // Its depth material is given the texture and `alphaTest`, and nothing else.
+        let holes = Holes { mipmaps: true, vertex_alpha: false, material_alpha: false, blended_cutoff: Some(0.0) };
         let Shadow { bias, normal_bias, radius, intensity } = *shadow;
         let numbers = [("radius", radius), ("opacity", intensity), ("fade_start", fade_start), ("fade_end", fade_end)];
         Technique::imitating(

@@ -59,6 +59,7 @@ impl Materials {
                     AlphaMode::Mask => Some(source.alpha_cutoff.unwrap_or(0.5)),
                     AlphaMode::Blend => Some(0.5),
                 },
+                is_blended: matches!(source.alpha_mode, AlphaMode::Blend),
                 double_sided: source.double_sided,
             };
             self.used.push((material, texture.map(|texture| texture.index)));

@@ -66,7 +66,12 @@ fn untextured(source: &Definition) -> Material {
     let alpha = source.opacity.filter(|_| source.opacity_map.is_none()).unwrap_or(1.0);
     let base_colour = source.colour.unwrap_or(DVec3::ONE).extend(alpha).as_vec4();
     let base_colour = Vec4::select(base_colour.is_nan_mask(), Vec4::ONE, base_colour).clamp(Vec4::ZERO, Vec4::ONE);
-    Material { base_colour, texture: None, alpha_cutoff: (base_colour.w < 1.0).then_some(0.5), double_sided: true }
+    Material {
+        base_colour,
+        alpha_cutoff: (base_colour.w < 1.0).then_some(0.5),
+        double_sided: true,
+        ..Material::default()
+    }
 }
 
 /// The two maps become one texture, which can lie only one way. Holes matter more to a shadow than colours do.
