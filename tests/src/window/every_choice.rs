@@ -68,7 +68,7 @@ fn every_preset_and_engine_is_drawn_under_every_kind_of_light() {
 }
 
 #[test]
-fn every_lesson_is_drawn_whole_whatever_was_zoomed_in_on_before() {
+fn every_lesson_is_drawn_under_every_kind_of_light_whatever_was_zoomed_in_on_before() {
     let mut window = Window::unmeasured(vec![hard_lights()[0]]);
     window.click_at(window.0.get_by_label("The scene").rect().lerp_inside([0.5, 0.8]));
     window.click("Zoom to taps");
@@ -78,6 +78,14 @@ fn every_lesson_is_drawn_whole_whatever_was_zoomed_in_on_before() {
         window.draws_anew(lesson.name, |window| window.pick_exactly("Lessons", lesson.title));
         let request = &window.app().output().unwrap().request;
         assert!(request.map.unwrap().zoom == 1.0 && request.show == Show::Lit && request.pinned.is_none());
+        // A lamp in the middle of a lesson's scene may light next to nothing, so only the drawing is looked for.
+        for _ in 0..2 {
+            let before = window.app().output().unwrap().request.shot.lights[0].emitter;
+            let kind = &before.options()[(before.selected() + 1) % 3];
+            window.choose("Kind", kind.label);
+            let drawn = window.app().output().unwrap().request.shot.lights[0].emitter.option();
+            assert!(drawn == kind && !window.says("cannot be drawn"), "{}, {}", lesson.name, kind.label);
+        }
     }
 }
 

@@ -13,7 +13,7 @@ pub struct Projector {
 }
 
 fn paler(layer: usize) -> Color32 {
-    colour(LAYER_COLOURS[layer % 8]).lerp_to_gamma(Color32::WHITE, 0.55)
+    colour(LAYER_COLOURS[layer % 8]).lerp_to_gamma(Color32::WHITE, 0.4)
 }
 
 impl Projector {
