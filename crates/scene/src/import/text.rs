@@ -57,3 +57,9 @@ pub fn file_name(name: &str) -> OsString {
     #[cfg(not(unix))]
     return legible(name).into();
 }
+
+/// The start of some text, short and safe to print on a terminal.
+pub fn excerpt(text: &str) -> String {
+    let printable = |letter: char| if letter.is_control() { letter.escape_debug().to_string() } else { letter.into() };
+    legible(&text.chars().take(30).map(printable).collect::<String>())
+}

@@ -55,6 +55,16 @@ fn bad_structure_is_named() {
 }
 
 #[test]
+fn what_is_not_json_is_shown() {
+    for (text, cause) in [
+        (r#"{"nodes": [{"scale": [NaN, 1, 1]}]}"#, "where it has `NaN, 1, 1]"),
+        ("// Mine\n{\"asset\": {}}", "where it has `// Mine`"),
+    ] {
+        assert_refused(open_among(&[("a.gltf", text.as_bytes())]), cause);
+    }
+}
+
+#[test]
 fn bad_vertices_are_named() {
     assert_refused(File::triangle().indexed(&[0, 1, 3]).try_open(), "vertex index 3 is out of range");
     assert_refused(File::of(&[[0.0; 3], [f32::NAN; 3], [1.0; 3]]).try_open(), "position of vertex 1 is NaN");

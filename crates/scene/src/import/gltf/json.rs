@@ -7,14 +7,14 @@ use serde_json::Value;
 use super::schema::{Header, Node, Root};
 use crate::import::Cause;
 use crate::import::budget::{Budget, check_room};
-use crate::import::text::decode;
+use crate::import::text::{decode, excerpt};
 use crate::limits;
 
 pub fn parse(json: &[u8]) -> Result<Root, Cause> {
     let text = decode(json)?;
     // Some exporters pad with zeros.
     let text = text.trim_end_matches('\0');
-    if !text.trim_start().starts_with('{') {
+    if !text.trim_start().starts_with('{') && !text.contains("\"asset\"") {
         return Err(Cause::UnknownFormat);
     }
     check_size(text)?;
@@ -22,8 +22,16 @@ pub fn parse(json: &[u8]) -> Result<Root, Cause> {
     parsed.map_err(|error| match serde_json::from_str::<Header>(text) {
         Ok(Header { asset }) if asset.version.starts_with('1') => Cause::Unsupported("glTF 1".into()),
         _ if error.is_eof() => Cause::Malformed(format!("its JSON is cut short at line {}", error.line())),
+        _ if error.is_syntax() => not_json(text, &error),
         _ => error.into(),
     })
+}
+
+/// Shows what is there, since a file is often one line, and an exporter's `NaN` or a comment is hard to find in it.
+fn not_json(text: &str, error: &serde_json::Error) -> Cause {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let found = excerpt(&line[line.floor_char_boundary(error.column().saturating_sub(1))..]);
+    Cause::Malformed(format!("its JSON is not valid glTF: {error}, where it has `{found}`"))
 }
 
 /// glTF lets an index or a count be written as `3.0`, which serde refuses. Few files do, so this is a second try.

@@ -11,6 +11,7 @@ use super::syntax::{numbers, split_word, statements, words};
 use super::vertices::{Corner, Parts};
 use crate::import::Cause;
 use crate::import::budget::Budget;
+use crate::import::text::excerpt;
 use crate::limits;
 
 /// About what is held, here and in the mesh, for each triangle, and for each position, UV, normal or name.
@@ -120,7 +121,13 @@ impl Statements {
     }
 
     fn add_face(&mut self, corners: &str) -> Result<(), Cause> {
-        let count = words(corners).count() as u64;
+        self.face.clear();
+        let mut unread = words(corners);
+        let read = unread
+            .by_ref()
+            .take(limits::FACE_CORNERS as usize)
+            .try_for_each(|word| self.attributes.corner(word, self.smoothing).map(|corner| self.face.push(corner)));
+        let count = (self.face.len() + usize::from(read.is_err()) + unread.count()) as u64;
         if count < 3 {
             self.points_and_lines += 1;
             return Ok(());
@@ -128,10 +135,7 @@ impl Statements {
         Budget::new("corners in one face", limits::FACE_CORNERS).spend(count)?;
         self.triangles.spend(count - 2)?;
         self.memory.spend(WORKING_BYTES * (count - 2))?;
-        self.face.clear();
-        for word in words(corners) {
-            self.face.push(self.attributes.corner(word, self.smoothing)?);
-        }
+        read?;
         let position = |place: usize| self.attributes.positions[self.face[place].position as usize];
         triangulate(self.face.len(), position, |place| self.parts.add(self.material, self.face[place]));
         Ok(())
@@ -154,7 +158,7 @@ impl Attributes {
     }
 
     fn corner(&self, word: &str, smoothing: Option<NonZeroU32>) -> Result<Corner, Cause> {
-        let mut indices = word.split('/');
+        let mut indices = word.split(['/']);
         let position = absolute("vertex", indices.next().unwrap_or_default(), self.positions.len())? - 1;
         if !self.positions[position as usize].is_finite() {
             return Err(Cause::NotFinite(format!("the position of vertex {}", position + 1)));
@@ -193,9 +197,4 @@ fn absolute(what: &str, word: &str, count: usize) -> Result<u32, Cause> {
     } else {
         Err(Cause::Malformed(format!("{what} index {index} is out of range: there are {count}")))
     }
-}
-
-/// Short, and safe to print on a terminal.
-fn excerpt(text: &str) -> String {
-    text.escape_debug().take(40).collect()
 }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use rayon::iter::Either;
+
 /// Each statement, with the number of the line on which it ends.
 pub fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
     // A line may also end in a carriage return alone, as on the classic Mac.
@@ -34,7 +36,9 @@ pub fn split_word(line: &str) -> (&str, &str) {
 
 /// The words before any comment. Names may hold a `#`, so this is for numbers only.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split_once('#').map_or(text, |(before, _)| before).split_whitespace()
+    let text = text.split_once('#').map_or(text, |(before, _)| before);
+    // Nearly every line is ASCII, which is much quicker to split.
+    if text.is_ascii() { Either::Left(text.split_ascii_whitespace()) } else { Either::Right(text.split_whitespace()) }
 }
 
 /// A name without what may be a comment after it. 3ds Max names a material `Material #1`.
