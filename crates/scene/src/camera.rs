@@ -69,6 +69,10 @@ impl Camera {
     /// would clip what it looks at, they become automatic. Planes that are not `own`'s were chosen, and stay.
     pub fn moved_from(self, own: &Self) -> Self {
         let distance = self.eye.distance(self.target);
+        // The file's own target may be beyond its planes, and an orbit round that changes nothing.
+        if (distance / own.eye.distance(own.target) - 1.0).abs() < 1e-6 {
+            return self;
+        }
         let near = self.near.filter(|&near| Some(near) != own.near || near < distance);
         let far = self.far.filter(|&far| Some(far) != own.far || far > distance);
         Self { near, far, ..self }

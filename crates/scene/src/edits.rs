@@ -20,6 +20,12 @@ pub struct Edits {
     /// Objects that are seen but cast no shadow, in the maps or in the ray tracer.
     #[setting(label = "Not casting")]
     pub non_casting: Vec<String>,
+    /// The file's cameras get automatic near and far planes, in place of their own.
+    #[setting(advanced)]
+    pub automatic_planes: bool,
+    /// The file's lamps that have no range take in the scene under an engine too, in place of the engine's own range.
+    #[setting(advanced)]
+    pub automatic_ranges: bool,
 }
 
 #[settings]
@@ -50,6 +56,12 @@ impl Edits {
         };
         transform(&mut scene, &turn);
         scene.seems_z_up &= self.up == Up::Y;
+        for camera in scene.cameras.iter_mut().filter(|_| self.automatic_planes) {
+            (camera.near, camera.far) = (None, None);
+        }
+        for bulb in scene.lights.iter_mut().filter_map(|light| light.emitter.bulb_mut()) {
+            bulb.unranged &= !self.automatic_ranges;
+        }
         // It is chosen now, so that hiding something does not move the view.
         if scene.cameras.is_empty() {
             let subject = scene.subject();

@@ -2,6 +2,8 @@
 
 use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
+use shadowlab_lab::Experiment;
+use shadowlab_scene::{Bulb, Emitter};
 
 use super::files::{open, square};
 use super::*;
@@ -57,6 +59,25 @@ fn the_camera_sees_the_same_squares() {
         rig.bench.inspect(&rig.view, &drawn, 0, glam::UVec2::new(x, y)).unwrap().position.y > 0.5
     };
     assert!(corner_is_seen(json!({"magFilter": 9728})) && !corner_is_seen(json!({"magFilter": 9729})));
+}
+
+#[test]
+fn a_preset_of_version_1_keeps_the_planes_and_ranges_that_it_had() {
+    let json = json!({
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"mode": 6, "attributes": {"POSITION": 0}}]}],
+    });
+    let mut scene = open(json, square(0.0, 1.0), &[], &RgbaImage::new(1, 1));
+    (scene.cameras[0].near, scene.cameras[0].far) = (Some(0.1), Some(100.0));
+    scene.lights = vec![Emitter::Point(Bulb { unranged: true, ..Bulb::default() }).into()];
+    for (version, expected) in [(1, (None, None, false)), (2, (Some(0.1), Some(100.0), true))] {
+        let text = format!("(version: {version}, scene: File(\"a.gltf\"))");
+        let opened = Experiment::from_ron(&text, "a.ron".as_ref()).unwrap();
+        let saved_again = Experiment::from_ron(&opened.to_ron().unwrap(), "a.ron".as_ref()).unwrap();
+        let shown = saved_again.edited(scene.clone()).unwrap();
+        let (camera, bulb) = (shown.cameras[0], shown.lights[0].emitter.bulb().unwrap());
+        assert_eq!((camera.near, camera.far, bulb.unranged), expected);
+    }
 }
 
 #[test]

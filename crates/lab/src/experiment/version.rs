@@ -1,13 +1,15 @@
 //! The versions of the preset format. A file of an older one is brought up to the present one as it is read, with the
 //! settings that draw what it drew then.
 
+use std::path::Path;
+
 use ron::Value;
 use serde::{Deserialize, Serialize};
 use shadowlab_renderer::Settings;
 use shadowlab_renderer::filters::Filter;
 use shadowlab_renderer::filters::pcss::Penumbras;
 
-use super::{Experiment, Side};
+use super::{Experiment, SceneSource, Side};
 
 pub const FORMAT_VERSION: u32 = 2;
 
@@ -52,12 +54,22 @@ impl Experiment {
     pub(super) fn migrated<E>(mut self, written: impl FnOnce() -> Result<Value, E>) -> Result<Self, E> {
         if self.version == Version::FIRST {
             let written = written()?;
+            self.keep_automatic_distances();
             cap_penumbras(&mut self.settings, field(&written, &["settings"]));
             if let Some(Side::Settings(side_b)) = &mut self.versus {
                 cap_penumbras(side_b, field(&written, &["versus"]));
             }
         }
         Ok(Self { version: Version::default(), ..self })
+    }
+
+    /// In version 1, a glTF camera's planes are not read, and its lamps have one range under every engine.
+    fn keep_automatic_distances(&mut self) {
+        let is_obj = |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj"));
+        if matches!(&self.scene, Some(SceneSource::File(path)) if !is_obj(path)) {
+            self.edits.automatic_planes |= self.camera.is_none();
+            self.edits.automatic_ranges |= self.lights.is_empty();
+        }
     }
 }
 

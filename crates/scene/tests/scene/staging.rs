@@ -35,7 +35,6 @@ fn a_camera_keeps_the_planes_that_make_sense() {
         let nodes = json!([{"mesh": 0}, {"camera": 0, "translation": [0.2, 0.3, 4]}]);
         let camera = File::triangle().with_nodes(nodes).with("cameras", json!([camera])).open().first_camera();
         assert_eq!((camera.near, camera.far), planes);
-        assert!(camera.far.is_none_or(|far| camera.eye.distance(camera.target) < far));
         let backed_away = Camera { eye: camera.eye + 500.0 * DVec3::Z, ..camera }.moved_from(&camera);
         assert_eq!((camera.moved_from(&camera), backed_away.near, backed_away.far), (camera, camera.near, None));
     }

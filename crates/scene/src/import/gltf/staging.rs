@@ -79,10 +79,7 @@ fn camera(source: &schema::Camera, place: &DAffine3, scene: &Bounds) -> Camera {
     let near = near.filter(|&near| near > 0.0).map(length);
     let far = far.filter(|&far| far > 0.0).map(length).filter(|&far| near.is_none_or(|near| far > near));
     let (eye, forward) = (place.translation, forward(place));
-    // The camera orbits round its target, which should be something that it can see.
-    let focus = focus_distance(eye, forward, scene);
-    let focus = far.filter(|&far| focus >= far).map_or(focus, |far| near.unwrap_or(0.0).midpoint(far));
-    Camera { lens, near, far, ..Camera::looking(eye, eye + forward * focus) }
+    Camera { lens, near, far, ..Camera::looking(eye, eye + forward * focus_distance(eye, forward, scene)) }
 }
 
 /// How far it is to the middle of the stretch of the view axis that lies in the scene's box.
