@@ -56,7 +56,7 @@ pub fn seems_z_up(scene: &Scene, stated: UpAxis) -> bool {
     let bounds = scene.loose_bounds();
     let (size, plan) = (bounds.size(), bounds.size().xy().min_element());
     // A sheet that faces +Z is as likely to be a picture as a floor.
-    if plan <= 0.0 || size.z < 0.01 * plan {
+    if plan <= 0.0 || size.z < 1e-3 * plan {
         return false;
     }
     let faces: Vec<_> = scene.sampled_faces(SAMPLES).collect();

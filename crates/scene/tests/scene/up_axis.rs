@@ -46,7 +46,9 @@ fn a_model_is_noticed_on_its_side_and_only_then() {
     };
     let terrain = (0..64).flat_map(square).collect();
     let house = corners(&[Mesh::block(8.0, 3.0, 6.0)]);
-    let models = [site(), moved(&site(), [50.0, 0.0, -50.0]), moved(&site(), [5e3, 120.0, 7e3]), table, terrain, house];
+    let field = corners(&[Mesh::plane(500.0, 500.0), Mesh::block(2.0, 2.0, 2.0)]);
+    let models =
+        [site(), moved(&site(), [50.0, 0.0, -50.0]), moved(&site(), [5e3, 120.0, 7e3]), table, terrain, house, field];
     for (number, upright) in models.iter().enumerate() {
         assert!(!as_obj(upright).seems_z_up && as_obj(&with_z_up(upright)).seems_z_up, "model {number}");
     }
