@@ -166,7 +166,7 @@ impl Form {
 
     fn remarks_on(&self, ui: &mut Ui, path: &str) {
         for remark in self.remarks.iter().filter(|remark| remark.path == path) {
-            ui.label(RichText::new(&remark.text).small().color(ui.visuals().warn_fg_color));
+            ui.colored_label(ui.visuals().warn_fg_color, &remark.text);
         }
     }
 

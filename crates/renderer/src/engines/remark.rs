@@ -43,8 +43,9 @@ impl ClipPlane {
         Remark::new("camera.near", format!("Cascades are measured from the camera's near plane, at {self}."))
     }
 
-    pub fn as_far(self) -> Remark {
-        Remark::new("camera.far", format!("Shadows end at the camera's far plane, at {self}. Nearer is sharper."))
+    /// `path` is the setting whose place it takes.
+    pub fn as_far(self, path: &'static str) -> Remark {
+        Remark::new(path, format!("Shadows end at the camera's far plane, at {self}. Nearer is sharper."))
     }
 }
 

@@ -15,7 +15,8 @@ const NOT_CASTING: &str = "\t# The importer takes some letters out of names.
 pub fn script(Godot { sun, lamps, spot, point }: &Godot, subject: &Subject, mut notes: Notes) -> String {
     let (kinds, mut constants, mut body) = (subject.kinds, String::new(), String::new());
     notes.leave_out(true, "`shadow_opacity` is taken to be 1, and meshes to have no compression or levels of detail.");
-    notes.leave_out(kinds.spot || kinds.point, "Each lamp is taken to have the room that it would alone in the atlas.");
+    let has_lamps = subject.shot.lights.iter().any(|light| light.emitter.bulb().is_some());
+    notes.leave_out(has_lamps, "Each lamp is taken to have the room that it would alone in the atlas.");
     notes.leave_out(subject.shares_names, "Nodes of one name, which the importer numbers: add those to NOT_CASTING.");
     if kinds.sun {
         let (size, bits, quality) = (sun.size, sun.sixteen_bits, sun.soft_shadow_filter_quality);

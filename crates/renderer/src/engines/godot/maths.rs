@@ -225,7 +225,7 @@ impl Profile for Godot {
                     Remark::new(PATH, "Max Distance does nothing while it is beyond the camera's far plane.")
                 }
             });
-            remarks.push(far.as_far());
+            remarks.push(far.as_far(PATH));
         }
         if self.lamps.soft_shadow_filter_quality == Quality::Hard && self.point.light_size == 0.0 {
             let text = "An omni light's Blur does nothing while Filter Quality is Hard.";

@@ -147,8 +147,9 @@ impl Profile for Threejs {
             let [near, far] = ClipPlane::both(camera, CAMERA_RANGE);
             remarks.push(near.as_near());
             if far.depth < light.far {
+                const PATH: &str = "engine.sun.far";
                 let text = "The shadow's camera.far does nothing while it is beyond the camera's own far plane.";
-                remarks.extend([Remark::new("engine.sun.far", text), far.as_far()]);
+                remarks.extend([Remark::new(PATH, text), far.as_far(PATH)]);
             }
         }
         let no_radius = match self.filter {
