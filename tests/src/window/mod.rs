@@ -1,6 +1,7 @@
 //! The real window, clicked through by its labels.
 
 mod comforts;
+mod engines;
 mod every_choice;
 mod files;
 mod frames;

@@ -69,7 +69,7 @@ pub fn code_window(app: &mut App, context: &egui::Context) {
     let mut is_open = app.viewing.shows_code;
     let Some((engine, code)) = is_open.then(|| engine_name(app).zip(code(app))).flatten() else { return };
     let window = egui::Window::new(format!("Code for {engine}")).id(egui::Id::unique("code")).collapsible(false);
-    window.open(&mut is_open).default_pos([340.0, 60.0]).default_size([820.0, 360.0]).show(context, |ui| {
+    window.open(&mut is_open).default_pos([340.0, 60.0]).default_size([900.0, 540.0]).show(context, |ui| {
         copy_button(app, ui);
         egui::ScrollArea::both().show(ui, |ui| {
             ui.add(egui::Label::new(egui::RichText::new(code).monospace()).extend().selectable(true));

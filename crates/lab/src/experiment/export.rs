@@ -71,7 +71,10 @@ impl Experiment {
         let notes = [
             (
                 !unfound.is_empty(),
-                format!("These cast no shadow, but no node's name picks them out: {}.", names(&unfound)),
+                format!(
+                    "These cast no shadow, but no glTF node's name was found that picks them out: {}.",
+                    names(&unfound)
+                ),
             ),
             (!edits.hidden.is_empty(), format!("These are hidden, and so cast no shadow: {}.", names(&edits.hidden))),
             (edits.ground, "A level ground is added under the scene.".into()),
