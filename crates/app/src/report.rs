@@ -44,7 +44,8 @@ impl Report {
         let presets = PRESETS.iter().filter_map(|preset| {
             Some(rival(preset.title, format!("Preset {}", preset.name), Experiment::built_in(preset).ok()?.settings))
         });
-        let study = app.study.findings();
+        // Its figures would stand beside pictures of another view.
+        let study = app.study.findings().filter(|_| !app.study.is_stale(experiment));
         Self {
             is_of_study: study.is_some(),
             study,

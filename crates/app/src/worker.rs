@@ -281,6 +281,9 @@ impl Desk {
     /// It returns whether the present phase has more to do.
     fn step(&mut self, request: &Request, reported: &mut Instant) -> Result<bool> {
         let was_stale = self.phase == Phase::Drawing;
+        if was_stale && self.live()?.prepare(request)? {
+            return Ok(true);
+        }
         let worked = match self.phase {
             Phase::Drawing => {
                 self.phase = Phase::Measuring;

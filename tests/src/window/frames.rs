@@ -3,6 +3,7 @@
 use eframe::egui::{Rect, vec2};
 use glam::UVec2;
 use shadowlab_lab::study::Study;
+use shadowlab_lab::units::percent;
 
 use super::*;
 
@@ -11,6 +12,13 @@ const BEVY: &str = "engine=bevy engine.size=256";
 
 fn framed(assignments: &str, frame: UVec2, scale: f32) -> Window {
     Window::launch(Experiment { frame: Some(frame), ..on_shapes(assignments) }, host(None), scale)
+}
+
+fn compared_error(experiment: &Experiment) -> f64 {
+    let mut bench = Workbench::new(gpu(), built_in("shapes").into()).unwrap();
+    let mut study = Study::new(&mut bench, experiment, experiment.size(), Progress::IGNORED).unwrap();
+    study.frames = 1;
+    study.compare(&[(String::new(), experiment.settings.clone())], Progress::IGNORED).unwrap()[0].score.error
 }
 
 impl Window {
@@ -49,11 +57,7 @@ impl Window {
 fn with_a_frame_no_layout_changes_the_figure_which_is_that_of_a_comparison() {
     let mut window = framed(BEVY, FRAME, 0.5);
     let (error, picture, experiment) = (window.error(), window.picture(), window.app().experiment().clone());
-    let mut bench = Workbench::new(gpu(), built_in("shapes").into()).unwrap();
-    let mut study = Study::new(&mut bench, &experiment, experiment.size(), Progress::IGNORED).unwrap();
-    study.frames = 1;
-    let compared = study.compare(&[("bevy".into(), experiment.settings.clone())], Progress::IGNORED).unwrap();
-    assert!(error > 0.1 && (compared[0].score.error - error).abs() < 1e-9, "{error} {compared:?}");
+    assert!(error > 0.1 && (compared_error(&experiment) - error).abs() < 1e-9, "{error}");
 
     let changes: [&dyn Fn(&mut Window); 6] = [
         &|window| window.choose("Compare", "Side by side"),
@@ -153,4 +157,45 @@ fn figures_look_stale_until_they_are_those_of_the_settings() {
     assert!(contrast(&mut window) < fresh / 2);
     window.click("Undo");
     assert!(!window.app().figures_are_stale());
+}
+
+#[test]
+fn with_several_lights_the_window_has_the_figure_of_a_comparison_too() {
+    let experiment = Experiment { frame: Some(FRAME / 2), lights: hard_lights().into(), ..on_shapes(QUICK) };
+    let mut window = Window::launch(experiment.clone(), host(None), 0.25);
+    let (of_first, compared) = (window.error(), compared_error(&experiment));
+    assert!((window.app().output().unwrap().error_of_all_lights.unwrap() - compared).abs() < 1e-9);
+    assert!((of_first - compared).abs() > 0.01 && window.says(&format!("All lights {}", percent(compared))));
+}
+
+#[test]
+fn a_large_frame_on_a_slow_adapter_is_drawn_small_only_while_the_view_moves() {
+    let frame = UVec2::new(1280, 720);
+    let mut window = framed("map.resolution=256", frame, 0.25);
+    window.click("Measure");
+    window.wait_for(App::is_settled);
+    let is_slow = window.app().output().unwrap().figures.timings.total_ms > 25.0;
+    let middle = window.pane().center();
+    window.drag(middle, middle + vec2(30.0, 0.0));
+    window.wait_for(App::is_drawn);
+    assert_eq!(window.size().x < 200, is_slow);
+    assert_eq!(window.app().figures_are_stale(), is_slow);
+    window.0.drop_at(middle + vec2(30.0, 0.0));
+    window.wait_for(|app| app.is_drawn() && !app.output().unwrap().request.is_moving);
+    assert!(window.size() == frame && !window.app().figures_are_stale());
+}
+
+#[test]
+fn a_sweep_is_out_of_date_once_the_view_has_changed() {
+    const STALE: &str = "judged before the view";
+    let mut window = framed(QUICK, FRAME / 4, 0.25);
+    for label in ["Sweep and tune", "Sweep"] {
+        window.click(label);
+    }
+    window.choose("Bias", "None");
+    assert!(!window.says(STALE));
+    window.press(Modifiers::NONE, Key::F);
+    assert!(window.says(STALE));
+    window.press(Modifiers::COMMAND, Key::R);
+    assert!(window.says("Save the report") && !window.says("Of the last sweep"));
 }

@@ -1,7 +1,7 @@
 //! The line along the bottom: the headline figures, the tabs, and whatever is running.
 
 use eframe::egui::{self, Ui};
-use shadowlab_lab::units::{mebibytes, milliseconds};
+use shadowlab_lab::units::{mebibytes, milliseconds, percent};
 use shadowlab_renderer::gpu::Clock;
 
 use crate::app::App;
@@ -79,6 +79,11 @@ fn headline(app: &App, ui: &mut Ui) {
         .on_hover_text("The mean difference from ray-traced visibility, in percent of full light.");
     if let Some(cause) = figures.score.and_then(|score| score.main_cause()) {
         ui.label(format!("mainly {}", cause.in_sentence())).on_hover_text(cause.help());
+    }
+    if let Some(error) = output.error_of_all_lights.filter(|_| output.request.shot.lights.len() > 1) {
+        ui.separator();
+        ui.label(format!("All lights {}", percent(error)))
+            .on_hover_text("The error that `compare` gives for this view.");
     }
     ui.separator();
     let clock = if figures.timings.clock == Clock::Cpu { " (CPU clock)" } else { "" };

@@ -11,6 +11,7 @@ use shadowlab_settings::{Entry, Scale, Unit, entries};
 
 use crate::app::App;
 use crate::dialog::{Dialog, Purpose};
+use crate::pace::dim_if;
 use crate::viewing::{Comparison, Tab};
 use crate::widgets;
 use crate::worker::Finding;
@@ -27,13 +28,30 @@ pub struct StudyPanel {
     is_plot_new: bool,
     /// The trials of the study that is running, and whether any has come yet.
     arriving: Option<(Receiver<Trial>, bool)>,
+    /// The [`conditions`] of the study that was last started, and of the trials that are shown.
+    started_in: Experiment,
+    judged_in: Experiment,
 }
 
 impl Default for StudyPanel {
     fn default() -> Self {
         let axes = vec![Axis { path: "map.resolution".into(), values: SIZES.into() }];
-        Self { axes, budget: Budget::default(), trials: Vec::new(), tuned: None, is_plot_new: true, arriving: None }
+        Self {
+            axes,
+            budget: Budget::default(),
+            trials: Vec::new(),
+            tuned: None,
+            is_plot_new: true,
+            arriving: None,
+            started_in: Experiment::default(),
+            judged_in: Experiment::default(),
+        }
     }
+}
+
+/// All that a trial's figures depend on besides its own settings.
+fn conditions(experiment: &Experiment) -> Experiment {
+    Experiment { about: String::new(), settings: Default::default(), versus: None, ..experiment.clone() }
 }
 
 impl StudyPanel {
@@ -43,7 +61,12 @@ impl StudyPanel {
 
     pub fn show_trials(&mut self, trials: Vec<Trial>) {
         (self.trials, self.tuned, self.is_plot_new) = (trials, None, true);
-        self.arriving = None;
+        (self.arriving, self.judged_in) = (None, self.started_in.clone());
+    }
+
+    /// Whether the view, the lights or the frame have changed since the trials were judged.
+    pub fn is_stale(&self, experiment: &Experiment) -> bool {
+        !self.trials.is_empty() && self.judged_in != conditions(experiment)
     }
 
     /// The first trial to come takes the place of the last study's.
@@ -51,7 +74,7 @@ impl StudyPanel {
         let Some((receiver, has_begun)) = &mut self.arriving else { return };
         for trial in receiver.try_iter() {
             if !std::mem::replace(has_begun, true) {
-                (self.trials, self.tuned) = (Vec::new(), None);
+                (self.trials, self.tuned, self.judged_in) = (Vec::new(), None, self.started_in.clone());
             }
             self.trials.push(trial);
             self.is_plot_new = true;
@@ -69,6 +92,7 @@ impl StudyPanel {
 
     pub fn show_tuned(&mut self, tuned: Tuned) {
         self.show_trials(tuned.trials.clone());
+        tuned.keep_lights(&mut self.judged_in);
         self.tuned = Some(tuned);
     }
 }
@@ -81,7 +105,7 @@ pub fn start(app: &mut App, doing: &str, work: impl FnOnce(&mut Study, Progress)
     app.viewing.playing = false;
     let (sender, receiver) = channel();
     if app.job.is_none() {
-        app.study.arriving = Some((receiver, false));
+        (app.study.arriving, app.study.started_in) = (Some((receiver, false)), conditions(app.experiment()));
     }
     app.run(
         doing,
@@ -104,6 +128,10 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             sweeping(app, ui);
         });
     });
+    if app.study.is_stale(app.experiment()) {
+        right.weak("These were judged before the view, the lights or the frame changed.");
+        dim_if(&mut right, true);
+    }
     plot(app, &mut right);
 }
 
@@ -148,6 +176,8 @@ fn tuning(app: &mut App, ui: &mut Ui) {
         }
     });
     let Some(tuned) = app.study.tuned.take() else { return };
+    let opacity = ui.opacity();
+    dim_if(ui, app.study.is_stale(app.experiment()));
     let [before, after] =
         [&tuned.before, &tuned.after].map(|trial| format!("{} in {}", percent(trial.score.error), trial.time));
     ui.horizontal_wrapped(|ui| {
@@ -163,6 +193,7 @@ fn tuning(app: &mut App, ui: &mut Ui) {
     for line in tuned.summary() {
         ui.add(egui::Label::new(line).selectable(true));
     }
+    ui.set_opacity(opacity);
     app.study.tuned = Some(tuned);
 }
 

@@ -68,6 +68,8 @@ pub struct Output {
     /// The other lights whose shadows are wrong at the pinned pixel.
     pub also_wrong: Vec<usize>,
     pub truth_progress: f32,
+    /// Of the examined settings over every light, as a comparison scores them, once the truth is whole.
+    pub error_of_all_lights: Option<f64>,
     /// On the examined settings, in this one view.
     pub advice: Advising,
 }
@@ -161,24 +163,20 @@ impl Live {
         Self { bench, state: Memo::default(), histories: Vec::new(), warm_up: Memo::default() }
     }
 
-    /// Brings everything that a request asks for up to date.
-    pub fn update(&mut self, request: &Request) -> Result<Output> {
-        let (bench, light) = (&mut self.bench, request.light);
+    /// Draws the view, and each of a request's settings in the order of [`Request::all_settings`].
+    fn draw_sides(&mut self, request: &Request) -> Result<(&mut Workbench, &mut ViewState)> {
+        let bench = &mut self.bench;
         if !request.is_moving && self.warm_up.value().is_none_or(|warm_up| warm_up.is_done()) {
             let kinds = request.shot.lights.iter().map(|light| light.emitter.selected()).collect();
             self.warm_up
                 .get((request.settings.projection.clone(), kinds), || Ok(WarmUp::start(&bench.gpu, request)))?;
         }
-        let ViewState { view, drawn, truth_picture, difference } =
-            self.state.get((request.shot.clone(), request.frozen), || {
-                bench.look_with_frozen_maps(&request.shot, request.frozen).map(ViewState::new)
-            })?;
-        while request.needs_truth() && view.truth_version().is_none() {
-            bench.refine(view)?;
-        }
+        let state = self.state.get((request.shot.clone(), request.frozen), || {
+            bench.look_with_frozen_maps(&request.shot, request.frozen).map(ViewState::new)
+        })?;
 
         // What is no longer wanted goes first, so that its memory serves what is.
-        let wanted = request.all_settings();
+        let (wanted, ViewState { view, drawn, .. }) = (request.all_settings(), &mut *state);
         drawn.retain(|side| wanted.contains(&side.settings()) && (request.is_moving || !side.follows_on));
         self.histories.resize_with(wanted.len(), History::default);
         for (at, settings) in wanted.iter().enumerate() {
@@ -192,8 +190,35 @@ impl Live {
                 }
             };
             drawn.insert(at, side);
-            drawn[at].keep_causes_current(bench, view, request)?;
         }
+        Ok((bench, state))
+    }
+
+    /// Does one small piece of what a request's pictures wait for, so that a newer request need not wait for it all.
+    /// It returns false when there is none left. A moving view is never given up, or none would be finished.
+    pub fn prepare(&mut self, request: &Request) -> Result<bool> {
+        if request.is_moving || !request.needs_truth() {
+            return Ok(false);
+        }
+        let (bench, ViewState { view, drawn, .. }) = self.draw_sides(request)?;
+        if view.truth_version().is_none() {
+            return bench.refine(view).map(|()| true);
+        }
+        let is_awaited =
+            |side: &&mut DrawnSide| request.show == Show::Error && side.lacks_experiments(view, request.light);
+        let awaited = drawn.iter_mut().find(is_awaited);
+        awaited.map_or(Ok(false), |side| bench.diagnose_further(view, &mut side.drawn, request.light))
+    }
+
+    /// Brings everything that a request asks for up to date.
+    pub fn update(&mut self, request: &Request) -> Result<Output> {
+        let (bench, ViewState { view, drawn, truth_picture, difference }) = self.draw_sides(request)?;
+        while request.needs_truth() && view.truth_version().is_none() {
+            bench.refine(view)?;
+        }
+        drawn.iter_mut().try_for_each(|side| side.keep_causes_current(bench, view, request))?;
+
+        let (wanted, light) = (request.all_settings(), request.light);
         let index_of = |side: &Side| wanted.iter().position(|settings| Some(*settings) == side.settings());
 
         let mut sides = Vec::new();
@@ -241,6 +266,7 @@ impl Live {
             pinned,
             also_wrong: examined.also_wrong(bench, view, request)?,
             truth_progress: view.truth_progress(),
+            error_of_all_lights: examined.error_of_all_lights(bench, view)?,
             advice: examined.advice(),
         })
     }

@@ -30,6 +30,7 @@ pub struct DrawnSide {
     runs: Vec<Timings>,
     picture: Memo<(Show, Look, usize, Option<usize>), Arc<RgbaImage>>,
     score: Memo<Subject, Score>,
+    score_of_all_lights: Memo<(), Score>,
     flip: Memo<Look, f64>,
     /// Of each light.
     shimmer: Option<Vec<f64>>,
@@ -50,6 +51,7 @@ impl DrawnSide {
             follows_on,
             picture: Memo::default(),
             score: Memo::default(),
+            score_of_all_lights: Memo::default(),
             flip: Memo::default(),
             shimmer: None,
             adviser: None,
@@ -105,6 +107,14 @@ impl DrawnSide {
             flip: self.flip.peek(&request.look).copied(),
             shimmer: self.shimmer.as_ref().and_then(|of_each| of_each.get(request.light)).copied(),
         })
+    }
+
+    pub fn error_of_all_lights(&mut self, bench: &Workbench, view: &View) -> Result<Option<f64>> {
+        if view.truth_progress() < 1.0 {
+            return Ok(None);
+        }
+        let score = self.score_of_all_lights.get((), || bench.score_all_lights(view, &self.drawn))?;
+        Ok((!score.is_empty()).then_some(score.error))
     }
 
     pub fn layers(&mut self, bench: &Workbench, light: usize) -> Result<Layers> {

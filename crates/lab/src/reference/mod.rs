@@ -4,6 +4,7 @@
 mod bvh;
 
 use std::collections::VecDeque;
+use std::time::Instant;
 
 use shadowlab_renderer::gpu::{Binding, Buffer, Commands, Gpu, Program, Texture, TextureSpec, Workgroups};
 use shadowlab_renderer::{Mask, Result, Stage, Surface};
@@ -58,6 +59,8 @@ pub struct Reference {
     sweep_count: usize,
     /// The pixels of the present sweep that are done.
     done: u32,
+    /// The same in whole quarters: a sweep of a large frame is slow, but each change of progress wakes the window.
+    quarters_done: u32,
 }
 
 impl Reference {
@@ -87,6 +90,7 @@ impl Reference {
             sweep_count: sweeps.len(),
             sweeps,
             done: 0,
+            quarters_done: 0,
         })
     }
 
@@ -101,7 +105,7 @@ impl Reference {
 
     /// From 0 to 1, which is converged.
     pub fn progress(&self) -> f32 {
-        1.0 - self.sweeps.len() as f32 / self.sweep_count as f32
+        1.0 - (self.sweeps.len() as f32 - self.quarters_done as f32 / 4.0) / self.sweep_count as f32
     }
 
     /// Traces one piece. The stage must be posed for the surface.
@@ -113,7 +117,9 @@ impl Reference {
             Some(_) => ("trace_disc", RAYS_EACH_ROUND, self.doubtful_count),
         };
         let count = (pixels - self.done).min(tracer.rays_each_piece as u32 / rays_each);
-        let (_, timings) = gpu.run(|commands| -> Result<()> {
+        // It is timed by the wall, since Mesa's software adapter leaves a lone pass's work out of its timestamps.
+        let start = Instant::now();
+        gpu.run(|commands| -> Result<()> {
             if round.is_none() && self.done == 0 {
                 self.clear_doubtful(commands);
             }
@@ -128,8 +134,9 @@ impl Reference {
             );
             Ok(())
         })?;
-        tracer.pace(count * rays_each, timings.total_ms);
+        tracer.pace(count * rays_each, start.elapsed().as_secs_f64() * 1e3);
         self.done += count;
+        self.quarters_done = (4 * self.done).checked_div(pixels).unwrap_or(0) % 4;
         if self.done == pixels {
             self.finish_sweep(gpu, surface, &scene, Sweep { light, round })?;
         }
