@@ -36,18 +36,11 @@ fn two_sided(mut scene: Scene) -> Scene {
     scene
 }
 
-fn moved(mut scene: Scene, by: DAffine3) -> Scene {
-    scene.instances.iter_mut().for_each(|instance| instance.world_from_mesh = by * instance.world_from_mesh);
-    let camera = &mut scene.cameras[0];
-    (camera.eye, camera.target) = (by.transform_point3(camera.eye), by.transform_point3(camera.target));
-    scene
-}
-
 #[test]
 fn a_plain_start_is_near_the_truth_at_any_place_and_scale() {
     let far_away = DAffine3::from_translation(DVec3::new(12_345.0, 0.0, 6_543.0));
     for place in [DAffine3::IDENTITY, far_away, DAffine3::from_scale(DVec3::splat(100.0))] {
-        let mut rig = Rig::new(moved(two_sided(yard(hard_lights()[0])), place));
+        let mut rig = Rig::new(transformed(two_sided(yard(hard_lights()[0])), place));
         for assignments in ENGINES {
             let error = suited_error(&mut rig, assignments);
             assert!(error < 0.7, "{assignments}, {place}: {error}");

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use glam::{DVec2, DVec3, UVec2};
+use glam::{DAffine3, DVec2, DVec3, UVec2};
 use image::GrayImage;
 use shadowlab_lab::{Causes, Experiment, Progress, Score, View, Workbench};
 use shadowlab_renderer::Settings;
@@ -55,6 +55,14 @@ pub fn scene(shapes: impl IntoIterator<Item = Mesh>, camera: Camera, light: Ligh
     let mut builder = Builder::new("test");
     builder.add_all(shapes).camera(camera).light(light);
     builder.finish()
+}
+
+/// With its camera.
+pub fn transformed(mut scene: Scene, by: DAffine3) -> Scene {
+    scene.instances.iter_mut().for_each(|instance| instance.world_from_mesh = by * instance.world_from_mesh);
+    let camera = &mut scene.cameras[0];
+    (camera.eye, camera.target) = (by.transform_point3(camera.eye), by.transform_point3(camera.target));
+    scene
 }
 
 pub fn built_in(name: &str) -> Scene {

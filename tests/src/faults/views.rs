@@ -6,13 +6,6 @@ use shadowlab_scene::{Orthographic, Scene};
 
 use super::*;
 
-fn transformed(mut scene: Scene, by: DAffine3) -> Scene {
-    scene.instances.iter_mut().for_each(|instance| instance.world_from_mesh = by * instance.world_from_mesh);
-    let camera = &mut scene.cameras[0];
-    (camera.eye, camera.target) = (by.transform_point3(camera.eye), by.transform_point3(camera.target));
-    scene
-}
-
 #[test]
 fn neither_scale_nor_distance_from_the_origin_changes_the_picture() {
     let scene = yard(sun(-140.0, 40.0, 0.53));
