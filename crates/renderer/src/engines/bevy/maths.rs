@@ -142,7 +142,7 @@ impl Profile for Bevy {
             ),
             false => (
                 "raise PointLightShadowMap or, for a spot, DirectionalLightShadowMap",
-                "ShadowFilteringMethod or radius",
+                "ShadowFilteringMethod",
                 "raise the light's range",
             ),
         };

@@ -255,10 +255,10 @@ impl Profile for Godot {
         let (sharpen, softness, widen) = match is_sun {
             true => (
                 "raise Size, or shorten Max Distance or the camera's Far",
-                "Blur, Filter Quality or Angular Distance",
+                "Blur or Filter Quality",
                 "raise Max Distance or Fade Start",
             ),
-            false => ("raise Atlas Size", "Blur, Filter Quality or Light Size", "raise the light's Range"),
+            false => ("raise Atlas Size", "Blur or Filter Quality", "raise the light's Range"),
         };
         Levers {
             bias: "Bias or Normal Bias",
