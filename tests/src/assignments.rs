@@ -94,3 +94,10 @@ fn a_frame_is_kept_under_a_preset_that_has_none() {
     assert_eq!(framed.with_preset(experiment("filter=pcf")).size(), UVec2::new(1280, 720));
     assert_eq!(Experiment::default().size(), UVec2::new(1920, 1080));
 }
+
+#[test]
+fn a_camera_that_is_moved_past_the_scenes_far_plane_still_sees_its_target() {
+    let mut experiment = Experiment::default();
+    apply(&mut experiment, "camera.eye=0,0,500").unwrap();
+    assert_eq!(experiment.camera.unwrap().far, None);
+}

@@ -8,17 +8,34 @@ use shadowlab_scene::Scene;
 use crate::view::ViewArgs;
 
 impl ViewArgs {
+    /// Those of the presets that a command was given that are not built in.
+    fn own_presets<'a>(&'a self, file: Option<&'a Path>) -> impl Iterator<Item = &'a Path> {
+        let file = file.filter(|file| Experiment::is_preset_file(file));
+        file.into_iter().chain(self.preset.iter().map(AsRef::as_ref)).filter(|path| path.is_file())
+    }
+
     /// The presets that a command was given, and all that they and its experiment name.
     pub fn inputs(&self, file: Option<&Path>, experiment: &Experiment) -> Inputs {
         let mut inputs = Inputs::default();
         inputs.note_experiment(experiment);
-        let file = file.filter(|file| Experiment::is_preset_file(file));
-        for path in file.into_iter().chain(self.preset.iter().map(AsRef::as_ref)).filter(|path| path.is_file()) {
+        for path in self.own_presets(file) {
             inputs.note_preset(path);
             // Its filter was read even if a later flag chose another.
             Experiment::load(path).iter().for_each(|preset| inputs.note_experiment(preset));
         }
         inputs
+    }
+
+    /// An experiment with the note, side B and presentation of the user's own files, which a `--preset` displaces.
+    pub fn with_own_notes(&self, file: Option<&Path>, experiment: Experiment) -> Result<Experiment> {
+        let own = self.own_presets(file).map(Experiment::load).collect::<Result<Vec<_>>>()?;
+        let own_note = own.iter().map(|own| own.about.clone()).find(|about| !about.is_empty());
+        Ok(Experiment {
+            about: own_note.unwrap_or(experiment.about),
+            versus: own.iter().find_map(|own| own.versus.clone()).or(experiment.versus),
+            presentation: experiment.presentation.or(own.iter().find_map(|own| own.presentation)),
+            ..experiment
+        })
     }
 
     /// Refuses outputs that cannot be written, or that would replace an input or each other.

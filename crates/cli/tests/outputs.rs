@@ -99,3 +99,16 @@ fn a_closed_pipe_stops_nothing() {
     }
     assert!(["a.ron", "a.html"].iter().all(|name| folder.path().join(name).is_file()));
 }
+
+#[test]
+fn new_settings_saved_over_a_preset_leave_the_rest_of_it() {
+    let folder = project();
+    let typed =
+        "// Why.\n(about: \"Mine.\", scene: BuiltIn(\"shapes\"), versus: Reference, presentation: (show: Error))";
+    std::fs::write(folder.path().join("mine.ron"), typed).unwrap();
+    assert_eq!(run(folder.path(), "save mine.ron --preset vsm --out mine.ron").0, Some(0));
+    let saved = std::fs::read_to_string(folder.path().join("mine.ron")).unwrap();
+    for part in ["// Why.", "about: \"Mine.\"", "versus: Reference", "show: Error", "filter: Vsm("] {
+        assert!(saved.contains(part), "{part}");
+    }
+}

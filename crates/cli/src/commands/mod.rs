@@ -79,7 +79,7 @@ fn save(file: Option<&Path>, view: &ViewArgs, out: &Path) -> Result<String> {
     let scene = load_scene(&experiment)?;
     view.aim(&mut experiment, &scene)?;
     view.check_outputs(file, &experiment, &scene, &[(out, FileKind::Preset)])?;
-    experiment.save(out)?;
+    view.with_own_notes(file, experiment)?.save(out)?;
     Ok(format!("wrote {}\n", out.display()))
 }
 

@@ -114,7 +114,9 @@ pub fn tune(
         let tuned = with_bar("Tuning", |progress| study.tune(budget, progress))?;
         write_report(study, findings, &tuned.both(), &tuned.summary()).map(|()| tuned)
     })?;
-    let mut result = with_own_notes(experiment.with_settings(&tuned.after.settings), subject)?;
+    // A built-in preset's note is of settings that tuning has changed.
+    let unnoted = Experiment { about: String::new(), ..experiment.with_settings(&tuned.after.settings) };
+    let mut result = view.with_own_notes(Some(file), unnoted)?;
     tuned.keep_lights(&mut result);
     result.save(out)?;
     let text = match findings.json {
@@ -124,19 +126,5 @@ pub fn tune(
     Ok(Outcome {
         text,
         failure: (!tuned.within_budget).then(|| "the preset that was written is over the budget".into()),
-    })
-}
-
-/// An experiment with the note, side B and presentation of the user's own files, which a `--preset` would have
-/// displaced. A built-in preset's note is of settings that tuning has changed, so it goes.
-fn with_own_notes(experiment: Experiment, Subject { file, view }: &Subject) -> Result<Experiment> {
-    let own_files =
-        std::iter::once(file).chain(&view.preset).filter(|file| Experiment::is_preset_file(file) && file.is_file());
-    let own = own_files.map(|file| Experiment::load(file)).collect::<Result<Vec<_>>>()?;
-    Ok(Experiment {
-        about: own.iter().map(|own| own.about.clone()).find(|about| !about.is_empty()).unwrap_or_default(),
-        versus: own.iter().find_map(|own| own.versus.clone()).or(experiment.versus.clone()),
-        presentation: own.iter().find_map(|own| own.presentation).or(experiment.presentation),
-        ..experiment
     })
 }

@@ -93,6 +93,11 @@ impl Experiment {
                 Target::Other => changed.set(path, text)?,
             }
         }
+        // As with `--eye`, the planes of the scene's own camera give way if they would clip its new view.
+        let is_moved = |camera: &&mut Camera| (camera.eye, camera.target) != (own.camera.eye, own.camera.target);
+        if let Some(camera) = changed.camera.as_mut().filter(|_| self.camera.is_none()).filter(is_moved) {
+            *camera = camera.moved_from(&own.camera);
+        }
         changed.check_view()?;
         *self = changed;
         Ok(())
