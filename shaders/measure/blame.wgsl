@@ -80,13 +80,23 @@ fn finer_texels_cure_acne(receiver: Receiver) -> bool {
     let pixel = receiver.surface.footprint * f32(frame.size.y) / 1080.0;
     let lift = bias.metres + bias.share * receiver.range + bias.depth * receiver.metres_per_depth
         + bias.normal_metres / max(receiver.cosine, LEAST_SCORED_COSINE);
-    return texel_width(receiver) > COARSE_PIXELS * pixel && lift > pixel * max(needed_lift(receiver), 0.1);
+    // A normal offset is the usual cure, so where there is none the bias has more to answer for.
+    let has_offset = bias.normal_metres + bias.normal_texels + bias.normal_widths + bias.normal_sideways + bias.normal_spread > 0.0;
+    let needed = select(4.0, 1.0, has_offset) * pixel * max(needed_lift(receiver), 0.1);
+    return texel_width(receiver) > COARSE_PIXELS * pixel && lift > needed;
+}
+
+// The light that a filter lets into a true umbra, beyond that of the texels under it that are lit.
+fn leaked(pixel: vec2u, census: Census) -> f32 {
+    // The margin is the filter's reach and two more. One that can reach past the census may have found light there.
+    let census_is_whole = shadow.margin - 2.5 < shadow.radius;
+    return select(0.0, error_at(pixel) - (1.0 - census.blockers), census_is_whole && truth_at(pixel) < 0.02);
 }
 
 fn earn_by_bias(amount: f32, receiver: Receiver, census: Census, is_too_dark: bool) {
     if is_too_dark && (census.own > 0.0 || census.casters == 0.0) {
         earn(amount, CAUSE_TEXELS, f32(finer_texels_cure_acne(receiver)), CAUSE_ACNE);
-    } else if !is_too_dark && census.blockers > 0.99 {
+    } else if leaked(receiver.surface.pixel, census) > 0.5 * amount {
         earned[CAUSE_LEAK] += amount;
     } else {
         // As much bias as the texels call for is their fault. It may lift the point, or slide it across the map.
@@ -118,10 +128,10 @@ fn noisiness(pixel: vec2u) -> f32 {
     return (back_and_forth.x - back_and_forth.y) / max(variation.x, 1e-3);
 }
 
-fn earn_by_filter(amount: f32, ideal: u32, receiver: Receiver, census: Census, is_too_dark: bool) {
+fn earn_by_filter(amount: f32, ideal: u32, receiver: Receiver, census: Census) {
     let surface = receiver.surface;
     let true_radius = penumbra_radius(arriving(surface.position), gap_at(surface.pixel)) / texel_width(receiver);
-    if !is_too_dark && census.blockers > 0.99 && truth_at(surface.pixel) < 0.02 {
+    if leaked(surface.pixel, census) > 0.3 * amount {
         earned[CAUSE_LEAK] += amount;
     } else if ideal != IDEAL_TRUEFILTER {
         earned[CAUSE_PENUMBRA] += amount;
@@ -170,7 +180,7 @@ fn cause_of(surface: Surface) -> u32 {
             case IDEAL_NOCLIPPING: { earned[CAUSE_CLIPPED] += amount; }
             case IDEAL_SHARPCUTOUTS: { earned[CAUSE_CUTOUTS] += amount; }
             case IDEAL_FINETEXELS: { earned[CAUSE_TEXELS] += amount; }
-            default: { earn_by_filter(amount, ideal, receiver, census, error < 0.0); }
+            default: { earn_by_filter(amount, ideal, receiver, census); }
         }
         before = after;
         visibility_before = visibility;

@@ -18,6 +18,7 @@ mod gl;
 mod lessons;
 mod maths;
 mod motion;
+mod planted;
 mod presets;
 mod savings;
 mod soak;

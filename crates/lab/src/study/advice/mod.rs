@@ -12,7 +12,7 @@ use shadowlab_renderer::engines::Seen;
 use shadowlab_renderer::{Settings, Shot};
 
 use self::change::Change;
-use self::search::Search;
+use self::search::{Estimate, Search};
 use super::Study;
 use crate::measure::FEWEST_RUNS;
 use crate::{Cause, Causes, Drawn, Error, Progress, Result, Score, Time, View, Workbench};
@@ -165,15 +165,16 @@ fn unless_refused<T>(outcome: Result<T>) -> Result<Option<T>> {
     }
 }
 
-/// The error and the memory of a change, with no time taken.
-fn estimate(bench: &mut Workbench, views: &[&View], change: &Change) -> Result<Option<(f64, u64)>> {
-    let (mut scores, mut memory_bytes) = (Vec::new(), 0);
+/// `None` if it cannot be drawn.
+fn estimate(bench: &mut Workbench, views: &[&View], change: &Change) -> Result<Option<Estimate>> {
+    let (mut scores, mut memory_bytes, mut is_jagged) = (Vec::new(), 0, false);
     for view in views {
         let Some(drawn) = unless_refused(change.draw(bench, view))? else { return Ok(None) };
         scores.push(bench.score_all_lights(view, &drawn)?);
         memory_bytes = drawn.shadows.memory_bytes().max(memory_bytes);
+        is_jagged |= drawn.shadows.maps.iter().any(|map| map.recipe.radius < 1.0);
     }
-    Ok(Some((Score::over(scores).error, memory_bytes)))
+    Ok(Some(Estimate { error: Score::over(scores).error, memory_bytes, is_jagged }))
 }
 
 fn measure(bench: &mut Workbench, subjects: &[Diagnosed], change: &Change) -> Result<Measured> {

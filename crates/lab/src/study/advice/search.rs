@@ -22,6 +22,8 @@ const MOST_IDLE_STEPS: u32 = 3;
 const PRICE_OF_TWICE_THE_MEMORY: f64 = 0.06;
 const PRICE_OF_TWICE_THE_WORK: f64 = 0.02;
 const PRICE_OF_A_SECOND_MOVE: f64 = 0.05;
+/// With one tap an edge is nearer to a sharp truth, but it is jagged, and crawls.
+const PRICE_OF_JAGGED_EDGES: f64 = 0.2;
 /// Of two values that do as well, the one nearer to the user's own is better.
 const PRICE_OF_TWICE_A_NUMBER: f64 = 0.001;
 
@@ -30,6 +32,15 @@ enum Stage {
     Singles,
     Pairs,
     Finer,
+}
+
+/// What a change comes to in the picture that is searched in.
+#[derive(Clone, Copy)]
+pub struct Estimate {
+    pub error: f64,
+    pub memory_bytes: u64,
+    /// Whether any light's filter reads only the nearest texel.
+    pub is_jagged: bool,
 }
 
 struct Tried {
@@ -51,8 +62,8 @@ struct Line {
 pub struct Search {
     setup: Setup,
     start: Change,
-    /// The error and memory at the start, once they are known.
-    before: Option<(f64, u64)>,
+    /// The start's, once it is known.
+    before: Option<Estimate>,
     tried: Vec<Tried>,
     stage: Stage,
     trials_in_stage: usize,
@@ -81,12 +92,11 @@ impl Search {
         self.before.map_or(0.0, |_| to - (to - from) * left)
     }
 
-    /// Makes at most one trial, whose error and memory `estimate` gives unless it cannot be drawn. It returns whether
-    /// there is more to do.
-    pub fn advance(&mut self, estimate: impl FnOnce(&Change) -> Result<Option<(f64, u64)>>) -> Result<bool> {
+    /// Makes at most one trial, which `estimate` draws unless it cannot be drawn. It returns whether there is more to do.
+    pub fn advance(&mut self, estimate: impl FnOnce(&Change) -> Result<Option<Estimate>>) -> Result<bool> {
         let Some(before) = self.before else {
             self.before = estimate(&self.start)?;
-            let error = self.before.map_or(0.0, |(error, _)| error);
+            let error = self.before.map_or(0.0, |before| before.error);
             let runs = self.setup.runs(&self.start.settings).into_iter();
             self.begin(Stage::Singles, runs.map(|run| Line::after(&[], run, (error, error))).collect());
             return Ok(self.before.is_some());
@@ -94,7 +104,7 @@ impl Search {
         let has_trials_left = self.trials_in_stage < MOST_TRIALS[self.stage as usize];
         let Some(mut line) = self.lines.pop_front().filter(|_| has_trials_left) else {
             match self.stage {
-                Stage::Singles => self.begin(Stage::Pairs, self.pairs(before.0)),
+                Stage::Singles => self.begin(Stage::Pairs, self.pairs(before.error)),
                 Stage::Pairs => self.begin(Stage::Finer, self.finer()),
                 Stage::Finer => return Ok(false),
             }
@@ -105,12 +115,12 @@ impl Search {
         if let Some(change) = Change::of(&self.start.settings, moves) {
             if !self.tried.iter().any(|tried| tried.change.is_like(&change)) {
                 self.trials_in_stage += 1;
-                let Some((error, memory)) = estimate(&change)? else { return Ok(true) };
-                let cost = error + before.0 * price(&change, memory as f64 / before.1 as f64);
-                self.tried.push(Tried { change: change.clone(), error, cost });
+                let Some(after) = estimate(&change)? else { return Ok(true) };
+                let cost = after.error + before.error * price(&change, &before, &after);
+                self.tried.push(Tried { change: change.clone(), error: after.error, cost });
             }
             let tried = self.tried.iter().find(|tried| tried.change.is_like(&change));
-            if !tried.is_some_and(|tried| line.goes_on_after(tried, before.0)) {
+            if !tried.is_some_and(|tried| line.goes_on_after(tried, before.error)) {
                 return Ok(true);
             }
         }
@@ -185,7 +195,7 @@ impl Search {
 
     /// The changes that are most worth their price, and that are not much like each other.
     pub fn best(&self, count: usize) -> Vec<Change> {
-        let error_before = self.before.map_or(0.0, |(error, _)| error);
+        let error_before = self.before.map_or(0.0, |before| before.error);
         let helpful = self.leaders().into_iter().filter(|tried| tried.error < (1.0 - super::LEAST_GAIN) * error_before);
         helpful.take(count).map(|tried| tried.change.clone()).collect()
     }
@@ -209,7 +219,7 @@ impl Line {
 }
 
 /// As a share of the error at the start.
-fn price(change: &Change, memory_growth: f64) -> f64 {
+fn price(change: &Change, before: &Estimate, after: &Estimate) -> f64 {
     let of_move = |step: &Move| {
         let Move::Setting { from, to, .. } = step else { return 0.0 };
         let (Ok(old), Ok(new)) = (from.text.parse::<f64>(), to.parse::<f64>()) else { return 0.0 };
@@ -221,6 +231,7 @@ fn price(change: &Change, memory_growth: f64) -> f64 {
         }
     };
     change.moves.iter().map(of_move).sum::<f64>()
-        + PRICE_OF_TWICE_THE_MEMORY * memory_growth.log2().max(0.0)
+        + PRICE_OF_TWICE_THE_MEMORY * (after.memory_bytes as f64 / before.memory_bytes as f64).log2().max(0.0)
+        + if after.is_jagged && !before.is_jagged { PRICE_OF_JAGGED_EDGES } else { 0.0 }
         + PRICE_OF_A_SECOND_MOVE * change.moves.len().saturating_sub(1) as f64
 }
