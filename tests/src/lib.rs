@@ -7,6 +7,7 @@ mod combinations;
 mod comments;
 mod custom_faults;
 mod custom_filter;
+mod diagnoses;
 mod edits;
 mod engine_exports;
 mod engine_lights;

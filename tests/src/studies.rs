@@ -2,13 +2,15 @@
 
 use std::ops::ControlFlow;
 
-use shadowlab_lab::study::{Budget, Study};
+use glam::{DAffine3, DVec3, UVec2};
+use shadowlab_lab::study::{Budget, Study, Worth};
 use shadowlab_lab::{Error, Progress, Workbench};
+use shadowlab_renderer::engines::Seen;
 use shadowlab_scene::Scene;
 
 use crate::support::*;
 
-fn mask_bytes(size: glam::UVec2) -> u64 {
+fn mask_bytes(size: UVec2) -> u64 {
     4 * u64::from(size.element_product())
 }
 
@@ -64,6 +66,16 @@ fn the_tuner_cures_acne_over_several_views_and_says_what_it_cannot_cure() {
         tuned.notes
     );
 
+    let is_worth_something =
+        |worth: &Worth| worth.saves.is_none_or(|saves| saves.error > 0.0 || saves.ms > Some(0.0) || saves.bytes > 0);
+    assert!(
+        tuned.worth.len() == tuned.changes.len() && tuned.worth.iter().all(is_worth_something),
+        "{:?}",
+        tuned.worth
+    );
+    let of_the_bias = tuned.worth.iter().find(|worth| worth.set.starts_with("bias=")).unwrap();
+    assert!(of_the_bias.saves.unwrap().error > 0.5 * tuned.before.score.error, "{of_the_bias}");
+
     for change in &tuned.changes {
         let (path, value) = change.split_once('=').unwrap();
         experiment.set(path, value).unwrap();
@@ -85,4 +97,33 @@ fn flip_is_near_zero_for_a_good_shadow_and_grows_with_what_the_eye_would_see() {
     let flips: Vec<_> =
         study.compare(&entrants, Progress::IGNORED).unwrap().iter().map(|trial| trial.flip.unwrap()).collect();
     assert!(flips[0] < 0.003 && flips[1] > 2.0 * flips[0] && flips[2] > 0.1, "{flips:?}");
+}
+
+#[test]
+fn far_from_the_origin_threejs_is_tuned_at_least_as_well_as_by_a_plain_box() {
+    let mut scene = yard(sun(-140.0, 40.0, 0.0));
+    let far_away = DAffine3::from_translation(DVec3::new(12_345.0, 0.0, 6_543.0));
+    scene.materials.iter_mut().for_each(|material| material.double_sided = true);
+    let mut rig = Rig::of(moved(scene, far_away), &experiment(""), SIZE / 2);
+    let mut seen = Seen::new(rig.bench.stage().bounds());
+    seen.add(&gpu(), &rig.view.surface).unwrap();
+    let mut plain = settings("engine=threejs engine.sun.map_size=1024");
+    plain.engine = plain.engine.suited_to(&rig.view.surface.shot.lights, &seen);
+    let plain_error = rig.score(&plain).error;
+
+    let mut study = Study::new(&mut rig.bench, &experiment("engine=threejs"), SIZE / 2, Progress::IGNORED).unwrap();
+    let tuned = study.tune(Budget { bytes: Some(4 << 20), ..Budget::default() }, Progress::IGNORED).unwrap();
+    assert!(tuned.within_budget && tuned.after.score.error <= plain_error.min(0.3), "{plain_error} {:?}", tuned.after);
+    assert!(tuned.changes.iter().all(|change| !change.contains("spot") && !change.contains("point")));
+}
+
+#[test]
+fn shimmer_is_not_diluted_by_the_sky() {
+    let crawling = settings("filter=basic projection=lispsm map.resolution=256");
+    // A wider frame adds only sky beside the yard.
+    let [some_sky, more_sky] = [400, 1200].map(|width| {
+        let mut rig = Rig::of(yard(sun(-140.0, 40.0, 0.0)), &experiment(""), UVec2::new(width, 100));
+        rig.bench.shimmer(&rig.view, &crawling).unwrap()[0]
+    });
+    assert!(some_sky > 0.01 && more_sky > 0.6 * some_sky, "{some_sky} {more_sky}");
 }

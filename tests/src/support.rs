@@ -79,6 +79,14 @@ pub fn yard(light: Light) -> Scene {
     scene(shapes, camera([0.5, 6.0, 6.0], [0.0, 0.0, 0.0]), light)
 }
 
+/// A scene and its camera, somewhere else.
+pub fn moved(mut scene: Scene, by: DAffine3) -> Scene {
+    scene.instances.iter_mut().for_each(|instance| instance.world_from_mesh = by * instance.world_from_mesh);
+    let camera = &mut scene.cameras[0];
+    (camera.eye, camera.target) = (by.transform_point3(camera.eye), by.transform_point3(camera.target));
+    scene
+}
+
 /// One view of a scene.
 pub struct Rig {
     pub bench: Workbench,

@@ -77,6 +77,8 @@ fn used_shaders(gpu: &Gpu) -> Shaders {
             Err(shadowlab_lab::Error::Render(Error::Conflict(_))) => continue,
             outcome => outcome.unwrap(),
         };
+        // The caches may be emptied at any time, and the diagnosis adds much to them.
+        shaders.extend(gpu.shaders());
         for light in 0..drawn.shadows.maps.len() {
             bench.diagnose(&view, &mut drawn, light).unwrap();
             let mut show = Show::Lit;

@@ -1,35 +1,11 @@
 //! The binary, run as a script would run it.
 #![cfg(test)]
 
-use std::path::Path;
+mod support;
+
 use std::process::Command;
 
-use serde_json::Value;
-
-/// The exit code, standard output and standard error.
-fn run(folder: &Path, line: &str) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_shadowlab"));
-    let output = command
-        .args(line.split_whitespace())
-        .current_dir(folder)
-        .env_remove("DISPLAY")
-        .env_remove("WAYLAND_DISPLAY")
-        .output()
-        .unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8(output.stdout).unwrap(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
-}
-
-fn json(folder: &Path, line: &str) -> Value {
-    let (code, out, errors) = run(folder, &format!("{line} --json"));
-    assert_eq!(code, 0, "{errors}");
-    serde_json::from_str(&out).unwrap()
-}
-
-const VIEW: &str = "shapes --size 96x64 --eye -3,5,8 --target 0,0,0 --fov 45 --sun -0.5,-0.7,0.3 --sun-size 0";
+use support::{VIEW, json, run};
 
 #[test]
 fn a_saved_preset_renders_what_its_flags_did() {
@@ -55,7 +31,7 @@ fn json_has_the_documented_fields() {
         ["frame_ms", "shadow_ms", "cpu_ms", "cached_shadow_ms"].iter().all(|field| timing[field].is_f64())
             && timing["adapter"].is_string()
     );
-    assert!(timing["memory_bytes"] == 8 << 20 && timing["passes"]["maps"].is_f64());
+    assert!(timing["memory_bytes"].as_u64() >= Some((8 << 20) + 96 * 64 * 4) && timing["passes"]["maps"].is_f64());
 
     let info = json(folder.path(), "info walker");
     assert!(

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use glam::DVec3;
 use serde::{Deserialize, Deserializer};
 
-use crate::{Error, Info, typed};
+use crate::{Error, Info, Unit, typed};
 
 pub const MAX_LIST: usize = 8;
 
@@ -93,6 +93,7 @@ impl<'a> Value<'a> {
             Self::Toggle(on) => if **on { "on" } else { "off" }.into(),
             Self::Choice(choice) => choice.option().label.into(),
             Self::Automatic(None) => "automatic".into(),
+            _ if text == "1" && info.unit == Unit::Texels => "1 texel".into(),
             _ => format!("{text}{}", info.unit.suffix()),
         }
     }

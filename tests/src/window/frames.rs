@@ -26,7 +26,7 @@ impl Window {
         self.app().output().unwrap().request.shot.size
     }
 
-    fn error(&mut self) -> f64 {
+    pub(super) fn error(&mut self) -> f64 {
         self.wait_for(|app| app.is_drawn() && app.output().unwrap().truth_progress == 1.0);
         self.app().output().unwrap().figures.score.unwrap().error
     }

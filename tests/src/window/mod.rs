@@ -1,5 +1,6 @@
 //! The real window, clicked through by its labels.
 
+mod advice;
 mod comforts;
 mod engines;
 mod every_choice;
@@ -202,7 +203,7 @@ fn acne_is_named_explained_tuned_away_and_reported() {
     let mut window = Window::open("filter=basic projection=one-map map.resolution=256", 0.5);
     window.choose("Bias", "None");
     window.wait_for(App::is_settled);
-    assert!(window.says("Most of the error is acne"));
+    assert!(window.says("Most of the error is from acne"));
 
     let scene = window.0.get_by_label("The scene").rect();
     for step in 0.. {
@@ -215,7 +216,11 @@ fn acne_is_named_explained_tuned_away_and_reported() {
 
     window.click("Sweep and tune");
     window.click("Memory limit");
-    window.click("Tune");
+    window.0.get_by_label("Tune").click();
+    window.wait_until(|window| !window.says("What is tried appears here"));
+    assert!(!window.app().is_drawn(), "trials are plotted while the tuner still runs");
+    window.wait_for(App::is_drawn);
+    assert!(window.says("of error"));
     assert_ne!(window.app().experiment().settings.bias, Bias::None);
     window.click("Save report…");
     window.answer(&folder.path().join("report.html"));

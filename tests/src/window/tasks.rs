@@ -73,5 +73,6 @@ fn a_leak_is_traced_to_its_light_and_its_wall() {
     window.click_at(pane.lerp_inside([0.62, 0.6]));
     window.wait_for(App::is_settled);
     window.click("Inspect light 2");
+    window.wait_for(App::is_settled);
     assert!(window.says("in front of the map's near plane") && window.says("Shadowed by Object"));
 }

@@ -5,6 +5,7 @@
 mod change;
 mod runs;
 mod search;
+mod topic;
 
 use glam::UVec2;
 use serde::Serialize;
@@ -100,7 +101,7 @@ impl Adviser {
         }
         Ok(Self {
             small_views,
-            search: Search::new(unchanged, view.surface.shot.clone(), seen),
+            search: Search::new(unchanged, &score, view.surface.shot.clone(), seen),
             finalists: (score.error < Causes::NEGLIGIBLE).then(Vec::new),
             advice: Advice { score, cause: score.main_cause(), time, memory_bytes, suggestions: Vec::new() },
         })

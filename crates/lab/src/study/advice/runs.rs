@@ -28,7 +28,9 @@ impl Setup {
         let suited = entries(&Settings { engine: suited, ..settings.clone() });
 
         let mut runs = Vec::new();
-        for entry in entries(settings).into_iter().filter(|entry| scope.lights.use_setting(&entry.path)) {
+        let can_matter =
+            |entry: &Entry| scope.lights.use_setting(&entry.path) && !engine.is_idle(&entry.path, &self.shot);
+        for entry in entries(settings).into_iter().filter(can_matter) {
             let mut values = Vec::new();
             if scope.is_open(&entry) || is_light_size(&entry.path) {
                 let fitted = suited.iter().filter(|other| other.path == entry.path && other.text != entry.text);

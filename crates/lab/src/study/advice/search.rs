@@ -7,15 +7,19 @@ use shadowlab_renderer::engines::Seen;
 
 use super::change::{Change, Move};
 use super::runs::{Run, Setup, finer_runs};
-use crate::Result;
+use super::topic::causes_of;
 use crate::study::scope::is_discrete;
+use crate::{Cause, Causes, Result, Score};
 
 /// How many of the best single moves are given a second.
 const PAIRED: usize = 3;
 /// How many trials each stage may make, so that a scene with every kind of light is advised on in good time.
 const MOST_TRIALS: [usize; 3] = [200, 70, 20];
-/// How many values in a row may change nothing. A plane that is far from where it matters takes several.
+/// How many values of a run may fail to gain, if its setting is for a fault that matters. A plane that is far from where
+/// it should be takes several, and so does a filter that is wide enough to make acne.
 const MOST_IDLE_STEPS: u32 = 3;
+/// The share of the error from which a fault matters.
+const TELLING_SHARE: f64 = 0.25;
 
 /// What a change must take away to be worth it, as shares of the error at the start. Without these, the advice would
 /// always be the largest map with the most taps.
@@ -54,14 +58,16 @@ struct Tried {
 struct Line {
     /// Each is a whole change.
     steps: VecDeque<Vec<Move>>,
-    /// The error and cost of the step before.
-    last: (f64, f64),
+    /// That of the step before.
+    last_cost: f64,
     idle_steps: u32,
 }
 
 pub struct Search {
     setup: Setup,
     start: Change,
+    /// As shares of the error.
+    causes: Causes,
     /// The start's, once it is known.
     before: Option<Estimate>,
     tried: Vec<Tried>,
@@ -72,10 +78,11 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn new(start: Change, shot: Shot, seen: Seen) -> Self {
+    pub fn new(start: Change, score: &Score, shot: Shot, seen: Seen) -> Self {
         Self {
             setup: Setup { shot, seen },
             start,
+            causes: Causes(score.causes.unwrap_or_default().0.map(|error| error / score.error)),
             before: None,
             tried: Vec::new(),
             stage: Stage::Singles,
@@ -98,7 +105,7 @@ impl Search {
             self.before = estimate(&self.start)?;
             let error = self.before.map_or(0.0, |before| before.error);
             let runs = self.setup.runs(&self.start.settings).into_iter();
-            self.begin(Stage::Singles, runs.map(|run| Line::after(&[], run, (error, error))).collect());
+            self.begin(Stage::Singles, runs.map(|run| Line::after(&[], run, error)).collect());
             return Ok(self.before.is_some());
         };
         let has_trials_left = self.trials_in_stage < MOST_TRIALS[self.stage as usize];
@@ -120,7 +127,8 @@ impl Search {
                 self.tried.push(Tried { change: change.clone(), error: after.error, cost });
             }
             let tried = self.tried.iter().find(|tried| tried.change.is_like(&change));
-            if !tried.is_some_and(|tried| line.goes_on_after(tried, before.error)) {
+            let matters = self.share_addressed(change.keys().last()) >= TELLING_SHARE;
+            if !tried.is_some_and(|tried| line.goes_on_after(tried, before.error, matters)) {
                 return Ok(true);
             }
         }
@@ -132,9 +140,25 @@ impl Search {
         (self.stage, self.trials_in_stage, self.lines_in_stage, self.lines) = (stage, 0, lines.len(), lines);
     }
 
+    /// The share of the error that is from the faults which some settings are for.
+    fn share_addressed<'a>(&self, keys: impl IntoIterator<Item = &'a str>) -> f64 {
+        let addressed: Vec<_> = keys.into_iter().flat_map(causes_of).collect();
+        Cause::ALL.iter().filter(|cause| addressed.contains(cause)).map(|cause| self.causes.of(*cause)).sum()
+    }
+
+    /// The trials, but for those that gain much by the way, while others gain nearly as much on purpose.
+    fn straightforward(&self) -> Vec<&Tried> {
+        let error_before = self.before.map_or(1.0, |before| before.error);
+        let gain = |tried: &Tried| 1.0 - tried.error / error_before;
+        let is_direct = |tried: &&Tried| gain(tried) <= self.share_addressed(tried.change.keys()) + TELLING_SHARE;
+        let (direct, roundabout): (Vec<_>, Vec<_>) = self.tried.iter().partition(is_direct);
+        let best_direct = direct.iter().copied().map(gain).fold(0.0, f64::max);
+        direct.into_iter().chain(roundabout.into_iter().filter(|tried| 0.7 * gain(tried) > best_direct)).collect()
+    }
+
     /// The best trial of each set of settings, the best first.
     fn leaders(&self) -> Vec<&Tried> {
-        let mut sorted: Vec<_> = self.tried.iter().collect();
+        let mut sorted = self.straightforward();
         sorted.sort_by(|a, b| a.cost.total_cmp(&b.cost));
         let mut leaders: Vec<&Tried> = Vec::new();
         for tried in sorted {
@@ -164,19 +188,20 @@ impl Search {
             // What did nothing alone is left out, but for biases, which must suit whatever else has moved.
             let is_promising = |run: &Run| {
                 let key = run.first().map_or("", Move::key);
-                let alone = singles.iter().find(|single| single.change.keys().eq([key]));
-                !first.change.keys().eq([key]) && (key.contains("bias") || alone.is_none_or(|single| helps(single)))
+                let alone: Vec<_> = self.tried.iter().filter(|single| single.change.keys().eq([key])).collect();
+                let is_bias = causes_of(key).contains(&Cause::Acne);
+                !first.change.keys().eq([key]) && (is_bias || alone.is_empty() || alone.into_iter().any(helps))
             };
             let runs = self.setup.runs(&first.change.settings).into_iter().filter(is_promising);
-            let last = (first.error, first.cost + PRICE_OF_A_SECOND_MOVE * error_before);
-            lines.extend(runs.map(|run| Line::after(&first.change.moves, run, last)));
+            let last_cost = first.cost + PRICE_OF_A_SECOND_MOVE * error_before;
+            lines.extend(runs.map(|run| Line::after(&first.change.moves, run, last_cost)));
         }
         lines
     }
 
     fn finer(&self) -> VecDeque<Line> {
         let mut lines = VecDeque::new();
-        for Tried { change, error, cost } in self.leaders().into_iter().take(PAIRED) {
+        for Tried { change, cost, .. } in self.leaders().into_iter().take(PAIRED) {
             for (at, step) in change.moves.iter().enumerate() {
                 let in_its_place = |finer: Move| {
                     let mut moves = change.moves.clone();
@@ -185,7 +210,7 @@ impl Search {
                 };
                 lines.extend(finer_runs(step).into_iter().map(|run| Line {
                     steps: run.into_iter().map(in_its_place).collect(),
-                    last: (*error, *cost),
+                    last_cost: *cost,
                     idle_steps: MOST_IDLE_STEPS,
                 }));
             }
@@ -202,19 +227,20 @@ impl Search {
 }
 
 impl Line {
-    fn after(made: &[Move], run: Run, last: (f64, f64)) -> Self {
-        Self { steps: run.into_iter().map(|step| [made, &[step]].concat()).collect(), last, idle_steps: 0 }
+    fn after(made: &[Move], run: Run, last_cost: f64) -> Self {
+        Self { steps: run.into_iter().map(|step| [made, &[step]].concat()).collect(), last_cost, idle_steps: 0 }
     }
 
-    /// It goes on while it gains, and for a few steps that change next to nothing.
-    fn goes_on_after(&mut self, tried: &Tried, error_before: f64) -> bool {
-        let (error, cost) = std::mem::replace(&mut self.last, (tried.error, tried.cost));
-        let (gain, noise) = (cost - tried.cost, 0.004 * error_before);
-        let is_idle = (tried.error - error).abs() <= 5.0 * noise && gain.abs() <= 5.0 * noise;
+    /// It goes on while it gains and, if its setting `matters`, for a few steps that do little or no harm.
+    fn goes_on_after(&mut self, tried: &Tried, error_before: f64, matters: bool) -> bool {
+        let gain = (std::mem::replace(&mut self.last_cost, tried.cost) - tried.cost) / error_before;
+        if gain > 0.004 {
+            return true;
+        }
         // Another count of taps or cascades is another shader, which is too slow to try on the off chance.
         let is_count = matches!(tried.change.moves.last(), Some(Move::Setting { from, .. }) if is_discrete(from));
-        self.idle_steps += u32::from(gain <= noise);
-        gain > noise || (is_idle && !is_count && self.idle_steps < MOST_IDLE_STEPS)
+        self.idle_steps += 1;
+        matters && !is_count && gain > -0.1 && self.idle_steps < MOST_IDLE_STEPS
     }
 }
 

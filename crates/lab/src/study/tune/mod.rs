@@ -72,7 +72,11 @@ impl Tuned {
         let changed: Vec<_> = match (&self.changes[..], &self.worth[..]) {
             ([], _) => vec!["Nothing that was tried does better than the starting settings.".into()],
             (changes, []) => changes.iter().map(|change| format!("Changed: {change}")).collect(),
-            (_, worth) => worth.iter().map(|worth| format!("Changed: {worth}")).collect(),
+            (_, worth) => {
+                let method = "Each saving is against the result with that one change taken back.";
+                let method = (worth.len() > 1).then(|| method.into());
+                worth.iter().map(|worth| format!("Changed: {worth}")).chain(method).collect()
+            }
         };
         changed.into_iter().chain(self.notes.iter().cloned()).collect()
     }
