@@ -12,10 +12,6 @@ pub struct Projector {
     rect: Rect,
 }
 
-fn paler(layer: usize) -> Color32 {
-    colour(LAYER_COLOURS[layer % 8]).lerp_to_gamma(Color32::WHITE, 0.4)
-}
-
 impl Projector {
     pub fn new(clip_from_world: DMat4, rect: Rect) -> Self {
         Self { clip_from_world, rect }
@@ -50,11 +46,15 @@ impl Projector {
 
     pub fn outlines(&self, painter: &Painter, outlines: &[Outline]) {
         // A layer's lines have the colour of the ground that it tints, so a dark edge sets them off.
-        self.edges(painter, outlines, |stroke| Stroke::new(stroke.width + 2.0, Color32::from_black_alpha(170)));
+        self.edges(painter, outlines, |stroke| Stroke::new(2.0 * stroke.width, Color32::from_black_alpha(150)));
         self.edges(painter, outlines, |stroke| stroke);
     }
 
     fn edges(&self, painter: &Painter, outlines: &[Outline], style: impl Fn(Stroke) -> Stroke) {
+        // A lone layer has no other to be told from, and its lines are clearest in white.
+        let is_lone = outlines.iter().filter(|outline| matches!(outline.kind, OutlineKind::Map(_))).count() == 1;
+        let paleness = if is_lone { 1.0 } else { 0.4 };
+        let paler = |layer: usize| colour(LAYER_COLOURS[layer % 8]).lerp_to_gamma(Color32::WHITE, paleness);
         for Outline { kind, corners } in outlines {
             let stroke = match *kind {
                 OutlineKind::Slice(layer) => Stroke::new(2.0, paler(layer)),

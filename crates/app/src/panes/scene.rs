@@ -37,7 +37,8 @@ fn arranged(ui: &Ui, room: Rect, comparison: Comparison, count: usize, frame: UV
     let scale = |cells: &[Canvas]| cells[0].pixels.map_or(0.0, |cell| (cell.as_vec2() / frame.as_vec2()).min_element());
     let is_tiled = matches!(comparison, Comparison::SideBySide | Comparison::Grid);
     let tilings = (1..=count).filter(|_| is_tiled).map(|columns| cells(ui, room, count, columns));
-    tilings.max_by(|a, b| scale(a).total_cmp(&scale(b))).unwrap_or_else(|| vec![Canvas::new(ui, room); count])
+    // Of those that are about as large, the last has the most columns.
+    tilings.max_by_key(|cells| (50.0 * scale(cells)) as u32).unwrap_or_else(|| vec![Canvas::new(ui, room); count])
 }
 
 fn controls(ui: &mut Ui, viewing: &mut Viewing, experiment: &mut Experiment) {
