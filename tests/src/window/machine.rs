@@ -79,7 +79,9 @@ fn a_lost_device_is_replaced_and_the_settings_survive() {
     lose();
     window.choose("Bias", "None");
     window.wait_for(App::is_settled);
-    assert!(window.says("The GPU was lost") && window.says("Most of the error is acne") && window.picture() != before);
+    assert!(
+        window.says("The GPU was lost") && window.says("Most of the error is from acne") && window.picture() != before
+    );
     lose();
     window.click("Undo");
     assert!(window.picture() == before && opened.lock().unwrap().len() == 3);
