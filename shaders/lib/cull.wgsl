@@ -15,6 +15,8 @@ struct Culling {
     keep_near: u32,
     // How far a coarser mesh may be from the true one, in texels.
     coarseness: f32,
+    // How far past the marked cells the map is read: in texels, and as a share of a layer's depth range.
+    halo: vec2f,
 }
 
 struct Chunk {
@@ -120,5 +122,8 @@ fn is_wanted(piece: Piece, layer: u32, box: ClipBox) -> bool {
 
 // For a parallel view. A page overlaps the next by a texel.
 fn cells_of(layer: u32, box: ClipBox) -> CellRange {
-    return cells_under(box.centre.xy, abs(box.axes[0].xy) + abs(box.axes[1].xy) + abs(box.axes[2].xy) + 2.5 / views[layer].size);
+    let view = views[layer];
+    let half_sides = vec2(length(view.world_from_clip[0].xyz), length(view.world_from_clip[1].xyz));
+    let halo = dot(culling.halo, vec2(2.0 * max(half_sides.x, half_sides.y) / view.size, view.range)) / half_sides;
+    return cells_under(box.centre.xy, abs(box.axes[0].xy) + abs(box.axes[1].xy) + abs(box.axes[2].xy) + 2.5 / view.size + halo);
 }

@@ -29,6 +29,8 @@ struct Receiver {
     // From 0 to 1, and different for each pixel.
     noise: f32,
     texel_share: f32,
+    // The cosine of the angle between a texel's sides, as the light sees them.
+    texel_skew: f32,
 }
 
 // A plane that is nearer to edge-on than this is treated as if it were not.
@@ -56,7 +58,10 @@ fn imitated_offset(surface: Surface, light: Incoming, view: MapView, w: f32) -> 
 }
 
 fn receive(surface: Surface, layer: u32) -> Receiver {
-    let view = view_of(layer);
+    return receive_in_view(surface, layer, view_of(layer));
+}
+
+fn receive_in_view(surface: Surface, layer: u32, view: MapView) -> Receiver {
     let light = arriving(surface.position);
     let bias = shadow.bias;
     var clip = view.clip_from_world * vec4(surface.position, 1.0);
@@ -70,6 +75,7 @@ fn receive(surface: Surface, layer: u32) -> Receiver {
     let metres_per_depth = dot(world_step(w[2], surface.position), light.to_light) * clip.w;
     let texel_size = vec2(length(cross(across, light.to_light)), length(cross(down, light.to_light)));
     let texel = max(texel_size.x, texel_size.y);
+    let skew = dot(cross(across, light.to_light) / texel_size.x, cross(down, light.to_light) / texel_size.y);
 
     // Staying on the plane means n · dp = 0 (Isidoro, "Shadow Mapping: GPU-based Tips and Techniques", 2006).
     let cosine = dot(surface.face_normal, light.to_light);
@@ -98,6 +104,7 @@ fn receive(surface: Surface, layer: u32) -> Receiver {
         surface, layer, inside, surface.position + offset, place, depth, true_slope * bias.plane, true_depth, true_slope,
         linear_distance(saturate(depth), view.depth_ratio), view.range, texel_size, metres_per_depth,
         light.spread * metres_per_depth / texel_size, cosine, pixel_noise(surface.pixel), shadow.texel_share,
+        select(skew, 0.0, PARALLEL),
     );
 }
 

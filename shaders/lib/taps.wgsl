@@ -17,14 +17,36 @@ fn quad_heights(receiver: Receiver, corner: vec2f) -> vec4f {
     return stored - max(receiver.depth, 0.0) - max(quad_rises(receiver, corner), vec4(0.0));
 }
 
-// The sum of the weights of the lit texels round a corner. The weights are for left and right, and above and below.
-fn lit_quad(receiver: Receiver, corner: vec2f, x: vec2f, y: vec2f) -> f32 {
-    let weights = x.xyyx * y.yyxx;
-    let lit = step(quad_heights(receiver, corner), vec4(0.0));
+// The four texels round a corner, as one tap.
+struct WeightedQuad {
+    corner: vec2f,
+    weights: vec4f,
+    heights: vec4f,
+}
+
+// The weights are for left and right, and above and below.
+fn weighted_quad(receiver: Receiver, corner: vec2f, x: vec2f, y: vec2f) -> WeightedQuad {
+    return WeightedQuad(corner, x.xyyx * y.yyxx, quad_heights(receiver, corner));
+}
+
+// The four texels nearest to an offset from the receiver, weighted bilinearly.
+fn bilinear_quad(receiver: Receiver, offset: vec2f) -> WeightedQuad {
+    let place = receiver.texel + offset + 0.5;
+    let share = fract(place);
+    return weighted_quad(receiver, floor(place), vec2(1.0 - share.x, share.x), vec2(1.0 - share.y, share.y));
+}
+
+// The sum of the weights of those that are lit.
+fn lit_share_of_quad(quad: WeightedQuad) -> f32 {
+    let lit = step(quad.heights, vec4(0.0));
     for (var at = 0; at < 4 && NOTES_TAPS; at++) {
-        note_tap(corner + vec2(QUAD_X[at], QUAD_Y[at]), weights[at], lit[at]);
+        note_tap(quad.corner + vec2(QUAD_X[at], QUAD_Y[at]), quad.weights[at], lit[at]);
     }
-    return dot(lit, weights);
+    return dot(lit, quad.weights);
+}
+
+fn lit_quad(receiver: Receiver, corner: vec2f, x: vec2f, y: vec2f) -> f32 {
+    return lit_share_of_quad(weighted_quad(receiver, corner, x, y));
 }
 
 // 1 if the texel at an offset from the receiver leaves it lit, else 0.
@@ -37,7 +59,5 @@ fn lit_nearest(receiver: Receiver, offset: vec2f) -> f32 {
 
 // The same for the four nearest texels, blended bilinearly: one 2×2 tap.
 fn lit_bilinear(receiver: Receiver, offset: vec2f) -> f32 {
-    let place = receiver.texel + offset + 0.5;
-    let share = fract(place);
-    return lit_quad(receiver, floor(place), vec2(1.0 - share.x, share.x), vec2(1.0 - share.y, share.y));
+    return lit_share_of_quad(bilinear_quad(receiver, offset));
 }

@@ -1,5 +1,5 @@
 //!include lib/patches.wgsl
-//!include lib/map_view.wgsl
+//!include lib/parallel_view.wgsl
 // Sample distribution shadow maps (Lauritzen, Salvi and Lefohn, 2011), in the same frame and with no read-back.
 // The visible pixels are sorted into bins of depth. Then the bins are divided among the cascades, and each
 // cascade is fitted to its own.
@@ -171,22 +171,9 @@ fn fitted_view(samples: Samples, before: MapView) -> MapView {
         depths = vec2(floor(depths.x / step), ceil(depths.y / step)) * step;
     }
 
-    let axes = fitting.world_from_light;
-    let scale = vec3(half, depths.y - depths.x);
-    let origin = vec3(centre, depths.x);
-    let rows = mat4x4(
-        vec4(axes[0], -origin.x) / scale.x,
-        vec4(axes[1], -origin.y) / scale.y,
-        vec4(axes[2], -origin.z) / scale.z,
-        vec4(0.0, 0.0, 0.0, 1.0),
-    );
-    let world_from_clip = mat4x4(
-        vec4(axes[0] * scale.x, 0.0),
-        vec4(axes[1] * scale.y, 0.0),
-        vec4(axes[2] * scale.z, 0.0),
-        vec4(axes * origin, 1.0),
-    );
-    return MapView(transpose(rows), world_from_clip, select(0.0, fitting.size, samples.weight > 0.0), 0.0, 0.0, 1.0, scale.z, 0u, anchor, ImitatedView(), array<vec4f, 5>());
+    var view = parallel_view(fitting.world_from_light, centre, half, depths, select(0.0, fitting.size, samples.weight > 0.0));
+    view.anchor = anchor;
+    return view;
 }
 
 @compute @workgroup_size(64)

@@ -3,6 +3,26 @@
 // Its radius is the gap times the light's angular radius as the caster sees it. In a map's own depth that is
 // `receiver.penumbra` times the difference of depths, for a sun and for a bulb alike.
 
+// What the taps are to do.
+struct Limits {
+    // How far to search, and the largest radius to filter, in texels.
+    search: f32,
+    radius: f32,
+    // The heights between which a caster goes from being theirs to filter to only hiding those that are.
+    hidden: vec2f,
+}
+
+const NONE_HIDDEN = vec2(1e20, 2e20);
+
+// How much of each texel round a corner only hides other casters.
+fn hidden_shares(receiver: Receiver, corner: vec2f, heights: vec4f, limits: Limits) -> vec4f {
+    if PENUMBRAS_IS_CAPPED {
+        return vec4(0.0);
+    }
+    let over_point = heights + max(quad_rises(receiver, corner), vec4(0.0));
+    return saturate((over_point - limits.hidden.x) * (1.0 / (limits.hidden.y - limits.hidden.x))) * vec4f(heights > vec4(0.0));
+}
+
 struct Casters {
     // The mean height of those that hide some of the light; zero if there are none.
     height: f32,
@@ -12,10 +32,10 @@ struct Casters {
     are_stand_ins: bool,
 }
 
-fn find_casters(receiver: Receiver, turn: vec2f) -> Casters {
+fn find_casters(receiver: Receiver, turn: vec2f, limits: Limits) -> Casters {
     let per_height = max(receiver.penumbra.x, receiver.penumbra.y);
     let shape = receiver.penumbra / max(per_height, 1e-20);
-    let reach = clamp(per_height * (1.0 - receiver.depth), 1.0, settings.widest);
+    let reach = max(limits.search, 1.0);
     let taps = select(SEARCH_TAPS, min(SEARCH_TAPS, u32(2.0 * reach * reach - 1.0)), LEAVES_EARLY);
     var sum = vec2(0.0);
     var lowest = vec4(1.0);
@@ -23,10 +43,12 @@ fn find_casters(receiver: Receiver, turn: vec2f) -> Casters {
     for (var tap = 0u; tap < taps; tap++) {
         // Taps crowd towards the middle, the only place where a low caster can matter.
         let radius = reach * f32(tap) / f32(taps);
-        let heights = quad_heights(receiver, round(receiver.texel + way * radius * shape));
+        let corner = round(receiver.texel + way * radius * shape);
+        let heights = quad_heights(receiver, corner);
         // A caster outside the light's cone hides nothing. It still stands in for one that the taps have missed.
         let in_cone = heights * per_height > vec4(radius - 1.5);
-        let weights = select(vec4(1e-3), vec4(1.0), in_cone) * vec4f(heights > vec4(0.0));
+        let casts = vec4f(heights > vec4(0.0)) - hidden_shares(receiver, corner, heights, limits);
+        let weights = select(vec4(1e-3), vec4(1.0), in_cone) * casts;
         sum += vec2(dot(weights, heights), dot(weights, vec4(1.0)));
         lowest = min(lowest, heights);
         way = turned(way, GOLDEN_TURN);
@@ -34,25 +56,45 @@ fn find_casters(receiver: Receiver, turn: vec2f) -> Casters {
     return Casters(sum.x / max(sum.y, 1e-6), all(lowest > vec4(0.0)), sum.y < 0.5);
 }
 
-fn visibility(receiver: Receiver) -> f32 {
-    let junction = junction_at(receiver);
+// Shares of the taps.
+struct Filtered {
+    lit: f32,
+    hidden: f32,
+    is_narrow: bool,
+}
+
+fn filter_taps(receiver: Receiver, limits: Limits) -> Filtered {
     var way = on_circle(TAU * receiver.noise);
-    let casters = find_casters(receiver, way);
-    let radius = min(receiver.penumbra * casters.height, vec2(settings.widest));
+    let casters = find_casters(receiver, way, limits);
+    let radius = min(receiver.penumbra * casters.height, vec2(limits.radius));
     // A 2×2 tap is itself a blur, of about the variance of a disc of radius 0.8.
     let spread = sqrt(max(radius * radius - 0.64, vec2(0.0)));
     // A disc has no use for more taps than it has texels, and an umbra for more than one.
     let useful = select(u32(4.0 * spread.x * spread.y + 3.0 * max(spread.x, spread.y)) + 1u, 1u, casters.everywhere);
     let taps = select(TAPS, min(TAPS, useful), LEAVES_EARLY);
     var lit = 0.0;
+    var hidden = 0.0;
     for (var tap = 0u; tap < taps; tap++) {
         // Vogel's spiral, a turn at a time.
         let reach = sqrt((f32(tap) + 0.5) / f32(taps)) * f32(taps > 1u);
         // A stand-in is mostly a neighbouring wall, which stays far below the light's cone.
         var raised = receiver;
         raised.depth += 0.45 * reach * casters.height * f32(casters.are_stand_ins);
-        lit += lit_bilinear(raised, way * reach * spread);
+        let quad = bilinear_quad(raised, way * reach * spread);
+        lit += lit_share_of_quad(quad);
+        hidden += dot(quad.weights, hidden_shares(raised, quad.corner, quad.heights, limits));
         way = turned(way, GOLDEN_TURN);
     }
-    return select(lit / f32(taps), settled(junction, lit / f32(taps)), CHECKS_JUNCTIONS && all(radius < vec2(1.5)));
+    return Filtered(lit / f32(taps), hidden / f32(taps), all(radius < vec2(1.5)));
+}
+
+fn settled_if_narrow(junction: Junction, taps: Filtered, lit: f32) -> f32 {
+    return select(lit, settled(junction, lit), CHECKS_JUNCTIONS && taps.is_narrow);
+}
+
+// With the taps alone, which reach no farther than `widest`.
+fn capped_visibility(receiver: Receiver, junction: Junction) -> f32 {
+    let at_near_plane = max(receiver.penumbra.x, receiver.penumbra.y) * (1.0 - receiver.depth);
+    let taps = filter_taps(receiver, Limits(min(at_near_plane, settings.widest), settings.widest, NONE_HIDDEN));
+    return settled_if_narrow(junction, taps, taps.lit);
 }

@@ -19,6 +19,7 @@ mod gl;
 mod lessons;
 mod maths;
 mod motion;
+mod penumbras;
 mod planted;
 mod presets;
 mod savings;

@@ -62,7 +62,9 @@ fn all_settings() -> Vec<Settings> {
 
 fn used_shaders(gpu: &Gpu) -> Shaders {
     // The walker has deforming meshes, and one of its materials is made a cut-out.
-    let mut scene = Scene { lights: hard_lights().into(), ..built_in("walker") };
+    let [_, spot, point] = hard_lights();
+    // A light with a size has passes of its own.
+    let mut scene = Scene { lights: vec![sun(-140.0, 50.0, 1.0), spot, point], ..built_in("walker") };
     scene.materials[scene.meshes[0].material].alpha_cutoff = Some(2.0);
     let mut bench = Workbench::new(gpu.clone(), scene.into()).unwrap();
     let mut view = bench.look(&bench.shot(&Experiment::default(), UVec2::splat(8))).unwrap();

@@ -31,11 +31,13 @@ pub(crate) enum Marked {
 pub(crate) struct Cells {
     pub marked: Marked,
     pub buffer: Buffer,
+    /// How far past the marks the map is read: in texels, and as a share of a layer's depth range.
+    pub halo: Vec2,
 }
 
 impl Cells {
     pub fn unmarked(gpu: &Gpu) -> Self {
-        Self { marked: Marked::Nothing, buffer: gpu.buffer("no cells", 0, BufferUsages::STORAGE) }
+        Self { marked: Marked::Nothing, buffer: gpu.buffer("no cells", 0, BufferUsages::STORAGE), halo: Vec2::ZERO }
     }
 
     /// For each level of a virtual map that has pages, the corner and side of a square round them, as shares of the level.
@@ -85,6 +87,6 @@ impl Cells {
         if plan.paged {
             pass("allocate_pages", views.write(), Workgroups::ONE);
         }
-        Self { marked, buffer }
+        Self { marked, buffer, halo: Vec2::ZERO }
     }
 }

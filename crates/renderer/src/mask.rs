@@ -5,8 +5,8 @@ use glam::UVec2;
 use image::GrayImage;
 use shadowlab_settings::settings;
 
-use crate::gpu::{Commands, Gpu, Texture, TextureSpec, Workgroups};
-use crate::{Result, Shadows, Surface};
+use crate::gpu::{Commands, Gpu, Program, Texture, TextureSpec, Workgroups};
+use crate::{Result, Shadows, Surface, lattice};
 
 #[settings]
 #[derive(Copy)]
@@ -89,15 +89,15 @@ impl Shadows {
             job.contact_thickness = (reach * march.thickness) as f32;
         }
         for (light, map) in (first_layer..).zip(&self.maps) {
-            let (program, map_group) = map.with_filter("passes/visibility.wgsl");
-            let program = program.flag("CONTACT", self.contact != Contact::Off);
+            let declare = |program: Program| program.flag("CONTACT", self.contact != Contact::Off);
             let own = [commands.gpu.uniform(&LookUp { light: [light; 4], ..job }), mask.0.write()];
-            commands.compute(
-                &program,
-                "look_up",
-                &[surface.bindings(), map_group, &own],
-                Workgroups::covering(surface.size()),
-            );
+            if map.arrangement.pyramid.exists() {
+                lattice::look_up(commands, map, surface, declare, &own);
+            } else {
+                let (program, map_group) = map.with_filter("passes/visibility.wgsl");
+                let groups = [surface.bindings(), map_group, &own];
+                commands.compute(&declare(program), "look_up", &groups, Workgroups::covering(surface.size()));
+            }
         }
     }
 }

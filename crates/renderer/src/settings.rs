@@ -68,7 +68,10 @@ impl Settings {
 
     /// A setting that is not taken as it stands, and why.
     pub fn note(&self) -> Option<String> {
-        self.filter.recipe().note.filter(|_| self.is_general())
+        let recipe = self.filter.recipe();
+        let has_no_pyramid = recipe.reads_pyramid && matches!(self.projection, Projection::Virtual(_));
+        let capped = || "A virtual map has no pyramid, so a sun's penumbras are capped at the widest radius.".into();
+        recipe.note.or(has_no_pyramid.then(capped)).filter(|_| self.is_general())
     }
 
     /// Refuses values out of range, and the combinations that cannot work.

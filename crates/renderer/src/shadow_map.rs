@@ -4,25 +4,29 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec2, Vec3, Vec4};
 use wgpu::BufferUsages;
 
-use crate::Result;
 use crate::bias::Terms;
 use crate::cells::Cells;
 use crate::filters::{Precision, Recipe};
 use crate::gpu::{Binding, Buffer, Gpu, Program, Texture};
 use crate::projection::{Border, Layout, MapView, Plan};
+use crate::pyramid::{Pyramid, PyramidShape};
 use crate::shadows::Job;
 use crate::shot::PackedLight;
 use crate::technique::Technique;
+use crate::{Result, lattice};
 
 pub struct ShadowMap {
     pub arrangement: Arrangement,
     /// Everything that it takes to draw, keep and read it.
     pub memory_bytes: u64,
+    /// What its look-up takes besides, which all lights share.
+    pub(crate) lattice_bytes: u64,
     /// What its views are relative to.
     pub origin: DVec3,
     pub recipe: Recipe,
     pub(crate) depth: Texture,
     pub(crate) moments: Option<Texture>,
+    pub(crate) pyramid: Option<Pyramid>,
     pub(crate) views: Buffer,
     cells: Cells,
     filter: Program,
@@ -41,6 +45,7 @@ pub struct Arrangement {
     eases: bool,
     /// Whether it is an engine's.
     imitates: bool,
+    pub(crate) pyramid: PyramidShape,
 }
 
 impl Arrangement {
@@ -52,10 +57,12 @@ impl Arrangement {
         border: Border::Hard,
         eases: false,
         imitates: false,
+        pyramid: PyramidShape::NONE,
     };
 
     pub(crate) fn declare(&self, program: Program) -> Program {
-        program
+        self.pyramid
+            .declare(program)
             .choice("LAYOUT", &self.layout)
             .constant("LAYERS", self.layer_count)
             .flag("PAGED", self.paged)
@@ -120,6 +127,8 @@ impl ShadowMap {
             bindings.extend(prefilter.bindings(gpu, &moments));
             moments
         });
+        let pyramid = recipe.reads_pyramid.then(|| Pyramid::new(gpu, job.pyramid, depth.spec));
+        bindings.extend(pyramid.iter().flat_map(Pyramid::bindings));
         let &Plan { layout, paged, parallel, border, eases, .. } = plan;
         Self {
             arrangement: Arrangement {
@@ -130,8 +139,10 @@ impl ShadowMap {
                 border,
                 eases,
                 imitates,
+                pyramid: job.pyramid,
             },
             memory_bytes: job.memory_bytes(),
+            lattice_bytes: if job.pyramid.exists() { lattice::memory_bytes(situation.shot.size) } else { 0 },
             origin: situation.origin,
             recipe: recipe.clone(),
             filter: job.prefilter.iter().fold(recipe.shader(), |program, prefilter| prefilter.declare(program)),
@@ -139,18 +150,29 @@ impl ShadowMap {
             cells: cells.clone(),
             bindings,
             moments,
+            pyramid,
             depth,
         }
     }
 
     /// A pass that runs this map's filter, and its group 1.
     pub fn with_filter(&self, file: &'static str) -> (Program, &[Binding]) {
-        (self.arrangement.declare(self.filter.clone()).with(file), &self.bindings)
+        (self.arrangement.declare(self.recipe.exact(self.filter.clone())).with(file), &self.bindings)
+    }
+
+    /// The same pass, with wide penumbras taken from a lattice in group 3.
+    pub(crate) fn interpolating(&self, file: &'static str) -> Program {
+        self.arrangement.declare(self.filter.clone()).with("lib/wide_interpolated.wgsl").with(file)
     }
 
     /// The same for a pass that writes the moments. It does not depend on how the layers are arranged.
     pub(crate) fn for_prefilter(&self, file: &'static str) -> (Program, &[Binding]) {
         (Arrangement::PLAIN.declare(self.filter.clone()).with(file), &self.bindings[..COMPARING_BINDINGS])
+    }
+
+    /// The same for the pass that writes the peaks, which are the last binding.
+    pub(crate) fn for_peaks(&self, file: &'static str) -> (Program, &[Binding]) {
+        (self.arrangement.declare(Program::new(file)), &self.bindings[..self.bindings.len() - 1])
     }
 
     /// A pass that reads this map's depth whatever the filter is, and its group 1.

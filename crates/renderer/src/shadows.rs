@@ -11,7 +11,8 @@ use crate::gpu::{Buffer, Commands, Gpu, Targets, TextureSpec};
 use crate::history::{LightHistory, copied};
 use crate::prefilter::Prefilter;
 use crate::projection::{MapView, Situation, Views};
-use crate::stage::{Casters, CullOptions};
+use crate::pyramid::PyramidShape;
+use crate::stage::Casters;
 use crate::technique::Technique;
 use crate::{Contact, Error, History, Mask, Result, Settings, ShadowMap, Stage, Surface};
 
@@ -64,7 +65,8 @@ impl Shadows {
     }
 
     pub fn memory_bytes(&self) -> u64 {
-        self.maps.iter().map(|map| map.memory_bytes).sum()
+        let shared = self.maps.iter().map(|map| map.lattice_bytes).max().unwrap_or(0);
+        self.maps.iter().map(|map| map.memory_bytes).sum::<u64>() + shared
     }
 }
 
@@ -75,6 +77,7 @@ pub(crate) struct Job<'a> {
     pub technique: Technique,
     pub situation: Situation<'a>,
     pub prefilter: Option<Prefilter>,
+    pub pyramid: PyramidShape,
     depth: TextureSpec,
 }
 
@@ -105,14 +108,16 @@ impl<'a> Job<'a> {
         let prefilter = recipe.moments.map(|moments| Prefilter::new(gpu, moments, depth)).transpose()?;
         depth.usage |= TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
         let situation = Situation { reach: recipe.reach, ..situation };
-        Ok(Self { index, light, technique, situation, prefilter, depth })
+        let pyramid = PyramidShape::new(&technique, &light.emitter);
+        Ok(Self { index, light, technique, situation, prefilter, pyramid, depth })
     }
 
     pub fn memory_bytes(&self) -> u64 {
         let page_table = if self.technique.plan.paged { PAGE_TABLE_BYTES } else { 0 };
         // An engine reads its maps as it shades, and has no mask.
         let mask = if self.technique.imitates { 0 } else { Mask::bytes_for_each_light(self.situation.shot.size) };
-        self.depth.bytes() + mask + page_table + self.prefilter.as_ref().map_or(0, Prefilter::memory_bytes)
+        let prefilter = self.prefilter.as_ref().map_or(0, Prefilter::memory_bytes);
+        self.depth.bytes() + mask + page_table + prefilter + self.pyramid.memory_bytes(self.depth)
     }
 
     pub fn run(
@@ -140,7 +145,10 @@ impl<'a> Job<'a> {
         // A mipmap is read far beyond the filter's reach, and a kept map by receivers that have not arrived yet.
         let is_read_anywhere = storage.is_some_and(|storage| storage.mipmaps) || (kept.is_some() && stage.moves());
         let cells = match plan.paged || (plan.parallel && savings.by_receivers && !is_read_anywhere) {
-            true => Cells::mark(commands, surface, plan, &views, recipe.reach, bias),
+            true => Cells {
+                halo: self.pyramid.halo(&self.light.emitter),
+                ..Cells::mark(commands, surface, plan, &views, recipe.reach, bias)
+            },
             false => Cells::unmarked(gpu),
         };
 
@@ -174,16 +182,8 @@ impl<'a> Job<'a> {
         cells: &Cells,
         which: Casters,
     ) -> Result<()> {
-        let Technique { plan, casting, savings, .. } = &self.technique;
-        let options = CullOptions {
-            views,
-            view_count: plan.layer_count(),
-            by_view: savings.by_layer,
-            keep_near: casting.pancaking != Pancaking::Off,
-            coarseness: savings.coarseness as f32,
-            cells,
-        };
-        let casters = stage.cull_casters(commands, self.index, which, options)?;
+        let Technique { plan, casting, .. } = &self.technique;
+        let casters = stage.cull_casters(commands, self.index, which, self.technique.cull_options(views, cells))?;
         let samples =
             self.prefilter.as_ref().and_then(|prefilter| prefilter.samples).map(|spec| commands.gpu.texture(spec));
         for layer in 0..self.depth.layers.unwrap_or(1) {
@@ -201,6 +201,9 @@ impl<'a> Job<'a> {
                 prefilter.run(commands, map, layer, samples.as_ref());
             }
         }
-        Ok(())
+        match map.pyramid.as_ref().filter(|_| which != Casters::Still) {
+            Some(pyramid) => pyramid.build(commands, stage, map, self.index, &self.technique),
+            None => Ok(()),
+        }
     }
 }

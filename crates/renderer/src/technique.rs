@@ -4,8 +4,11 @@ use shadowlab_scene::Emitter;
 
 use crate::bias::{Bias, Terms};
 use crate::casting::{Casting, Holes, Pancaking};
+use crate::cells::Cells;
 use crate::filters::Recipe;
+use crate::gpu::Buffer;
 use crate::projection::{DepthRange, Plan, Situation};
+use crate::stage::CullOptions;
 use crate::{Savings, Settings};
 
 #[derive(Clone)]
@@ -46,6 +49,18 @@ impl Technique {
                 ..settings.savings
             },
             imitates: false,
+        }
+    }
+
+    /// For the casters of all its layers.
+    pub fn cull_options<'a>(&self, views: &'a Buffer, cells: &'a Cells) -> CullOptions<'a> {
+        CullOptions {
+            views,
+            view_count: self.plan.layer_count(),
+            by_view: self.savings.by_layer,
+            keep_near: self.casting.pancaking != Pancaking::Off,
+            coarseness: self.savings.coarseness as f32,
+            cells,
         }
     }
 

@@ -17,6 +17,11 @@ pub fn check(source: &Source, recipe: &Recipe) -> Result<Option<String>> {
     if recipe.moments.is_some() != visibility.text.contains("var moment_map") {
         return Err(source.fault(None, "`//!moments` and `//!include lib/moments.wgsl` go together"));
     }
+    if recipe.moments.is_some() && recipe.reads_pyramid {
+        return Err(
+            source.fault(None, "a filter with `//!moments` cannot include `lib/wide.wgsl`, which compares depths")
+        );
+    }
     visibility.check()?;
     if let Some(moments) = recipe.moments {
         let image = format_args!("alias MomentImage = texture_storage_2d_array<rgba32float, write>;");

@@ -22,6 +22,7 @@ pub struct Code {
     radius: Option<f64>,
     reach: Option<f64>,
     moments: Option<Moments>,
+    reads_pyramid: bool,
     /// What is wrong with it, but does not keep it from drawing.
     pub note: Option<String>,
 }
@@ -63,7 +64,12 @@ impl Code {
 
     pub fn recipe(&self) -> Recipe {
         let recipe = Recipe::comparing(Program::from_text(self.text.clone()), self.radius.unwrap_or(2.0));
-        Recipe { reach: self.reach.unwrap_or(0.0).max(recipe.radius), moments: self.moments, ..recipe }
+        Recipe {
+            reach: self.reach.unwrap_or(0.0).max(recipe.radius),
+            moments: self.moments,
+            reads_pyramid: self.reads_pyramid,
+            ..recipe
+        }
     }
 
     fn read(source: &Source) -> Result<Self> {
@@ -84,7 +90,7 @@ impl Code {
         };
         match *words {
             // The source has found its file.
-            ["include", _] => {}
+            ["include", file] => self.reads_pyramid |= file == "lib/wide.wgsl",
             ["radius", texels] => self.radius = Some(number(texels, 0.0, 512.0)?),
             ["reach", texels] => self.reach = Some(number(texels, 0.0, 512.0)?),
             ["moments", channels, ref kinds @ ..]

@@ -10,13 +10,14 @@ pub struct Pcss {
     /// The taps that look for casters. Too few miss thin ones.
     #[setting(default = 10, range = 1..=64)]
     pub search_taps: u32,
-    /// The taps that are averaged over the penumbra. Too few make it noisy.
+    /// The taps that are averaged over the penumbra. Too few make a narrow one noisy, and a wide one less exact.
     #[setting(default = 16, range = 1..=128)]
     pub taps: u32,
     /// What becomes of a penumbra that is too wide for the taps.
     #[setting(default = Penumbras::AnyWidth)]
     pub penumbras: Penumbras,
-    /// The largest radius over which the taps are spread. Maps keep this much margin.
+    /// The margin that maps keep for penumbras. A wider one is cut off if they are capped, and otherwise needs the casters
+    /// round the map to be drawn too.
     #[setting(default = 32.0, range = 1.0..=256.0, scale = Logarithmic, unit = Texels)]
     pub widest: f64,
     /// Takes fewer taps where a pixel is wholly lit or wholly dark, or its penumbra is narrow.
@@ -37,7 +38,11 @@ pub enum Penumbras {
 
 impl Pcss {
     pub(super) fn recipe(&self) -> Recipe {
-        let recipe = Recipe::comparing(Program::new("techniques/pcss.wgsl"), 2.0);
-        Recipe { reach: self.widest + 1.0, measures_gaps: true, ..recipe }
+        let (file, reads_pyramid) = match self.penumbras {
+            Penumbras::AnyWidth => ("techniques/pcss_any_width.wgsl", true),
+            Penumbras::Capped => ("techniques/pcss_capped.wgsl", false),
+        };
+        let recipe = Recipe::comparing(Program::new("techniques/pcss.wgsl").with(file), 2.0);
+        Recipe { reach: self.widest + 1.0, measures_gaps: true, reads_pyramid, ..recipe }
     }
 }

@@ -20,6 +20,8 @@ pub struct Recipe {
     pub reach: f64,
     /// Whether it needs the true distance to each caster.
     pub measures_gaps: bool,
+    /// Whether it reads the pyramids of `lib/wide.wgsl`, which reach as far as any penumbra does.
+    pub reads_pyramid: bool,
     /// What it stores in place of depth, if it is filtered beforehand.
     pub moments: Option<Moments>,
     /// A setting that was not taken as it stands, and why.
@@ -67,7 +69,16 @@ impl Moments {
 impl Recipe {
     /// A filter that compares depths as it reads them.
     pub fn comparing(program: Program, radius: f64) -> Self {
-        Self { program, numbers: Vec::new(), radius, reach: radius, measures_gaps: false, moments: None, note: None }
+        Self {
+            program,
+            numbers: Vec::new(),
+            radius,
+            reach: radius,
+            measures_gaps: false,
+            reads_pyramid: false,
+            moments: None,
+            note: None,
+        }
     }
 
     /// A filter whose map is blurred beforehand.
@@ -127,6 +138,11 @@ impl Recipe {
         self
     }
 
+    /// Its program, made to work out wide penumbras at the very pixel that it is run for.
+    pub(crate) fn exact(&self, program: Program) -> Program {
+        if self.reads_pyramid { program.with("lib/wide_exact.wgsl") } else { program }
+    }
+
     /// Its program with `settings` declared.
     pub(crate) fn shader(&self) -> Program {
         let members: String = self.numbers.iter().map(|number| format!("{}: f32, ", number.name)).collect();
@@ -136,7 +152,7 @@ impl Recipe {
 
     /// The same for one plain map. It needs no GPU to make.
     pub(super) fn plain_shader(&self) -> Program {
-        declare_sampling(Arrangement::PLAIN.declare(self.shader()), false, 1)
+        declare_sampling(Arrangement::PLAIN.declare(self.exact(self.shader())), false, 1)
     }
 
     /// The visibility pass with this filter, for one plain map.

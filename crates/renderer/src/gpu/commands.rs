@@ -7,7 +7,7 @@ use wgpu::ShaderStages;
 use wgpu_profiler::GpuProfiler;
 
 use super::pipelines::Formats;
-use super::{Binding, Gpu, Program, Raster, Texture};
+use super::{Binding, Buffer, Gpu, Program, Raster, Texture};
 use crate::{Error, Result};
 
 /// The passes of one submission.
@@ -74,13 +74,34 @@ impl<'a> Commands<'a> {
 
     /// One dispatch. Its time is reported under the name of its entry point.
     pub fn compute(&mut self, program: &Program, entry: &'static str, groups: &[&[Binding]], size: Workgroups) {
+        self.dispatch(program, entry, groups, |pass| pass.dispatch_workgroups(size.0.x, size.0.y, size.0.z));
+    }
+
+    /// The same, of the size that an earlier pass wrote at the start of a buffer.
+    pub(crate) fn compute_indirect(
+        &mut self,
+        program: &Program,
+        entry: &'static str,
+        groups: &[&[Binding]],
+        size: &Buffer,
+    ) {
+        self.dispatch(program, entry, groups, |pass| pass.dispatch_workgroups_indirect(size, 0));
+    }
+
+    fn dispatch(
+        &mut self,
+        program: &Program,
+        entry: &'static str,
+        groups: &[&[Binding]],
+        start: impl FnOnce(&mut wgpu::ComputePass),
+    ) {
         let gpu = self.gpu;
         self.compute_pass(entry, |pass| {
             pass.set_pipeline(&gpu.compute_pipeline(program, entry, groups));
             for (index, group) in (0..).zip(groups) {
                 pass.set_bind_group(index, &gpu.bind_group(ShaderStages::COMPUTE, group), &[]);
             }
-            pass.dispatch_workgroups(size.0.x, size.0.y, size.0.z);
+            start(pass);
         });
     }
 

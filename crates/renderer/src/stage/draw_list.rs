@@ -182,8 +182,9 @@ impl DrawList {
         let counts = [draw_count, self.chunk_count, self.pair_count, blocks.len() as u32];
         let [by_view, by_receivers, keep_near] =
             [options.by_view, options.cells.marked != Marked::Nothing, options.keep_near].map(u32::from);
+        let halo = [options.cells.halo.x, options.cells.halo.y, 0.0, 0.0].map(f32::to_bits);
         let group = [
-            gpu.uniform(&[counts, [by_view, by_receivers, keep_near, options.coarseness.to_bits()]]),
+            gpu.uniform(&[counts, [by_view, by_receivers, keep_near, options.coarseness.to_bits()], halo]),
             options.views.uniform(),
             placements.read(),
             self.chunks.read(),

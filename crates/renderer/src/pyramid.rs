@@ -1,0 +1,201 @@
+//! What a penumbra of any width is read from: a pyramid of ever coarser blocks over each layer, a coarse map of the high
+//! casters round it, and for each tile of a layer the highest caster that can reach it.
+
+use glam::{UVec2, Vec2};
+use shadowlab_scene::Emitter;
+use wgpu::{BufferUsages, TextureFormat};
+
+use crate::cells::Cells;
+use crate::gpu::{Binding, Buffer, Commands, Gpu, Program, Targets, Texture, TextureSpec, Workgroups};
+use crate::projection::{Layout, MapView, Plan};
+use crate::stage::Casters;
+use crate::technique::Technique;
+use crate::{Result, ShadowMap, Stage};
+
+/// The texels along a side of the finest block, in all but the largest maps.
+const FINEST_BLOCK: u32 = 4;
+const MOST_BLOCKS: u32 = 512;
+/// The finest blocks along a side of a tile that has one peak. These are as in `lib/clusters.wgsl`.
+const TILE_BLOCKS: u32 = 4;
+/// A surround has this fraction of its layer's side, and so many are kept in a row.
+const SURROUNDS_ACROSS: u32 = 4;
+const BLOCK_BYTES: u64 = 16;
+
+/// The dimensions of a map's pyramids, which shaders are told at compile time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct PyramidShape {
+    layers: u32,
+    /// The blocks along a side of the finest level, and the texels along a side of each.
+    side: u32,
+    block: u32,
+    has_surround: bool,
+}
+
+impl PyramidShape {
+    /// What a filter reads where there is nothing to build.
+    pub const NONE: Self = Self { layers: 0, side: 32, block: FINEST_BLOCK, has_surround: false };
+
+    pub fn new(technique: &Technique, emitter: &Emitter) -> Self {
+        let Plan { size, layout, paged, .. } = technique.plan;
+        let has_size = match emitter {
+            Emitter::Sun(sun) => sun.size > 0.0,
+            Emitter::Spot(spot) => spot.bulb.radius > 0.0,
+            Emitter::Point(bulb) => bulb.radius > 0.0,
+        };
+        // A virtual map has only the pages that are near a receiver.
+        if !technique.recipe.reads_pyramid || !has_size || paged {
+            return Self::NONE;
+        }
+        let texels = size.next_power_of_two();
+        let side = (texels / FINEST_BLOCK).clamp(Self::NONE.side, MOST_BLOCKS);
+        Self {
+            layers: technique.plan.layer_count(),
+            side,
+            block: (texels / side).max(FINEST_BLOCK),
+            has_surround: layout != Layout::Cube,
+        }
+    }
+
+    pub fn exists(&self) -> bool {
+        self.layers > 0
+    }
+
+    pub fn declare(&self, program: Program) -> Program {
+        program
+            .flag("HAS_PYRAMID", self.exists())
+            .flag("HAS_SURROUND", self.has_surround)
+            .constant("PYRAMID_SIDE", self.side)
+            .constant("PYRAMID_LEVELS", self.levels())
+            .constant("PYRAMID_BLOCK", self.block)
+            .constant("SURROUND_SIZE", self.surround_size())
+    }
+
+    /// The last has 4 × 4 blocks.
+    fn levels(&self) -> u32 {
+        self.side.ilog2() - 1
+    }
+
+    fn surround_size(&self) -> u32 {
+        if self.has_surround { self.side * self.block / SURROUNDS_ACROSS } else { 1 }
+    }
+
+    fn pyramid_count(&self) -> u32 {
+        self.layers + u32::from(self.has_surround)
+    }
+
+    fn blocks_bytes(&self) -> u64 {
+        BLOCK_BYTES * u64::from(self.pyramid_count() * (self.side.pow(2) * 4 / 3))
+    }
+
+    fn peaks_spec(&self) -> TextureSpec {
+        let tiles = UVec2::splat(self.side / TILE_BLOCKS);
+        TextureSpec::image("peaks", tiles, TextureFormat::R32Float).with_layers(self.layers.max(1))
+    }
+
+    fn surround_spec(&self, depth: TextureSpec) -> TextureSpec {
+        let places = UVec2::new(self.layers.min(SURROUNDS_ACROSS), self.layers.div_ceil(SURROUNDS_ACROSS));
+        TextureSpec::target("surround", places.max(UVec2::ONE) * self.surround_size(), depth.format).with_layers(1)
+    }
+
+    pub fn memory_bytes(&self, depth: TextureSpec) -> u64 {
+        if self.exists() {
+            self.blocks_bytes() + self.peaks_spec().bytes() + self.surround_spec(depth).bytes()
+        } else {
+            0
+        }
+    }
+
+    /// How far from a receiver the pyramids may be read: in texels, and as a share of a layer's depth range.
+    pub fn halo(&self, emitter: &Emitter) -> Vec2 {
+        match emitter {
+            // A search reads whole blocks that are larger than the penumbra, and a peak those round its tile.
+            Emitter::Sun(sun) if self.exists() => {
+                Vec2::new((2 * TILE_BLOCKS * self.block) as f32, 5.0 * sun.spread() as f32)
+            }
+            _ => Vec2::ZERO,
+        }
+    }
+}
+
+pub(crate) struct Pyramid {
+    shape: PyramidShape,
+    blocks: Buffer,
+    peaks: Texture,
+    surround_views: Buffer,
+    surround: Texture,
+}
+
+impl Pyramid {
+    /// Everything but its contents.
+    pub fn new(gpu: &Gpu, shape: PyramidShape, depth: TextureSpec) -> Self {
+        Self {
+            shape,
+            blocks: gpu.buffer("pyramid", shape.blocks_bytes(), BufferUsages::STORAGE),
+            peaks: gpu.texture(shape.peaks_spec()),
+            surround_views: MapView::upload(gpu, &[]),
+            surround: gpu.texture(shape.surround_spec(depth)),
+        }
+    }
+
+    /// The two that `lib/pyramid.wgsl` adds to a map's group, and the one that `lib/census.wgsl` does.
+    pub fn bindings(&self) -> [Binding; 3] {
+        [self.blocks.read(), self.surround_views.uniform(), self.peaks.read()]
+    }
+
+    /// For a map whose layers are drawn.
+    pub fn build(
+        &self,
+        commands: &mut Commands,
+        stage: &Stage,
+        map: &ShadowMap,
+        light: usize,
+        technique: &Technique,
+    ) -> Result<()> {
+        let shape = self.shape;
+        if !shape.exists() {
+            return Ok(());
+        }
+        if shape.has_surround {
+            let (program, map_group) = map.without_filter("passes/fit_surround.wgsl");
+            commands.compute(
+                &program,
+                "fit_surround",
+                &[&[], map_group, &[self.surround_views.write()]],
+                Workgroups::ONE.for_each(shape.layers),
+            );
+            self.draw_surround(commands, stage, light, technique)?;
+        }
+
+        let covering = |side: u32, layers| Workgroups::covering(UVec2::splat(side)).for_each(layers);
+        let (program, map_group) = map.without_filter("passes/build_pyramid.wgsl");
+        for level in 0..shape.levels() {
+            let entry = if level == 0 { "pyramid_base" } else { "pyramid_levels" };
+            let making = commands.gpu.uniform(&[level; 4]);
+            let own = [self.blocks.write(), self.surround_views.uniform(), self.surround.read(), making];
+            let size = covering(shape.side >> level, shape.pyramid_count());
+            commands.compute(&program, entry, &[&[], map_group, &own], size);
+        }
+
+        let (program, map_group) = map.for_peaks("passes/find_peaks.wgsl");
+        let size = covering(shape.side / TILE_BLOCKS, shape.layers);
+        commands.compute(&program, "find_peaks", &[&[], map_group, &[self.peaks.write()]], size);
+        Ok(())
+    }
+
+    fn draw_surround(&self, commands: &mut Commands, stage: &Stage, light: usize, technique: &Technique) -> Result<()> {
+        let cells = Cells::unmarked(commands.gpu);
+        let options = technique.cull_options(&self.surround_views, &cells);
+        let casters = stage.cull_casters(commands, light, Casters::All, options)?;
+        let targets = Targets { colours: &[], depth: &self.surround, layer: 0, keeps_depth: false };
+        commands.render("surround", &targets, |pass| {
+            for layer in 0..self.shape.layers {
+                let side = self.shape.surround_size() as f32;
+                let corner = UVec2::new(layer % SURROUNDS_ACROSS, layer / SURROUNDS_ACROSS).as_vec2() * side;
+                pass.raw.set_viewport(corner.x, corner.y, side, side, 0.0, 1.0);
+                let view = self.surround_views.uniform_element::<MapView>(layer);
+                stage.draw_casters(pass, &casters, layer, &view, technique.casting, None);
+            }
+        });
+        Ok(())
+    }
+}
