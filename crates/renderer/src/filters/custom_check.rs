@@ -1,5 +1,7 @@
 //! Whether a user's filter will run. It is found out with no GPU, so that a fault has its file and line.
 
+use wgpu::naga::back::pipeline_constants::process_overrides;
+use wgpu::naga::front::wgsl::{Frontend, Options};
 use wgpu::naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use wgpu::naga::{self, AddressSpace, Module, Span};
 
@@ -10,6 +12,16 @@ use crate::{Error, Result};
 
 const FRAGMENT_ONLY: [&str; 7] =
     ["dpdx", "dpdy", "fwidth", "textureSample", "textureSampleBias", "textureSampleCompare", "discard"];
+/// What stands before the name in a declaration.
+const DECLARING: [&str; 8] = ["fn", "const", "override", "alias", "struct", "var", "private", "workgroup"];
+
+/// Every thread has its own copy, so a driver can take all the machine's memory to compile a larger one.
+const MOST_VARIABLE_BYTES: u32 = 1 << 20;
+
+/// No more than the device is opened with, whatever its adapter could do.
+fn capabilities() -> Capabilities {
+    Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32
+}
 
 /// Compiles it into each pass that will run it. A fault that only the inspector will meet is returned as a note.
 pub fn check(source: &Source, recipe: &Recipe) -> Result<Option<String>> {
@@ -55,11 +67,7 @@ impl<'a> Pass<'a> {
 
     /// Where the user's code first has a word, or a number with that ending. naga keeps no place for some things.
     fn line_with(&self, is_wanted: impl Fn(&str) -> bool) -> Option<usize> {
-        let has_it = |line: &str| {
-            let code = line.split("//").next().unwrap_or_default();
-            code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(&is_wanted)
-        };
-        self.source.text.lines().position(has_it).map(|at| at + 1)
+        self.source.text.lines().position(|line| words(line).any(&is_wanted)).map(|at| at + 1)
     }
 
     fn explained(&self, spans: Vec<Span>, cause: &str) -> Error {
@@ -67,9 +75,11 @@ impl<'a> Pass<'a> {
     }
 
     fn parse(&self) -> Result<Module> {
-        naga::front::wgsl::parse_str(&self.text).map_err(|error| {
-            // naga cannot work out constants of 64 bits, and says so in its own terms.
-            let of_width = self.missing_feature().filter(|_| error.message().contains("64"));
+        let options = Options { capabilities: capabilities(), ..Options::new() };
+        Frontend::new_with_options(options).parse(&self.text).map_err(|error| {
+            // naga tells of numbers of other widths in its own terms.
+            let is_of_width = ["64", "f16"].iter().any(|width| error.message().contains(width));
+            let of_width = self.missing_feature().filter(|_| is_of_width);
             of_width.unwrap_or_else(|| self.explained(error.labels().map(|(span, _)| span).collect(), error.message()))
         })
     }
@@ -77,16 +87,34 @@ impl<'a> Pass<'a> {
     fn check(&self) -> Result<(Module, ModuleInfo)> {
         let module = self.parse()?;
         self.check_declarations(&module)?;
-        // No more than the device is opened with, whatever its adapter could do.
-        let capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
-        let info = Validator::new(ValidationFlags::all(), capabilities).validate(&module).map_err(|error| {
+        let info = Validator::new(ValidationFlags::all(), capabilities()).validate(&module).map_err(|error| {
             let causes =
                 std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |cause| cause.source());
             let cause = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
             self.missing_feature()
                 .unwrap_or_else(|| self.explained(error.spans().map(|(span, _)| *span).collect(), &cause))
         })?;
+        self.check_sizes(&module)?;
+        if let Err(error) = process_overrides(&module, &info, None, &Default::default()) {
+            let line = self.line_with(|word| word == "override");
+            return Err(self.source.fault(line, format!("an `override` cannot be worked out: {error}")));
+        }
         Ok((module, info))
+    }
+
+    fn check_sizes(&self, module: &Module) -> Result<()> {
+        let globals = &module.global_variables;
+        let unbound = globals.iter().filter(|(_, variable)| variable.binding.is_none());
+        let locals = module.functions.iter().flat_map(|(_, function)| {
+            function.local_variables.iter().map(|(at, variable)| (variable.ty, function.local_variables.get_span(at)))
+        });
+        let mut variables = unbound.map(|(at, variable)| (variable.ty, globals.get_span(at))).chain(locals);
+        match variables.find(|(ty, _)| module.types[*ty].inner.size(module.to_ctx()) > MOST_VARIABLE_BYTES) {
+            Some((_, span)) => {
+                Err(self.fault([span], format!("a variable can be at most {} MiB", MOST_VARIABLE_BYTES >> 20)))
+            }
+            None => Ok(()),
+        }
     }
 
     /// The map is blurred with no camera, and before there are any moments.
@@ -111,6 +139,9 @@ impl<'a> Pass<'a> {
             ("blend", "fn blend(a: vec4f, b: vec4f, share: f32, range: f32) -> vec4f"),
             ("resolve", "fn resolve(moments: vec4f, distance: f32, range: f32) -> f32"),
         ];
+        if let Some(fault) = spans.iter().find_map(|span| self.hidden_built_in(*span)) {
+            return fault;
+        }
         let line_of = |span: Span| self.text.lines().nth(span.location(&self.text).line_number as usize - 1);
         let lines: Vec<_> = spans.into_iter().filter(Span::is_defined).filter_map(line_of).collect();
         match CALLED.into_iter().find(|(name, _)| lines.iter().any(|line| line.contains(&format!("{name}(")))) {
@@ -119,6 +150,19 @@ impl<'a> Pass<'a> {
             }
             None => self.source.fault(None, cause),
         }
+    }
+
+    /// WGSL lets a name such as `step` be declared anew, and shadowlab's own code then calls that in place of WGSL's.
+    fn hidden_built_in(&self, span: Span) -> Option<Error> {
+        let name = words(self.text.get(span.to_range()?)?).next()?;
+        let declares_it = |line: &str| {
+            let mut words = words(line).skip_while(|word| DECLARING.contains(word));
+            DECLARING.iter().any(|word| line.starts_with(word)) && words.next() == Some(name)
+        };
+        let line = 1 + self.source.text.lines().position(declares_it)?;
+        let is_built_in = naga::keywords::wgsl::BUILTIN_IDENTIFIERS.contains(&name);
+        let cause = format!("this hides WGSL's own `{name}`, which shadowlab's code needs; give it another name");
+        is_built_in.then(|| self.source.fault(Some(line), cause))
     }
 
     /// What is good WGSL, but needs something of the program that runs it.
@@ -164,6 +208,12 @@ impl<'a> Pass<'a> {
             ),
         )
     }
+}
+
+/// The names and numbers of a line of code.
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    let code = line.split("//").next().unwrap_or_default();
+    code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
 }
 
 fn is_used(module: &Module, variable: naga::Handle<naga::GlobalVariable>) -> bool {
