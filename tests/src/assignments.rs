@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::UVec2;
 use shadowlab_lab::{Experiment, Result};
 use shadowlab_renderer::Shot;
-use shadowlab_scene::{Camera, Emitter, Lens, Perspective};
+use shadowlab_scene::{Bulb, Camera, Emitter, Lens, Perspective};
 
 use crate::support::*;
 
@@ -42,6 +42,26 @@ fn a_path_reaches_one_light_or_every_light_that_has_it() {
     assert_eq!(radii, [None, Some(0.25), Some(0.5)]);
     assert!(matches!(experiment.lights[0].emitter, Emitter::Sun(sun) if sun.size == 2.0));
     assert_eq!(experiment.camera, None);
+}
+
+#[test]
+fn a_lamp_with_no_range_can_be_given_one() {
+    let lamp = |range, unranged| Emitter::Point(Bulb { range, unranged, ..Bulb::default() }).into();
+    let start = Experiment { lights: vec![lamp(90.0, true); 2], ..experiment("engine=godot") };
+    assert!(start.entries(&own()).iter().any(|entry| entry.path == "lights.2.emitter.range"));
+    for (assignment, first) in [("lights.range=7", lamp(7.0, false)), ("lights.2.range=7", lamp(90.0, true))] {
+        let mut experiment = start.clone();
+        apply(&mut experiment, assignment).unwrap();
+        assert_eq!(experiment.lights, [first, lamp(7.0, false)]);
+    }
+}
+
+#[test]
+fn a_lamps_map_cannot_end_before_it_begins() {
+    let mut settings = settings("lamps.near=5 lamps.far=6");
+    settings.check().unwrap();
+    settings.lamps.far = Some(5.0);
+    assert!(settings.check().unwrap_err().to_string().contains("`lamps.far` must be beyond"));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use shadowlab_renderer::Shot;
 use shadowlab_renderer::engines::LightKinds;
 use shadowlab_renderer::gpu::Gpu;
 use shadowlab_scene::{Emitter, Lens, Perspective, Scene, Sun};
-use shadowlab_settings::{parse_vector, validate};
+use shadowlab_settings::{parse_vector, same_name, validate};
 
 use crate::{say, unheeded};
 
@@ -143,7 +143,12 @@ impl ViewArgs {
             let is_own = experiment.camera.is_none();
             let camera = experiment.camera.get_or_insert(own.camera);
             (camera.eye, camera.target) = (self.eye.unwrap_or(camera.eye), self.target.unwrap_or(camera.target));
-            *camera = if is_own { camera.moved_from(&own.camera) } else { *camera };
+            if is_own {
+                *camera = camera.moved_from(&own.camera);
+                // A plane of the file's own gives way to one that is put past it.
+                camera.near.take_if(|near| self.far.is_some_and(|far| far <= *near));
+                camera.far.take_if(|far| self.near.is_some_and(|near| near >= *far));
+            }
             (camera.near, camera.far) = (self.near.or(camera.near), self.far.or(camera.far));
             camera.lens = self.fov.map_or(camera.lens, |fov| Lens::Perspective(Perspective { fov }));
             validate(camera)?;
@@ -171,7 +176,8 @@ impl ViewArgs {
         if self.sun_size.is_some() && !LightKinds::of(&shot.lights).sun {
             say::warning("--sun-size has no effect, since there is no sun; --sun gives one");
         }
-        if self.time.is_some() && !experiment.staging.motion.moves() && scene.animation.duration() == 0.0 {
+        let is_timed = self.time.is_some() || self.set.iter().any(|(path, _)| same_name(path.trim(), "time"));
+        if is_timed && !experiment.staging.motion.moves() && scene.animation.duration() == 0.0 {
             say::warning("--time has no effect, since nothing in the scene moves");
         }
     }

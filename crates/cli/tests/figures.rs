@@ -106,3 +106,33 @@ fn advice_is_what_its_flags_then_give() {
         assert!(compared["causes"][released].is_f64(), "{released}");
     }
 }
+
+#[test]
+fn a_sweep_names_the_combination_that_has_nothing_to_score() {
+    let line = format!("sweep {VIEW} --preset basic --frames 1 --over lights.direction=(1,-1,0) --over camera.far=0.2");
+    let (code, out, errors) = run(folder_with(&[]).path(), &line);
+    assert!(code == 1 && out.is_empty(), "{out}{errors}");
+    assert!(errors.contains("with camera.far=0.2 lights.direction=(1,-1,0), no surface"), "{errors}");
+}
+
+#[test]
+fn a_plane_of_the_files_camera_gives_way_to_a_flag_that_is_past_it() {
+    // One triangle, whose corners are at 1 on each axis.
+    let scene = r#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1]}], "nodes": [{"mesh": 0}, {"camera": 0}],
+        "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 2, "zfar": 30}}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "a.bin", "byteLength": 36}]}"#;
+    let folder = folder_with(&[("a.gltf", scene)]);
+    let corners = glam::Mat3::IDENTITY.to_cols_array().map(f32::to_le_bytes);
+    std::fs::write(folder.path().join("a.bin"), corners.concat()).unwrap();
+    for (flag, near, far) in
+        [("--near 5", Some(5.0), Some(30.0)), ("--near 50", Some(50.0), None), ("--far 1", None, Some(1.0))]
+    {
+        let (code, _, errors) = run(folder.path(), &format!("save a.gltf {flag} --out a.ron"));
+        assert_eq!(code, 0, "{errors}");
+        let camera = shadowlab_lab::Experiment::load(&folder.path().join("a.ron")).unwrap().camera.unwrap();
+        assert_eq!((camera.near, camera.far), (near, far), "{flag}");
+    }
+    assert_eq!(run(folder.path(), "save a.gltf --near 50 --far 1 --out a.ron").0, 2);
+}

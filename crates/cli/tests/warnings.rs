@@ -41,6 +41,8 @@ fn what_has_no_effect_is_named_with_its_reason() {
         ("--preset garden.ron", "garden.ron was saved for garden, so this of it is not used: camera"),
         ("--preset lit.ron --sun-size 2", "--sun-size has no effect"),
         ("--time 3", "--time has no effect"),
+        ("--set time=3", "nothing in the scene moves"),
+        ("--preset lit.ron --set motion.sun=sunset", "there is no light of that kind"),
     ] {
         let said = warnings(&folder, &format!("save shapes {flags} --out a.ron"));
         assert!(said.contains(expected), "{flags}: {said}");

@@ -24,6 +24,9 @@ pub enum Error {
     Request(String),
     #[error("no surface in view faces a light, so there is nothing to score")]
     NothingToScore,
+    /// With the label of one combination of a sweep.
+    #[error("with {0}, {cause}", cause = Self::NothingToScore)]
+    NothingToScoreWith(String),
     #[error("cancelled")]
     Cancelled,
 }

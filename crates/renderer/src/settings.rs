@@ -85,6 +85,9 @@ impl Settings {
         if let Some(profile) = self.engine.profile() {
             return profile.conflict().map_or(Ok(recipe), |cause| Err(Error::Conflict(cause)));
         }
+        if self.lamps.near.zip(self.lamps.far).is_some_and(|(near, far)| near >= far) {
+            return Err(Error::Conflict("`lamps.far` must be beyond `lamps.near`"));
+        }
         if recipe.measures_gaps && self.map.depth_range == DepthRange::Receivers {
             return Err(Error::Conflict(
                 "this filter measures the gap to each caster, and a depth range of `receivers` flattens casters \

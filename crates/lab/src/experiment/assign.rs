@@ -71,6 +71,23 @@ fn set_in_each<'a, T: Setting + Clone + 'a>(
     Err(shadowlab_settings::Error::Unknown { hint: shadowlab_settings::suggestion(&path, &known), path }.into())
 }
 
+/// The same light with a range of its own, even if its file gave it none.
+fn ranged(mut light: Light) -> Light {
+    light.emitter.bulb_mut().into_iter().for_each(|bulb| bulb.unranged = false);
+    light
+}
+
+fn is_range(path: &str) -> bool {
+    path.rsplit('.').next().is_some_and(|last| same_name(last, "range"))
+}
+
+fn set_in_lights(lights: &mut [Light], root: &str, path: &str, text: &str) -> Result<()> {
+    if is_range(path) {
+        lights.iter_mut().for_each(|light| *light = ranged(*light));
+    }
+    set_in_each(lights, root, path, text)
+}
+
 impl Experiment {
     /// Whether a path reaches the camera or a light, which may be the scene's own.
     pub fn needs_scene(path: &str) -> bool {
@@ -87,9 +104,9 @@ impl Experiment {
                 Target::Camera(path) => changed.set_in_cameras(own.camera, path, text)?,
                 Target::Light(number, path) => {
                     let light = numbered(changed.own_lights(own), number)?;
-                    set_in_each([light], &format!("lights.{number}"), path, text)?
+                    set_in_lights(std::slice::from_mut(light), &format!("lights.{number}"), path, text)?
                 }
-                Target::EveryLight(path) => set_in_each(changed.own_lights(own), "lights", path, text)?,
+                Target::EveryLight(path) => set_in_lights(changed.own_lights(own), "lights", path, text)?,
                 Target::Other => changed.set(path, text)?,
             }
         }
@@ -109,7 +126,9 @@ impl Experiment {
         let mut all = entries(self);
         all.extend(entries_under("camera", &self.camera.unwrap_or(own.camera)));
         for (number, light) in (1..).zip(lights) {
-            all.extend(entries_under(&format!("lights.{number}"), light));
+            let root = format!("lights.{number}");
+            all.extend(entries_under(&root, light).filter(|entry| !is_range(&entry.path)));
+            all.extend(entries_under(&root, &ranged(*light)).filter(|entry| is_range(&entry.path)));
         }
         all
     }

@@ -80,7 +80,7 @@ impl Experiment {
     /// Why a setting does nothing for the lights and the camera of a shot.
     pub fn unheeded_in_shot(&self, path: &str, shot: &Shot) -> Option<String> {
         let path = path.trim().to_lowercase().replace('-', "_");
-        if !LightKinds::of(&shot.lights).use_setting(&path) {
+        if !LightKinds::of(&shot.lights).use_setting(path.trim_start_matches("motion.")) {
             return Some(format!("`{path}` has no effect, since there is no light of that kind"));
         }
         let remark = self

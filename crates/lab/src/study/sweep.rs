@@ -36,7 +36,7 @@ impl Axis {
         }
         let range = self.values.split_once("..").filter(|(from, _)| from.trim().parse::<f64>().is_ok());
         let Some((from, rest)) = range else {
-            return Ok(self.values.split(',').map(|value| value.trim().into()).collect());
+            return Ok(listed(&self.values));
         };
         let (to, count) = rest.split_once(':').map_or((rest, None), |(to, count)| (to, Some(count.trim().parse())));
         let (Ok(from), Ok(to), Ok(count @ (None | Some(2..=MOST_COMBINATIONS)))) =
@@ -45,7 +45,8 @@ impl Axis {
             return Err(bad("a range is FROM..TO or FROM..TO:COUNT, with a count of at least 2"));
         };
         if entry.alternatives.is_empty() {
-            let values = spaced(from, to, count.unwrap_or(USUAL_COUNT), entry.info.scale);
+            let count = count.unwrap_or(USUAL_COUNT);
+            let values = if from == to { vec![from] } else { spaced(from, to, count, entry.info.scale) };
             let are_apart = values.windows(2).all(|pair| pair[0] != pair[1]);
             let values = are_apart.then(|| values.iter().map(f64::to_string).collect());
             return values.ok_or_else(|| bad("its ends are too close together to give that many values"));
@@ -80,12 +81,6 @@ impl Axis {
     /// The labelled combinations of some axes, given the scene's own camera and lights. They are the same in whichever
     /// order the axes come. An axis is left out of those whose other settings give it no effect.
     pub fn combinations(axes: &[Self], start: &Experiment, own: &Shot) -> Result<Vec<(String, Experiment)>> {
-        let mut earlier = axes.iter().enumerate().map(|(at, axis)| (axis, &axes[..at]));
-        if let Some((twice, _)) =
-            earlier.find(|(axis, before)| before.iter().any(|other| same_name(&other.path, &axis.path)))
-        {
-            return Err(Error::Request(format!("`{}` is swept over twice; give all its values at once", twice.path)));
-        }
         let mut rows = Rows { own, unused: axes.iter().collect(), rows: Vec::new() };
         rows.add(String::new(), start.clone(), &axes.iter().collect::<Vec<_>>())?;
         if let Some(Self { path, .. }) = rows.unused.first() {
@@ -100,6 +95,20 @@ impl Axis {
         }
         Ok(rows.rows)
     }
+}
+
+/// The values of a list. One that has commas of its own, such as a direction, is in brackets.
+fn listed(values: &str) -> Vec<String> {
+    let mut depth = 0;
+    let ends_a_value = |letter| {
+        match letter {
+            '(' | '[' => depth += 1,
+            ')' | ']' => depth -= 1,
+            _ => {}
+        }
+        letter == ',' && depth <= 0
+    };
+    values.split(ends_a_value).map(|value| value.trim().into()).collect()
 }
 
 /// Values from one end to the other, to as few figures as keep them well apart.
@@ -138,6 +147,10 @@ impl<'a> Rows<'a> {
             self.rows.push((label, experiment));
             return Ok(());
         };
+        if axes.iter().filter(|axis| axis.names(entry)).count() > 1 {
+            let path = &entry.path;
+            return Err(Error::Request(format!("`{path}` is swept over twice; give all its values at once")));
+        }
         self.unused.retain(|unused| *unused != axis);
         let others: Vec<_> = axes.iter().copied().filter(|other| *other != axis).collect();
         for value in axis.expand(entry)? {
@@ -161,7 +174,11 @@ impl Study<'_> {
         let mut trials = Vec::new();
         for (index, (label, experiment)) in combinations.iter().enumerate() {
             let trial =
-                self.trial(label.clone(), experiment, Perception::LeftOut, progress.step(index, combinations.len()))?;
+                self.trial(label.clone(), experiment, Perception::LeftOut, progress.step(index, combinations.len()));
+            let trial = trial.map_err(|error| match error {
+                Error::NothingToScore => Error::NothingToScoreWith(label.clone()),
+                other => other,
+            })?;
             (self.on_trial)(&trial);
             trials.push(trial);
         }
@@ -204,7 +221,22 @@ mod tests {
         assert_eq!(values("bias.margin=0.12345..0.12346:2"), "0.12345 0.12346");
         assert_eq!(values("filter.taps=1..31:4"), "1 11 21 31");
         assert_eq!(values("map.resolution=2048..512"), "2048 1024 512");
-        assert!(labels(&["map.distance=7..7:3"]).unwrap_err().to_string().contains("too close"));
+        assert_eq!(values("map.distance=7..7:3"), "7");
+        assert!(labels(&["map.distance=7..7.000000000000001:9"]).unwrap_err().to_string().contains("too close"));
+    }
+
+    #[test]
+    fn a_value_in_brackets_keeps_its_commas() {
+        assert_eq!(values("lights.direction=(0,-1,0),(1,-1,0)"), "(0,-1,0) (1,-1,0)");
+        assert_eq!(rows(&["camera.eye=(1, 2, 3)"]).unwrap()[0].1.camera.unwrap().eye, glam::dvec3(1.0, 2.0, 3.0));
+        assert_eq!(labels(&["projection=cascades", "projection.resolutions=[256,512],1024"]).unwrap().len(), 2);
+    }
+
+    #[test]
+    fn one_setting_is_not_swept_over_by_two_of_its_names() {
+        for axes in [["lights.size=0,5", "lights.1.size=1,2"], ["camera.lens.fov=30", "camera.fov=40,50"]] {
+            assert!(labels(&axes).unwrap_err().to_string().contains("twice"), "{axes:?}");
+        }
     }
 
     #[test]
