@@ -80,9 +80,9 @@ fn finer_texels_cure_acne(receiver: Receiver) -> bool {
     let pixel = receiver.surface.footprint * f32(frame.size.y) / 1080.0;
     let lift = bias.metres + bias.share * receiver.range + bias.depth * receiver.metres_per_depth
         + bias.normal_metres / max(receiver.cosine, LEAST_SCORED_COSINE);
-    // A normal offset is the usual cure, so where there is none the bias has more to answer for.
-    let has_offset = bias.normal_metres + bias.normal_texels + bias.normal_widths + bias.normal_sideways + bias.normal_spread > 0.0;
-    let needed = select(4.0, 1.0, has_offset) * pixel * max(needed_lift(receiver), 0.1);
+    // Bevy and Godot rely on a normal offset, so where that is 0 their bias has more to answer for.
+    let offset = bias.normal_metres + bias.normal_texels + bias.normal_widths + bias.normal_sideways + bias.normal_spread;
+    let needed = select(4.0, 0.5, offset > 0.0 || bias.depth > 0.0) * pixel * max(needed_lift(receiver), 0.1);
     return texel_width(receiver) > COARSE_PIXELS * pixel && lift > needed;
 }
 

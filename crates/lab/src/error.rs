@@ -36,10 +36,13 @@ impl Error {
         Self::File { path: path.into(), cause: cause.to_string() }
     }
 
-    /// Whether it only says that this adapter cannot draw some settings, so that a search can go on to others.
-    pub(crate) fn is_refusal(&self) -> bool {
-        use shadowlab_renderer::Error::{Conflict, TooLarge};
-        matches!(self, Self::Render(TooLarge { .. } | Conflict(_)))
+    /// `None` if an outcome only says that this adapter cannot draw some settings, so that a search can go on to others.
+    pub(crate) fn unless_refused<T>(outcome: Result<T>) -> Result<Option<T>> {
+        use shadowlab_renderer::Error::{Conflict, OutOfMemory, TooLarge};
+        match outcome {
+            Err(Self::Render(TooLarge { .. } | Conflict(_) | OutOfMemory)) => Ok(None),
+            other => other.map(Some),
+        }
     }
 }
 

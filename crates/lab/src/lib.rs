@@ -12,6 +12,7 @@ mod reference;
 mod save;
 pub mod study;
 pub mod units;
+mod warm_up;
 mod workbench;
 
 pub use error::{Error, Progress, Result};

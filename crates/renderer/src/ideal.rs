@@ -199,5 +199,5 @@ fn narrow_filter(recipe: &Recipe) -> Recipe {
 }
 
 fn exact_filter() -> Filter {
-    Filter::Pcss(Pcss { search_taps: 24, taps: 48, widest: 96.0, ..Pcss::default() })
+    Filter::Pcss(Pcss { search_taps: 32, taps: 128, widest: 96.0, ..Pcss::default() })
 }

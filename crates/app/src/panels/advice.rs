@@ -40,7 +40,7 @@ fn listed<'a>(ui: &mut Ui, advice: &'a Advice, light_count: usize, is_current: b
     let lights = if light_count > 1 { format!(" over all {light_count} lights") } else { String::new() };
     let now = figures(advice.score.error, advice.time.ms, advice.memory_bytes);
     ui.horizontal_wrapped(|ui| {
-        ui.strong("What helps most");
+        ui.strong("What helps most in this view");
         ui.weak(format!("Now{lights}: {now}"));
     });
     let mut chosen = None;

@@ -4,10 +4,10 @@ use std::sync::mpsc::{Receiver, channel};
 
 use eframe::egui::{self, Color32, Ui};
 use egui_plot::{AxisHints, Line, Plot, PlotPoint, Points};
-use shadowlab_lab::study::{Axis, Budget, Study, Trial, Tuned, mark_pareto_front};
+use shadowlab_lab::study::{Axis, Budget, Study, Trial, Tuned, is_map_side, mark_pareto_front};
 use shadowlab_lab::units::{BYTES_IN_MIB, mebibytes, percent};
 use shadowlab_lab::{Experiment, PRESETS, Progress, Result};
-use shadowlab_settings::{Entry, Scale, Unit, entries};
+use shadowlab_settings::{Entry, entries};
 
 use crate::app::App;
 use crate::dialog::{Dialog, Purpose};
@@ -213,8 +213,7 @@ fn sweeping(app: &mut App, ui: &mut Ui) {
     let (axes, known) = (&mut app.study.axes, entries(&settings));
     // The first setting must exist as things stand; the others may come with its values. A map's size always does.
     if !known.iter().any(|entry| entry.path == axes[0].path)
-        && let Some(size) =
-            known.iter().find(|entry| entry.info.scale == Scale::PowerOfTwo && entry.info.unit == Unit::Texels)
+        && let Some(size) = known.iter().find(|entry| is_map_side(entry))
     {
         axes[0] = Axis { path: size.path.clone(), values: SIZES.into() };
     }

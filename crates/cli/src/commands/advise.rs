@@ -13,10 +13,10 @@ pub fn advise(Subject { file, view }: &Subject, json: bool) -> Result<String> {
     let mut bench = view.workbench(&mut experiment)?;
     let mut study = with_bar("Tracing", |progress| Study::new(&mut bench, &experiment, experiment.size(), progress))?;
     let advice = with_bar("Trying changes", |progress| study.advise(progress))?;
-    if json { to_json(&advice) } else { Ok(in_words(&advice)) }
+    if json { to_json(&advice) } else { Ok(in_words(&advice, experiment.views.is_empty())) }
 }
 
-fn in_words(Advice { score, time, memory_bytes, suggestions, .. }: &Advice) -> String {
+fn in_words(Advice { score, time, memory_bytes, suggestions, .. }: &Advice, is_one_view: bool) -> String {
     let mut text = format!("error {} in {time} and {}\n", percent(score.error), mebibytes(*memory_bytes));
     let causes = score.causes.unwrap_or_default();
     for cause in causes.ranked() {
@@ -29,6 +29,8 @@ fn in_words(Advice { score, time, memory_bytes, suggestions, .. }: &Advice) -> S
     }
     if suggestions.is_empty() {
         text += "\nNo change of one or two settings helps.\n";
+    } else if is_one_view {
+        text += "\nThese suit this one view. A preset with saved views gets advice for them all.\n";
     }
     text
 }

@@ -5,7 +5,6 @@ mod memo;
 mod outside;
 mod overlay;
 mod side;
-mod warm_up;
 
 use std::sync::Arc;
 
@@ -21,8 +20,8 @@ use shadowlab_settings::Choice;
 
 use self::memo::Memo;
 use self::side::DrawnSide;
-use self::warm_up::WarmUp;
 use crate::study::{Advice, Study};
+use crate::warm_up::WarmUp;
 use crate::{Experiment, Inspection, Progress, Result, Score, Show, Side, View, Workbench};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -168,8 +167,9 @@ impl Live {
         let bench = &mut self.bench;
         if !request.is_moving && self.warm_up.value().is_none_or(|warm_up| warm_up.is_done()) {
             let kinds = request.shot.lights.iter().map(|light| light.emitter.selected()).collect();
-            self.warm_up
-                .get((request.settings.projection.clone(), kinds), || Ok(WarmUp::start(&bench.gpu, request)))?;
+            self.warm_up.get((request.settings.projection.clone(), kinds), || {
+                Ok(WarmUp::for_window(&bench.gpu, &request.shot, &request.settings))
+            })?;
         }
         let state = self.state.get((request.shot.clone(), request.frozen), || {
             bench.look_with_frozen_maps(&request.shot, request.frozen).map(ViewState::new)

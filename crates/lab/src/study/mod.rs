@@ -13,11 +13,13 @@ use std::time::{Duration, Instant};
 pub use advice::{Advice, Suggestion};
 pub(crate) use advice::{Adviser, Diagnosed};
 use glam::UVec2;
+pub use scope::is_map_side;
 use shadowlab_renderer::{Settings, Shot};
 pub use sweep::Axis;
 pub use trial::{InView, Trial, mark_pareto_front};
 pub use tune::{Budget, Goal, Tuned, Worth};
 
+use crate::warm_up::WarmUp;
 use crate::{Error, Experiment, Progress, Result, Time, View, Workbench};
 
 /// An experiment's camera and saved views, each with its converged truth.
@@ -26,6 +28,8 @@ pub struct Study<'a> {
     experiment: Experiment,
     size: UVec2,
     views: Vec<View>,
+    /// It compiles while the truth is traced.
+    warm_up: Option<WarmUp>,
     /// How many frames each time is the median of.
     pub frames: u32,
     /// The paths of settings, or of groups of them, that the tuner leaves as they are.
@@ -58,9 +62,19 @@ impl<'a> Study<'a> {
         progress: Progress,
     ) -> Result<Self> {
         let (views, on_trial) = (traced.into_iter().collect(), Box::new(|_: &Trial| {}));
-        let mut study =
-            Self { bench, experiment: experiment.clone(), size, views, frames: 5, kept: Vec::new(), on_trial };
-        study.look_at(&study.shots(experiment), progress)?;
+        let mut study = Self {
+            bench,
+            experiment: experiment.clone(),
+            size,
+            views,
+            warm_up: None,
+            frames: 5,
+            kept: Vec::new(),
+            on_trial,
+        };
+        let shots = study.shots(experiment);
+        study.warm_up = Some(WarmUp::for_diagnosis(&study.bench.gpu, &shots[0], &experiment.settings));
+        study.look_at(&shots, progress)?;
         Ok(study)
     }
 

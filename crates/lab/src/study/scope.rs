@@ -2,7 +2,7 @@
 
 use shadowlab_renderer::Shot;
 use shadowlab_renderer::engines::{LightKinds, is_light_size};
-use shadowlab_settings::Entry;
+use shadowlab_settings::{Entry, Scale, Unit};
 
 pub struct Scope {
     pub lights: LightKinds,
@@ -40,6 +40,10 @@ impl Scope {
 /// Whether it says how dark a full shadow is.
 pub fn is_opacity(path: &str) -> bool {
     path.ends_with(".intensity")
+}
+
+pub fn is_map_side(entry: &Entry) -> bool {
+    is_discrete(entry) && entry.info.scale == Scale::PowerOfTwo && entry.info.unit == Unit::Texels
 }
 
 /// Whether it has a list of values. Those are what cost time, and the other numbers must then be fitted to them.

@@ -68,6 +68,7 @@ impl Move {
                     (Ok(old), Ok(new)) => {
                         format!("{} {name} from {} to {shown}", if new > old { "raise" } else { "lower" }, from.shown)
                     }
+                    _ if adds_cascades(from, after) => format!("add cascades by setting {name} to {shown}"),
                     _ => format!("set {name} to {shown}"),
                 }
             }
@@ -79,6 +80,11 @@ impl Move {
             Self::CameraPlane(Plane::Far, depth) => format!("shorten the camera's far plane to {}", length(*depth)),
         }
     }
+}
+
+fn adds_cascades(from: &Entry, after: &[Entry]) -> bool {
+    let had_one_map = from.path == "projection" && ["one-map", "lispsm"].contains(&from.text.as_str());
+    had_one_map && after.iter().any(|entry| entry.path == "projection.count")
 }
 
 #[derive(Debug, Clone, PartialEq)]

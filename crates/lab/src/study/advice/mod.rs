@@ -16,6 +16,7 @@ use self::change::Change;
 use self::search::{Estimate, Search};
 use super::Study;
 use crate::measure::FEWEST_RUNS;
+use crate::warm_up::WarmUp;
 use crate::{Cause, Causes, Drawn, Error, Progress, Result, Score, Time, View, Workbench};
 
 const MOST_SUGGESTIONS: usize = 3;
@@ -73,6 +74,7 @@ pub(crate) struct Adviser {
     /// The same views with fewer pixels, unless they have few already.
     small_views: Vec<View>,
     search: Search,
+    warm_up: Option<WarmUp>,
     /// Once the search is over: the changes that are still to be measured, the last first.
     finalists: Option<Vec<Change>>,
     advice: Advice,
@@ -101,6 +103,7 @@ impl Adviser {
         }
         Ok(Self {
             small_views,
+            warm_up: None,
             search: Search::new(unchanged, &score, view.surface.shot.clone(), seen),
             finalists: (score.error < Causes::NEGLIGIBLE).then(Vec::new),
             advice: Advice { score, cause: score.main_cause(), time, memory_bytes, suggestions: Vec::new() },
@@ -133,12 +136,17 @@ impl Adviser {
             self.finalists = Some(self.search.best(MOST_SUGGESTIONS).into_iter().rev().collect());
             self.small_views.clear();
         }
+        let upcoming = std::mem::take(&mut self.search.upcoming);
+        if let Some(first) = subjects.first().filter(|_| !upcoming.is_empty()) {
+            self.warm_up = Some(WarmUp::for_each(&bench.gpu, &first.view.surface.shot, &upcoming));
+        }
         Ok(())
     }
 
     /// Suggests a change if it helps in the real picture too.
     fn consider(&mut self, bench: &mut Workbench, subjects: &[Diagnosed], change: &Change) -> Result<()> {
-        let Some(Measured { score, time, memory_bytes }) = unless_refused(measure(bench, subjects, change))? else {
+        let Some(Measured { score, time, memory_bytes }) = Error::unless_refused(measure(bench, subjects, change))?
+        else {
             return Ok(());
         };
         let before = self.advice.score;
@@ -158,19 +166,11 @@ fn smaller(size: UVec2) -> Option<UVec2> {
     (scale < 0.8).then(|| (size.as_dvec2() * scale).round().as_uvec2().max(UVec2::ONE))
 }
 
-/// `None` for settings that this adapter cannot draw.
-fn unless_refused<T>(outcome: Result<T>) -> Result<Option<T>> {
-    match outcome {
-        Err(error) if error.is_refusal() => Ok(None),
-        other => other.map(Some),
-    }
-}
-
 /// `None` if it cannot be drawn.
 fn estimate(bench: &mut Workbench, views: &[&View], change: &Change) -> Result<Option<Estimate>> {
     let (mut scores, mut memory_bytes, mut is_jagged) = (Vec::new(), 0, false);
     for view in views {
-        let Some(drawn) = unless_refused(change.draw(bench, view))? else { return Ok(None) };
+        let Some(drawn) = Error::unless_refused(change.draw(bench, view))? else { return Ok(None) };
         scores.push(bench.score_all_lights(view, &drawn)?);
         memory_bytes = drawn.shadows.memory_bytes().max(memory_bytes);
         is_jagged |= drawn.shadows.maps.iter().any(|map| map.recipe.radius < 1.0);

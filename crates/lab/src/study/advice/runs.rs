@@ -13,6 +13,9 @@ pub type Run = Vec<Move>;
 /// Each filter has a shader to compile. No other is less wrong than the best of these.
 const FILTERS: [&str; 3] = ["pcss", "pcf", "evsm"];
 
+/// These sharpen a still picture, and make its edges crawl as soon as the camera moves.
+const UNSTEADY_FITS: [&str; 3] = ["lispsm", "tight", "corners"];
+
 /// What the moves are for.
 pub struct Setup {
     pub shot: Shot,
@@ -117,8 +120,11 @@ fn values_of(entry: &Entry) -> Vec<Vec<String>> {
             runs
         }
         Err(_) => {
-            let options =
-                other_options(entry).filter(|option| entry.path != "filter" || FILTERS.contains(&option.as_str()));
+            let is_worth_trying = |option: &str| match entry.path.as_str() {
+                "filter" => FILTERS.contains(&option),
+                _ => !UNSTEADY_FITS.contains(&option),
+            };
+            let options = other_options(entry).filter(|option| is_worth_trying(option));
             options.map(|option| vec![option.clone()]).collect()
         }
     }
@@ -180,7 +186,8 @@ mod tests {
     }
 
     #[test]
-    fn the_filters_that_are_tried_exist() {
+    fn the_filters_that_are_tried_exist_and_no_unsteady_projection_is() {
+        assert_eq!(values("projection"), [["one-map"], ["cascades"], ["virtual"]]);
         assert_eq!(values("filter"), [["pcf"], ["evsm"]]);
     }
 }

@@ -2,13 +2,13 @@
 
 use std::collections::VecDeque;
 
-use shadowlab_renderer::Shot;
 use shadowlab_renderer::engines::Seen;
+use shadowlab_renderer::{Settings, Shot};
 
 use super::change::{Change, Move};
 use super::runs::{Run, Setup, finer_runs};
 use super::topic::causes_of;
-use crate::study::scope::is_discrete;
+use crate::study::scope::{is_discrete, is_map_side};
 use crate::{Cause, Causes, Result, Score};
 
 /// How many of the best single moves are given a second.
@@ -21,11 +21,16 @@ const MOST_IDLE_STEPS: u32 = 3;
 /// The share of the error from which a fault matters.
 const TELLING_SHARE: f64 = 0.25;
 
+/// No advice takes more memory than this, or than four times what is taken now.
+const MODEST_BYTES: u64 = 256 << 20;
+
 /// What a change must take away to be worth it, as shares of the error at the start. Without these, the advice would
 /// always be the largest map with the most taps.
 const PRICE_OF_TWICE_THE_MEMORY: f64 = 0.06;
 const PRICE_OF_TWICE_THE_WORK: f64 = 0.02;
 const PRICE_OF_A_SECOND_MOVE: f64 = 0.05;
+/// The camera is the rest of the game's too, so a setting of the shadows that does as well is better.
+const PRICE_OF_MOVING_A_PLANE: f64 = 0.03;
 /// With one tap an edge is nearer to a sharp truth, but it is jagged, and crawls.
 const PRICE_OF_JAGGED_EDGES: f64 = 0.2;
 /// Of two values that do as well, the one nearer to the user's own is better.
@@ -75,6 +80,8 @@ pub struct Search {
     trials_in_stage: usize,
     lines: VecDeque<Line>,
     lines_in_stage: usize,
+    /// Settings with shaders of their own that are soon to be tried, for the caller to take.
+    pub upcoming: Vec<Settings>,
 }
 
 impl Search {
@@ -89,6 +96,7 @@ impl Search {
             trials_in_stage: 0,
             lines: VecDeque::new(),
             lines_in_stage: 1,
+            upcoming: Vec::new(),
         }
     }
 
@@ -122,7 +130,10 @@ impl Search {
         if let Some(change) = Change::of(&self.start.settings, moves) {
             if !self.tried.iter().any(|tried| tried.change.is_like(&change)) {
                 self.trials_in_stage += 1;
-                let Some(after) = estimate(&change)? else { return Ok(true) };
+                let most_bytes = MODEST_BYTES.max(4 * before.memory_bytes);
+                let Some(after) = estimate(&change)?.filter(|after| after.memory_bytes <= most_bytes) else {
+                    return Ok(true);
+                };
                 let cost = after.error + before.error * price(&change, &before, &after);
                 self.tried.push(Tried { change: change.clone(), error: after.error, cost });
             }
@@ -137,7 +148,13 @@ impl Search {
     }
 
     fn begin(&mut self, stage: Stage, lines: VecDeque<Line>) {
-        (self.stage, self.trials_in_stage, self.lines_in_stage, self.lines) = (stage, 0, lines.len(), lines);
+        // Those that need other shaders go last, which gives other threads the time to compile them.
+        let (compiling, ready): (VecDeque<_>, VecDeque<_>) = lines.into_iter().partition(Line::needs_shaders);
+        let next_steps = compiling.iter().flat_map(|line| line.steps.iter().take(3));
+        let changes = next_steps.filter_map(|moves| Change::of(&self.start.settings, moves.clone()));
+        self.upcoming = changes.map(|change| change.settings).collect();
+        self.lines = ready.into_iter().chain(compiling).collect();
+        (self.stage, self.trials_in_stage, self.lines_in_stage) = (stage, 0, self.lines.len());
     }
 
     /// The share of the error that is from the faults which some settings are for.
@@ -231,6 +248,12 @@ impl Line {
         Self { steps: run.into_iter().map(|step| [made, &[step]].concat()).collect(), last_cost, idle_steps: 0 }
     }
 
+    /// Choices and counts are constants in shaders, and a number that was 0 may switch a feature on.
+    fn needs_shaders(&self) -> bool {
+        let last_move = self.steps.front().and_then(|moves| moves.last());
+        matches!(last_move, Some(Move::Setting { from, .. }) if (is_discrete(from) && !is_map_side(from)) || from.text == "0")
+    }
+
     /// It goes on while it gains and, if its setting `matters`, for a few steps that do little or no harm.
     fn goes_on_after(&mut self, tried: &Tried, error_before: f64, matters: bool) -> bool {
         let gain = (std::mem::replace(&mut self.last_cost, tried.cost) - tried.cost) / error_before;
@@ -247,7 +270,11 @@ impl Line {
 /// As a share of the error at the start.
 fn price(change: &Change, before: &Estimate, after: &Estimate) -> f64 {
     let of_move = |step: &Move| {
-        let Move::Setting { from, to, .. } = step else { return 0.0 };
+        let (from, to) = match step {
+            Move::Setting { from, to, .. } => (from, to),
+            Move::Box { .. } => return 0.0,
+            Move::CameraPlane(..) => return PRICE_OF_MOVING_A_PLANE,
+        };
         let (Ok(old), Ok(new)) = (from.text.parse::<f64>(), to.parse::<f64>()) else { return 0.0 };
         // To switch a number off is as far as it can go.
         let doublings = if old == 0.0 { 0.0 } else { (new / old).abs().log2().max(-12.0) };

@@ -118,21 +118,21 @@ impl Search<'_, '_> {
             search.study.trial(label.into(), &experiment, Perception::Measured, progress.part(0.5, 0.5))
         };
         let before = measured(self, "before", &start)?;
-        let mut best = self.pruned(&self.best().clone())?;
+        let (mut best, mut worth) = self.pruned(&self.best().clone())?;
         let mut after = measured(self, "after", &best)?;
 
         // The search goes by the least time of the shadows' own passes, which a whole frame may not bear out.
         for _ in 0..MOST_RETREATS {
             let Some(limit) = ms_limit.filter(|limit| after.time.ms > *limit) else { break };
             let Some(quicker) = self.best_within(best.time.ms * limit / after.time.ms) else { break };
-            best = self.pruned(&quicker)?;
+            (best, worth) = self.pruned(&quicker)?;
             after = measured(self, "after", &best)?;
         }
         let is_noise = self.goal() == Goal::LeastTime && !after.time.is_quicker_than(before.time);
         if is_noise && self.spent(&start) <= 1.0 {
-            (best, after) = (start, Trial { label: after.label, ..before.clone() });
+            (after, worth) = (Trial { label: after.label, ..before.clone() }, Vec::new());
         }
-        Ok(Outcome { before, after, worth: self.worth(&best)?, is_stopped: false })
+        Ok(Outcome { before, after, worth, is_stopped: false })
     }
 
     /// The best so far, as the search measured it.

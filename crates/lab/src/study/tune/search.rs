@@ -8,12 +8,12 @@ use super::worth::{assignment, changes};
 use super::{Budget, Goal};
 use crate::study::scope::{Scope, is_discrete};
 use crate::study::{Study, Trial};
-use crate::{Progress, Result};
+use crate::{Error, Progress, Result};
 
 /// A change of choice must gain more than timing noise can. A number hardly changes the time.
 const LEAST_GAIN: f64 = 0.01;
 const LEAST_GAIN_OF_A_NUMBER: f64 = 0.004;
-const TIMING_NOISE: f64 = 0.08;
+pub const TIMING_NOISE: f64 = 0.08;
 /// The share of the starting error that is kept in hand, so that a view a little unlike the tuned one is no worse.
 const SPARE_ERROR: f64 = 0.05;
 /// The trials that go to the starting settings, besides those of the other starts.
@@ -137,40 +137,33 @@ impl<'s, 'a> Search<'s, 'a> {
     /// A trial, unless the present stage has had its share. It is timed with care only if `is_timed`, and the time
     /// could matter.
     fn attempt(&mut self, settings: &Settings, is_timed: bool) -> Result<Option<Trial>> {
+        if let Some(known) = self.trials.iter().find(|trial| trial.settings == *settings) {
+            return Ok(Some(known.clone()));
+        }
         if self.trials.len() >= self.trial_limit {
-            return Ok(self.known(settings));
+            return Ok(None);
         }
         let hopeless_ms = if self.budget.goal == Goal::LeastTime { Some(self.best().time.ms) } else { self.budget.ms };
-        self.trial(settings, hopeless_ms.filter(|_| is_timed).map_or(0.0, |ms| 1.5 * ms))
-    }
-
-    /// A trial that is timed with care, however many there have been.
-    pub fn timed(&mut self, settings: &Settings) -> Result<Option<Trial>> {
-        let known = self.trials.iter().position(|trial| trial.settings == *settings);
-        if let Some(at) = known.filter(|at| self.trials[*at].time.spread == 0.0) {
-            self.trials[at] = self.study.quick_trial(self.trials[at].label.clone(), settings, f64::MAX)?;
-        }
-        self.trial(settings, f64::MAX)
-    }
-
-    fn known(&self, settings: &Settings) -> Option<Trial> {
-        self.trials.iter().find(|trial| trial.settings == *settings).cloned()
+        let trial = self.measured_afresh(settings, hopeless_ms.filter(|_| is_timed).map_or(0.0, |ms| 1.5 * ms))?;
+        Ok(trial.inspect(|trial| self.note(trial)))
     }
 
     /// `None` for settings that cannot be drawn.
-    fn trial(&mut self, settings: &Settings, hopeless_ms: f64) -> Result<Option<Trial>> {
-        if self.known(settings).is_some() || settings.check().is_err() {
-            return Ok(self.known(settings));
+    pub fn measured_afresh(&mut self, settings: &Settings, hopeless_ms: f64) -> Result<Option<Trial>> {
+        if settings.check().is_err() {
+            return Ok(None);
         }
         self.progress.report((self.trials.len() as f32 / self.most_trials as f32).min(1.0))?;
         let label = changes(&self.trials[0].settings, settings).iter().map(assignment).collect::<Vec<_>>().join(" ");
-        let trial = match self.study.quick_trial(label, settings, hopeless_ms) {
-            Err(error) if error.is_refusal() => return Ok(None),
-            other => other?,
-        };
-        (self.study.on_trial)(&trial);
-        self.trials.push(trial.clone());
-        Ok(Some(trial))
+        Error::unless_refused(self.study.quick_trial(label, settings, hopeless_ms))
+    }
+
+    /// Adds a trial to the list, if it is new.
+    pub fn note(&mut self, trial: &Trial) {
+        if self.trials.iter().all(|known| known.settings != trial.settings) {
+            (self.study.on_trial)(trial);
+            self.trials.push(trial.clone());
+        }
     }
 
     /// The best that moving one setting can do.

@@ -4,11 +4,11 @@
 use shadowlab_renderer::Settings;
 use shadowlab_renderer::engines::Seen;
 use shadowlab_renderer::projection::SunMap;
-use shadowlab_settings::{Entry, Scale, Unit, entries, set};
+use shadowlab_settings::{entries, set};
 
 use crate::Result;
 use crate::study::Study;
-use crate::study::scope::Scope;
+use crate::study::scope::{Scope, is_map_side};
 
 /// The sides of the maps that an engine is started with, as multiples of the user's.
 const MAP_SCALES: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
@@ -55,9 +55,8 @@ fn usual_start(start: &Settings, scope: &Scope) -> Settings {
 }
 
 fn with_maps_scaled(settings: &Settings, scale: f64, scope: &Scope) -> Settings {
-    let is_side = |entry: &Entry| entry.info.scale == Scale::PowerOfTwo && entry.info.unit == Unit::Texels;
     let mut scaled = settings.clone();
-    for entry in entries(settings).into_iter().filter(|entry| is_side(entry) && scope.is_open(entry)) {
+    for entry in entries(settings).into_iter().filter(|entry| is_map_side(entry) && scope.is_open(entry)) {
         let side = (entry.text.parse().unwrap_or(entry.info.min) * scale).clamp(entry.info.min, entry.info.max);
         _ = set(&mut scaled, &entry.path, &side.to_string());
     }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use shadowlab_renderer::Settings;
 use shadowlab_settings::{differences, set};
 
-use super::search::Search;
+use super::search::{Search, TIMING_NOISE};
 use crate::study::Trial;
 use crate::units::{mebibytes, milliseconds, percent};
 use crate::{Causes, Result};
@@ -35,7 +35,8 @@ pub struct Saving {
 
 impl Saving {
     fn between(with: &Trial, without: &Trial) -> Self {
-        let is_telling = with.time.is_quicker_than(without.time) || without.time.is_quicker_than(with.time);
+        let differ = with.time.is_quicker_than(without.time) || without.time.is_quicker_than(with.time);
+        let is_telling = differ && (with.time.ms / without.time.ms - 1.0).abs() > TIMING_NOISE;
         Self {
             error: without.score.error - with.score.error,
             ms: is_telling.then_some(without.time.ms - with.time.ms),
@@ -86,40 +87,41 @@ pub fn assignment((path, value): &(String, String)) -> String {
 }
 
 impl Search<'_, '_> {
-    /// The trial with every change of another but one.
-    fn without(&mut self, with: &Trial, left_out: &str) -> Result<Option<Trial>> {
-        let mut settings = self.trials[0].settings.clone();
-        for (path, value) in changes(&settings, &with.settings).iter().filter(|(path, _)| path != left_out) {
+    /// Some settings, and the same with one of their changes taken back. They are timed one straight after the other,
+    /// since a GPU's clock wanders over a search. It is `None` if the second cannot be drawn.
+    fn with_and_without(&mut self, with: &Settings, left_out: &str) -> Result<Option<[Trial; 2]>> {
+        let mut without = self.trials[0].settings.clone();
+        for (path, value) in changes(&without, with).iter().filter(|(path, _)| path != left_out) {
             // A setting of a choice that was taken back has gone with it.
-            _ = set(&mut settings, path, value);
+            _ = set(&mut without, path, value);
         }
-        self.timed(&settings)
+        let Some(without) = self.measured_afresh(&without, f64::MAX)? else { return Ok(None) };
+        Ok(self.measured_afresh(with, f64::MAX)?.map(|with| [with, without]))
     }
 
-    /// A trial with the changes that are worth nothing taken back, the last first.
-    pub fn pruned(&mut self, best: &Trial) -> Result<Trial> {
+    /// A trial with the changes that are worth nothing taken back, and what each of the rest is worth.
+    pub fn pruned(&mut self, best: &Trial) -> Result<(Trial, Vec<Worth>)> {
         let allowed_error = best.score.error + (LEAST_GAIN * best.score.error).max(Causes::NEGLIGIBLE);
-        let best = &self.timed(&best.settings)?.unwrap_or_else(|| best.clone());
-        let mut pruned = best.clone();
-        for (path, _) in changes(&self.trials[0].settings, &best.settings).iter().rev() {
-            let Some(without) = self.without(&pruned, path)? else { continue };
-            let costs_no_more =
-                !pruned.time.is_quicker_than(without.time) && without.memory_bytes <= pruned.memory_bytes;
-            // Its time is alike to within the noise, which must not count against the budget either.
-            let fits = self.spent(&Trial { time: best.time, ..without.clone() }) <= self.spent(best).max(1.0);
-            if without.score.error <= allowed_error && costs_no_more && fits {
-                pruned = without;
+        let (mut pruned, start) = (best.clone(), self.trials[0].settings.clone());
+        // One change may be needed only by another that then goes, so it goes round until none does.
+        loop {
+            let (mut worth, before) = (Vec::new(), pruned.settings.clone());
+            for change in changes(&start, &before).iter().rev() {
+                let pair = self.with_and_without(&pruned.settings, &change.0)?;
+                let saves = pair.as_ref().map(|[with, without]| Saving::between(with, without));
+                worth.insert(0, Worth { set: assignment(change), saves });
+                let Some(([_, without], saves)) = pair.zip(saves) else { continue };
+                // Its time is no more than the best's, so the noise in it must not count against the budget.
+                let fits = self.spent(&Trial { time: best.time, ..without.clone() }) <= self.spent(best).max(1.0);
+                let is_no_dearer = saves.bytes <= 0 && saves.ms.is_none_or(|ms| ms < 0.0);
+                if without.score.error <= allowed_error && is_no_dearer && fits {
+                    pruned = without;
+                }
+            }
+            if pruned.settings == before {
+                self.note(&pruned);
+                return Ok((pruned, worth));
             }
         }
-        Ok(pruned)
-    }
-
-    pub fn worth(&mut self, result: &Trial) -> Result<Vec<Worth>> {
-        let mut all = Vec::new();
-        for change in changes(&self.trials[0].settings, &result.settings) {
-            let saves = self.without(result, &change.0)?.map(|without| Saving::between(result, &without));
-            all.push(Worth { set: assignment(&change), saves });
-        }
-        Ok(all)
     }
 }
