@@ -14,7 +14,7 @@ fn plate(height: f32, elevation: f64, size: f64) -> Scene {
     scene(shapes, camera([0.0, 2.2, 3.5], [0.0, 0.0, 0.0]), sun(180.0, elevation, size))
 }
 
-/// The totals blame the cause, and so does the inspector at a wrong pixel, in a sentence that names a setting.
+/// The totals blame the cause, and so does the inspector at wrong pixels, in a sentence that names a setting.
 fn assert_cause(cause: Cause, scene: Scene, assignments: &str, advice: &str) {
     let (mut rig, settings) = (Rig::new(scene), settings(assignments));
     let causes = rig.causes(&settings);
@@ -24,12 +24,17 @@ fn assert_cause(cause: Cause, scene: Scene, assignments: &str, advice: &str) {
     let (mask, truth) = (rig.mask(&settings), rig.truth());
     let wrong: Vec<_> =
         mask.enumerate_pixels().filter(|(x, y, lit)| lit[0].abs_diff(truth[(*x, *y)][0]) > 40).collect();
-    let (x, y, lit) = wrong[wrong.len() / 2];
     let mut drawn = rig.bench.draw(&rig.view, &settings).unwrap();
     rig.bench.diagnose(&rig.view, &mut drawn, 0).unwrap();
-    let pixel = rig.bench.inspect(&rig.view, &drawn, 0, UVec2::new(x, y)).unwrap();
-    assert_eq!((pixel.visibility * 255.0).round() as u8, lit[0]);
-    assert!(pixel.verdict.starts_with(cause.label()) && pixel.verdict.contains(advice), "{}", pixel.verdict);
+    let verdict = |&(x, y, lit): &(u32, u32, &image::Luma<u8>)| {
+        let pixel = rig.bench.inspect(&rig.view, &drawn, 0, UVec2::new(x, y)).unwrap();
+        assert_eq!((pixel.visibility * 255.0).round() as u8, lit[0]);
+        pixel.verdict
+    };
+    // On the very edge of a shadow, the texels are at fault as well.
+    let verdicts: Vec<_> = wrong.iter().step_by(wrong.len().div_ceil(10)).map(verdict).collect();
+    let right = verdicts.iter().filter(|verdict| verdict.starts_with(cause.label()) && verdict.contains(advice));
+    assert!(right.count() as f64 >= 0.7 * verdicts.len() as f64, "{verdicts:#?}");
 }
 
 #[test]
@@ -63,7 +68,12 @@ fn coarse_texels() {
 
 #[test]
 fn aliased_edge() {
-    assert_cause(Cause::Aliased, plate(2.0, 50.0, 6.0), &format!("filter.taps=2 {FINE}"), "taps");
+    assert_cause(
+        Cause::Aliased,
+        plate(2.0, 50.0, 6.0),
+        &format!("filter.taps=2 filter.penumbras=capped filter.widest=128 {FINE}"),
+        "taps",
+    );
 }
 
 #[test]

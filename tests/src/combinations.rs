@@ -139,7 +139,8 @@ fn sixteen_lights_of_mixed_kinds_each_have_a_true_map_of_their_own() {
     let drawn = rig.bench.draw(&rig.view, &settings("map.resolution=512 lamps.resolution=512")).unwrap();
     for light in 0..MAX_LIGHTS {
         assert!(rig.bench.score(&rig.view, &drawn, light).unwrap().error < 0.6, "light {light}");
-        assert_eq!(drawn.shadows.maps[light].memory_bytes, 512 * 512 * if light % 3 == 0 { 4 * 2 } else { 6 * 4 });
+        let map_bytes = 512 * 512 * if light % 3 == 0 { 4 * 2 } else { 6 * 4 };
+        assert_eq!(drawn.shadows.maps[light].memory_bytes, map_bytes + 4 * u64::from(SIZE.element_product()));
     }
 }
 

@@ -150,7 +150,8 @@ impl Subject<'_> {
             Ideal::SharpCutOuts => {
                 better.casting.holes = (self.has_cut_outs && casting.holes != Holes::EXACT).then_some(Holes::EXACT)?;
             }
-            Ideal::TrueFilter => better.recipe = exact_filter().recipe(),
+            // The maps keep no margin for this filter. A virtual one draws the pages that it reaches, but has no pyramid.
+            Ideal::TrueFilter => better.recipe = exact_filter(if plan.paged { 96.0 } else { 1.0 }).recipe(),
             Ideal::FineTexels => better = self.finest(plan.size),
         }
         Some(better)
@@ -179,7 +180,7 @@ impl Subject<'_> {
         let for_the_picture = self.situation.shot.size.y.next_power_of_two();
         let resolution = (2 * side).max(for_the_picture).clamp(1024, LARGEST_DOUBLED).max(side);
         let settings = Settings {
-            filter: exact_filter(),
+            filter: exact_filter(Pcss::default().widest),
             projection: Projection::Sdsm(Sdsm { size_steps: 8, thrift: 0.0, ..Sdsm::default() }),
             map: SunMap { resolution, depth: Precision::Bits32, ..SunMap::default() },
             lamps: LampMap { resolution, ..LampMap::default() },
@@ -198,6 +199,6 @@ fn narrow_filter(recipe: &Recipe) -> Recipe {
     Filter::Disc(Disc { radius, ..Disc::default() }).recipe()
 }
 
-fn exact_filter() -> Filter {
-    Filter::Pcss(Pcss { search_taps: 32, taps: 128, widest: 96.0, ..Pcss::default() })
+fn exact_filter(widest: f64) -> Filter {
+    Filter::Pcss(Pcss { search_taps: 32, taps: 128, widest, ..Pcss::default() })
 }

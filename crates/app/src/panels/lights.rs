@@ -47,7 +47,7 @@ pub fn show(app: &mut App, form: &mut Form, ui: &mut Ui, own: &Shot) {
     let camera = experiment.camera.unwrap_or(own.camera);
     let before = if experiment.lights.is_empty() { own.lights.clone() } else { experiment.lights.clone() };
     let mut lights = before.clone();
-    let memory = app.output.as_ref().map_or(&[][..], |output| &output.figures.memory_bytes);
+    let memory = app.output.as_ref().map_or(&[][..], |output| &output.figures.bytes_of_each_light);
     if lights.len() > 1 && !form.is_searching() {
         ui.horizontal_wrapped(|ui| {
             for (index, light) in lights.iter().enumerate() {

@@ -90,7 +90,7 @@ fn headline(app: &App, ui: &mut Ui) {
     ui.strong(milliseconds(figures.timings.total_ms) + clock)
         .on_hover_text("The time of the shadows' passes, from culling to look-up.");
     ui.separator();
-    ui.strong(mebibytes(figures.memory_bytes.iter().sum())).on_hover_text("The memory of every light's maps and mask.");
+    ui.strong(mebibytes(figures.memory_bytes)).on_hover_text("The memory of every light's maps and mask.");
     ui.separator();
     ui.weak(crate::panes::frame::written(output.request.shot.size));
 }

@@ -162,7 +162,7 @@ fn tuning(app: &mut App, ui: &mut Ui) {
             "Memory limit",
             " MiB",
             budget.bytes.map(mib),
-            figures.map_or(32.0, |figures| mib(figures.memory_bytes.iter().sum())),
+            figures.map_or(32.0, |figures| mib(figures.memory_bytes)),
         );
         budget.bytes = memory.map(|mib| (mib * BYTES_IN_MIB) as u64);
         ui.checkbox(&mut budget.any_filter, "Any filter")

@@ -52,7 +52,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
                 if let Some(figures) = figures {
                     ui.label(figures.error_text());
                     ui.label(milliseconds(figures.timings.total_ms));
-                    ui.label(mebibytes(figures.memory_bytes.iter().sum()));
+                    ui.label(mebibytes(figures.memory_bytes));
                     ui.label(figures.shimmer.map_or("…".into(), |shimmer| format!("{shimmer:.3} %")));
                     ui.label(figures.score.and_then(|score| score.main_cause()).map_or("", |cause| cause.label()));
                 }

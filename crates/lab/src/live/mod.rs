@@ -86,8 +86,10 @@ pub enum Advising {
 pub struct Figures {
     /// Of the shadows' own passes: the median run so far.
     pub timings: Timings,
-    /// For each light.
-    pub memory_bytes: Vec<u64>,
+    /// Of all lights.
+    pub memory_bytes: u64,
+    /// What each has to itself.
+    pub bytes_of_each_light: Vec<u64>,
     /// `None` until some truth has been traced, and if the light reaches nothing in view.
     pub score: Option<Score>,
     pub has_nothing_to_score: bool,

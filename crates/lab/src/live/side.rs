@@ -101,7 +101,8 @@ impl DrawnSide {
             .transpose()?;
         Ok(Figures {
             timings: self.runs[(self.runs.len() - 1) / 2].clone(),
-            memory_bytes: self.drawn.shadows.maps.iter().map(|map| map.memory_bytes).collect(),
+            memory_bytes: self.drawn.shadows.memory_bytes(),
+            bytes_of_each_light: self.drawn.shadows.maps.iter().map(|map| map.memory_bytes).collect(),
             score: score.filter(|score| !score.is_empty()),
             has_nothing_to_score: score.is_some_and(|score| score.is_empty()),
             flip: self.flip.peek(&request.look).copied(),

@@ -46,7 +46,7 @@ fn reason(cause: Cause, pixel: &Inspection, truth: &Truth) -> String {
                 pixel.taps.len()
             )
         }
-        Cause::Texels => format!("a texel is {texel} wide here, and with finer ones this pixel comes right"),
+        Cause::Texels => format!("a texel is {texel} wide here, which is too coarse for this shadow"),
         Cause::Penumbra if truth.gap == 0.0 => {
             format!("no caster hides any of the light here, but the filter reaches one, over texels of {texel}")
         }
