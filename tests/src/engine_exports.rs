@@ -49,6 +49,12 @@ fn an_object_that_does_not_cast_is_in_the_code_or_else_is_listed() {
 }
 
 #[test]
+fn in_threejs_a_mesh_takes_the_name_of_its_group_and_not_of_a_mesh_that_it_hangs_from() {
+    let (_, code) = parts(&exported("engine=threejs non_casting=Plate", plain()));
+    assert!(code.contains("mesh.parent?.isGroup") && !code.contains("parent?.userData"), "{code}");
+}
+
+#[test]
 fn a_name_stays_text() {
     let name = "a\"]);\\\n</script>\u{2028}\u{202e}é";
     let [rust_or_js, gdscript] =

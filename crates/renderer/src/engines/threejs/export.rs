@@ -94,7 +94,8 @@ fn mesh(three: &Threejs) -> String {
         "
 function setUpMesh(mesh) {{
   // GLTFLoader keeps a node's name in `userData`, and makes a group of a node that has several materials.
-  mesh.castShadow = !NOT_CASTING.has(mesh.userData.name ?? mesh.parent?.userData.name ?? mesh.name);
+  const group = mesh.parent?.isGroup ? mesh.parent : undefined;
+  mesh.castShadow = !NOT_CASTING.has(mesh.userData.name ?? group?.userData.name ?? mesh.name);
   mesh.receiveShadow = true;
 {under_vsm}  for (const material of [mesh.material].flat()) {{
     material.shadowSide = {side};
