@@ -18,7 +18,7 @@ fn advice_comes_by_itself_and_its_button_gives_what_it_promised_and_can_be_undon
     let bad = "engine=godot engine.sun.size=1024 engine.sun.max_distance=7";
     let mut window = Window::launch(Experiment { frame: Some(SIZE), ..on_shapes(bad) }, host(None), 0.5);
     let (promised, before) = (window.wait_for_advice(), window.error());
-    assert!(window.says("from too short a range") && window.says("Raise Max Distance from 7 m"));
+    assert!(window.says("from a short range") && window.says("Raise Max Distance from 7 m"));
 
     window.click("Apply advice 1");
     window.wait_for(App::is_settled);

@@ -214,9 +214,11 @@ impl DrawnSide {
         match &self.adviser {
             None => Advising::Waiting,
             Some(None) => Advising::NothingToScore,
-            Some(Some(adviser)) => adviser
-                .advice()
-                .map_or(Advising::Searching(adviser.progress()), |advice| Advising::Done(advice.clone().into())),
+            Some(Some(adviser)) => {
+                adviser.advice().map_or(Advising::Searching(in_steps(adviser.progress())), |advice| {
+                    Advising::Done(advice.clone().into())
+                })
+            }
         }
     }
 
@@ -238,4 +240,9 @@ impl DrawnSide {
         }
         Ok(true)
     }
+}
+
+/// A window is woken for each change of a share, and on a software adapter its frames are taken from the search.
+fn in_steps(share: f32) -> f32 {
+    (20.0 * share).floor() / 20.0
 }

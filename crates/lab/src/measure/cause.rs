@@ -77,6 +77,7 @@ impl Cause {
         match self {
             Self::Outside => "points outside the map".into(),
             Self::Aliased => "aliased edges".into(),
+            Self::Range => "a short range".into(),
             _ => format!("{article}{}", self.label().to_lowercase()),
         }
     }

@@ -91,7 +91,11 @@ impl Adviser {
     pub fn new(bench: &mut Workbench, subjects: &[Diagnosed]) -> Result<Self> {
         let Some(Diagnosed { view, drawn }) = subjects.first() else { return Err(Error::NothingToScore) };
         let unchanged = Change::none(drawn.settings.clone());
-        let Measured { score, time, memory_bytes } = measure(bench, subjects, &unchanged)?;
+        let scores = subjects.iter().map(|subject| bench.score_all_lights(subject.view, subject.drawn));
+        let score = Score::over(scores.collect::<Result<Vec<_>>>()?);
+        if score.is_empty() {
+            return Err(Error::NothingToScore);
+        }
 
         let mut seen = Seen::new(bench.stage().bounds());
         let mut small_views = Vec::new();
@@ -104,9 +108,15 @@ impl Adviser {
         Ok(Self {
             small_views,
             warm_up: None,
-            search: Search::new(unchanged, &score, view.surface.shot.clone(), seen),
-            finalists: (score.error < Causes::NEGLIGIBLE).then(Vec::new),
-            advice: Advice { score, cause: score.main_cause(), time, memory_bytes, suggestions: Vec::new() },
+            search: Search::new(unchanged.clone(), &score, view.surface.shot.clone(), seen),
+            finalists: (score.error < Causes::NEGLIGIBLE).then(|| vec![unchanged]),
+            advice: Advice {
+                score,
+                cause: score.main_cause(),
+                time: Time::default(),
+                memory_bytes: 0,
+                suggestions: Vec::new(),
+            },
         })
     }
 
@@ -133,7 +143,9 @@ impl Adviser {
             false => self.small_views.iter().collect(),
         };
         if !self.search.advance(|change| estimate(bench, &views, change))? {
-            self.finalists = Some(self.search.best(MOST_SUGGESTIONS).into_iter().rev().collect());
+            // The settings as they are come first, so that their time is taken under the same load as the others'.
+            let unchanged = subjects.first().map(|subject| Change::none(subject.drawn.settings.clone()));
+            self.finalists = Some(self.search.best(MOST_SUGGESTIONS).into_iter().rev().chain(unchanged).collect());
             self.small_views.clear();
         }
         let upcoming = std::mem::take(&mut self.search.upcoming);
@@ -150,7 +162,9 @@ impl Adviser {
             return Ok(());
         };
         let before = self.advice.score;
-        if before.error - score.error >= (LEAST_GAIN * before.error).max(Causes::NEGLIGIBLE) {
+        if change.moves.is_empty() {
+            (self.advice.time, self.advice.memory_bytes) = (time, memory_bytes);
+        } else if before.error - score.error >= (LEAST_GAIN * before.error).max(Causes::NEGLIGIBLE) {
             let why = format!("{}. {}", change.instruction(), effect(&before, &score));
             let suggestions = &mut self.advice.suggestions;
             suggestions.push(Suggestion { set: change.assignments(), why, error: score.error, time, memory_bytes });
@@ -191,8 +205,7 @@ fn measure(bench: &mut Workbench, subjects: &[Diagnosed], change: &Change) -> Re
         let runs = (0..runs).map(|_| Ok(change.draw(bench, view)?.timings.total_ms));
         times.push(Time::of(&runs.collect::<Result<Vec<_>>>()?));
     }
-    let score = Some(Score::over(scores)).filter(|score| !score.is_empty()).ok_or(Error::NothingToScore)?;
-    Ok(Measured { score, time: Time::mean(&times), memory_bytes })
+    Ok(Measured { score: Score::over(scores), time: Time::mean(&times), memory_bytes })
 }
 
 /// Which fault a change takes the most away from, as a sentence.

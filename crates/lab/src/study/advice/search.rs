@@ -207,7 +207,9 @@ impl Search {
                 let key = run.first().map_or("", Move::key);
                 let alone: Vec<_> = self.tried.iter().filter(|single| single.change.keys().eq([key])).collect();
                 let is_bias = causes_of(key).contains(&Cause::Acne);
-                !first.change.keys().eq([key]) && (is_bias || alone.is_empty() || alone.into_iter().any(helps))
+                let may_help =
+                    self.share_addressed([key]) > 0.005 && (alone.is_empty() || alone.into_iter().any(helps));
+                !first.change.keys().eq([key]) && (is_bias || may_help)
             };
             let runs = self.setup.runs(&first.change.settings).into_iter().filter(is_promising);
             let last_cost = first.cost + PRICE_OF_A_SECOND_MOVE * error_before;

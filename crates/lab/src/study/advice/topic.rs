@@ -20,6 +20,8 @@ pub fn causes_of(path: &str) -> &'static [Cause] {
         || is_opacity(path)
     {
         &[Cause::Penumbra, Cause::Aliased, Cause::Leak]
+    } else if has_any(&["pancake", "depth_range"]) {
+        &[Cause::Clipped, Cause::Range]
     } else {
         &[Cause::Texels, Cause::Range, Cause::Outside, Cause::Clipped, Cause::CutOuts]
     }
