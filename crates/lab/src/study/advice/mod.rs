@@ -208,14 +208,16 @@ fn measure(bench: &mut Workbench, subjects: &[Diagnosed], change: &Change) -> Re
     Ok(Measured { score: Score::over(scores), time: Time::mean(&times), memory_bytes })
 }
 
-/// Which fault a change takes the most away from, as a sentence.
+/// Which faults a change takes the most away from, as a sentence.
 fn effect(before: &Score, after: &Score) -> String {
     let (before, after) = (before.causes.unwrap_or_default(), after.causes.unwrap_or_default());
     let gains = Causes(Cause::ALL.map(|cause| before.of(cause) - after.of(cause)));
-    gains.main().map_or("That takes a little from several faults.".into(), |cause| {
-        let share = 100.0 * gains.of(cause) / before.of(cause);
-        format!("That takes away {share:.0} % of the error from {}.", cause.in_sentence())
-    })
+    let share = |cause: Cause| format!("{:.0} %", 100.0 * gains.of(cause) / before.of(cause));
+    let ranked = gains.ranked();
+    let Some(&first) = ranked.first() else { return "That takes a little from several faults.".into() };
+    let second = ranked.get(1).filter(|second| gains.of(**second) > 0.4 * gains.of(first));
+    let also = second.map(|&second| format!(", and {} of that from {}", share(second), second.in_sentence()));
+    format!("That takes away {} of the error from {}{}.", share(first), first.in_sentence(), also.unwrap_or_default())
 }
 
 impl Study<'_> {
