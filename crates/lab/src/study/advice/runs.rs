@@ -13,8 +13,9 @@ pub type Run = Vec<Move>;
 /// Each filter has a shader to compile. No other is less wrong than the best of these.
 const FILTERS: [&str; 3] = ["pcss", "pcf", "evsm"];
 
-/// These sharpen a still picture, and make its edges crawl as soon as the camera moves.
-const UNSTEADY_FITS: [&str; 3] = ["lispsm", "tight", "corners"];
+/// The first three sharpen a still picture, and make its edges crawl as soon as the camera moves. One map is never the
+/// sharper, and the last two show where cascades meet.
+const POOR_PROJECTIONS: [&str; 6] = ["lispsm", "tight", "corners", "one-map", "hard", "dithered"];
 
 /// What the moves are for.
 pub struct Setup {
@@ -108,9 +109,12 @@ impl Setup {
 /// The runs of values for one setting.
 fn values_of(entry: &Entry) -> Vec<Vec<String>> {
     match entry.text.parse::<f64>() {
-        Ok(value) if is_discrete(entry) => [[2.0, 4.0, 8.0, 16.0, 32.0], [0.5, 0.25, 0.125, 0.06, 0.03]]
-            .map(|factors| factors.map(|factor| nearest_alternative(entry, value * factor)).into())
-            .into(),
+        Ok(value) if is_discrete(entry) => {
+            let run = |factors: [f64; 5]| factors.map(|factor| nearest_alternative(entry, value * factor)).into();
+            // A kernel can be too wide, but no other count is less wrong for being smaller.
+            let fewer = entry.path.ends_with("width").then(|| run([0.5, 0.25, 0.125, 0.06, 0.03]));
+            std::iter::once(run([2.0, 4.0, 8.0, 16.0, 32.0])).chain(fewer).collect()
+        }
         Ok(value) => {
             let runs = number_runs(value, entry).into_iter();
             let mut runs: Vec<Vec<_>> =
@@ -122,7 +126,7 @@ fn values_of(entry: &Entry) -> Vec<Vec<String>> {
         Err(_) => {
             let is_worth_trying = |option: &str| match entry.path.as_str() {
                 "filter" => FILTERS.contains(&option),
-                _ => !UNSTEADY_FITS.contains(&option),
+                path => !(path.starts_with("projection") && POOR_PROJECTIONS.contains(&option)),
             };
             let options = other_options(entry).filter(|option| is_worth_trying(option));
             options.map(|option| vec![option.clone()]).collect()
@@ -182,12 +186,12 @@ mod tests {
     #[test]
     fn a_whole_number_goes_in_doublings_as_far_as_it_may() {
         assert_eq!(values("map.resolution")[0][..3], ["2048", "4096", "8192"]);
-        assert_eq!(values("projection.count")[1][..2], ["2", "1"]);
+        assert_eq!(values("projection.count"), [["8"; 5]]);
     }
 
     #[test]
     fn the_filters_that_are_tried_exist_and_no_unsteady_projection_is() {
-        assert_eq!(values("projection"), [["one-map"], ["cascades"], ["virtual"]]);
+        assert_eq!(values("projection"), [["cascades"], ["virtual"]]);
         assert_eq!(values("filter"), [["pcf"], ["evsm"]]);
     }
 }

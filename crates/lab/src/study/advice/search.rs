@@ -7,7 +7,7 @@ use shadowlab_renderer::{Settings, Shot};
 
 use super::change::{Change, Move};
 use super::runs::{Run, Setup, finer_runs};
-use super::topic::causes_of;
+use super::topic::{causes_of, is_bias};
 use crate::study::scope::{is_discrete, is_map_side};
 use crate::{Cause, Causes, Result, Score};
 
@@ -20,6 +20,7 @@ const MOST_TRIALS: [usize; 3] = [200, 70, 20];
 const MOST_IDLE_STEPS: u32 = 3;
 /// The share of the error from which a fault matters.
 const TELLING_SHARE: f64 = 0.25;
+const SHARE_WORTH_A_SHADER: f64 = 0.1;
 
 /// No advice takes more memory than this, or than four times what is taken now.
 const MODEST_BYTES: u64 = 256 << 20;
@@ -148,9 +149,11 @@ impl Search {
     }
 
     fn begin(&mut self, stage: Stage, lines: VecDeque<Line>) {
-        // Those that need other shaders go last, which gives other threads the time to compile them.
-        let (compiling, ready): (VecDeque<_>, VecDeque<_>) = lines.into_iter().partition(Line::needs_shaders);
-        let next_steps = compiling.iter().flat_map(|line| line.steps.iter().take(3));
+        // Those that need other shaders go last, which gives other threads the time to compile them. That takes far longer
+        // than a trial, so they are tried only against a fault that there is.
+        let (mut compiling, ready): (VecDeque<_>, VecDeque<_>) = lines.into_iter().partition(Line::needs_shaders);
+        compiling.retain(|line| self.share_addressed(line.last_move().map(Move::key)) >= SHARE_WORTH_A_SHADER);
+        let next_steps = compiling.iter().flat_map(|line| line.steps.iter().take(2));
         let changes = next_steps.filter_map(|moves| Change::of(&self.start.settings, moves.clone()));
         self.upcoming = changes.map(|change| change.settings).collect();
         self.lines = ready.into_iter().chain(compiling).collect();
@@ -206,10 +209,9 @@ impl Search {
             let is_promising = |run: &Run| {
                 let key = run.first().map_or("", Move::key);
                 let alone: Vec<_> = self.tried.iter().filter(|single| single.change.keys().eq([key])).collect();
-                let is_bias = causes_of(key).contains(&Cause::Acne);
                 let may_help =
                     self.share_addressed([key]) > 0.005 && (alone.is_empty() || alone.into_iter().any(helps));
-                !first.change.keys().eq([key]) && (is_bias || may_help)
+                !first.change.keys().eq([key]) && (is_bias(key) || may_help)
             };
             let runs = self.setup.runs(&first.change.settings).into_iter().filter(is_promising);
             let last_cost = first.cost + PRICE_OF_A_SECOND_MOVE * error_before;
@@ -250,10 +252,15 @@ impl Line {
         Self { steps: run.into_iter().map(|step| [made, &[step]].concat()).collect(), last_cost, idle_steps: 0 }
     }
 
-    /// Choices and counts are constants in shaders, and a number that was 0 may switch a feature on.
+    fn last_move(&self) -> Option<&Move> {
+        self.steps.front()?.last()
+    }
+
+    /// Choices and counts are constants in shaders, and a size that was 0 may switch a filter on. No bias is either.
     fn needs_shaders(&self) -> bool {
-        let last_move = self.steps.front().and_then(|moves| moves.last());
-        matches!(last_move, Some(Move::Setting { from, .. }) if (is_discrete(from) && !is_map_side(from)) || from.text == "0")
+        let Some(Move::Setting { from, .. }) = self.last_move() else { return false };
+        let is_constant = (is_discrete(from) && !is_map_side(from)) || from.text == "0";
+        is_constant && !is_bias(&from.path)
     }
 
     /// It goes on while it gains and, if its setting `matters`, for a few steps that do little or no harm.

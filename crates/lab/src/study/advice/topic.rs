@@ -27,6 +27,10 @@ pub fn causes_of(path: &str) -> &'static [Cause] {
     }
 }
 
+pub fn is_bias(path: &str) -> bool {
+    causes_of(path).contains(&Cause::Acne)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
