@@ -1,8 +1,9 @@
 //! Cutting meshes into chunks: runs of nearby triangles that are culled together.
 
 use glam::Vec3;
-use meshopt::SimplifyOptions;
 use shadowlab_scene::{Bounds, Mesh};
+
+use super::optimise;
 
 #[derive(Debug, Clone)]
 pub struct Chunk {
@@ -28,33 +29,21 @@ impl Chunked {
     }
 
     /// For the depth pass, which needs only positions: vertices at one place are made one, and ever simpler versions
-    /// follow the true one (Garland and Heckbert, "Surface Simplification Using Quadric Error Metrics", 1997).
+    /// follow the true one.
     pub fn for_depth(mesh: &Mesh, most_triangles: usize) -> Self {
         const FEWEST_WORTH_SIMPLIFYING: usize = 3 * 64;
         let mut chunked = Self::default();
-        let Ok(vertices) = meshopt::VertexDataAdapter::new(bytemuck::cast_slice(&mesh.positions), size_of::<Vec3>(), 0)
-        else {
-            return chunked;
-        };
         let mut add = |indices: &[u32], error| {
-            chunked.append(
-                &mesh.positions,
-                &meshopt::optimize_vertex_cache(indices, mesh.positions.len()),
-                most_triangles,
-                error,
-            );
+            chunked.append(&mesh.positions, &optimise::for_vertex_cache(mesh, indices), most_triangles, error);
         };
-        let (mut indices, mut error) = (meshopt::generate_shadow_indices(&mesh.indices, &vertices), 0.0f32);
+        let (mut indices, mut error) = (optimise::welded(mesh), 0.0f32);
         add(&indices, error);
-        // The simplifier takes unused vertices at the same place for a seam, unless it is told to ignore them.
-        let options = SimplifyOptions::ErrorAbsolute | SimplifyOptions::Sparse;
         let size = mesh.bounds().size().max_element() as f32;
         for allowed in (3..=14).rev().map(|halvings| size / (1 << halvings) as f32) {
             if indices.len() < FEWEST_WORTH_SIMPLIFYING {
                 break;
             }
-            let mut added = 0.0;
-            let simpler = meshopt::simplify(&indices, &vertices, 0, allowed, options, Some(&mut added));
+            let Some((simpler, added)) = optimise::simplified(mesh, &indices, allowed) else { break };
             if !simpler.is_empty() && simpler.len() * 10 <= indices.len() * 7 {
                 (indices, error) = (simpler, error.hypot(added.max(allowed / 16.0)));
                 add(&indices, error);

@@ -10,6 +10,7 @@ use shadowlab_scene::{Mesh, Scene};
 use wgpu::{BufferUsages, VertexBufferLayout, VertexStepMode, vertex_attr_array};
 
 use super::chunks::{Chunk, Chunked};
+use super::optimise;
 use super::textures::has_holes;
 use crate::gpu::{Buffer, Gpu, RenderPass};
 use crate::{Error, Result};
@@ -93,7 +94,7 @@ fn chunked(scene: &Scene, mesh: &Mesh, least_chunk: u64, is_refined: bool) -> (C
     if !is_refined {
         return (Chunked::new(&mesh.positions, &mesh.indices, size(SURFACE_CHUNK)), None);
     }
-    let ordered = || meshopt::optimize_vertex_cache(&mesh.indices, mesh.positions.len());
+    let ordered = || optimise::for_vertex_cache(mesh, &mesh.indices);
     if mesh.deforms() || has_holes(scene, mesh) {
         return (Chunked::new(&mesh.positions, &ordered(), size(CASTER_CHUNK)), None);
     }

@@ -4,6 +4,7 @@ mod chunks;
 mod deform;
 mod draw_list;
 mod geometry;
+mod optimise;
 mod placements;
 mod sectors;
 mod textures;

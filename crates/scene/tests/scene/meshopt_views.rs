@@ -1,11 +1,17 @@
 use glam::Vec3;
-use meshopt::{EncodeExpMode, encode_vertex_buffer};
+use meshoptimizer_rs::Workspace;
+use meshoptimizer_rs::codec::{self, ExpMode, IndexEncoding, VertexEncoding};
 use serde_json::{Value, json};
 
 use crate::errors::assert_refused;
 use crate::file::{File, I16, U8};
 
 const EXT: &str = "EXT_meshopt_compression";
+
+fn encode_vertices(bytes: &[u8], stride: usize) -> Vec<u8> {
+    let count = bytes.len() / stride;
+    codec::encode_vertex_buffer(bytes, count, stride, VertexEncoding::DEFAULT, &mut Workspace::default()).unwrap()
+}
 
 /// Moves a view to the fallback buffer, and gives it `encoded` in place of its data.
 fn compress(file: &mut File, view: usize, encoded: &[u8], mut layout: Value) {
@@ -30,21 +36,22 @@ pub fn compressed(index_mode: &str) -> File {
         file.primitive()["attributes"][name] = accessor.into();
         file.json["accessors"][accessor]["normalized"] = true.into();
     }
-    let positions =
-        meshopt::encode_filter_exp(&[[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], 15, EncodeExpMode::Separate);
-    let normals = meshopt::encode_filter_oct::<i16>(&[[0.0, 0.0, -1.0, 0.0]; 3], 12);
-    let colours = meshopt::encode_filter_color::<u8>(&[[1.0, 0.0, 0.0, 1.0]; 3], 8);
+    let workspace = &mut Workspace::default();
+    let corners = [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
+    let positions = codec::encode_filter_exp(3, 12, 15, corners.as_flattened(), ExpMode::Separate, workspace).unwrap();
+    let normals = codec::encode_filter_oct(3, 8, 12, &[0.0, 0.0, -1.0, 0.0].repeat(3), workspace).unwrap();
+    let colours = codec::encode_filter_color(3, 4, 8, &[1.0, 0.0, 0.0, 1.0].repeat(3), workspace).unwrap();
     let encode_indices =
-        if index_mode == "INDICES" { meshopt::encode_index_sequence } else { meshopt::encode_index_buffer };
+        if index_mode == "INDICES" { codec::encode_index_sequence } else { codec::encode_index_buffer };
     let views = [
-        (encode_vertex_buffer(&positions), 12, "ATTRIBUTES", "EXPONENTIAL"),
-        (encode_indices(&[0, 2, 1], 3), 2, index_mode, "NONE"),
-        (encode_vertex_buffer(&normals), 8, "ATTRIBUTES", "OCTAHEDRAL"),
-        (encode_vertex_buffer(&colours), 4, "ATTRIBUTES", "COLOR"),
+        (encode_vertices(&positions, 12), 12, "ATTRIBUTES", "EXPONENTIAL"),
+        (encode_indices(&[0, 2, 1], IndexEncoding::DEFAULT, workspace).unwrap(), 2, index_mode, "NONE"),
+        (encode_vertices(&normals, 8), 8, "ATTRIBUTES", "OCTAHEDRAL"),
+        (encode_vertices(&colours, 4), 4, "ATTRIBUTES", "COLOR"),
     ];
     for (view, (encoded, stride, mode, filter)) in views.into_iter().enumerate() {
         let layout = json!({"count": 3, "byteStride": stride, "mode": mode, "filter": filter});
-        compress(&mut file, view, &encoded.unwrap(), layout);
+        compress(&mut file, view, &encoded, layout);
     }
     file
 }
@@ -68,11 +75,11 @@ fn filtered_quaternions_turn_instances() {
     file.json["accessors"][rotation]["normalized"] = true.into();
     file.json["nodes"][0]["extensions"] = json!({"EXT_mesh_gpu_instancing": {"attributes": {"ROTATION": rotation}}});
     let view = file.json["accessors"][rotation]["bufferView"].as_u64().unwrap() as usize;
-    let half_turn = encode_vertex_buffer(&meshopt::encode_filter_quat(&[[0.0, 0.0, 1.0, 0.0]], 12)).unwrap();
+    let half_turn = codec::encode_filter_quat(1, 8, 12, &[0.0, 0.0, 1.0, 0.0], &mut Workspace::default()).unwrap();
     compress(
         &mut file,
         view,
-        &half_turn,
+        &encode_vertices(&half_turn, 8),
         json!({"count": 1, "byteStride": 8, "mode": "ATTRIBUTES", "filter": "QUATERNION"}),
     );
     crate::checks::assert_near(file.open().bounds().min, [-1.0, -1.0, 0.0]);

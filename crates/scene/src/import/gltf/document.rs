@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use super::meshopt::{self, Decoded};
+use super::meshopt;
 use super::schema::{Accessor, Buffer, Root, View};
 use crate::import::Cause;
 use crate::import::budget::Budget;
@@ -19,7 +19,7 @@ pub struct Document<'a> {
     pub memory: Budget,
     buffers: Vec<Cow<'a, [u8]>>,
     /// One for each view in the file. A meshopt view is decoded when it is first read.
-    decoded: Vec<OnceCell<Decoded>>,
+    decoded: Vec<OnceCell<Vec<u8>>>,
 }
 
 impl<'a> Document<'a> {
@@ -63,7 +63,7 @@ impl<'a> Document<'a> {
                 self.decoded[index].get_or_init(|| decoded)
             }
         };
-        Ok((decoded.bytes(), view.byte_stride))
+        Ok((decoded, view.byte_stride))
     }
 
     /// Adds packed elements as if the file had held them, and gives the index of their accessor.
