@@ -23,8 +23,9 @@ fn quad_at(receiver: Receiver, place: vec3f, tested: f32) -> Quad {
         let way = normalize(vec3(xy, place.z * 0.5 * (1.0 - dot(xy, xy))));
         let on_cube = aimed(receiver, way);
         let distance = near_plane() / nearness(blended_depth(on_cube, vec2(0.0))) / largest(abs(way));
-        quad.stored[at] = round(saturate(1.0 - distance / settings.range) * settings.depth_steps) / settings.depth_steps;
-        note_tap(on_cube.texel, quad.weights[at], step(quad.stored[at], tested));
+        let stored = round(saturate(1.0 - distance / settings.range) * settings.depth_steps) / settings.depth_steps;
+        quad.stored = select(quad.stored, vec4(stored), vec4(at) == vec4(0, 1, 2, 3));
+        note_tap(on_cube.texel, quad.weights[at], step(stored, tested));
     }
     return quad;
 }

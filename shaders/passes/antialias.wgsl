@@ -51,8 +51,7 @@ fn smoothed(pixel: vec2i) -> vec3f {
     let falling = luma_at(pixel + 1) - luma_at(pixel - 1);
     let strength = 2.0 * (abs(low) + abs(high)) + abs(vec2(falling + rising, falling - rising));
     let axis = select(0, 1, strength.y > strength.x);
-    var towards = vec2(0);
-    towards[axis] = select(-1, 1, abs(high[axis]) > abs(low[axis]));
+    let towards = vec2(1 - axis, axis) * select(-1, 1, abs(high[axis]) > abs(low[axis]));
     let other = colour_at(pixel + towards);
     if abs(luma(other) - here) < 0.02 || !is_object_edge(pixel, towards) {
         return colour;

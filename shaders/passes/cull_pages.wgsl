@@ -25,7 +25,7 @@ fn visit_pages(group: vec3u, lane: u32, is_listing: bool) {
                 }
                 let slot = draws[piece.chunk].first_instance + atomicAdd(&draws[piece.chunk].instance_count, 1u);
                 if is_listing && slot < arrayLength(&entries) {
-                    entries[slot] = vec2(piece.instance, cell << 16u | (page - 1u));
+                    entries[slot] = vec2(piece.instance, (cell << 16u) | (page - 1u));
                 }
             }
         }

@@ -123,12 +123,20 @@ fn earlier_splits_hold(fresh_cost: f32) -> bool {
     return bin == BINS && cost <= WORST_HELD_COST * fresh_cost;
 }
 
+fn load_corner(first: u32) -> vec3f {
+    return vec3(
+        from_ordered(atomicLoad(&bins[first])),
+        from_ordered(atomicLoad(&bins[first + 1u])),
+        from_ordered(atomicLoad(&bins[first + 2u])),
+    );
+}
+
 fn load_bin(bin: u32) -> Samples {
     let pixels = atomicLoad(&bins[bin * FIELDS + 6u]);
     var samples = NO_SAMPLES;
-    for (var axis = 0u; axis < 3u && pixels > 0u; axis++) {
-        samples.high[axis] = from_ordered(atomicLoad(&bins[bin * FIELDS + axis]));
-        samples.low[axis] = -from_ordered(atomicLoad(&bins[bin * FIELDS + 3u + axis]));
+    if pixels > 0u {
+        samples.high = load_corner(bin * FIELDS);
+        samples.low = -load_corner(bin * FIELDS + 3u);
     }
     // A texel of a given size does more harm near the camera, but there are fewer shadow edges there to harm.
     samples.weight = f32(pixels) * inverseSqrt(view_scale(bin_start(bin)));

@@ -74,7 +74,7 @@ fn texel_alpha(instance: Instance, texel: vec2f) -> f32 {
     let repeated = select(twice, select(twice - size, 2.0 * size - 1.0 - twice, instance.wrap == vec2(1u)), twice >= size);
     let place = vec2u(clamp(select(repeated, texel, instance.wrap == vec2(2u)), vec2(0.0), size - 1.0));
     let at = instance.first_texel + place.y * instance.size.x + place.x;
-    return f32(alphas[at / 4u] >> (at % 4u * 8u) & 255u) / 255.0;
+    return f32((alphas[at / 4u] >> (at % 4u * 8u)) & 255u) / 255.0;
 }
 
 fn sampled_alpha(instance: Instance, uv: vec2f) -> f32 {

@@ -16,6 +16,7 @@ mod engines;
 mod faults;
 #[cfg(target_os = "linux")]
 mod gl;
+mod layouts;
 mod lessons;
 mod maths;
 mod motion;
@@ -24,6 +25,7 @@ mod planted;
 mod presets;
 mod savings;
 mod soak;
+mod strict_compilers;
 mod studies;
 mod support;
 mod translation;

@@ -3,6 +3,7 @@
 //! The passes are recorded on wgpu's no-op back end, which needs no GPU, and their programs are taken from its caches.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use glam::UVec2;
 use naga::back::{hlsl, msl, pipeline_constants};
@@ -19,6 +20,9 @@ use wgpu::Features;
 use crate::support::*;
 
 type Shaders = HashSet<(Program, &'static str)>;
+
+/// wgpu has no clip distances on Direct3D 12.
+pub static DIRECT3D_SHADERS: LazyLock<Shaders> = LazyLock::new(|| used_shaders(&idle_gpu(Features::CLIP_DISTANCES)));
 
 fn idle_gpu(lacking: Features) -> Gpu {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
@@ -130,9 +134,7 @@ fn unused_files(shaders: &Shaders) -> Vec<&'static str> {
 
 #[test]
 fn every_shader_translates_to_hlsl() {
-    // wgpu has no clip distances on Direct3D 12.
-    let shaders = used_shaders(&idle_gpu(Features::CLIP_DISTANCES));
-    assert_translates(&shaders, hlsl::supported_capabilities(), |module, info| {
+    assert_translates(&DIRECT3D_SHADERS, hlsl::supported_capabilities(), |module, info| {
         let (options, pipeline, mut text) = (hlsl::Options::default(), Default::default(), String::new());
         let written = hlsl::Writer::new(&mut text, &options, &pipeline).write(module, info, None);
         written.map_err(|error| error.to_string())?.entry_point_names.remove(0).map_err(|error| error.to_string())?;

@@ -1,6 +1,7 @@
 //! The cells of a sun's map that visible receivers will read, marked by `passes/mark_cells.wgsl`. Casters are culled
 //! against them, and a virtual map keeps only them.
 
+use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 use wgpu::BufferUsages;
 
@@ -19,6 +20,20 @@ pub(crate) const VIRTUAL_SIZE: u32 = CELLS * (PAGE - 1);
 const CELL_COUNT: u64 = (MAX_LAYERS as u32 * CELLS * CELLS) as u64;
 const MARK_BYTES: u64 = COARSENINGS as u64 * CELL_COUNT / 8;
 pub(crate) const PAGE_TABLE_BYTES: u64 = 4 * CELL_COUNT;
+
+/// `Marking` in `passes/mark_cells.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Marking {
+    layer_count: u32,
+    by_depth: u32,
+    coarsenings: u32,
+    pool_pages: u32,
+    border: f32,
+    reach_texels: f32,
+    reach_metres: f32,
+    padding: u32,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Marked {
@@ -75,11 +90,17 @@ impl Cells {
         commands.encoder.clear_buffer(&buffer, 0, None);
 
         let (offset_texels, offset_metres) = bias.largest_offset();
-        let counts =
-            [plan.layer_count(), (plan.layout == Layout::ByDepth).into(), coarsenings, (plan.size / PAGE).pow(2)];
-        let reaches =
-            [plan.border.width() as f32, reach as f32 + 1.5 + offset_texels, offset_metres, 0.0].map(f32::to_bits);
-        let (program, marking) = (Program::new("passes/mark_cells.wgsl"), gpu.uniform(&[counts, reaches]));
+        let marking = gpu.uniform(&Marking {
+            layer_count: plan.layer_count(),
+            by_depth: (plan.layout == Layout::ByDepth).into(),
+            coarsenings,
+            pool_pages: (plan.size / PAGE).pow(2),
+            border: plan.border.width() as f32,
+            reach_texels: reach as f32 + 1.5 + offset_texels,
+            reach_metres: offset_metres,
+            padding: 0,
+        });
+        let program = Program::new("passes/mark_cells.wgsl");
         let mut pass = |entry, views, size| {
             commands.compute(&program, entry, &[surface.bindings(), &[marking.clone(), buffer.write(), views]], size)
         };

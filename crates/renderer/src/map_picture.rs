@@ -61,6 +61,7 @@ impl MapTile {
 /// Eight cascades, of depth and four moments. A virtual map has more layers, but no moments.
 const MAX_TILES: usize = 40;
 
+/// `Sheet` in `passes/map_picture.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Sheet {

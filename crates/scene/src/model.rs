@@ -62,6 +62,7 @@ pub struct Mesh {
 }
 
 /// The joints that pull a vertex. All four are in range, and the weights add up to 1.
+/// The renderer reads it as `Influence` in `passes/deform.wgsl`.
 #[repr(C)]
 #[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
 pub struct Influence {

@@ -15,6 +15,7 @@ use shadowlab_scene::{Bounds, Mesh, Scene, Wrap};
 /// The shader's stack holds 96 entries: a path through a tree of each kind, and the mark between them.
 const DEEPEST_TREE: usize = 47;
 
+/// `Node` in `reference/traverse.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Node {
@@ -24,6 +25,7 @@ struct Node {
     count: u32,
 }
 
+/// `Instance` in `reference/traverse.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Instance {
@@ -38,6 +40,7 @@ struct Instance {
     padding: [u32; 3],
 }
 
+/// `Vertex` in `reference/traverse.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Vertex {

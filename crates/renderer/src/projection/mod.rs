@@ -27,7 +27,7 @@ use crate::{Settings, Shot, Stage, Surface};
 
 pub const MAX_LAYERS: usize = 12;
 
-/// One layer of a map, as in `lib/map_view.wgsl`. Its world is relative to [`crate::Stage::origin`].
+/// One layer of a map, and `MapView` in `lib/map_view.wgsl`. Its world is relative to [`crate::Stage::origin`].
 #[repr(C)]
 #[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
 pub struct MapView {

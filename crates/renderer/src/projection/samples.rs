@@ -10,6 +10,7 @@ use super::{DepthRange, MapView, Sdsm};
 use crate::Surface;
 use crate::gpu::{Buffer, Commands, Program, Workgroups};
 
+/// `Fitting` in `passes/fit_to_samples.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Fitting {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use shadowlab_scene::{Bounds, Deformation, Scene};
 use wgpu::BufferUsages;
 use wgpu::util::DrawIndexedIndirectArgs;
@@ -67,7 +67,23 @@ pub struct Culled {
     entries: Buffer,
 }
 
-/// `Chunk` in `passes/cull.wgsl`.
+/// `Culling` in `lib/cull.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Culling {
+    draw_count: u32,
+    chunk_count: u32,
+    pair_count: u32,
+    block_count: u32,
+    by_view: u32,
+    by_receivers: u32,
+    keep_near: u32,
+    coarseness: f32,
+    halo: Vec2,
+    padding: [u32; 2],
+}
+
+/// `Chunk` in `lib/cull.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct PackedChunk {
@@ -179,12 +195,20 @@ impl DrawList {
         };
         let draws = scratch("draws", DRAW_BYTES * u64::from(draw_count), BufferUsages::INDIRECT)?;
         let entries = scratch("visible instances", 8 * entry_count, BufferUsages::VERTEX)?;
-        let counts = [draw_count, self.chunk_count, self.pair_count, blocks.len() as u32];
-        let [by_view, by_receivers, keep_near] =
-            [options.by_view, options.cells.marked != Marked::Nothing, options.keep_near].map(u32::from);
-        let halo = [options.cells.halo.x, options.cells.halo.y, 0.0, 0.0].map(f32::to_bits);
+        let culling = Culling {
+            draw_count,
+            chunk_count: self.chunk_count,
+            pair_count: self.pair_count,
+            block_count: blocks.len() as u32,
+            by_view: options.by_view.into(),
+            by_receivers: (options.cells.marked != Marked::Nothing).into(),
+            keep_near: options.keep_near.into(),
+            coarseness: options.coarseness,
+            halo: options.cells.halo,
+            padding: [0; 2],
+        };
         let group = [
-            gpu.uniform(&[counts, [by_view, by_receivers, keep_near, options.coarseness.to_bits()], halo]),
+            gpu.uniform(&culling),
             options.views.uniform(),
             placements.read(),
             self.chunks.read(),
