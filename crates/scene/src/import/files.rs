@@ -8,22 +8,23 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use indexmap::IndexMap;
 use percent_encoding::percent_decode_str;
 
-use super::Cause;
 use super::budget::Budget;
 use super::locate::{locate, percent_decoded};
 use super::text::legible;
+use super::{Cause, Storage};
 use crate::limits;
 
 pub struct Files<'a> {
     pub folder: &'a Path,
+    storage: &'a dyn Storage,
     bytes: Budget,
     /// The scene's own file comes first. Each is true once it has been read.
     paths: RefCell<IndexMap<PathBuf, bool>>,
 }
 
 impl<'a> Files<'a> {
-    pub fn beside(scene: &'a Path) -> Self {
-        Self { folder: scene.parent().unwrap_or(scene), bytes: file_bytes(), paths: RefCell::default() }
+    pub fn beside(scene: &'a Path, storage: &'a dyn Storage) -> Self {
+        Self { folder: scene.parent().unwrap_or(scene), storage, bytes: file_bytes(), paths: RefCell::default() }
     }
 
     pub fn into_paths(self) -> Vec<PathBuf> {
@@ -32,7 +33,7 @@ impl<'a> Files<'a> {
 
     /// Lists a file that belongs to the scene, though it may not be needed.
     pub fn list(&self, found: Result<PathBuf, Cause>) {
-        if let Some(path) = found.ok().filter(|path| path.is_file()) {
+        if let Some(path) = found.ok().filter(|path| self.storage.is_file(path)) {
             self.paths.borrow_mut().entry(path).or_default();
         }
     }
@@ -40,11 +41,11 @@ impl<'a> Files<'a> {
     /// Names what was read from outside the scene's folder. A scene from someone else could otherwise put a private
     /// picture into a report unnoticed.
     pub fn warnings(&self) -> Vec<String> {
-        let Ok(folder) = self.folder.join(".").canonicalize() else { return Vec::new() };
+        let Ok(folder) = self.storage.real_path(&self.folder.join(".")) else { return Vec::new() };
         let paths = self.paths.borrow();
         let read = paths.iter().skip(1).filter(|(_, is_read)| **is_read).map(|(path, _)| path);
         let warning = |path: &PathBuf| {
-            let real = path.canonicalize().ok().filter(|real| !real.starts_with(&folder))?;
+            let real = self.storage.real_path(path).ok().filter(|real| !real.starts_with(&folder))?;
             Some(format!("{:?} was read from outside the scene's folder: {real:?}", self.name_of(path)))
         };
         read.filter_map(warning).collect()
@@ -57,7 +58,7 @@ impl<'a> Files<'a> {
 
     /// A file that is named from some folder. Files that were sent together are often all beside the scene.
     pub fn find(&self, folder: &Path, name: &str) -> Result<PathBuf, Cause> {
-        or_else_existing(locate(folder, name), || (folder != self.folder).then(|| locate(self.folder, name).ok())?)
+        self.at_either((folder, name), (self.folder, name))
     }
 
     pub fn bytes_read(&self) -> u64 {
@@ -65,13 +66,10 @@ impl<'a> Files<'a> {
     }
 
     pub fn read(&self, path: &Path) -> Result<Vec<u8>, Cause> {
-        let metadata = std::fs::metadata(path)?;
         // A pipe or a device might never end.
-        if !metadata.is_file() {
-            return Err(Cause::NotAFile);
-        }
-        self.bytes.spend(metadata.len())?;
-        let bytes = std::fs::read(path)?;
+        let size = self.storage.size(path)?.ok_or(Cause::NotAFile)?;
+        self.bytes.spend(size)?;
+        let bytes = self.storage.read(path)?;
         self.paths.borrow_mut().insert(path.into(), true);
         if bytes.starts_with(b"version https://git-lfs") { Err(Cause::LfsPointer) } else { Ok(bytes) }
     }
@@ -86,22 +84,23 @@ impl<'a> Files<'a> {
     /// Refuses files that are too large together, before the first of them is read.
     pub fn check_total<'u>(&self, uris: impl Iterator<Item = &'u str>) -> Result<(), Cause> {
         let paths = uris.filter(|uri| !uri.starts_with("data:")).map_while(|uri| self.path_of(uri).ok());
-        let sizes = paths.map_while(|path| Some(path.metadata().ok()?.len()));
+        let sizes = paths.map_while(|path| self.storage.size(&path).ok()?);
         file_bytes().spend(sizes.fold(self.bytes_read(), u64::saturating_add))
     }
 
     /// Not every exporter encodes its names, so a `%20` may be part of one.
     pub fn path_of(&self, uri: &str) -> Result<PathBuf, Cause> {
-        let decoded = percent_decoded(uri);
-        or_else_existing(locate(self.folder, &decoded), || (decoded != uri).then(|| locate(self.folder, uri).ok())?)
+        self.at_either((self.folder, &percent_decoded(uri)), (self.folder, uri))
     }
-}
 
-/// The first place, unless only the second has a file.
-fn or_else_existing(first: Result<PathBuf, Cause>, second: impl Fn() -> Option<PathBuf>) -> Result<PathBuf, Cause> {
-    match first {
-        Ok(path) if path.is_file() => Ok(path),
-        missing => second().filter(|path| path.is_file()).map_or(missing, Ok),
+    /// The file at the first folder and name, unless only the second has one.
+    fn at_either(&self, first: (&Path, &str), second: (&Path, &str)) -> Result<PathBuf, Cause> {
+        let locate = |(folder, name)| locate(self.storage, folder, name);
+        match locate(first) {
+            Ok(path) if self.storage.is_file(&path) => Ok(path),
+            missing if first == second => missing,
+            missing => locate(second).ok().filter(|path| self.storage.is_file(path)).map_or(missing, Ok),
+        }
     }
 }
 

@@ -9,6 +9,7 @@ mod images;
 mod ktx2;
 mod locate;
 mod obj;
+mod storage;
 mod text;
 mod up_axis;
 
@@ -16,6 +17,8 @@ use std::path::Path;
 
 pub use error::{Cause, Error};
 use files::Files;
+use storage::Disk;
+pub use storage::{InMemory, Storage};
 use up_axis::{UpAxis, seems_z_up};
 
 use crate::Scene;
@@ -25,14 +28,19 @@ type Progress<'a> = &'a (dyn Fn(f32) + Sync);
 
 /// Reads a glTF, GLB or OBJ file. `progress` is told how much is done, from 0 to 1.
 pub fn open(path: &Path, progress: &(dyn Fn(f32) + Sync)) -> Result<Scene, Error> {
+    open_from(&Disk, path, progress)
+}
+
+/// The same, where the file and those that it names are in `storage`.
+pub fn open_from(storage: &dyn Storage, path: &Path, progress: &(dyn Fn(f32) + Sync)) -> Result<Scene, Error> {
     progress(0.0);
-    let scene = read(path, progress).map_err(|cause| Error { path: path.to_owned(), cause })?;
+    let scene = read(storage, path, progress).map_err(|cause| Error { path: path.to_owned(), cause })?;
     progress(1.0);
     Ok(Scene { name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), ..scene })
 }
 
-fn read(path: &Path, progress: Progress) -> Result<Scene, Cause> {
-    let files = Files::beside(path);
+fn read(storage: &dyn Storage, path: &Path, progress: Progress) -> Result<Scene, Cause> {
+    let files = Files::beside(path, storage);
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     foreign::check(&extension)?;
     let bytes = files.read(path)?;

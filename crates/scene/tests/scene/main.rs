@@ -11,6 +11,7 @@ mod errors;
 mod extensions;
 mod file;
 mod geometry;
+mod in_memory;
 mod limits;
 mod materials;
 mod meshopt_views;
