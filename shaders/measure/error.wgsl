@@ -2,8 +2,9 @@
 //!include lib/picture.wgsl
 // Totals of the error, and a picture of its causes.
 
-// Pixels scored, pixels flipped, error too dark, error too light, and the error of each cause. Errors are in 1/1024ths.
-const TOTALS = 4u + CAUSES;
+// Pixels scored, pixels flipped, error too dark, error too light, the true shadow, and the error of each cause. All
+// but the first two are in 1/1024ths.
+const TOTALS = 5u + CAUSES;
 
 // One set for each row of workgroups, so that none can overflow.
 @group(1) @binding(0) var<storage, read_write> totals: array<atomic<u32>>;
@@ -21,12 +22,13 @@ fn score(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_ind
         let error = error_at(id.xy);
         let amount = u32(round(abs(error) * 1024.0));
         atomicAdd(&tile[0], 1u);
+        atomicAdd(&tile[4], u32(round((1.0 - truth_at(id.xy)) * 1024.0)));
         if amount > 0u {
             atomicAdd(&tile[1], u32(abs(error) > 0.5));
             atomicAdd(&tile[2u + u32(error > 0.0)], amount);
             let cause = cause_at(id.xy);
             if cause < CAUSES {
-                atomicAdd(&tile[4u + cause], amount);
+                atomicAdd(&tile[5u + cause], amount);
             }
         }
     }

@@ -53,6 +53,16 @@ fn leaves_that_mipmaps_thin_to_nothing_are_blamed_on_them() {
 }
 
 #[test]
+fn acne_is_not_cured_by_losing_the_shadows() {
+    let mut scene = yard(sun(-140.0, 35.0, 0.0));
+    scene.cameras[0] = camera([0.5, 9.0, 13.0], [0.0; 3]);
+    let coarse = "engine=bevy engine.size=512 engine.sun.num_cascades=1 engine.sun.shadow_normal_bias=0";
+    let Advice { score, cause, suggestions, .. } = advice(scene, coarse);
+    assert!(cause == Some(Cause::Acne) && score.error > 3.0 * score.true_shadow, "{score:?}");
+    assert!(suggestions[0].error < 0.4 * score.true_shadow, "{score:?} {suggestions:?}");
+}
+
+#[test]
 fn a_shadow_that_is_right_has_no_cause_and_gets_no_advice() {
     let ground = scene([Mesh::plane(8.0, 8.0)], camera([0.0, 2.2, 3.5], [0.0; 3]), sun(160.0, 30.0, 0.0));
     let Advice { cause, suggestions, .. } = advice(ground, "");

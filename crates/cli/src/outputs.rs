@@ -38,6 +38,11 @@ impl ViewArgs {
         })
     }
 
+    /// The user's own preset that an output is to replace, if there is one.
+    pub fn replaced_preset(&self, file: &Path, out: &Path) -> Result<Option<Experiment>> {
+        self.own_presets(Some(file)).find(|own| is_same_file(own, out)).map(Experiment::load).transpose()
+    }
+
     /// Refuses outputs that cannot be written, or that would replace an input or each other.
     pub fn check_outputs(
         &self,

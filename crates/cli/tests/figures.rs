@@ -82,12 +82,15 @@ fn memory_counts_the_mask_and_the_depth_that_is_kept() {
 fn tuning_changes_only_the_settings_and_says_when_it_is_over_its_time() {
     let preset = with_views(NEAR, FAR).replace("scene:", r#"about: "Mine.", versus: Reference, scene:"#);
     let folder = folder_with(&[("x.ron", &preset)]);
-    let keep = "--keep filter --keep projection --keep map --keep savings --frames 1";
+    let keep = "--keep filter --keep projection --keep map --keep savings --frames 1 --size 60x40";
     let (code, out, errors) =
         run(folder.path(), &format!("tune x.ron --preset pcf --out x.ron --budget-ms 0.0001 {keep}"));
     assert!(code == 1 && errors.contains("over the budget") && out.contains("Nothing that was tried fits"), "{out}");
     let tuned = std::fs::read_to_string(folder.path().join("x.ron")).unwrap();
-    assert!(["about: \"Mine.\"", "versus: Reference", "22.0"].iter().all(|part| tuned.contains(part)), "{tuned}");
+    assert!(
+        ["about: \"Mine.\"", "versus: Reference", "22.0", "(96, 64)"].iter().all(|part| tuned.contains(part)),
+        "{tuned}"
+    );
 }
 
 #[test]

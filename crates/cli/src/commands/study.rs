@@ -118,6 +118,8 @@ pub fn tune(
     let unnoted = Experiment { about: String::new(), ..experiment.with_settings(&tuned.after.settings) };
     let mut result = view.with_own_notes(Some(file), unnoted)?;
     tuned.keep_lights(&mut result);
+    // A `--size` is often given only to save time.
+    result.frame = view.replaced_preset(file, out)?.map_or(result.frame, |replaced| replaced.frame);
     result.save(out)?;
     let text = match findings.json {
         true => to_json(&tuned)?,

@@ -26,13 +26,19 @@ pub struct Score {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub causes: Option<Causes>,
     pub scored_pixels: u64,
+    /// How much shadow there truly is, which is the error of drawing none.
+    #[serde(skip)]
+    pub true_shadow: f64,
 }
 
 /// `totals` in `measure/error.wgsl`.
-const TOTALS: usize = 4 + Cause::ALL.len();
+const TOTALS: usize = 5 + Cause::ALL.len();
 
 impl Score {
-    fn from_totals([scored, flipped, too_dark, too_light, causes @ ..]: [u64; TOTALS], is_diagnosed: bool) -> Self {
+    fn from_totals(
+        [scored, flipped, too_dark, too_light, shadow, causes @ ..]: [u64; TOTALS],
+        is_diagnosed: bool,
+    ) -> Self {
         let percent = |sum: u64| 100.0 * sum as f64 / 1024.0 / scored.max(1) as f64;
         Self {
             error: percent(too_dark + too_light),
@@ -41,6 +47,7 @@ impl Score {
             flipped: percent(1024 * flipped),
             causes: is_diagnosed.then(|| Causes(causes.map(percent))),
             scored_pixels: scored,
+            true_shadow: percent(shadow),
         }
     }
 
@@ -60,6 +67,7 @@ impl Score {
             flipped: mean(&|score| score.flipped),
             causes: is_diagnosed.then(|| Causes(Cause::ALL.map(mean_cause))),
             scored_pixels,
+            true_shadow: mean(&|score| score.true_shadow),
         }
     }
 

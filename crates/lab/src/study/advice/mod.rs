@@ -189,7 +189,7 @@ fn estimate(bench: &mut Workbench, views: &[&View], change: &Change) -> Result<O
         memory_bytes = drawn.shadows.memory_bytes().max(memory_bytes);
         is_jagged |= drawn.shadows.maps.iter().any(|map| map.recipe.radius < 1.0);
     }
-    Ok(Some(Estimate { error: Score::over(scores).error, memory_bytes, is_jagged }))
+    Ok(Some(Estimate { score: Score::over(scores), memory_bytes, is_jagged }))
 }
 
 fn measure(bench: &mut Workbench, subjects: &[Diagnosed], change: &Change) -> Result<Measured> {

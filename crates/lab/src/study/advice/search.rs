@@ -14,7 +14,7 @@ use crate::{Cause, Causes, Result, Score};
 /// How many of the best single moves are given a second.
 const PAIRED: usize = 3;
 /// How many trials each stage may make, so that a scene with every kind of light is advised on in good time.
-const MOST_TRIALS: [usize; 3] = [200, 70, 20];
+const MOST_TRIALS: [usize; 3] = [200, 80, 20];
 /// How many values of a run may fail to gain, if its setting is for a fault that matters. A plane that is far from where
 /// it should be takes several, and so does a filter that is wide enough to make acne.
 const MOST_IDLE_STEPS: u32 = 3;
@@ -25,7 +25,7 @@ const SHARE_WORTH_A_SHADER: f64 = 0.1;
 /// No advice takes more memory than this, or than four times what is taken now.
 const MODEST_BYTES: u64 = 256 << 20;
 
-/// What a change must take away to be worth it, as shares of the error at the start. Without these, the advice would
+/// What a change must take away to be worth it, as shares of its `stake`. Without these, the advice would
 /// always be the largest map with the most taps.
 const PRICE_OF_TWICE_THE_MEMORY: f64 = 0.06;
 const PRICE_OF_TWICE_THE_WORK: f64 = 0.02;
@@ -47,10 +47,26 @@ enum Stage {
 /// What a change comes to in the picture that is searched in.
 #[derive(Clone, Copy)]
 pub struct Estimate {
-    pub error: f64,
+    pub score: Score,
     pub memory_bytes: u64,
     /// Whether any light's filter reads only the nearest texel.
     pub is_jagged: bool,
+}
+
+impl Estimate {
+    /// Whether a change is worth considering at all.
+    fn is_sensible_after(&self, before: &Self) -> bool {
+        // Where there is more acne than shadow, a bias that takes every shadow away is a great gain, and no cure.
+        let Score { too_light, true_shadow, .. } = self.score;
+        let loses_the_shadows = too_light > (0.6 * true_shadow).max(before.score.too_light + 0.1 * true_shadow);
+        !loses_the_shadows && self.memory_bytes <= MODEST_BYTES.max(4 * before.memory_bytes)
+    }
+}
+
+/// The error that prices and gains are shares of. Once a change has taken a large fault away, what is left is small beside
+/// the error at the start, and is still worth a second move.
+fn stake(error_before: f64, error: f64) -> f64 {
+    (error_before * error.max(Causes::NEGLIGIBLE)).sqrt()
 }
 
 struct Tried {
@@ -112,7 +128,7 @@ impl Search {
     pub fn advance(&mut self, estimate: impl FnOnce(&Change) -> Result<Option<Estimate>>) -> Result<bool> {
         let Some(before) = self.before else {
             self.before = estimate(&self.start)?;
-            let error = self.before.map_or(0.0, |before| before.error);
+            let error = self.before.map_or(0.0, |before| before.score.error);
             let runs = self.setup.runs(&self.start.settings).into_iter();
             self.begin(Stage::Singles, runs.map(|run| Line::after(&[], run, error)).collect());
             return Ok(self.before.is_some());
@@ -120,7 +136,7 @@ impl Search {
         let has_trials_left = self.trials_in_stage < MOST_TRIALS[self.stage as usize];
         let Some(mut line) = self.lines.pop_front().filter(|_| has_trials_left) else {
             match self.stage {
-                Stage::Singles => self.begin(Stage::Pairs, self.pairs(before.error)),
+                Stage::Singles => self.begin(Stage::Pairs, self.pairs(before.score.error)),
                 Stage::Pairs => self.begin(Stage::Finer, self.finer()),
                 Stage::Finer => return Ok(false),
             }
@@ -131,16 +147,16 @@ impl Search {
         if let Some(change) = Change::of(&self.start.settings, moves) {
             if !self.tried.iter().any(|tried| tried.change.is_like(&change)) {
                 self.trials_in_stage += 1;
-                let most_bytes = MODEST_BYTES.max(4 * before.memory_bytes);
-                let Some(after) = estimate(&change)?.filter(|after| after.memory_bytes <= most_bytes) else {
+                let Some(after) = estimate(&change)?.filter(|after| after.is_sensible_after(&before)) else {
                     return Ok(true);
                 };
-                let cost = after.error + before.error * price(&change, &before, &after);
-                self.tried.push(Tried { change: change.clone(), error: after.error, cost });
+                let error = after.score.error;
+                let cost = error + stake(before.score.error, error) * price(&change, &before, &after);
+                self.tried.push(Tried { change: change.clone(), error, cost });
             }
             let tried = self.tried.iter().find(|tried| tried.change.is_like(&change));
             let matters = self.share_addressed(change.keys().last()) >= TELLING_SHARE;
-            if !tried.is_some_and(|tried| line.goes_on_after(tried, before.error, matters)) {
+            if !tried.is_some_and(|tried| line.goes_on_after(tried, before.score.error, matters)) {
                 return Ok(true);
             }
         }
@@ -168,7 +184,7 @@ impl Search {
 
     /// The trials, but for those that gain much by the way, while others gain nearly as much on purpose.
     fn straightforward(&self) -> Vec<&Tried> {
-        let error_before = self.before.map_or(1.0, |before| before.error);
+        let error_before = self.before.map_or(1.0, |before| before.score.error);
         let gain = |tried: &Tried| 1.0 - tried.error / error_before;
         let is_direct = |tried: &&Tried| gain(tried) <= self.share_addressed(tried.change.keys()) + TELLING_SHARE;
         let (direct, roundabout): (Vec<_>, Vec<_>) = self.tried.iter().partition(is_direct);
@@ -209,12 +225,13 @@ impl Search {
             let is_promising = |run: &Run| {
                 let key = run.first().map_or("", Move::key);
                 let alone: Vec<_> = self.tried.iter().filter(|single| single.change.keys().eq([key])).collect();
+                let has_effect = |single: &&Tried| (single.error / error_before - 1.0).abs() > 0.002;
                 let may_help =
-                    self.share_addressed([key]) > 0.005 && (alone.is_empty() || alone.into_iter().any(helps));
+                    self.share_addressed([key]) > 0.005 && (alone.is_empty() || alone.iter().any(has_effect));
                 !first.change.keys().eq([key]) && (is_bias(key) || may_help)
             };
             let runs = self.setup.runs(&first.change.settings).into_iter().filter(is_promising);
-            let last_cost = first.cost + PRICE_OF_A_SECOND_MOVE * error_before;
+            let last_cost = first.cost + PRICE_OF_A_SECOND_MOVE * stake(error_before, first.error);
             lines.extend(runs.map(|run| Line::after(&first.change.moves, run, last_cost)));
         }
         lines
@@ -241,7 +258,7 @@ impl Search {
 
     /// The changes that are most worth their price, and that are not much like each other.
     pub fn best(&self, count: usize) -> Vec<Change> {
-        let error_before = self.before.map_or(0.0, |before| before.error);
+        let error_before = self.before.map_or(0.0, |before| before.score.error);
         let helpful = self.leaders().into_iter().filter(|tried| tried.error < (1.0 - super::LEAST_GAIN) * error_before);
         helpful.take(count).map(|tried| tried.change.clone()).collect()
     }
@@ -265,7 +282,7 @@ impl Line {
 
     /// It goes on while it gains and, if its setting `matters`, for a few steps that do little or no harm.
     fn goes_on_after(&mut self, tried: &Tried, error_before: f64, matters: bool) -> bool {
-        let gain = (std::mem::replace(&mut self.last_cost, tried.cost) - tried.cost) / error_before;
+        let gain = (std::mem::replace(&mut self.last_cost, tried.cost) - tried.cost) / stake(error_before, tried.error);
         if gain > 0.004 {
             return true;
         }
@@ -276,7 +293,7 @@ impl Line {
     }
 }
 
-/// As a share of the error at the start.
+/// As a share of its `stake`.
 fn price(change: &Change, before: &Estimate, after: &Estimate) -> f64 {
     let of_move = |step: &Move| {
         let (from, to) = match step {
