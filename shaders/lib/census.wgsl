@@ -71,7 +71,12 @@ fn add_source(cover: ptr<function, Cover>, source: Source, survey: Survey) {
     let slack = dot(abs(receiver.true_slope) / 8.0 + depth_per_texel, block);
 
     for (var y = window.first.y; y <= window.last.y; y++) {
-        for (var x = window.first.x; x <= window.last.x; x++) {
+        // An upright disc misses the ends of its outer rows.
+        let nearest = max(abs((f32(y) + 0.5) * block.y - receiver.texel.y) - block.y / 2.0, 0.0) / radius.y;
+        let chord = radius.x * sqrt(max(middle + rim - nearest * nearest, 0.0));
+        let ends = vec2i(floor((receiver.texel.x + vec2(-chord, chord)) * (1.0 / block.x)));
+        let last = select(window.last.x, min(ends.y, window.last.x), PARALLEL);
+        for (var x = select(window.first.x, max(ends.x, window.first.x), PARALLEL); x <= last; x++) {
             let corner = vec2f(vec2(x, y)) * block;
             let answered = area * share_answered(source, corner, block);
             for (var words = block_in(source, level, vec2(x, y)); words.x != 0u; words = vec4(words.yzw, 0u)) {

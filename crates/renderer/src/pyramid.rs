@@ -151,21 +151,18 @@ impl Pyramid {
         light: usize,
         technique: &Technique,
     ) -> Result<()> {
-        let shape = self.shape;
-        if !shape.exists() {
-            return Ok(());
+        if self.shape.has_surround {
+            commands
+                .timed_together("surround", |commands| self.draw_surround(commands, stage, map, light, technique))?;
         }
-        if shape.has_surround {
-            let (program, map_group) = map.without_filter("passes/fit_surround.wgsl");
-            commands.compute(
-                &program,
-                "fit_surround",
-                &[&[], map_group, &[self.surround_views.write()]],
-                Workgroups::ONE.for_each(shape.layers),
-            );
-            self.draw_surround(commands, stage, light, technique)?;
+        if self.shape.exists() {
+            commands.timed_together("pyramid", |commands| self.sum_up(commands, map));
         }
+        Ok(())
+    }
 
+    fn sum_up(&self, commands: &mut Commands, map: &ShadowMap) {
+        let shape = self.shape;
         let covering = |side: u32, layers| Workgroups::covering(UVec2::splat(side)).for_each(layers);
         let (program, map_group) = map.without_filter("passes/build_pyramid.wgsl");
         for level in 0..shape.levels() {
@@ -179,10 +176,20 @@ impl Pyramid {
         let (program, map_group) = map.for_peaks("passes/find_peaks.wgsl");
         let size = covering(shape.side / TILE_BLOCKS, shape.layers);
         commands.compute(&program, "find_peaks", &[&[], map_group, &[self.peaks.write()]], size);
-        Ok(())
     }
 
-    fn draw_surround(&self, commands: &mut Commands, stage: &Stage, light: usize, technique: &Technique) -> Result<()> {
+    fn draw_surround(
+        &self,
+        commands: &mut Commands,
+        stage: &Stage,
+        map: &ShadowMap,
+        light: usize,
+        technique: &Technique,
+    ) -> Result<()> {
+        let (program, map_group) = map.without_filter("passes/fit_surround.wgsl");
+        let each_layer = Workgroups::ONE.for_each(self.shape.layers);
+        commands.compute(&program, "fit_surround", &[&[], map_group, &[self.surround_views.write()]], each_layer);
+
         let cells = Cells::unmarked(commands.gpu);
         let options = technique.cull_options(&self.surround_views, &cells);
         let casters = stage.cull_casters(commands, light, Casters::All, options)?;

@@ -18,7 +18,7 @@ pub struct Pcss {
     pub penumbras: Penumbras,
     /// The margin that maps keep for penumbras. A wider one is cut off if they are capped, and otherwise needs the casters
     /// round the map to be drawn too.
-    #[setting(default = 32.0, range = 1.0..=256.0, scale = Logarithmic, unit = Texels)]
+    #[setting(default = 32.0, range = 1.0..=256.0, scale = Logarithmic, unit = Texels, advanced)]
     pub widest: f64,
     /// Takes fewer taps where a pixel is wholly lit or wholly dark, or its penumbra is narrow.
     #[setting(default = true, advanced)]
@@ -32,7 +32,7 @@ pub struct Pcss {
 pub enum Penumbras {
     /// It is read from a pyramid of ever coarser copies of the map, at its true width and with no noise.
     AnyWidth,
-    /// It is cut off at the widest radius, as in the paper and in most engines. That takes less memory.
+    /// It is cut off at the widest radius, as in the paper and in most engines. That takes less time and memory.
     Capped,
 }
 

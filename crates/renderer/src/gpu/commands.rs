@@ -105,6 +105,15 @@ impl<'a> Commands<'a> {
         });
     }
 
+    /// Times some passes as one. A timestamp between two small passes can take longer than they do.
+    pub(crate) fn timed_together<T>(&mut self, label: &'static str, record: impl FnOnce(&mut Self) -> T) -> T {
+        let profiler = self.profiler.take();
+        let outcome = record(self);
+        self.profiler = profiler;
+        self.mark(label);
+        outcome
+    }
+
     /// An empty pass. Only passes have timestamps, so a copy is timed by one on each side of it.
     pub(crate) fn mark(&mut self, label: &'static str) {
         self.compute_pass(label, |_| {});
