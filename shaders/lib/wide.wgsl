@@ -29,6 +29,10 @@ fn unsearched(own: Source) -> Wide {
     return Wide(1.0, 1.0, false, BAND_BLOCKS * finest_side(own), widest_penumbra(own), 0);
 }
 
+fn reaches_bands(wide: Wide) -> bool {
+    return wide.widest_left > (1.0 - BAND_FADE) * wide.floor;
+}
+
 // The band of the widest penumbra that is left, or −1.
 fn band_left(wide: Wide) -> i32 {
     return i32(clamp(floor(log2(max(wide.widest_left / wide.floor, 0.1) / (1.0 - BAND_FADE))), -1.0, 24.0));

@@ -17,9 +17,7 @@ struct PutOff {
 var<private> is_put_off: bool;
 
 // The most by which the light may be thought to be off.
-const WORST_ERROR = 0.03;
-// In floors of the first band. Up to this radius the taps take over a pixel that the lattice cannot serve.
-const TAPS_SERVE = 2.0;
+const WORST_ERROR = 0.05;
 
 fn put_off_pixel(pixel: vec2u) {
     let at = atomicAdd(&put_off.count, 1u);
@@ -108,13 +106,17 @@ fn interpolated(surface: Surface) -> Interpolated {
 }
 
 fn wide_at(own: Source) -> Wide {
-    let between = interpolated(own.receiver.surface);
     let alone = unsearched(own);
-    if !between.is_good & (alone.widest_left > TAPS_SERVE * alone.floor) & !is_put_off {
+    var between: Interpolated;
+    if INTERPOLATES {
+        between = interpolated(own.receiver.surface);
+    }
+    // While the first band fades in, the taps can do its work too.
+    if !between.is_good & (alone.widest_left > (1.0 + BAND_FADE) * alone.floor) & !is_put_off {
         is_put_off = true;
         put_off_pixel(own.receiver.surface.pixel);
     }
-    if between.is_good & (alone.widest_left > (1.0 - BAND_FADE) * alone.floor) {
+    if between.is_good & reaches_bands(alone) {
         return between.wide;
     }
     return alone;

@@ -2,7 +2,17 @@
 //!include lib/unnoted.wgsl
 // Works out the wide penumbras at each node of the lattice.
 
+// The sizes of two dispatches of the look-up, one of which is empty. Until enough nodes have a wide penumbra in reach,
+// it is quicker not to interpolate at all, and to put off each pixel that has one.
+struct LookUps {
+    plain: vec3u,
+    wide_nodes: atomic<u32>,
+    interpolating: vec3u,
+    enough_nodes: u32,
+}
+
 @group(2) @binding(0) var lattice: texture_storage_2d<rgba32uint, write>;
+@group(2) @binding(1) var<storage, read_write> look_ups: LookUps;
 
 @compute @workgroup_size(8, 8)
 fn fill_lattice(@builtin(global_invocation_id) id: vec3u) {
@@ -15,6 +25,10 @@ fn fill_lattice(@builtin(global_invocation_id) id: vec3u) {
     var words = vec4(0u);
     if is_reached(surface, arriving(surface.position)) & (layer < LAYERS) & receiver.inside & (receiver.cosine > 0.0) {
         words = pack_node(Node(surface.depth, filter_wide(own)));
+        if reaches_bands(unsearched(own)) && atomicAdd(&look_ups.wide_nodes, 1u) == look_ups.enough_nodes {
+            look_ups.interpolating.x = look_ups.plain.x;
+            look_ups.plain.x = 0u;
+        }
     }
     textureStore(lattice, node, words);
 }

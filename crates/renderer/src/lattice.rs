@@ -1,10 +1,13 @@
 //! The look-up of a map that has a pyramid. Wide penumbras are worked out at every fourth pixel each way and
 //! interpolated, and then at the few pixels where that would show.
 
-use glam::UVec2;
+use std::mem::offset_of;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, UVec3};
 use wgpu::{BufferUsages, TextureFormat};
 
-use crate::gpu::{Binding, Commands, Program, TextureSpec, Workgroups};
+use crate::gpu::{Binding, Buffer, Commands, Program, TextureSpec, Workgroups};
 use crate::{ShadowMap, Surface};
 
 /// As in `lib/lattice.wgsl`.
@@ -12,6 +15,24 @@ const LATTICE_STEP: u32 = 4;
 
 /// The size of a dispatch, and a count.
 const EMPTY_LIST: [u32; 4] = [0, 1, 1, 0];
+
+/// `LookUps` in `passes/fill_lattice.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct LookUps {
+    plain: UVec3,
+    wide_nodes: u32,
+    interpolating: UVec3,
+    enough_nodes: u32,
+}
+
+impl LookUps {
+    fn new(picture: UVec2) -> Self {
+        let plain = Workgroups::covering(picture).0;
+        let enough_nodes = lattice_spec(picture).size.element_product() / 100;
+        Self { plain, wide_nodes: 0, interpolating: plain.with_x(0), enough_nodes }
+    }
+}
 
 fn lattice_spec(picture: UVec2) -> TextureSpec {
     TextureSpec::image("lattice", (picture - 1) / LATTICE_STEP + 2, TextureFormat::Rgba32Uint)
@@ -36,25 +57,32 @@ pub(crate) fn look_up(
 ) {
     let (gpu, size) = (commands.gpu, surface.size());
     let lattice = gpu.texture(lattice_spec(size));
+    let look_ups = gpu.upload("look-ups", &[LookUps::new(size)], BufferUsages::STORAGE | BufferUsages::INDIRECT);
     let (program, map_group) = map.with_filter("passes/fill_lattice.wgsl");
-    let groups = [surface.bindings(), map_group, &[lattice.write()]];
+    let groups = [surface.bindings(), map_group, &[lattice.write(), look_ups.write()]];
     commands.compute(&program, "fill_lattice", &groups, Workgroups::covering(lattice.spec.size));
 
-    let bytes = list_bytes(size).min(gpu.device.limits().max_storage_buffer_binding_size / 4 * 4);
-    let put_off =
+    commands.timed_together("look_up", |commands| {
+        let put_off = empty_list(commands, size);
+        for (interpolates, offset) in [(false, offset_of!(LookUps, plain)), (true, offset_of!(LookUps, interpolating))]
+        {
+            let program = declare(map.interpolating("passes/visibility.wgsl")).flag("INTERPOLATES", interpolates);
+            let groups = [surface.bindings(), map_group, own, &[lattice.read(), put_off.write()]];
+            commands.compute_indirect(&program, "look_up", &groups, &look_ups, offset as u64);
+        }
+        let program = declare(map.with_filter("passes/put_off_pixels.wgsl").0);
+        let groups = [surface.bindings(), map_group, own, &[put_off.read()]];
+        commands.compute_indirect(&program, "look_up_rest", &groups, &put_off, 0);
+    });
+}
+
+/// With room for every pixel, if the adapter allows. Any beyond that are left to the taps.
+fn empty_list(commands: &mut Commands, picture: UVec2) -> Buffer {
+    let gpu = commands.gpu;
+    let bytes = list_bytes(picture).min(gpu.device.limits().max_storage_buffer_binding_size / 4 * 4);
+    let list =
         gpu.buffer("pixels put off", bytes, BufferUsages::STORAGE | BufferUsages::INDIRECT | BufferUsages::COPY_DST);
-    let empty = gpu.upload("no pixels", &EMPTY_LIST, BufferUsages::COPY_SRC);
-    commands.encoder.copy_buffer_to_buffer(&empty, 0, &put_off, 0, empty.size());
-
-    let program = declare(map.interpolating("passes/visibility.wgsl"));
-    let groups = [surface.bindings(), map_group, own, &[lattice.read(), put_off.write()]];
-    commands.compute(&program, "look_up", &groups, Workgroups::covering(size));
-
-    let program = declare(map.with_filter("passes/put_off_pixels.wgsl").0);
-    commands.compute_indirect(
-        &program,
-        "look_up_rest",
-        &[surface.bindings(), map_group, own, &[put_off.read()]],
-        &put_off,
-    );
+    let head = gpu.upload("no pixels", &EMPTY_LIST, BufferUsages::COPY_SRC);
+    commands.encoder.copy_buffer_to_buffer(&head, 0, &list, 0, head.size());
+    list
 }

@@ -77,15 +77,16 @@ impl<'a> Commands<'a> {
         self.dispatch(program, entry, groups, |pass| pass.dispatch_workgroups(size.0.x, size.0.y, size.0.z));
     }
 
-    /// The same, of the size that an earlier pass wrote at the start of a buffer.
+    /// The same, of the size that an earlier pass wrote in a buffer.
     pub(crate) fn compute_indirect(
         &mut self,
         program: &Program,
         entry: &'static str,
         groups: &[&[Binding]],
-        size: &Buffer,
+        sizes: &Buffer,
+        offset: u64,
     ) {
-        self.dispatch(program, entry, groups, |pass| pass.dispatch_workgroups_indirect(size, 0));
+        self.dispatch(program, entry, groups, |pass| pass.dispatch_workgroups_indirect(sizes, offset));
     }
 
     fn dispatch(
