@@ -124,6 +124,6 @@ fn is_wanted(piece: Piece, layer: u32, box: ClipBox) -> bool {
 fn cells_of(layer: u32, box: ClipBox) -> CellRange {
     let view = views[layer];
     let half_sides = vec2(length(view.world_from_clip[0].xyz), length(view.world_from_clip[1].xyz));
-    let halo = dot(culling.halo, vec2(2.0 * max(half_sides.x, half_sides.y) / view.size, view.range)) / half_sides;
+    let halo = max(dot(culling.halo, vec2(2.0 * max(half_sides.x, half_sides.y) / view.size, view.range)), 0.0) / half_sides;
     return cells_under(box.centre.xy, abs(box.axes[0].xy) + abs(box.axes[1].xy) + abs(box.axes[2].xy) + 2.5 / view.size + halo);
 }

@@ -1,11 +1,11 @@
 //!include lib/shadow_map.wgsl
 //!include lib/clusters.wgsl
-// Builds one level of the pyramid of each layer, and of each surround.
+// Builds the pyramid of each layer, and of each surround.
 
 @group(2) @binding(0) var<storage, read_write> blocks: array<vec4u>;
 @group(2) @binding(1) var<uniform> surrounds: array<MapView, MAX_LAYERS>;
 @group(2) @binding(2) var surround_map: texture_2d_array<f32>;
-// The level, four times over.
+// The first level that a dispatch makes, and the one after its last.
 @group(2) @binding(3) var<uniform> making: vec4u;
 
 // Depths are one cluster if they are within this many sides of a block, as a slope's are, and their penumbras differ
@@ -167,11 +167,9 @@ fn pyramid_base(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id)
     blocks[block_index(layer.pyramid, 0u, block)] = merged(quarters, layer, 0u);
 }
 
-@compute @workgroup_size(8, 8)
-fn pyramid_levels(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
-    let level = making.x;
-    let layer = layer_of(group.z, level, id.xy);
-    let block = block_of(layer, level, id.xy);
+fn make_block(slice: u32, level: u32, thread: vec2u) {
+    let layer = layer_of(slice, level, thread);
+    let block = block_of(layer, level, thread);
     if any(block >= count_at(layer, level)) {
         return;
     }
@@ -183,4 +181,16 @@ fn pyramid_levels(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_i
         block_quarter(layer.pyramid, level - 1u, 2u * block + 1u, finer),
     );
     blocks[block_index(layer.pyramid, level, block)] = merged(quarters, layer, level);
+}
+
+// A workgroup makes 8 × 8 blocks, and may go on to make those over them.
+@compute @workgroup_size(8, 8)
+fn pyramid_levels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) lane: vec3u) {
+    for (var level = making.x; level < making.y; level++) {
+        let side = 8u >> (level - making.x);
+        if all(lane.xy < vec2(side)) {
+            make_block(group.z, level, group.xy * side + lane.xy);
+        }
+        storageBarrier();
+    }
 }

@@ -1,6 +1,9 @@
 //! What a penumbra of any width is read from: a pyramid of ever coarser blocks over each layer, a coarse map of the high
 //! casters round it, and for each tile of a layer the highest caster that can reach it.
 
+use std::iter::once;
+use std::ops::Range;
+
 use glam::{UVec2, Vec2};
 use shadowlab_scene::Emitter;
 use wgpu::{BufferUsages, TextureFormat};
@@ -19,6 +22,8 @@ const MOST_BLOCKS: u32 = 512;
 const TILE_BLOCKS: u32 = 4;
 /// A surround has this fraction of its layer's side, and so many are kept in a row.
 const SURROUNDS_ACROSS: u32 = 4;
+/// From 8 × 8 blocks to one.
+const LEVELS_IN_A_GROUP: u32 = 4;
 const BLOCK_BYTES: u64 = 16;
 
 /// The dimensions of a map's pyramids, which shaders are told at compile time.
@@ -105,12 +110,12 @@ impl PyramidShape {
         }
     }
 
-    /// How far from a receiver the pyramids may be read: in texels, and as a share of a layer's depth range.
-    pub fn halo(&self, emitter: &Emitter) -> Vec2 {
+    /// How far past a filter's `reach` the pyramids may be read: in texels, and as a share of a layer's depth range.
+    pub fn halo(&self, emitter: &Emitter, reach: f64) -> Vec2 {
         match emitter {
             // A search reads whole blocks that are larger than the penumbra, and a peak those round its tile.
             Emitter::Sun(sun) if self.exists() => {
-                Vec2::new((2 * TILE_BLOCKS * self.block) as f32, 5.0 * sun.spread() as f32)
+                Vec2::new((3 * TILE_BLOCKS * self.block) as f32 - reach as f32, 4.0 * sun.spread() as f32)
             }
             _ => Vec2::ZERO,
         }
@@ -165,12 +170,17 @@ impl Pyramid {
         let shape = self.shape;
         let covering = |side: u32, layers| Workgroups::covering(UVec2::splat(side)).for_each(layers);
         let (program, map_group) = map.without_filter("passes/build_pyramid.wgsl");
-        for level in 0..shape.levels() {
-            let entry = if level == 0 { "pyramid_base" } else { "pyramid_levels" };
-            let making = commands.gpu.uniform(&[level; 4]);
+        let mut make = |entry, levels: Range<u32>, size| {
+            let making = commands.gpu.uniform(&[levels.start, levels.end, 0, 0]);
             let own = [self.blocks.write(), self.surround_views.uniform(), self.surround.read(), making];
-            let size = covering(shape.side >> level, shape.pyramid_count());
             commands.compute(&program, entry, &[&[], map_group, &own], size);
+        };
+        make("pyramid_base", 0..1, covering(shape.side, shape.pyramid_count()));
+        // The small levels share a dispatch, which would take longer to start than any of them takes to make.
+        let first_small = shape.levels().saturating_sub(LEVELS_IN_A_GROUP).max(1);
+        for levels in (1..first_small).map(|level| level..level + 1).chain(once(first_small..shape.levels())) {
+            let size = covering(shape.side >> levels.start, shape.pyramid_count());
+            make("pyramid_levels", levels, size);
         }
 
         let (program, map_group) = map.for_peaks("passes/find_peaks.wgsl");

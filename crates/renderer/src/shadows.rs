@@ -146,7 +146,7 @@ impl<'a> Job<'a> {
         let is_read_anywhere = storage.is_some_and(|storage| storage.mipmaps) || (kept.is_some() && stage.moves());
         let cells = match plan.paged || (plan.parallel && savings.by_receivers && !is_read_anywhere) {
             true => Cells {
-                halo: self.pyramid.halo(&self.light.emitter),
+                halo: self.pyramid.halo(&self.light.emitter, recipe.reach),
                 ..Cells::mark(commands, surface, plan, &views, recipe.reach, bias)
             },
             false => Cells::unmarked(gpu),
