@@ -6,7 +6,7 @@
 // A band of radii fades in over this share of its least radius, either side of it.
 const BAND_FADE = 0.15;
 // A disc's weight falls over this many blocks.
-const RIM_BLOCKS = 1.2;
+const RIM_BLOCKS = 0.9;
 // A caster rises from the receiver's plane more steeply than this, which a hollow in the ground does not.
 const LEAST_RISE = 0.2;
 // Greater than any radius.
@@ -58,7 +58,7 @@ fn add_source(cover: ptr<function, Cover>, source: Source, survey: Survey) {
     let radius = max(survey.radius / receiver.texel_size, block);
     // The weight falls along a smoothstep of the squared distance, over about a block, so that blocks do not show. Its
     // middle is drawn in until the variance is the disc's: (middle² + rim² / 5) / middle = 1.
-    let rim = min(RIM_BLOCKS * max(block.x / radius.x, block.y / radius.y), 0.8);
+    let rim = min(RIM_BLOCKS * max(block.x / radius.x, block.y / radius.y), 0.6);
     let middle = 0.5 + sqrt(0.25 - rim * rim / 5.0);
     let window = window_of(source, level, radius * sqrt(middle + rim) / uprightness(receiver));
     // A source that is too coarse for the disc has a wider one, and may only make up what the others have left.

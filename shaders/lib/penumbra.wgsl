@@ -1,7 +1,7 @@
 //!include lib/receiver.wgsl
 // How far penumbras can reach.
 
-// A filter's soft rim is this much wider than the penumbra.
+// A filter's soft rim is at most this much wider than the penumbra.
 const RIM = 1.3;
 
 // A receiver on a view's far plane, where penumbras are widest.

@@ -62,7 +62,7 @@ fn filter_wide(own: Source) -> Wide {
             if !is_umbra || NOTES_TAPS {
                 cover = cover_of(own, Survey(min(search.radius, 2.0 * floor * (1.0 + BAND_FADE)), grain, floor, ceiling, true));
             }
-            let left = 1.0 - cover.within / max(1.0 - cover.above, ENOUGH_IN_SIGHT);
+            let left = 1.0 - cover.within / max(1.0 - cover.above, min(ENOUGH_IN_SIGHT, wide.lit));
             wide.lit = select(max(wide.lit * left, 1e-4), 0.0, is_umbra);
             wide.has_casters = true;
             ceiling = floor;

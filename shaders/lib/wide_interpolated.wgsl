@@ -17,7 +17,7 @@ struct PutOff {
 var<private> is_put_off: bool;
 
 // The most by which the light may be thought to be off.
-const WORST_ERROR = 0.05;
+const WORST_ERROR = 0.03;
 
 fn put_off_pixel(pixel: vec2u) {
     let at = atomicAdd(&put_off.count, 1u);
@@ -81,7 +81,9 @@ fn interpolated(surface: Surface) -> Interpolated {
     let on_light = arriving(surface.position).to_light * moves;
     let off_plane = abs(right * on_normal.x + down * on_normal.y + deeper * on_normal.z);
     let towards_light = right * on_light.x + down * on_light.y + deeper * on_light.z;
-    let squared = (right * right + down * down) * (surface.footprint * surface.footprint) + deeper * deeper * dot(ray, ray);
+    let on_ray = ray * moves;
+    let squared = (right * right + down * down) * (surface.footprint * surface.footprint)
+        + deeper * (2.0 * (right * on_ray.x + down * on_ray.y) + deeper * on_ray.z);
     let apart = sqrt(max(squared - towards_light * towards_light, vec4(0.0))) / max(nodes.narrowest, vec4(1e-30));
 
     // A node has searched only so far, and knows nothing of what is between it and another surface.
@@ -101,7 +103,9 @@ fn interpolated(surface: Surface) -> Interpolated {
     let is_far_from_ramps = !wide.has_casters | (lightest == 0.0);
     let slope = select(0.4, 0.03, is_far_from_ramps);
     let loss = select(slope, 0.2 * sqrt(max(lightest - darkest, 0.0)), trusted > 0.99);
-    let error = loss * dot(weights, min(apart, vec4(2.5)));
+    // Where a ramp ends, any error is a shadow on lit ground or light in an umbra, and counts for more.
+    let is_at_end = (lightest > 0.98) | (darkest < 0.02);
+    let error = max(loss * dot(weights, min(apart, vec4(2.5))), select(0.0, lightest - darkest, is_at_end));
     return Interpolated(wide, any(serves) & (error < WORST_ERROR) & !any(serves & (nodes.floor < vec4(0.9 * floor))));
 }
 

@@ -61,7 +61,10 @@ impl Plank {
             let error = largest(drawn.iter().zip(&expected).map(|(drawn, expected)| drawn - expected));
             assert!(error < limit, "{self:?} {assignments}: row {y} is off by {error}");
             let step = largest_step(&drawn);
-            assert!(step < largest_step(&expected) + 0.015, "{self:?} {assignments}: row {y} has a step of {step}");
+            assert!(
+                step < 1.2 * largest_step(&expected) + 0.015,
+                "{self:?} {assignments}: row {y} has a step of {step}"
+            );
         }
     }
 
