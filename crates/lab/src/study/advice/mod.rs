@@ -3,6 +3,7 @@
 //! Many changes are tried in a small picture, and the best are then drawn, scored and timed in the real one.
 
 mod change;
+mod price;
 mod runs;
 mod search;
 mod topic;
@@ -13,7 +14,8 @@ use shadowlab_renderer::engines::Seen;
 use shadowlab_renderer::{Settings, Shot};
 
 use self::change::Change;
-use self::search::{Estimate, Search};
+use self::price::Estimate;
+use self::search::Search;
 use super::Study;
 use crate::measure::FEWEST_RUNS;
 use crate::warm_up::WarmUp;
