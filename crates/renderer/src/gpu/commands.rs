@@ -1,5 +1,6 @@
 //! Recording passes, and timing each of them.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 use glam::{UVec2, UVec3};
@@ -232,9 +233,11 @@ impl Gpu {
             self.queue.submit([encoder.finish()]);
             profiler.end_frame().map_err(|cause| Error::Refused(cause.to_string()))?;
             self.wait()?;
-            let queries = profiler.process_finished_frame(self.queue.get_timestamp_period()).unwrap_or_default();
+            // The profiler panics if the device is lost between the wait and its reading of the timestamps.
+            let read = AssertUnwindSafe(|| profiler.process_finished_frame(self.queue.get_timestamp_period()));
+            let queries = catch_unwind(read).map_err(|_| Error::Lost("its timestamps could not be read".into()))?;
             let cpu_ms = (recorded - start).as_secs_f64() * 1e3;
-            Ok((outcome?, Timings::new(queries, cpu_ms, waited.as_secs_f64() * 1e3)))
+            Ok((outcome?, Timings::new(queries.unwrap_or_default(), cpu_ms, waited.as_secs_f64() * 1e3)))
         })
     }
 }
