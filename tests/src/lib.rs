@@ -24,6 +24,7 @@ mod penumbras;
 mod planted;
 mod presets;
 mod savings;
+mod session;
 mod soak;
 mod strict_compilers;
 mod studies;

@@ -1,61 +1,26 @@
-//! The window. It holds panels only: it edits an `Experiment`, and shows what a worker thread draws from it.
+//! The window: panels over a [`Session`](shadowlab_lab::session::Session), and the files that it is opened from and saved to.
+//!
+//! A panel reads the session's state and asks for actions, which `app` applies. A module uses only those after it:
+//! `app`, `notices`, `results`, `controls`, `files`, `pictures`, and the small ones that all of them share.
 
 mod actions;
 mod app;
-mod dialog;
-mod document;
-mod drafts;
-mod form;
-mod framing;
-mod help;
-mod menu;
-mod opening;
-mod pace;
-mod panels;
-mod panes;
-mod preset_file;
-mod report;
-mod saving;
-mod sheet;
+mod controls;
+mod files;
+mod launch;
+mod layout;
+mod notices;
+mod pictures;
+mod results;
 mod style;
-mod viewing;
-mod watch;
 mod widgets;
-mod worker;
-
-use std::path::PathBuf;
 
 pub use app::App;
 use eframe::egui;
 use eframe::wgpu::Backends;
-use shadowlab_lab::{Experiment, Inputs};
+pub use launch::{Host, Launch};
+pub use pictures::contact_sheet;
 use shadowlab_renderer::gpu::Gpu;
-use shadowlab_scene::Scene;
-pub use sheet::contact_sheet;
-
-/// A last change to an experiment, made once its scene has loaded.
-pub type Aim = Box<dyn FnOnce(&mut Experiment, &Scene) -> shadowlab_lab::Result<()> + Send>;
-
-/// What the window opens with.
-#[derive(Default)]
-pub struct Launch {
-    pub experiment: Experiment,
-    /// The preset file that it is, unchanged.
-    pub file: Option<PathBuf>,
-    pub aim: Option<Aim>,
-    /// The files that were read to make it.
-    pub inputs: Inputs,
-}
-
-/// What the window uses of the machine that it runs on.
-pub struct Host {
-    /// It is called again whenever the device is lost.
-    pub open_gpu: OpenGpu,
-    /// Where unsaved work is kept. Without one, it is not.
-    pub data_folder: Option<PathBuf>,
-}
-
-pub type OpenGpu = Box<dyn Fn() -> shadowlab_renderer::Result<Gpu> + Send>;
 
 /// Opens the window, and returns when it is closed.
 pub fn run(launch: Launch, adapter: Option<String>) -> Result<(), String> {

@@ -10,6 +10,7 @@ pub mod live;
 mod measure;
 mod reference;
 mod save;
+pub mod session;
 pub mod study;
 pub mod units;
 mod warm_up;

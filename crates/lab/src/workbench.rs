@@ -202,19 +202,19 @@ impl Workbench {
     }
 
     /// Runs passes that end in a picture, and reads it back.
-    pub(crate) fn develop(&self, record: impl FnOnce(&mut Commands) -> Result<Texture>) -> Result<RgbaImage> {
+    pub(crate) fn render_image(&self, record: impl FnOnce(&mut Commands) -> Result<Texture>) -> Result<RgbaImage> {
         Ok(self.gpu.read_picture(&self.gpu.run(record)?.0)?)
     }
 
     pub fn lit(&self, view: &View, mask: &Mask, look: &Look) -> Result<RgbaImage> {
-        self.develop(|commands| Ok(shade(commands, &view.surface, Some(mask), look)))
+        self.render_image(|commands| Ok(shade(commands, &view.surface, Some(mask), look)))
     }
 
     /// One picture of a view. What [`Show::needs_truth`] must have been traced first, and errors diagnosed.
     pub fn picture(&self, view: &View, drawn: &Drawn, show: Show, look: &Look, light: usize) -> Result<DynamicImage> {
         let (surface, map) = (&view.surface, drawn.map(light)?);
         let over_lit = |paint: &dyn Fn(&mut Commands, &Texture) -> Result<Texture>| {
-            self.develop(|commands| {
+            self.render_image(|commands| {
                 let plain = shade(commands, surface, Some(&drawn.mask), look);
                 paint(commands, &plain)
             })

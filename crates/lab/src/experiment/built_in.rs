@@ -41,10 +41,19 @@ impl Experiment {
         }
     }
 
+    /// The place among the lessons of the one that this is, or was saved from. It is known by its note.
+    pub fn lesson(&self) -> Option<usize> {
+        LESSONS.iter().position(|lesson| Self::built_in(lesson).is_ok_and(|lesson| lesson.about == self.about))
+    }
+
+    /// Whether what the user names is a preset or a lesson, and not a scene.
+    pub fn names_preset(typed: &Path) -> bool {
+        Self::is_preset_file(typed) || (is_bare_name(typed) && all().any(|preset| typed.as_os_str() == preset.name))
+    }
+
     /// Whatever the user names to open: a preset, a lesson, or a scene.
     pub fn opening(typed: &Path) -> Result<Self> {
-        if Self::is_preset_file(typed) || (is_bare_name(typed) && all().any(|preset| typed.as_os_str() == preset.name))
-        {
+        if Self::names_preset(typed) {
             Self::named(typed)
         } else {
             Ok(Self { scene: Some(super::SceneSource::typed(typed)), ..Self::default() })

@@ -72,7 +72,7 @@ impl Workbench {
 
     /// Orange where the first mask is lighter, and blue where it is darker.
     pub fn difference(&self, view: &View, [first, second]: [&Mask; 2], light: usize) -> Result<RgbaImage> {
-        self.develop(|commands| {
+        self.render_image(|commands| {
             let (size, program) = (view.surface.size(), Program::new("measure/difference.wgsl"));
             let picture = self.gpu.picture(size);
             let own = [self.gpu.uniform(&[light as u32; 4]), first.0.read(), second.0.read(), picture.write()];

@@ -1,0 +1,158 @@
+//! Asking for a file. A path can always be typed, since some desktops have no file dialog.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{self, Key};
+use shadowlab_lab::session::State;
+use shadowlab_lab::{FileKind, Inputs};
+
+use super::report::ReportForm;
+use crate::actions::{Actions, Extent, FileAction, Purpose};
+
+impl Purpose {
+    fn writes(self) -> Option<FileKind> {
+        match self {
+            Self::Open | Self::PickFilter => None,
+            Self::SavePreset => Some(FileKind::Preset),
+            Self::SavePicture => Some(FileKind::Picture),
+            Self::SaveReport => Some(FileKind::Report),
+            Self::CopyFilter => Some(FileKind::Filter),
+        }
+    }
+
+    /// Its title, the kinds of file that it takes, and the name that it suggests for a new one.
+    fn wording(self) -> (&'static str, &'static [&'static str], Option<&'static str>) {
+        match self {
+            Self::Open => ("Open a scene or a preset", &["glb", "gltf", "obj", "ron"], None),
+            Self::SavePreset => ("Save the preset", &["ron"], Some("shadows.ron")),
+            Self::SavePicture => ("Save the picture", &["png"], Some("shadows.png")),
+            Self::SaveReport => ("Save the report", &["html"], Some("shadows.html")),
+            Self::PickFilter => ("Open a filter", &["wgsl"], None),
+            Self::CopyFilter => ("Copy this filter to a file of your own", &["wgsl"], Some("my_filter.wgsl")),
+        }
+    }
+}
+
+pub struct Dialog {
+    purpose: Purpose,
+    typed: String,
+    with_scene: bool,
+    report: Option<ReportForm>,
+    is_new: bool,
+    /// The file that Enter was pressed on once, although it exists.
+    warned_of: Option<PathBuf>,
+    /// A path that leads to one of the window's inputs, and what to say of it.
+    refused: Option<(PathBuf, String)>,
+}
+
+impl Dialog {
+    pub fn new(purpose: Purpose, preset: Option<&Path>, state: &State) -> Self {
+        // What belongs together is offered one folder: that of the preset, or else of the user's filter.
+        let filter = state.experiment().clone().custom_filters().next().map(|custom| custom.file.clone());
+        let beside = preset.map(PathBuf::from).or(filter).unwrap_or_default();
+        let suggested = purpose.wording().2.and_then(|name| std::path::absolute(beside.with_file_name(name)).ok());
+        let typed = suggested.map(|path| path.display().to_string()).unwrap_or_default();
+        let report = (purpose == Purpose::SaveReport).then(|| ReportForm::new(state));
+        Self { purpose, typed, with_scene: true, report, is_new: true, warned_of: None, refused: None }
+    }
+
+    /// The path as typed or pasted: without quotes, with `~` expanded, and for a new file with the right ending.
+    fn path(&self) -> PathBuf {
+        let typed = Path::new(self.typed.trim().trim_matches(['"', '\'']));
+        let path =
+            typed.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(typed.into(), |(rest, home)| home.join(rest));
+        match self.purpose.wording() {
+            (_, [kind], Some(_)) if !path.extension().is_some_and(|given| given.eq_ignore_ascii_case(kind)) => {
+                path.with_added_extension(kind)
+            }
+            _ => path,
+        }
+    }
+
+    /// It returns itself for as long as it stays open.
+    pub fn show(mut self, context: &egui::Context, inputs: &Inputs, actions: &mut Actions) -> Option<Self> {
+        let modal = egui::Modal::new(egui::Id::unique("path")).show(context, |ui| self.contents(ui, inputs));
+        let Some(path) = modal.inner.clone() else { return (!modal.should_close()).then_some(self) };
+        actions.push(self.action(path)?);
+        None
+    }
+
+    fn contents(&mut self, ui: &mut egui::Ui, inputs: &Inputs) -> Option<PathBuf> {
+        let (title, kinds, suggested) = self.purpose.wording();
+        ui.set_width(480.0);
+        ui.heading(title);
+        ui.add_space(6.0);
+        let (mut entered, mut picked) = (false, None);
+        ui.horizontal(|ui| {
+            let label = ui.label("Path");
+            let mut edit = egui::TextEdit::singleline(&mut self.typed)
+                .desired_width(360.0)
+                .hint_text("Type a path, or browse")
+                .show(ui);
+            let field = edit.response.response.clone().labelled_by(label.id);
+            entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            if std::mem::take(&mut self.is_new) || entered {
+                field.request_focus();
+                edit.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&edit.galley)));
+                edit.state.store(ui.ctx(), field.id);
+            }
+            if ui.button("Browse…").clicked() {
+                let dialog = rfd::FileDialog::new().set_title(title).add_filter(kinds.join(", "), kinds);
+                picked = suggested
+                    .map_or_else(|| dialog.clone().pick_file(), |name| dialog.clone().set_file_name(name).save_file());
+            }
+        });
+        if self.purpose == Purpose::SavePreset {
+            ui.checkbox(&mut self.with_scene, "Include the scene, camera and lights");
+        }
+        if let Some(report) = &mut self.report {
+            report.show(ui);
+        }
+        let path = self.path();
+        let replaces = suggested.is_some() && path.is_file();
+        if entered && self.is_refused(inputs, &path) {
+            entered = false;
+        } else if let Some((_, why)) = self.refused.as_ref().filter(|(refused, _)| *refused == path) {
+            ui.colored_label(ui.visuals().error_fg_color, why);
+        } else if replaces {
+            ui.colored_label(ui.visuals().warn_fg_color, "This file exists. Press Replace, or Enter twice.");
+            entered = entered && self.warned_of.replace(path.clone()).as_ref() == Some(&path);
+        }
+        ui.add_space(6.0);
+        let verb = if replaces {
+            "Replace"
+        } else if suggested.is_some() {
+            "Save"
+        } else {
+            "Open"
+        };
+        ui.horizontal(|ui| {
+            entered |= ui.button(verb).clicked();
+            if ui.button("Cancel").clicked() {
+                ui.close();
+            }
+        });
+        let chosen = picked.or((entered && !self.typed.trim().is_empty()).then_some(path));
+        chosen.filter(|path| !self.is_refused(inputs, path))
+    }
+
+    /// If so, the dialog stays open on that path, and says why.
+    fn is_refused(&mut self, inputs: &Inputs, path: &Path) -> bool {
+        let Some(Err(error)) = self.purpose.writes().map(|kind| inputs.check(path, kind)) else { return false };
+        self.typed = path.display().to_string();
+        self.refused = Some((self.path(), error.to_string()));
+        true
+    }
+
+    fn action(self, path: PathBuf) -> Option<FileAction> {
+        Some(match self.purpose {
+            Purpose::Open => FileAction::Open(path),
+            Purpose::PickFilter => FileAction::OpenFilter(path),
+            Purpose::SavePreset if self.with_scene => FileAction::SavePreset(path, Extent::Everything),
+            Purpose::SavePreset => FileAction::SavePreset(path, Extent::SettingsAlone),
+            Purpose::SavePicture => FileAction::SavePicture(path),
+            Purpose::CopyFilter => FileAction::CopyFilter(path),
+            Purpose::SaveReport => FileAction::SaveReport(path, self.report?.chosen()),
+        })
+    }
+}

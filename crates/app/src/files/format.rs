@@ -1,0 +1,27 @@
+//! The formats that the window opens.
+
+use std::path::Path;
+
+/// In the order in which one is picked from several dropped files, which may include a scene's buffers and textures.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Format {
+    Preset,
+    Glb,
+    Gltf,
+    Obj,
+    Filter,
+}
+
+impl Format {
+    /// By its extension.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "ron" => Some(Self::Preset),
+            "glb" => Some(Self::Glb),
+            "gltf" => Some(Self::Gltf),
+            "obj" => Some(Self::Obj),
+            "wgsl" => Some(Self::Filter),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! The words and colours that are drawn over the pictures.
+
+use eframe::egui::{self, Align2, Color32, Pos2, Rect};
+use shadowlab_lab::live::Output;
+use shadowlab_renderer::projection::Layout;
+
+pub const LIT_TAP: Color32 = Color32::from_rgb(240, 200, 40);
+pub const BLOCKED_TAP: Color32 = Color32::from_rgb(40, 130, 255);
+
+/// White on a dark plate, which reads over any picture.
+pub fn caption(painter: &egui::Painter, place: Pos2, anchor: Align2, text: impl ToString) -> Rect {
+    let galley = painter.layout_no_wrap(text.to_string(), egui::FontId::proportional(12.0), Color32::WHITE);
+    let plate = anchor.anchor_size(place, galley.size() + egui::vec2(10.0, 4.0));
+    painter.rect_filled(plate, 3.0, Color32::from_black_alpha(170));
+    painter.galley(plate.min + egui::vec2(5.0, 2.0), galley, Color32::WHITE);
+    plate
+}
+
+pub fn layer_name(output: &Output, layer: u32) -> String {
+    match output.layers.layout {
+        Layout::Cube => format!("Face {}", ["+X", "−X", "+Y", "−Y", "+Z", "−Z"][layer as usize % 6]),
+        _ if output.layers.paged => format!("Level {}", layer + 1),
+        _ if output.layers.views.len() == 1 => "Map".into(),
+        _ => format!("Cascade {}", layer + 1),
+    }
+}

@@ -1,0 +1,97 @@
+//! The line along the bottom: the headline figures, the tabs, and whatever is running.
+
+use eframe::egui::{self, Ui};
+use shadowlab_lab::session::{Action, State, Tab};
+use shadowlab_lab::units::{mebibytes, milliseconds, percent};
+use shadowlab_renderer::gpu::Clock;
+
+use crate::actions::Actions;
+use crate::{layout, pictures};
+
+const TABS: [(Tab, &str); 6] = [
+    (Tab::Error, "Error"),
+    (Tab::Inspector, "Inspector"),
+    (Tab::Objects, "Objects"),
+    (Tab::Versus, "A / B"),
+    (Tab::Study, "Sweep and tune"),
+    (Tab::Passes, "Passes"),
+];
+
+pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    ui.horizontal(|ui| {
+        ui.set_height(24.0);
+        for (tab, label) in TABS {
+            let label = if tab == Tab::Versus && state.viewing.lesson.is_some() { "Lesson" } else { label };
+            if ui.selectable_label(state.viewing.tab == Some(tab), label).clicked() {
+                actions.push(Action::OpenTab(Some(tab).filter(|_| state.viewing.tab != Some(tab))));
+            }
+        }
+        ui.separator();
+        ui.scope(|ui| headline(ui, state));
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            let progress = |ui: &mut Ui, share: f32, text: &str| {
+                let bar = ui.add(egui::ProgressBar::new(share).desired_width(80.0).desired_height(8.0));
+                bar.labelled_by(ui.add(egui::Label::new(text).truncate()).id)
+            };
+            let tracing = state.output().filter(|output| output.truth_progress < 1.0 && output.request.measures);
+            if let Some(task) = state.task() {
+                if ui.button("Stop").on_hover_text("The tuner keeps the best that it has found.").clicked() {
+                    actions.push(Action::Stop);
+                }
+                progress(ui, task.share(), &task.doing);
+            } else if is_kept_waiting(ui, state) {
+                ui.label("Drawing…");
+            } else if let Some(output) = tracing.filter(|_| !state.is_settled()) {
+                progress(ui, output.truth_progress, "Tracing the truth");
+            } else {
+                ui.add(egui::Label::new(egui::RichText::new(&state.adapter).weak()).truncate());
+            }
+        });
+    });
+}
+
+/// Whether the pictures have been behind the settings for long enough to notice.
+fn is_kept_waiting(ui: &Ui, state: &State) -> bool {
+    const NOTICEABLE: f64 = 0.3;
+    let (now, id) = (ui.input(|input| input.time), egui::Id::unique("waiting since"));
+    if state.is_drawn() {
+        ui.data_mut(|data| data.remove::<f64>(id));
+        return false;
+    }
+    let left = ui.data_mut(|data| *data.get_temp_mut_or(id, now)) + NOTICEABLE - now;
+    if left > 0.0 {
+        ui.ctx().request_repaint_after_secs(left as f32);
+    }
+    left <= 0.0
+}
+
+fn headline(ui: &mut Ui, state: &State) {
+    let Some(output) = state.output() else { return };
+    let figures = &output.figures;
+    layout::dim_if(ui, state.figures_are_stale());
+    let error = figures.error_text();
+    let side = state.viewing.examined(state.experiment());
+    let light = if output.request.shot.lights.len() > 1 {
+        format!(", light {}:", output.request.light + 1)
+    } else {
+        String::new()
+    };
+    ui.strong(format!("Error{side}{light} {error}"))
+        .on_hover_text("The mean difference from ray-traced visibility, in percent of full light.");
+    if let Some(cause) = figures.score.and_then(|score| score.main_cause()) {
+        ui.label(format!("mainly {}", cause.in_sentence())).on_hover_text(cause.help());
+    }
+    if let Some(error) = output.error_of_all_lights.filter(|_| output.request.shot.lights.len() > 1) {
+        ui.separator();
+        ui.label(format!("All lights {}", percent(error)))
+            .on_hover_text("The error that `compare` gives for this view.");
+    }
+    ui.separator();
+    let clock = if figures.timings.clock == Clock::Cpu { " (CPU clock)" } else { "" };
+    ui.strong(milliseconds(figures.timings.total_ms) + clock)
+        .on_hover_text("The time of the shadows' passes, from culling to look-up.");
+    ui.separator();
+    ui.strong(mebibytes(figures.memory_bytes)).on_hover_text("The memory of every light's maps and mask.");
+    ui.separator();
+    ui.weak(pictures::written_size(output.request.shot.size));
+}

@@ -1,0 +1,86 @@
+//! The answer to a request: its pictures, and the figures that have been measured so far.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+use image::RgbaImage;
+use shadowlab_renderer::gpu::Timings;
+use shadowlab_renderer::projection::{Layout, MapView};
+use shadowlab_renderer::{MapTile, MapWindow};
+
+use super::{Outline, OverlayImage, Request};
+use crate::study::Advice;
+use crate::{Inspection, Score};
+
+/// All that is known so far. A picture is the same `Arc` for as long as it is unchanged.
+#[derive(Clone)]
+pub struct Output {
+    pub request: Request,
+    pub sides: Vec<(Arc<RgbaImage>, Option<Figures>)>,
+    /// Of the examined settings.
+    pub figures: Figures,
+    pub difference: Option<Arc<RgbaImage>>,
+    pub layers: Layers,
+    pub map: Option<MapImage>,
+    pub overlay: Option<OverlayImage>,
+    pub outlines: Vec<Outline>,
+    pub hovered: Option<Arc<Inspection>>,
+    pub pinned: Option<Arc<Inspection>>,
+    /// The other lights whose shadows are wrong at the pinned pixel.
+    pub also_wrong: Vec<usize>,
+    pub truth_progress: f32,
+    /// Of the examined settings over every light, as a comparison scores them, once the truth is whole.
+    pub error_of_all_lights: Option<f64>,
+    /// On the examined settings, in this one view.
+    pub advice: Advising,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Advising {
+    Waiting,
+    /// The share of the search that is done.
+    Searching(f32),
+    Done(Arc<Advice>),
+    NothingToScore,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Figures {
+    /// Of the shadows' own passes: the median run so far.
+    pub timings: Timings,
+    /// Of all lights.
+    pub memory_bytes: u64,
+    /// What each has to itself.
+    pub bytes_of_each_light: Vec<u64>,
+    /// `None` until some truth has been traced, and if the light reaches nothing in view.
+    pub score: Option<Score>,
+    pub has_nothing_to_score: bool,
+    pub flip: Option<f64>,
+    pub shimmer: Option<f64>,
+}
+
+impl Figures {
+    pub fn error_text(&self) -> String {
+        let unknown = if self.has_nothing_to_score { "–" } else { "…" };
+        self.score.map_or(unknown.into(), |score| crate::units::percent(score.error))
+    }
+}
+
+/// The layers of the examined light's map.
+#[derive(Debug, Clone)]
+pub struct Layers {
+    pub layout: Layout,
+    /// Whether they are the levels of a virtual map.
+    pub paged: bool,
+    pub views: Vec<MapView>,
+    pub origin: DVec3,
+}
+
+#[derive(Clone)]
+pub struct MapImage {
+    pub window: MapWindow,
+    pub image: Arc<RgbaImage>,
+    /// The number behind each pixel, row by row.
+    pub values: Arc<[f32]>,
+    pub tiles: Vec<MapTile>,
+}

@@ -1,0 +1,172 @@
+//! The one place where an action takes effect.
+
+use shadowlab_scene::{Camera, Edits};
+
+use super::job::Job;
+use super::{Action, Framing, Notice, Session, State, Tab};
+use crate::study::{Axis, Suggestion};
+use crate::{Comparison, Experiment, Result, Side};
+
+impl Session {
+    /// An action that cannot be carried out leaves a [`Notice`] that says why.
+    pub fn apply(&mut self, action: Action) {
+        if let Err(error) = self.try_to_apply(action) {
+            self.state.fail(&error);
+        }
+    }
+
+    fn try_to_apply(&mut self, action: Action) -> Result<()> {
+        let state = &mut self.state;
+        let (experiment, viewing) = (&mut state.document.experiment, &mut state.viewing);
+        match action {
+            Action::Open(experiment, opening) => self.open(*experiment, opening),
+            Action::Undo => self.step_history(-1),
+            Action::Redo => self.step_history(1),
+
+            Action::SetExperiment(changed) => *experiment = *changed,
+            Action::SetSettings(settings) => *state.settings_mut() = *settings,
+            Action::ApplyAdvice(suggestion) => apply_advice(state, &suggestion)?,
+            Action::SetLights(lights) => change_view(state, |experiment| experiment.lights = lights),
+            Action::SetEngineLightSize(emitter) => experiment.settings.engine.take_size_of(&emitter),
+            Action::SetEdits(edits) => set_edits(experiment, edits),
+            Action::SetStaging(staging) => experiment.staging = staging,
+            Action::SetFrame(size) => change_view(state, |experiment| experiment.frame = Some(size)),
+            Action::FollowPane => {
+                let Framing { size, room, .. } = viewing.framing;
+                viewing.framing = Framing { size, ..Framing::following(viewing.comparison, room) };
+                experiment.frame = None;
+            }
+
+            Action::SetCamera(camera) => change_view(state, |experiment| experiment.camera = Some(camera)),
+            Action::FirstView => experiment.camera = None,
+            Action::FrameEverything => {
+                experiment.camera = state.loaded.as_ref().map(|loaded| Camera::framing(&loaded.scene.subject()));
+            }
+            Action::SaveView => save_view(state),
+            Action::RemoveView(place) => {
+                if place < experiment.views.len() {
+                    experiment.views.remove(place);
+                }
+            }
+            Action::Play(playing) => viewing.playing = playing,
+            Action::Seek(time) => (experiment.staging.time, viewing.playing) = (time, false),
+
+            Action::Compare(comparison) => compare(state, comparison),
+            Action::CompareWith(b) => {
+                (viewing.comparison, viewing.on_b) = (Comparison::Wipe, b != Side::Reference);
+                experiment.versus = Some(b);
+            }
+            Action::CompareTuning => compare_tuning(state),
+            Action::TraceB(is_traced) => {
+                experiment.versus = Some(if is_traced { Side::Reference } else { experiment.settings.clone().into() });
+                viewing.on_b = !is_traced;
+            }
+            Action::SwapSides => match &mut experiment.versus {
+                Some(Side::Settings(b)) => std::mem::swap(&mut **b, &mut experiment.settings),
+                _ => viewing.b_first ^= true,
+            },
+            Action::ExamineB(on_b) => viewing.on_b = on_b,
+            Action::SetWipe(share) => viewing.wipe = share,
+
+            Action::Show(show) => viewing.show = show,
+            Action::ExamineLight(light) => viewing.light = light,
+            Action::Hover(pixel) => viewing.hovered = pixel,
+            Action::Pin(pixel) => viewing.pinned = pixel,
+            Action::Freeze(camera) => viewing.frozen = camera,
+            Action::Magnify(magnifier) => viewing.framing.magnifier = magnifier,
+            Action::Measure(measures) => viewing.measures = measures,
+            Action::OpenTab(tab) => viewing.tab = tab,
+            Action::Maximise(pane) => viewing.maximised = pane,
+            Action::SetScenePane { room, fit } => (viewing.framing.room, viewing.framing.fit) = (room, fit),
+            Action::SetMapPane(pane) => viewing.map = pane,
+            Action::SetOverlayPane(pane) => viewing.overlay = pane,
+
+            Action::Tune(budget) => self.start_job(Job::Tune(budget)),
+            Action::Sweep(axes) => self.start_sweep(&axes)?,
+            Action::TryEveryPreset => self.start_job(Job::EveryPreset),
+            Action::WriteReport(report) => self.start_job(Job::Report(report)),
+            Action::Stop => state.task().into_iter().for_each(|task| task.cancel()),
+
+            Action::Notify(notice) => state.notice = Some(notice),
+            Action::DismissNotice => state.notice = None,
+            Action::DismissAbout => viewing.shows_about = false,
+            Action::DeclineGround => viewing.offers_ground = false,
+        }
+        Ok(())
+    }
+
+    fn start_sweep(&mut self, axes: &[Axis]) -> Result<()> {
+        if let Some(loaded) = &self.state.loaded {
+            let combinations = Axis::combinations(axes, &self.state.examined_experiment(), &loaded.own)?;
+            self.start_job(Job::Sweep(combinations));
+        }
+        Ok(())
+    }
+
+    /// A job studies the examined settings, in the game's frame.
+    fn start_job(&mut self, job: Job) {
+        let state = &mut self.state;
+        let Some(size) = state.viewing.framing.study_size(state.experiment()) else { return };
+        state.viewing.playing = false;
+        if state.job.is_none() {
+            state.studies.await_trials(&state.document.experiment);
+            state.job = Some(self.worker.run(job, state.examined_experiment(), size));
+        }
+    }
+}
+
+/// A change that leaves a camera, a light or a frame that cannot be drawn is refused.
+fn change_view(state: &mut State, change: impl FnOnce(&mut Experiment)) {
+    let mut changed = state.experiment().clone();
+    change(&mut changed);
+    match changed.check_view() {
+        Ok(()) => state.document.experiment = changed,
+        Err(error) => state.notice = Some(Notice::Warning(format!("That was not changed: {error}."))),
+    }
+}
+
+fn set_edits(experiment: &mut Experiment, edits: Edits) {
+    // The old view would most likely miss the scene once that has turned.
+    if edits.up != experiment.edits.up {
+        experiment.camera = None;
+    }
+    experiment.edits = edits;
+}
+
+/// To the side that is examined. The camera is that of both.
+fn apply_advice(state: &mut State, suggestion: &Suggestion) -> Result<()> {
+    let Some(loaded) = &state.loaded else { return Ok(()) };
+    let mut changed = state.examined_experiment();
+    changed.apply(&suggestion.set, &loaded.own)?;
+    let experiment = &mut state.document.experiment;
+    (experiment.camera, experiment.views) = (changed.camera, changed.views);
+    *state.settings_mut() = changed.settings;
+    Ok(())
+}
+
+fn save_view(state: &mut State) {
+    let Some(camera) = state.camera() else { return };
+    let views = &mut state.document.experiment.views;
+    views.push(camera);
+    let text = format!("Saved as view {}. Reports, sweeps and the tuner judge every saved view.", views.len());
+    state.notice = Some(Notice::Done(text));
+}
+
+fn compare(state: &mut State, comparison: Comparison) {
+    let viewing = &mut state.viewing;
+    if comparison.has_b() && !viewing.comparison.has_b() {
+        state.document.experiment.versus.get_or_insert(Side::Reference);
+        viewing.tab = Some(Tab::Versus);
+    } else if comparison == Comparison::Off {
+        viewing.on_b = false;
+    }
+    viewing.comparison = comparison;
+}
+
+fn compare_tuning(state: &mut State) {
+    let Some(tuned) = &state.studies.tuned else { return };
+    let (experiment, viewing) = (&mut state.document.experiment, &mut state.viewing);
+    experiment.settings = tuned.after.settings.clone();
+    experiment.versus = Some(tuned.before.settings.clone().into());
+    (viewing.comparison, viewing.on_b, viewing.tab) = (Comparison::Wipe, false, Some(Tab::Versus));
+}
