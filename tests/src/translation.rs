@@ -9,7 +9,7 @@ use glam::UVec2;
 use naga::back::{hlsl, msl, pipeline_constants};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use pollster::FutureExt;
-use shadowlab_lab::{Experiment, LESSONS, PRESETS, Show, Workbench};
+use shadowlab_lab::{Experiment, LESSONS, PRESETS, Progress, Show, Workbench};
 use shadowlab_renderer::engines::Seen;
 use shadowlab_renderer::gpu::{Gpu, Program};
 use shadowlab_renderer::{Error, Settings};
@@ -72,12 +72,11 @@ fn used_shaders(gpu: &Gpu) -> Shaders {
     scene.materials[scene.meshes[0].material].alpha_cutoff = Some(2.0);
     let mut bench = Workbench::new(gpu.clone(), scene.into()).unwrap();
     let mut view = bench.look(&bench.shot(&Experiment::default(), UVec2::splat(8))).unwrap();
-    while view.truth_version().is_none() {
-        bench.refine(&mut view).unwrap();
-    }
+    bench.converge(&mut view, Progress::IGNORED).unwrap();
     Seen::new(bench.stage().bounds()).add(gpu, &view.surface).unwrap();
-    let mut shaders = Shaders::new();
-    for mut settings in all_settings() {
+    // Only the view from outside runs this one, and it has no variants.
+    let mut shaders = Shaders::from([(Program::new("measure/covered.wgsl"), "count_covered")]);
+    for (place, mut settings) in all_settings().into_iter().enumerate() {
         shrink_maps(&mut settings, 256);
         let mut drawn = match bench.draw(&view, &settings) {
             Err(shadowlab_lab::Error::Render(Error::Conflict(_))) => continue,
@@ -95,7 +94,7 @@ fn used_shaders(gpu: &Gpu) -> Shaders {
             bench.score(&view, &drawn, light).unwrap();
             bench.inspect(&view, &drawn, light, UVec2::ZERO).unwrap();
         }
-        if shaders.is_empty() {
+        if place == 0 {
             bench.difference(&view, [&drawn.mask; 2], 0).unwrap();
             bench.shimmer(&view, &settings).unwrap();
         }
