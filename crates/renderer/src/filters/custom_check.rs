@@ -1,9 +1,9 @@
 //! Whether a user's filter will run. It is found out with no GPU, so that a fault has its file and line.
 
-use wgpu::naga::back::pipeline_constants::process_overrides;
-use wgpu::naga::front::wgsl::{Frontend, Options};
-use wgpu::naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use wgpu::naga::{self, AddressSpace, Module, Span};
+use naga::back::pipeline_constants::process_overrides;
+use naga::front::wgsl::{Frontend, Options};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{AddressSpace, Module, Span};
 
 use super::Recipe;
 use super::custom_source::Source;

@@ -4,7 +4,6 @@ use std::sync::{Arc, LazyLock};
 
 use parking_lot::Mutex;
 use shadowlab_settings::{Info, Scale, same_name};
-use wgpu::naga;
 
 use super::custom_check::check;
 use super::custom_source::{Source, directive};
