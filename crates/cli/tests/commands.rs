@@ -3,8 +3,6 @@
 
 mod support;
 
-use std::process::Command;
-
 use support::{VIEW, json, run};
 
 #[test]
@@ -109,7 +107,7 @@ fn commands_are_completed_and_misspelt_ones_are_suggested() {
 #[test]
 fn without_an_adapter_it_says_what_to_install_in_one_line() {
     let folder = tempfile::tempdir().unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_shadowlab"));
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_shadowlab"));
     command.args(["render", "shapes", "--out", "a.png"]).current_dir(&folder).env("WGPU_BACKEND", "metal");
     let errors = String::from_utf8(command.output().unwrap().stderr).unwrap();
     assert!(errors.lines().count() == 1 && errors.contains("mesa-vulkan-drivers"), "{errors}");

@@ -41,6 +41,7 @@ fn no_output_replaces_an_input() {
     let folder = project();
     let at = |name: &str| folder.path().join(name);
     std::fs::hard_link(at("tree.mtl"), at("hard.html")).unwrap();
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut lines = vec![
         "render tree.obj --out tree.png",
         "render mine.ron --out ./tree.png",

@@ -1,7 +1,5 @@
 //! Where the files that a scene names are looked for, and which of them are listed or warned of.
 
-use std::path::Path;
-
 use image::ImageFormat;
 use serde_json::json;
 use shadowlab_scene::Scene;
@@ -77,7 +75,7 @@ fn an_image_outside_the_folder_is_read_and_named() {
 fn a_link_out_of_the_folder_is_outside_and_a_link_to_the_folder_is_not() {
     let [folder, elsewhere] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let [folder, elsewhere] = [folder.path(), elsewhere.path()];
-    let warnings = |folder: &Path| shadowlab_scene::open(&folder.join("a.glb"), &|_| {}).unwrap().warnings;
+    let warnings = |folder: &std::path::Path| shadowlab_scene::open(&folder.join("a.glb"), &|_| {}).unwrap().warnings;
     std::fs::write(folder.join("a.glb"), with_image("a.png").glb()).unwrap();
     std::fs::write(folder.join("a.png"), picture(ImageFormat::Png, 2)).unwrap();
     std::os::unix::fs::symlink(folder, elsewhere.join("link")).unwrap();
