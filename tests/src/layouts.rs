@@ -68,8 +68,12 @@ impl Source {
             "Mat4" => (ScalarKind::Float, 16),
             "u32" => (ScalarKind::Uint, 1),
             "UVec2" => (ScalarKind::Uint, 2),
+            "UVec3" => (ScalarKind::Uint, 3),
+            "UVec4" => (ScalarKind::Uint, 4),
             inner => {
-                return self.structs[inner].fields.iter().for_each(|(name, kind)| self.lay_out(name, kind, layout));
+                let inner =
+                    self.structs.get(inner).unwrap_or_else(|| panic!("{field}: the size of {inner} is not known"));
+                return inner.fields.iter().for_each(|(name, kind)| self.lay_out(name, kind, layout));
             }
         };
         for _ in 0..count {
@@ -84,7 +88,7 @@ fn lay_out_wgsl(module: &Module, field: &str, kind: Handle<Type>, start: u32, la
     };
     match module.types[kind].inner {
         _ if field == "padding" => {}
-        TypeInner::Scalar(scalar) => add(0, 1, scalar),
+        TypeInner::Scalar(scalar) | TypeInner::Atomic(scalar) => add(0, 1, scalar),
         TypeInner::Vector { size, scalar } => add(0, size as u32, scalar),
         TypeInner::Matrix { columns, rows, scalar } => {
             let stride = 4 * (rows as u32).next_power_of_two();
