@@ -31,8 +31,8 @@ struct Survey {
     // The band.
     floor: f32,
     ceiling: f32,
-    // Whether the inspector is to show its reads.
-    is_noted: bool,
+    // The inspector shows a filter's reads of the receiver's own layer, and not a search's.
+    is_filter: bool,
 }
 
 // Shares of the disc.
@@ -53,7 +53,7 @@ struct Cover {
 
 fn add_source(cover: ptr<function, Cover>, source: Source, survey: Survey) {
     let receiver = source.receiver;
-    let level = u32(clamp(round(log2(survey.grain / finest_side(source))), 0.0, f32(PYRAMID_LEVELS - 1u)));
+    let level = u32(clamp(round(log2(survey.grain / finest_side(source))), 0.0, f32(top_level(source))));
     let block = source.finest_block * f32(1u << level);
     let radius = max(survey.radius / receiver.texel_size, block);
     // The weight falls along a smoothstep of the squared distance, over about a block, so that blocks do not show. Its
@@ -105,7 +105,7 @@ fn add_source(cover: ptr<function, Cover>, source: Source, survey: Survey) {
                 (*cover).below += select(0.0, below, casts);
                 (*cover).clear += select(below, 0.0, casts);
                 (*cover).widest_below = max((*cover).widest_below, select(penumbra, 0.0, reaches_band == 1.0));
-                if NOTES_TAPS && survey.is_noted {
+                if NOTES_TAPS && survey.is_filter {
                     note_tap(receiver.texel + offset, weight, f32(!casts));
                 }
             }
@@ -121,7 +121,7 @@ fn cover_of(own: Source, survey: Survey) -> Cover {
         var asked = survey;
         if index > 0u {
             source = other_source(own, index);
-            asked.is_noted = false;
+            asked.is_filter = false;
         }
         if source.exists {
             add_source(&cover, source, asked);

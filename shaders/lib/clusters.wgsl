@@ -1,4 +1,4 @@
-//!include lib/map_view.wgsl
+//!include lib/shadow_map.wgsl
 // A pyramid's blocks. Each sums up a square of texels as up to four clusters: a depth, the share of the square that is at
 // about that depth, and the middle of that share. A mean depth would mix a caster with the ground below it, and a
 // share with no middle would move a thin caster by up to half a block.
@@ -44,7 +44,7 @@ fn finest_block(view: MapView) -> vec2f {
     let texel = vec2(length(view.world_from_clip[0].xyz), length(view.world_from_clip[1].xyz));
     // A fit's ratios are powers of √2, which plain rounding would send either way.
     let doublings = min(floor(log2(max(texel.x, texel.y) / texel) + 0.4), vec2(4.0));
-    return vec2f(vec2(PYRAMID_BLOCK) << select(vec2(0u), vec2u(doublings), PARALLEL));
+    return vec2f(vec2(shadow.pyramid_block) << select(vec2(0u), vec2u(doublings), PARALLEL));
 }
 
 // The blocks along each side that hold any of a view's texels.
@@ -55,15 +55,20 @@ fn block_count(texels: f32, block: vec2f) -> vec2u {
 // A layer's surround has a quarter of its side, and they are all kept together in rows of four.
 const SURROUNDS_ACROSS = 4u;
 
+fn surround_size() -> u32 {
+    return shadow.pyramid_side * shadow.pyramid_block / SURROUNDS_ACROSS;
+}
+
 fn place_of_surround(layer: u32) -> vec2u {
     return vec2(layer % SURROUNDS_ACROSS, layer / SURROUNDS_ACROSS);
 }
 
 // Pyramids are numbered as the layers are, and then come those of their surrounds, which share the room of one more.
-fn block_index(pyramid: u32, level: u32, block: vec2u) -> u32 {
-    const FINEST = PYRAMID_SIDE * PYRAMID_SIDE;
-    let start = min(pyramid, LAYERS) * (FINEST * 4u / 3u) + (FINEST - (FINEST >> (2u * level))) * 4u / 3u;
-    let side = PYRAMID_SIDE >> level;
+// `finest_count` is `shadow.pyramid_side`, read outside the caller's loop.
+fn block_index(pyramid: u32, level: u32, block: vec2u, finest_count: u32) -> u32 {
+    let finest = finest_count * finest_count;
+    let start = min(pyramid, LAYERS) * (finest * 4u / 3u) + (finest - (finest >> (2u * level))) * 4u / 3u;
+    let side = finest_count >> level;
     let place = block + place_of_surround(max(pyramid, LAYERS) - LAYERS) * (side / SURROUNDS_ACROSS);
     return start + place.y * side + place.x;
 }

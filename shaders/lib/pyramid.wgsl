@@ -18,13 +18,14 @@ struct Source {
     low: vec2f,
     high: vec2f,
     is_surround: bool,
+    pyramid_side: u32,
 }
 
 fn layer_source(receiver: Receiver, view: MapView) -> Source {
     // The faces of a cube overlap, and each answers for its own 90°.
     let over_tangent = length(transpose(view.clip_from_world)[0].xyz);
     let half = view.size / 2.0 * select(1.0, min(over_tangent, 1.0), LAYOUT_IS_CUBE);
-    return Source(true, receiver, view.size, finest_block(view), vec2(view.size / 2.0 - half), vec2(view.size / 2.0 + half), false);
+    return Source(true, receiver, view.size, finest_block(view), vec2(view.size / 2.0 - half), vec2(view.size / 2.0 + half), false, shadow.pyramid_side);
 }
 
 // The other sources are counted from 1.
@@ -42,7 +43,7 @@ fn other_source(own: Source, index: u32) -> Source {
     let receiver = receive_in_view(surface, LAYERS + own.receiver.layer, surround);
     let scale = own.receiver.texel_size / receiver.texel_size;
     let low = receiver.texel + (own.low - own.receiver.texel) * scale;
-    return Source(surround.size > 0.0, receiver, surround.size, finest_block(surround), low, low + own.texels * scale, true);
+    return Source(surround.size > 0.0, receiver, surround.size, finest_block(surround), low, low + own.texels * scale, true, own.pyramid_side);
 }
 
 // The metres from the receiver to the nearest place that its own layer does not answer for.
@@ -76,6 +77,11 @@ fn finest_side(source: Source) -> f32 {
     return sqrt(sides.x) * sqrt(sides.y);
 }
 
+// It has 4 × 4 blocks.
+fn top_level(source: Source) -> u32 {
+    return firstLeadingBit(source.pyramid_side) - 2u;
+}
+
 // The blocks of one level that are within some texels of the receiver, from first to last.
 struct Window {
     first: vec2i,
@@ -92,5 +98,5 @@ fn window_of(source: Source, level: u32, reach: vec2f) -> Window {
 }
 
 fn block_in(source: Source, level: u32, block: vec2i) -> vec4u {
-    return blocks[block_index(source.receiver.layer, level, vec2u(block))];
+    return blocks[block_index(source.receiver.layer, level, vec2u(block), source.pyramid_side)];
 }

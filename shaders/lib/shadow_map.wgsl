@@ -47,6 +47,9 @@ struct Shadow {
     // The side of the texture, and one over that.
     texture_size: u32,
     texel_share: f32,
+    // The blocks along a side of a pyramid's finest level, and the texels along a side of each.
+    pyramid_side: u32,
+    pyramid_block: u32,
 }
 
 @group(1) @binding(0) var<uniform> shadow: Shadow;

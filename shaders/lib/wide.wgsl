@@ -44,6 +44,10 @@ fn guess_from(cover: Cover, earlier: vec2f) -> vec2f {
     return mix(earlier, vec2(cover.below / max(low, 1e-20), 1.0), saturate(low / ENOUGH_IN_SIGHT));
 }
 
+fn is_umbra(search: Cover) -> bool {
+    return search.rest == 0.0 && search.above < 0.5;
+}
+
 fn filter_wide(own: Source) -> Wide {
     var wide = unsearched(own);
     var ceiling = NO_CEILING;
@@ -55,15 +59,24 @@ fn filter_wide(own: Source) -> Wide {
         let scale = f32(1u << u32(band));
         let floor = wide.floor * scale;
         let grain = finest_side(own) * scale;
-        let search = cover_of(own, Survey(2.0 * floor, 2.0 * grain, floor, ceiling, false));
-        var cover = search;
-        if search.within > 0.0 {
-            let is_umbra = search.rest == 0.0 && search.above < 0.5;
-            if !is_umbra || NOTES_TAPS {
-                cover = cover_of(own, Survey(min(search.radius, 2.0 * floor * (1.0 + BAND_FADE)), grain, floor, ceiling, true));
+        // The search, and then the filter if it is needed. A loop, so that their code is compiled once.
+        var survey = Survey(2.0 * floor, 2.0 * grain, floor, ceiling, false);
+        var search: Cover;
+        var cover: Cover;
+        loop {
+            cover = cover_of(own, survey);
+            if survey.is_filter {
+                break;
             }
+            search = cover;
+            if search.within <= 0.0 || (is_umbra(search) && !NOTES_TAPS) {
+                break;
+            }
+            survey = Survey(min(search.radius, 2.0 * floor * (1.0 + BAND_FADE)), grain, floor, ceiling, true);
+        }
+        if search.within > 0.0 {
             let left = 1.0 - cover.within / max(1.0 - cover.above, min(ENOUGH_IN_SIGHT, wide.lit));
-            wide.lit = select(max(wide.lit * left, 1e-4), 0.0, is_umbra);
+            wide.lit = select(max(wide.lit * left, 1e-4), 0.0, is_umbra(search));
             wide.has_casters = true;
             ceiling = floor;
         }

@@ -1,4 +1,3 @@
-//!include lib/shadow_map.wgsl
 //!include lib/clusters.wgsl
 // Builds the pyramid of each layer, and of each surround.
 
@@ -24,7 +23,7 @@ struct Layer {
 }
 
 fn surround_blocks(level: u32) -> u32 {
-    return (PYRAMID_SIDE / SURROUNDS_ACROSS) >> level;
+    return (shadow.pyramid_side / SURROUNDS_ACROSS) >> level;
 }
 
 fn block_of(layer: Layer, level: u32, thread: vec2u) -> vec2u {
@@ -124,7 +123,7 @@ fn texel_quarter(layer: u32, middle: vec2f, texel_share: f32) -> Quarter {
     if layer < LAYERS {
         depths = textureGather(0, depth_map, gather_sampler, middle * texel_share, layer);
     } else {
-        let texel = vec2f(place_of_surround(layer - LAYERS) * SURROUND_SIZE) + middle;
+        let texel = vec2f(place_of_surround(layer - LAYERS) * surround_size()) + middle;
         depths = textureGather(0, surround_map, gather_sampler, texel / vec2f(textureDimensions(surround_map)), 0);
     }
     return Quarter(depths, vec4(0.25), vec4(0.25, 0.75, 0.75, 0.25), vec4(0.75, 0.75, 0.25, 0.25));
@@ -132,7 +131,7 @@ fn texel_quarter(layer: u32, middle: vec2f, texel_share: f32) -> Quarter {
 
 // A quarter of a coarser block. One that is past the last has no share in it.
 fn block_quarter(layer: u32, level: u32, block: vec2u, count: vec2u) -> Quarter {
-    let words = blocks[block_index(layer, level, min(block, count - 1u))];
+    let words = blocks[block_index(layer, level, min(block, count - 1u), shadow.pyramid_side)];
     var quarter: Quarter;
     for (var at = 0u; at < 4u; at++) {
         let is_used = words[at] != 0u;
@@ -164,7 +163,7 @@ fn pyramid_base(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id)
         texel_quarter(layer.pyramid, corner + layer.block * vec2(0.25, 0.75), texel_share),
         texel_quarter(layer.pyramid, corner + layer.block * vec2(0.75, 0.75), texel_share),
     );
-    blocks[block_index(layer.pyramid, 0u, block)] = merged(quarters, layer, 0u);
+    blocks[block_index(layer.pyramid, 0u, block, shadow.pyramid_side)] = merged(quarters, layer, 0u);
 }
 
 fn make_block(slice: u32, level: u32, thread: vec2u) {
@@ -180,7 +179,7 @@ fn make_block(slice: u32, level: u32, thread: vec2u) {
         block_quarter(layer.pyramid, level - 1u, 2u * block + vec2(0u, 1u), finer),
         block_quarter(layer.pyramid, level - 1u, 2u * block + 1u, finer),
     );
-    blocks[block_index(layer.pyramid, level, block)] = merged(quarters, layer, level);
+    blocks[block_index(layer.pyramid, level, block, shadow.pyramid_side)] = merged(quarters, layer, level);
 }
 
 // A workgroup makes 8 × 8 blocks, and may go on to make those over them.

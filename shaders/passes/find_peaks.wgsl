@@ -10,8 +10,8 @@ fn widest_from(source: Source, half_tile: vec2f, least_gap: f32) -> f32 {
     let receiver = source.receiver;
     let half = half_tile / receiver.texel_size;
     let slant = uprightness(receiver);
-    let tile_level = u32(clamp(round(log2((half_tile.x + half_tile.y) / finest_side(source))), 0.0, f32(PYRAMID_LEVELS - 1u)));
-    var level = PYRAMID_LEVELS - 1u;
+    let tile_level = u32(clamp(round(log2((half_tile.x + half_tile.y) / finest_side(source))), 0.0, f32(top_level(source))));
+    var level = top_level(source);
     var reach = 1e30;
     var widest = 0.0;
     loop {

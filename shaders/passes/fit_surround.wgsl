@@ -1,3 +1,4 @@
+//!include lib/clusters.wgsl
 //!include lib/penumbra.wgsl
 //!include lib/parallel_view.wgsl
 // Fits each layer's surround: a coarse view as much wider as a penumbra could reach. Its far plane leaves out the
@@ -24,7 +25,7 @@ fn round_parallel(view: MapView) -> MapView {
     let needed = 2.0 * (half + RIM * spread * greatest_height) * STEPS / (STEPS - 1.0);
     let side = exp2(ceil(2.0 * log2(needed)) / 2.0);
     let centre = round(base.xy / side * STEPS) * side / STEPS;
-    return parallel_view(axes, centre, side / 2.0, base.z + vec2(least_height / RIM, greatest_height), f32(SURROUND_SIZE));
+    return parallel_view(axes, centre, side / 2.0, base.z + vec2(least_height / RIM, greatest_height), f32(surround_size()));
 }
 
 // The same view with a wider angle and a nearer far plane.
@@ -52,7 +53,7 @@ fn round_perspective(layer: u32) -> MapView {
         vec4(0.0, 0.0, kept, 0.0),
         vec4(0.0, 0.0, least_depth, 1.0),
     );
-    view.size = f32(SURROUND_SIZE);
+    view.size = f32(surround_size());
     return view;
 }
 

@@ -27,10 +27,13 @@ struct LookUps {
 }
 
 impl LookUps {
-    fn new(picture: UVec2) -> Self {
-        let plain = Workgroups::covering(picture).0;
+    fn new(picture: UVec2, has_plain: bool) -> Self {
+        let whole = Workgroups::covering(picture).0;
+        if !has_plain {
+            return Self { plain: UVec3::ZERO, wide_nodes: 0, interpolating: whole, enough_nodes: u32::MAX };
+        }
         let enough_nodes = lattice_spec(picture).size.element_product() / 100;
-        Self { plain, wide_nodes: 0, interpolating: plain.with_x(0), enough_nodes }
+        Self { plain: whole, wide_nodes: 0, interpolating: whole.with_x(0), enough_nodes }
     }
 }
 
@@ -57,15 +60,18 @@ pub(crate) fn look_up(
 ) {
     let (gpu, size) = (commands.gpu, surface.size());
     let lattice = gpu.texture(lattice_spec(size));
-    let look_ups = gpu.upload("look-ups", &[LookUps::new(size)], BufferUsages::STORAGE | BufferUsages::INDIRECT);
+    // On a GPU the plain look-up would save less than it takes to compile.
+    let has_plain = gpu.is_software();
+    let look_ups =
+        gpu.upload("look-ups", &[LookUps::new(size, has_plain)], BufferUsages::STORAGE | BufferUsages::INDIRECT);
     let (program, map_group) = map.with_filter("passes/fill_lattice.wgsl");
     let groups = [surface.bindings(), map_group, &[lattice.write(), look_ups.write()]];
     commands.compute(&program, "fill_lattice", &groups, Workgroups::covering(lattice.spec.size));
 
     commands.timed_together("look_up", |commands| {
         let put_off = empty_list(commands, size);
-        for (interpolates, offset) in [(false, offset_of!(LookUps, plain)), (true, offset_of!(LookUps, interpolating))]
-        {
+        let variants = [(false, offset_of!(LookUps, plain)), (true, offset_of!(LookUps, interpolating))];
+        for (interpolates, offset) in variants.into_iter().filter(|&(interpolates, _)| interpolates || has_plain) {
             let program = declare(map.interpolating("passes/visibility.wgsl")).flag("INTERPOLATES", interpolates);
             let groups = [surface.bindings(), map_group, own, &[lattice.read(), put_off.write()]];
             commands.compute_indirect(&program, "look_up", &groups, &look_ups, offset as u64);

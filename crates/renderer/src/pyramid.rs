@@ -26,13 +26,13 @@ const SURROUNDS_ACROSS: u32 = 4;
 const LEVELS_IN_A_GROUP: u32 = 4;
 const BLOCK_BYTES: u64 = 16;
 
-/// The dimensions of a map's pyramids, which shaders are told at compile time.
+/// The dimensions of a map's pyramids. Shaders read the sizes from a uniform, so that a new resolution compiles nothing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct PyramidShape {
     layers: u32,
     /// The blocks along a side of the finest level, and the texels along a side of each.
-    side: u32,
-    block: u32,
+    pub side: u32,
+    pub block: u32,
     has_surround: bool,
 }
 
@@ -66,13 +66,7 @@ impl PyramidShape {
     }
 
     pub fn declare(&self, program: Program) -> Program {
-        program
-            .flag("HAS_PYRAMID", self.exists())
-            .flag("HAS_SURROUND", self.has_surround)
-            .constant("PYRAMID_SIDE", self.side)
-            .constant("PYRAMID_LEVELS", self.levels())
-            .constant("PYRAMID_BLOCK", self.block)
-            .constant("SURROUND_SIZE", self.surround_size())
+        program.flag("HAS_PYRAMID", self.exists()).flag("HAS_SURROUND", self.has_surround)
     }
 
     /// The last has 4 × 4 blocks.

@@ -88,7 +88,8 @@ struct Shadow {
     depth_step: Vec2,
     texture_size: u32,
     texel_share: f32,
-    padding: [u32; 2],
+    pyramid_side: u32,
+    pyramid_block: u32,
 }
 
 /// How many bindings of group 1 come before the filter's settings, and before its moments.
@@ -111,7 +112,8 @@ impl ShadowMap {
             depth_step: Vec2::new(if plan.precision == Precision::Bits16 { 1.0 / 65535.0 } else { 0.0 }, 1e-6),
             texture_size: plan.size,
             texel_share: 1.0 / plan.size as f32,
-            padding: [0; 2],
+            pyramid_side: job.pyramid.side,
+            pyramid_block: job.pyramid.block,
         };
         let numbers = gpu.upload("filter settings", &recipe.uniform(), BufferUsages::UNIFORM);
         let mut bindings = vec![
