@@ -56,7 +56,7 @@ fn listed<'a>(ui: &mut Ui, advice: &'a Advice, light_count: usize, is_current: b
                 ui.strong(figures(suggestion.error, suggestion.time.ms, suggestion.memory_bytes)).on_hover_text(
                     format!("Its error, time and memory, as measured. The time was {}.", suggestion.time),
                 );
-                ui.add(egui::Label::new(&suggestion.why).selectable(true).wrap());
+                ui.add(egui::Label::new(suggestion.why.replace(" %", "\u{a0}%")).selectable(true).wrap());
             });
         });
     }

@@ -4,7 +4,7 @@ use super::change::{Change, Move};
 use crate::study::scope::is_discrete;
 use crate::{Causes, Score};
 
-/// No advice takes more memory than this, or than four times what is taken now.
+/// Advice may take 16 times the present memory up to this, and 4 times beyond it.
 const MODEST_BYTES: u64 = 256 << 20;
 
 /// What a change must take away to be worth it, as shares of its `stake`. Without these, the advice would
@@ -34,7 +34,7 @@ impl Estimate {
         // Where there is more acne than shadow, a bias that takes every shadow away is a great gain, and no cure.
         let Score { too_light, true_shadow, .. } = self.score;
         let loses_the_shadows = too_light > (0.6 * true_shadow).max(before.score.too_light + 0.1 * true_shadow);
-        !loses_the_shadows && self.memory_bytes <= MODEST_BYTES.max(4 * before.memory_bytes)
+        !loses_the_shadows && self.memory_bytes <= MODEST_BYTES.clamp(4 * before.memory_bytes, 16 * before.memory_bytes)
     }
 }
 
