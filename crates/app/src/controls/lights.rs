@@ -82,7 +82,10 @@ pub fn show(ui: &mut Ui, form: &mut Form, state: &State, actions: &mut Actions, 
         light.emitter.bulb_mut().into_iter().for_each(|bulb| *bulb = kept);
     }
     if let Emitter::Sun(sun) = &mut light.emitter {
-        let angles = sun.azimuth_and_elevation();
+        // Rounding leaves a right angle a hair off, which would be shown as 3.5e-15°.
+        let tidy = |degrees: f64| (degrees * 1e6).round() / 1e6 + 0.0;
+        let (azimuth, elevation) = sun.azimuth_and_elevation();
+        let angles = (tidy(azimuth), tidy(elevation));
         let (mut azimuth, mut elevation) = angles;
         form.number(ui, "Light", &AZIMUTH, &mut azimuth);
         form.number(ui, "Light", &ELEVATION, &mut elevation);

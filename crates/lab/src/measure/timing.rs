@@ -78,6 +78,10 @@ impl Time {
 
 impl std::fmt::Display for Time {
     fn fmt(&self, to: &mut std::fmt::Formatter) -> std::fmt::Result {
+        if self.spread == 0.0 {
+            // It is of one run, as some of the tuner's trials are, so no spread was measured.
+            return to.pad(&crate::units::milliseconds(self.ms));
+        }
         // The spread has the decimals of the time.
         let time = crate::units::figures(self.ms);
         let decimals = time.split_once('.').map_or(0, |(_, decimals)| decimals.len());
