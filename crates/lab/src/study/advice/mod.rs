@@ -14,7 +14,7 @@ use shadowlab_renderer::engines::Seen;
 use shadowlab_renderer::{Settings, Shot};
 
 use self::change::Change;
-use self::price::Estimate;
+use self::price::{Estimate, gains_little_on};
 use self::search::Search;
 use super::Study;
 use crate::measure::FEWEST_RUNS;
@@ -166,7 +166,9 @@ impl Adviser {
         let before = self.advice.score;
         if change.moves.is_empty() {
             (self.advice.time, self.advice.memory_bytes) = (time, memory_bytes);
-        } else if before.error - score.error >= (LEAST_GAIN * before.error).max(Causes::NEGLIGIBLE) {
+        } else if before.error - score.error >= (LEAST_GAIN * before.error).max(Causes::NEGLIGIBLE)
+            && !self.advice.suggestions.iter().any(|earlier| gains_little_on(score.error, earlier.error))
+        {
             let why = format!("{}. {}", change.instruction(), effect(&before, &score));
             let suggestions = &mut self.advice.suggestions;
             suggestions.push(Suggestion { set: change.assignments(), why, error: score.error, time, memory_bytes });

@@ -65,3 +65,8 @@ pub fn price(change: &Change, before: &Estimate, after: &Estimate) -> f64 {
         + if after.is_jagged && !before.is_jagged { PRICE_OF_JAGGED_EDGES } else { 0.0 }
         + PRICE_OF_A_SECOND_MOVE * change.moves.len().saturating_sub(1) as f64
 }
+
+/// Whether a change is less wrong than one that was better worth its price, by too little to be listed above it.
+pub fn gains_little_on(error: f64, better_buy: f64) -> bool {
+    (0.85 * better_buy..better_buy).contains(&error)
+}

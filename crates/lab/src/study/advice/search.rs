@@ -6,7 +6,7 @@ use shadowlab_renderer::engines::Seen;
 use shadowlab_renderer::{Settings, Shot};
 
 use super::change::{Change, Move};
-use super::price::{Estimate, PRICE_OF_A_SECOND_MOVE, price, stake};
+use super::price::{Estimate, PRICE_OF_A_SECOND_MOVE, gains_little_on, price, stake};
 use super::runs::{Run, Setup, finer_runs};
 use super::topic::{causes_of, is_bias};
 use crate::study::scope::{is_discrete, is_map_side};
@@ -221,7 +221,13 @@ impl Search {
     pub fn best(&self, count: usize) -> Vec<Change> {
         let error_before = self.before.map_or(0.0, |before| before.score.error);
         let helpful = self.leaders().into_iter().filter(|tried| tried.error < (1.0 - super::LEAST_GAIN) * error_before);
-        helpful.take(count).map(|tried| tried.change.clone()).collect()
+        let mut chosen: Vec<&Tried> = Vec::new();
+        for tried in helpful {
+            if !chosen.iter().any(|earlier| gains_little_on(tried.error, earlier.error)) {
+                chosen.push(tried);
+            }
+        }
+        chosen.into_iter().take(count).map(|tried| tried.change.clone()).collect()
     }
 }
 

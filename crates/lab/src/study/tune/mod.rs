@@ -110,7 +110,7 @@ struct Outcome {
 
 impl Search<'_, '_> {
     /// The best trial without the changes that are worth nothing, and the start, both measured in full.
-    fn conclude(&mut self, ms_limit: Option<f64>, progress: Progress) -> Result<Outcome> {
+    fn conclude(&mut self, budget: Budget, progress: Progress) -> Result<Outcome> {
         let start = self.trials[0].clone();
         self.study.raise_clock(&start.settings)?;
         let measured = |search: &mut Self, label: &str, trial: &Trial| {
@@ -123,13 +123,16 @@ impl Search<'_, '_> {
 
         // The search goes by the least time of the shadows' own passes, which a whole frame may not bear out.
         for _ in 0..MOST_RETREATS {
-            let Some(limit) = ms_limit.filter(|limit| after.time.ms > *limit) else { break };
+            let is_slower = budget.is_the_starts_time() && before.time.is_quicker_than(after.time);
+            let limit = budget.ms.filter(|limit| after.time.ms > *limit).or(is_slower.then_some(before.time.ms));
+            let Some(limit) = limit else { break };
             let Some(quicker) = self.best_within(best.time.ms * limit / after.time.ms) else { break };
             (best, worth) = self.pruned(&quicker)?;
             after = measured(self, "after", &best)?;
         }
         let is_noise = self.goal() == Goal::LeastTime && !after.time.is_quicker_than(before.time);
-        if is_noise && self.spent(&start) <= 1.0 {
+        let is_no_better = budget.is_the_starts_time() && after.score.error > before.score.error;
+        if is_no_better || (is_noise && self.spent(&start) <= 1.0) {
             (after, worth) = (Trial { label: after.label, ..before.clone() }, Vec::new());
         }
         Ok(Outcome { before, after, worth, is_stopped: false })
@@ -144,6 +147,11 @@ impl Search<'_, '_> {
 }
 
 impl Budget {
+    /// With no limit given, the result may take as long as the start does.
+    fn is_the_starts_time(&self) -> bool {
+        self.goal == Goal::LeastError && self.ms.is_none() && self.bytes.is_none()
+    }
+
     /// What a trial takes too much of, as a sentence.
     fn overspent_by(&self, trial: &Trial) -> Option<String> {
         let time = self.ms.filter(|limit| trial.time.ms > *limit);
@@ -189,11 +197,11 @@ impl Study<'_> {
         let (first, starts) = (self.quick_trial("start".into(), &start, f64::MAX)?, self.starts(&start, &scope)?);
         (self.on_trial)(&first);
 
-        let has_no_limit = budget.goal == Goal::LeastError && budget.ms.is_none() && budget.bytes.is_none();
+        let has_no_limit = budget.is_the_starts_time();
         let searched = Budget { ms: if has_no_limit { Some(first.time.ms) } else { budget.ms }, ..budget };
         let most_trials = if start.is_general() || budget.any_filter { MOST_TRIALS } else { MOST_TRIALS_OF_AN_ENGINE };
         let mut search = Search::new(self, first, searched, scope, most_trials, progress.part(0.0, 0.9));
-        let concluded = search.run(&starts).and_then(|()| search.conclude(budget.ms, progress.part(0.9, 1.0)));
+        let concluded = search.run(&starts).and_then(|()| search.conclude(budget, progress.part(0.9, 1.0)));
         let Outcome { before, after, worth, is_stopped } = match concluded {
             Err(Error::Cancelled) if search.best().settings != start => search.stopped(),
             other => other?,
