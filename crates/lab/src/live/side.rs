@@ -232,6 +232,10 @@ impl DrawnSide {
         let subjects = [Diagnosed { view, drawn: &self.drawn }];
         match &mut self.adviser {
             Some(Some(adviser)) if adviser.advice().is_none() => adviser.advance(bench, &subjects)?,
+            // The first runs shared the adapter with the window's own drawing, and would not bear out the advice's times.
+            Some(Some(_)) if self.runs.len() <= 2 * TIMED_RUNS => {
+                (0..=TIMED_RUNS).try_for_each(|_| self.time_again(bench, view))?
+            }
             Some(_) => return Ok(false),
             none => match Adviser::new(bench, &subjects) {
                 Err(Error::NothingToScore) => *none = Some(None),
