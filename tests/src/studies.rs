@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use glam::{DAffine3, DVec3, UVec2};
-use shadowlab_lab::study::{Budget, Study, Worth};
+use shadowlab_lab::study::{Axis, Budget, Study, Worth};
 use shadowlab_lab::{Error, Progress, Workbench};
 use shadowlab_renderer::engines::Seen;
 use shadowlab_scene::Scene;
@@ -25,8 +25,9 @@ fn bench(sun_size: f64) -> Workbench {
 #[test]
 fn a_sweep_of_resolution_lowers_the_error_and_its_report_keeps_names_as_text() {
     let (mut bench, experiment) = (bench(0.0), experiment("filter=basic projection=one-map"));
+    let own = bench.shot(&experiment, SIZE);
     let mut study = Study::new(&mut bench, &experiment, SIZE, Progress::IGNORED).unwrap();
-    let all = study.combinations(&["map.resolution=256..1024".parse().unwrap()]).unwrap();
+    let all = Axis::combinations(&["map.resolution=256..1024".parse().unwrap()], &experiment, &own).unwrap();
     let mut trials = study.sweep(&all, Progress::IGNORED).unwrap();
     let maps: Vec<_> = trials.iter().map(|trial| trial.memory_bytes - mask_bytes(SIZE)).collect();
     assert_eq!(maps, [1 << 17, 1 << 19, 1 << 21]);

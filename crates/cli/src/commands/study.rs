@@ -4,27 +4,32 @@ use std::path::Path;
 
 use shadowlab_lab::study::{Axis, Budget, Study, Trial};
 use shadowlab_lab::units::{mebibytes, percent};
-use shadowlab_lab::{Cause, Experiment, FileKind, Result, Score, Side, Time, save_atomically};
+use shadowlab_lab::{Cause, Experiment, FileKind, Result, Score, Side, Time, Workbench, save_atomically};
+use shadowlab_renderer::Shot;
 
 use super::to_json;
 use crate::args::{Findings, Subject};
 use crate::progress::with_bar;
 use crate::{Outcome, say};
 
-fn studying<T>(
+/// All that can refuse a call before the slow work.
+fn workbench(
     Subject { file, view }: &Subject,
     experiment: &mut Experiment,
     findings: &Findings,
     preset_out: Option<&Path>,
-    work: impl FnOnce(&mut Study) -> Result<T>,
-) -> Result<T> {
-    let mut bench = view.workbench(experiment)?;
+) -> Result<Workbench> {
+    let bench = view.workbench(experiment)?;
     let report = findings.report.as_deref().map(|path| (path, FileKind::Report));
     let outputs: Vec<_> = preset_out.map(|path| (path, FileKind::Preset)).into_iter().chain(report).collect();
     view.check_outputs(Some(file), experiment, bench.stage().scene(), &outputs)?;
-    let mut study = with_bar("Tracing", |progress| Study::new(&mut bench, experiment, experiment.size(), progress))?;
+    Ok(bench)
+}
+
+fn traced<'a>(bench: &'a mut Workbench, experiment: &Experiment, findings: &Findings) -> Result<Study<'a>> {
+    let mut study = with_bar("Tracing", |progress| Study::new(bench, experiment, experiment.size(), progress))?;
     study.frames = findings.frames;
-    work(&mut study)
+    Ok(study)
 }
 
 fn write_report(study: &mut Study, findings: &Findings, trials: &[Trial], notes: &[String]) -> Result<()> {
@@ -83,22 +88,22 @@ pub fn compare(
     if let Some(versus) = first.versus.as_ref().and_then(Side::settings).filter(|_| entrants.len() == 1) {
         entrants = vec![("A".into(), first.settings.clone()), ("B".into(), versus.clone())];
     }
-    let trials = studying(subject, &mut first, findings, None, |study| {
-        let trials = with_bar("Comparing", |progress| study.compare(&entrants, progress))?;
-        write_report(study, findings, &trials, &[]).map(|()| trials)
-    })?;
+    let mut bench = workbench(subject, &mut first, findings, None)?;
+    let mut study = traced(&mut bench, &first, findings)?;
+    let trials = with_bar("Comparing", |progress| study.compare(&entrants, progress))?;
+    write_report(&mut study, findings, &trials, &[])?;
     let failure = max_error.and_then(|limit| trials.iter().find_map(|trial| over_limit(trial, limit)));
     Ok(Outcome { text: listed(&trials, findings)?, failure })
 }
 
 pub fn sweep(subject @ Subject { file, view }: &Subject, axes: &[Axis], findings: &Findings) -> Result<String> {
     let mut experiment = view.experiment(Some(file))?;
-    studying(subject, &mut experiment, findings, None, |study| {
-        let combinations = study.combinations(axes)?;
-        let trials = with_bar("Sweeping", |progress| study.sweep(&combinations, progress))?;
-        write_report(study, findings, &trials, &[])?;
-        listed(&trials, findings)
-    })
+    let mut bench = workbench(subject, &mut experiment, findings, None)?;
+    let combinations = Axis::combinations(axes, &experiment, &Shot::of(bench.stage().scene(), experiment.size()))?;
+    let mut study = traced(&mut bench, &experiment, findings)?;
+    let trials = with_bar("Sweeping", |progress| study.sweep(&combinations, progress))?;
+    write_report(&mut study, findings, &trials, &[])?;
+    listed(&trials, findings)
 }
 
 pub fn tune(
@@ -109,11 +114,11 @@ pub fn tune(
     findings: &Findings,
 ) -> Result<Outcome> {
     let mut experiment = view.experiment(Some(file))?;
-    let tuned = studying(subject, &mut experiment, findings, Some(out), |study| {
-        study.kept = kept;
-        let tuned = with_bar("Tuning", |progress| study.tune(budget, progress))?;
-        write_report(study, findings, &tuned.both(), &tuned.summary()).map(|()| tuned)
-    })?;
+    let mut bench = workbench(subject, &mut experiment, findings, Some(out))?;
+    let mut study = traced(&mut bench, &experiment, findings)?;
+    study.kept = kept;
+    let tuned = with_bar("Tuning", |progress| study.tune(budget, progress))?;
+    write_report(&mut study, findings, &tuned.both(), &tuned.summary())?;
     // A built-in preset's note is of settings that tuning has changed.
     let unnoted = Experiment { about: String::new(), ..experiment.with_settings(&tuned.after.settings) };
     let mut result = view.with_own_notes(Some(file), unnoted)?;

@@ -163,11 +163,6 @@ impl<'a> Rows<'a> {
 }
 
 impl Study<'_> {
-    /// Those of some axes, from the study's own experiment.
-    pub fn combinations(&self, axes: &[Axis]) -> Result<Vec<(String, Experiment)>> {
-        Axis::combinations(axes, &self.experiment, &Shot::of(self.bench.stage().scene(), self.size))
-    }
-
     /// The experiments must be of the study's scene. One with another camera or light has its own truth traced.
     pub fn sweep(&mut self, combinations: &[(String, Experiment)], progress: Progress) -> Result<Vec<Trial>> {
         combinations.first().map_or(Ok(()), |(_, first)| self.raise_clock(&first.settings))?;
