@@ -94,11 +94,6 @@ impl View {
 }
 
 impl Drawn {
-    fn new(settings: &Settings, shadows: Shadows, mask: Mask, timings: Timings) -> Self {
-        let diagnoses = shadows.maps.iter().map(|_| Diagnosis::default()).collect();
-        Self { settings: settings.clone(), shadows, mask, timings, diagnoses }
-    }
-
     pub fn map(&self, light: usize) -> Result<&ShadowMap> {
         let count = self.shadows.maps.len();
         self.shadows
@@ -158,24 +153,31 @@ impl Workbench {
 
     /// As the next of a run of frames.
     pub fn draw_after(&mut self, view: &View, settings: &Settings, history: &mut History) -> Result<Drawn> {
-        let ((shadows, mask), timings) = self.posed(&view.planned().shot, |commands, stage| {
-            let shadows = Shadows::draw_after(commands, stage, view.planned(), settings, history)?;
-            let mask = shadows.look_up(commands, &view.surface);
-            Ok((shadows, mask))
-        })?;
-        Ok(Drawn::new(settings, shadows, mask, timings))
+        self.draw_planned(view, view.planned(), settings, history)
     }
 
     /// With the maps planned for a camera that sees the same, between other planes.
     pub(crate) fn draw_planned_for(&mut self, view: &View, camera: Camera, settings: &Settings) -> Result<Drawn> {
-        let (posed, moved) = (&view.surface.shot, Shot { camera, ..view.surface.shot.clone() });
-        let (planned, _) = self.posed(posed, |commands, stage| Ok(Surface::draw(commands, stage, &moved)?))?;
-        let ((shadows, mask), timings) = self.posed(posed, |commands, stage| {
-            let shadows = Shadows::draw(commands, stage, &planned, settings)?;
+        let moved = Shot { camera, ..view.surface.shot.clone() };
+        let (planned, _) =
+            self.posed(&view.planned().shot, |commands, stage| Ok(Surface::draw(commands, stage, &moved)?))?;
+        self.draw_planned(view, &planned, settings, &mut History::default())
+    }
+
+    fn draw_planned(
+        &mut self,
+        view: &View,
+        planned: &Surface,
+        settings: &Settings,
+        history: &mut History,
+    ) -> Result<Drawn> {
+        let ((shadows, mask), timings) = self.posed(&view.planned().shot, |commands, stage| {
+            let shadows = Shadows::draw_after(commands, stage, planned, settings, history)?;
             let mask = shadows.look_up(commands, &view.surface);
             Ok((shadows, mask))
         })?;
-        Ok(Drawn::new(settings, shadows, mask, timings))
+        let diagnoses = shadows.maps.iter().map(|_| Diagnosis::default()).collect();
+        Ok(Drawn { settings: settings.clone(), shadows, mask, timings, diagnoses })
     }
 
     /// Traces one more piece of the truth.

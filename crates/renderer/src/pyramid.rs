@@ -42,13 +42,8 @@ impl PyramidShape {
 
     pub fn new(technique: &Technique, emitter: &Emitter) -> Self {
         let Plan { size, layout, paged, .. } = technique.plan;
-        let has_size = match emitter {
-            Emitter::Sun(sun) => sun.size > 0.0,
-            Emitter::Spot(spot) => spot.bulb.radius > 0.0,
-            Emitter::Point(bulb) => bulb.radius > 0.0,
-        };
         // A virtual map has only the pages that are near a receiver.
-        if !technique.recipe.reads_pyramid || !has_size || paged {
+        if !technique.recipe.reads_pyramid || emitter.size() == 0.0 || paged {
             return Self::NONE;
         }
         let texels = size.next_power_of_two();

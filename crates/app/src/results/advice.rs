@@ -3,7 +3,7 @@
 use eframe::egui::{self, Ui};
 use shadowlab_lab::live::Advising;
 use shadowlab_lab::session::{Action, State};
-use shadowlab_lab::study::{Advice, Suggestion};
+use shadowlab_lab::study::{Advice, Suggestion, assignment};
 use shadowlab_lab::units::{mebibytes, milliseconds, percent};
 
 use crate::actions::Actions;
@@ -46,7 +46,7 @@ fn listed<'a>(ui: &mut Ui, advice: &'a Advice, light_count: usize, is_current: b
     let mut chosen = None;
     for (number, suggestion) in (1..).zip(&advice.suggestions) {
         ui.horizontal_top(|ui| {
-            let settings: Vec<_> = suggestion.set.iter().map(|(path, value)| format!("{path}={value}")).collect();
+            let settings: Vec<_> = suggestion.set.iter().map(assignment).collect();
             let button = ui.add_enabled(is_current, egui::Button::new("Apply")).on_hover_text(settings.join("\n"));
             if widgets::for_readers(button, format!("Apply advice {number}")).clicked() {
                 chosen = Some(suggestion);

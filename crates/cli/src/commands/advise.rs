@@ -1,7 +1,7 @@
 //! `advise`.
 
 use shadowlab_lab::Result;
-use shadowlab_lab::study::{Advice, Study, Suggestion};
+use shadowlab_lab::study::{Advice, Study, Suggestion, assignment};
 use shadowlab_lab::units::{mebibytes, percent};
 
 use super::to_json;
@@ -23,7 +23,7 @@ fn in_words(Advice { score, time, memory_bytes, suggestions, .. }: &Advice, is_o
         text += &format!("{:>12}  {}\n", percent(causes.of(cause)), cause.label());
     }
     for (number, Suggestion { set, why, error, time, memory_bytes }) in (1..).zip(suggestions) {
-        let flags: String = set.iter().map(|(path, value)| format!(" --set {path}={value}")).collect();
+        let flags: String = set.iter().map(|setting| format!(" --set {}", assignment(setting))).collect();
         let (error, memory) = (percent(*error), mebibytes(*memory_bytes));
         text += &format!("\n{number}. {why}\n   error {error} in {time} and {memory}\n  {flags}\n");
     }

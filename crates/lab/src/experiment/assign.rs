@@ -122,7 +122,7 @@ impl Experiment {
 
     /// Every path that [`Self::apply`] takes and that has an effect now.
     pub fn entries(&self, own: &Shot) -> Vec<Entry> {
-        let lights = if self.lights.is_empty() { &own.lights } else { &self.lights };
+        let lights = self.lights_given(own);
         let mut all = entries(self);
         all.extend(entries_under("camera", &self.camera.unwrap_or(own.camera)));
         for (number, light) in (1..).zip(lights) {

@@ -174,6 +174,11 @@ impl Experiment {
         self.edits.apply(scene).map_err(|cause| Error::Request(cause.to_string()))
     }
 
+    /// Its own lights or, if it has none, the scene's, before an engine has sized them.
+    pub(crate) fn lights_given<'a>(&'a self, own: &'a Shot) -> &'a [Light] {
+        if self.lights.is_empty() { &own.lights } else { &self.lights }
+    }
+
     /// Its lights, to be changed. Until now they may have been the scene's.
     pub fn own_lights(&mut self, own: &Shot) -> &mut Vec<Light> {
         if self.lights.is_empty() {
@@ -197,7 +202,7 @@ impl Experiment {
 
     /// What it shows at its moment, given the scene's own camera and lights.
     pub fn shot(&self, own: &Shot, size: UVec2) -> Shot {
-        let lights = if self.lights.is_empty() { &own.lights } else { &self.lights };
+        let lights = self.lights_given(own);
         let still = Shot::new(self.camera.unwrap_or(own.camera), self.settings.engine.lights(lights), size);
         self.staging.motion.moved(Shot { time: self.staging.time, fog: self.staging.fog, ..still }, &self.views)
     }

@@ -25,6 +25,12 @@ struct Experiments {
     drawn: usize,
 }
 
+impl Experiments {
+    fn are_finished(&self) -> bool {
+        self.drawn == self.steps.len()
+    }
+}
+
 impl Diagnosis {
     /// Each pixel's cause, if that is known for the truth as it now stands.
     pub fn blame(&self, view: &View) -> Option<&Texture> {
@@ -33,7 +39,7 @@ impl Diagnosis {
 
     /// Whether one more pass will bring it up to date.
     pub fn has_experiments(&self) -> bool {
-        self.experiments.as_ref().is_some_and(|experiments| experiments.drawn == experiments.steps.len())
+        self.experiments.as_ref().is_some_and(Experiments::are_finished)
     }
 }
 
@@ -61,7 +67,7 @@ impl Workbench {
         }
         let mut experiments = drawn.diagnoses[light].experiments.take();
         match &experiments {
-            Some(finished) if finished.drawn == finished.steps.len() => {
+            Some(finished) if finished.are_finished() => {
                 let causes = self.blame(view, drawn, light, finished)?;
                 drawn.diagnoses[light].blame = Some((causes, view.truth_version()));
                 experiments.take_if(|_| view.truth_progress() >= 1.0);

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use shadowlab_renderer::gpu::{Binding, Buffer, Commands, Gpu, Program, Texture, TextureSpec, Workgroups};
 use shadowlab_renderer::{Mask, Result, Stage, Surface};
-use shadowlab_scene::{Emitter, Scene};
+use shadowlab_scene::Scene;
 use wgpu::BufferUsages;
 
 use self::bvh::Bvh;
@@ -69,11 +69,7 @@ impl Reference {
         gpu.check_storage("the ray tracer's pixels", 8 * pixels)?;
         let lights = || (0..).zip(&surface.shot.lights);
         let mut sweeps: VecDeque<_> = lights().map(|(light, _)| Sweep { light, round: None }).collect();
-        let is_soft = |emitter: &Emitter| match emitter {
-            Emitter::Sun(sun) => sun.size > 0.0,
-            lamp => lamp.bulb().is_some_and(|bulb| bulb.radius > 0.0),
-        };
-        for (light, _) in lights().filter(|(_, light)| is_soft(&light.emitter)) {
+        for (light, _) in lights().filter(|(_, light)| light.emitter.size() > 0.0) {
             // The lights share one set of tallies, so a light that was not the last starts again from its centre.
             sweeps
                 .extend(sweeps.back().is_some_and(|last| last.light != light).then_some(Sweep { light, round: None }));

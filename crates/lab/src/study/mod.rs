@@ -45,6 +45,11 @@ enum Perception {
     LeftOut,
 }
 
+/// As `--set` takes it.
+pub fn assignment((path, value): &(String, String)) -> String {
+    format!("{path}={value}")
+}
+
 impl<'a> Study<'a> {
     /// Each view keeps its surface and its truth on the GPU.
     pub const MOST_VIEWS: usize = 32;

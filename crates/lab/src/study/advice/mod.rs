@@ -16,7 +16,7 @@ use shadowlab_renderer::{Settings, Shot};
 use self::change::Change;
 use self::price::{Estimate, gains_little_on};
 use self::search::Search;
-use super::Study;
+use super::{Study, assignment};
 use crate::measure::FEWEST_RUNS;
 use crate::warm_up::WarmUp;
 use crate::{Cause, Causes, Drawn, Error, Progress, Result, Score, Time, View, Workbench};
@@ -61,7 +61,7 @@ pub struct Suggestion {
 }
 
 fn as_assignments<S: serde::Serializer>(set: &[(String, String)], to: S) -> Result<S::Ok, S::Error> {
-    to.collect_seq(set.iter().map(|(path, value)| format!("{path}={value}")))
+    to.collect_seq(set.iter().map(assignment))
 }
 
 /// A view whose truth has converged, and its shadows with every light diagnosed.
@@ -233,7 +233,7 @@ impl Study<'_> {
         for (index, view) in self.views.iter().enumerate() {
             progress.part(0.0, 0.1).step(index, self.views.len()).report(0.0)?;
             let mut drawn = self.bench.draw(view, &settings)?;
-            self.bench.diagnose_all_lights(view, &mut drawn)?;
+            (0..drawn.shadows.maps.len()).try_for_each(|light| self.bench.diagnose(view, &mut drawn, light))?;
             all_drawn.push(drawn);
         }
         let subjects: Vec<_> =

@@ -13,7 +13,7 @@ use shadowlab_settings::{entries, settings, suggestion};
 use self::search::Search;
 pub use self::worth::Worth;
 use super::scope::{Scope, is_within};
-use super::{Perception, Study, Trial, mark_pareto_front};
+use super::{Perception, Study, Trial, assignment, mark_pareto_front};
 use crate::units::{mebibytes, milliseconds, percent};
 use crate::{Cause, Error, Experiment, Progress, Result};
 
@@ -130,7 +130,7 @@ impl Search<'_, '_> {
             (best, worth) = self.pruned(&quicker)?;
             after = measured(self, "after", &best)?;
         }
-        let is_noise = self.goal() == Goal::LeastTime && !after.time.is_quicker_than(before.time);
+        let is_noise = budget.goal == Goal::LeastTime && !after.time.is_quicker_than(before.time);
         let is_no_better = budget.is_the_starts_time() && after.score.error > before.score.error;
         if is_no_better || (is_noise && self.spent(&start) <= 1.0) {
             (after, worth) = (Trial { label: after.label, ..before.clone() }, Vec::new());
@@ -181,7 +181,7 @@ impl Study<'_> {
     /// changes them.
     fn pin_lights(&mut self) -> Option<Vec<Light>> {
         let own = Shot::of(self.bench.stage().scene(), self.size);
-        let given = if self.experiment.lights.is_empty() { &own.lights } else { &self.experiment.lights };
+        let given = self.experiment.lights_given(&own);
         let pinned = Some(self.experiment.settings.engine.lights(given)).filter(|pinned| pinned != given)?;
         self.experiment.lights.clone_from(&pinned);
         Some(pinned)
@@ -233,7 +233,7 @@ impl Study<'_> {
         if let Some((was, is)) = before.shimmer.zip(after.shimmer).filter(|(was, is)| *is > 2.0 * was + 0.02) {
             notes.push(format!("It shimmers more while the camera moves: {} against {}.", percent(is), percent(was)));
         }
-        let changes = worth::changes(&start, &after.settings).iter().map(worth::assignment).collect();
+        let changes = worth::changes(&start, &after.settings).iter().map(assignment).collect();
         let lights = pinned.filter(|_| after.settings.is_general());
         Ok(Tuned { before, after, changes, worth, notes, within_budget, trials, lights })
     }

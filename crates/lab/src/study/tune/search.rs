@@ -4,10 +4,10 @@ use shadowlab_renderer::Settings;
 use shadowlab_settings::{Entry, entries, set};
 
 use super::moves::moves;
-use super::worth::{assignment, changes};
+use super::worth::changes;
 use super::{Budget, Goal};
 use crate::study::scope::{Scope, is_discrete};
-use crate::study::{Study, Trial};
+use crate::study::{Study, Trial, assignment};
 use crate::{Error, Progress, Result};
 
 /// A change of choice must gain more than timing noise can. A number hardly changes the time.
@@ -85,10 +85,6 @@ impl<'s, 'a> Search<'s, 'a> {
             self.descend(self.best().clone(), stride, is_everyday_number)?;
         }
         Ok(())
-    }
-
-    pub fn goal(&self) -> Goal {
-        self.budget.goal
     }
 
     /// Whether a trial is over the time or the memory that the result may have.

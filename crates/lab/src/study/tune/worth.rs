@@ -5,7 +5,7 @@ use shadowlab_renderer::Settings;
 use shadowlab_settings::{differences, set};
 
 use super::search::{Search, TIMING_NOISE};
-use crate::study::Trial;
+use crate::study::{Trial, assignment};
 use crate::units::{mebibytes, milliseconds, percent};
 use crate::{Causes, Result};
 
@@ -80,10 +80,6 @@ pub fn changes(from: &Settings, to: &Settings) -> Vec<(String, String)> {
         changes.push((path, value));
     }
     changes
-}
-
-pub fn assignment((path, value): &(String, String)) -> String {
-    format!("{path}={value}")
 }
 
 impl Search<'_, '_> {
