@@ -1,10 +1,10 @@
 //! What may be carried from one frame to the next. A frame is whole without any of it.
 
-use glam::DVec3;
 use shadowlab_scene::{Bounds, Light};
 
-use crate::gpu::{Buffer, Commands, Texture};
-use crate::{Settings, Shot};
+use crate::maps::LightHistory;
+use crate::settings::Settings;
+use crate::stage::Shot;
 
 /// It belongs to one stage and one camera.
 ///
@@ -18,14 +18,6 @@ pub struct History {
     /// What the kept depths were drawn for, with the time left out.
     still_key: Option<(Shot, Bounds)>,
     lights: Vec<LightHistory>,
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct LightHistory {
-    /// The last views, and the origin that they are relative to.
-    pub fit: Option<(Buffer, DVec3)>,
-    pub keeps_casters: bool,
-    pub still_depth: Option<Texture>,
 }
 
 impl History {
@@ -47,13 +39,4 @@ impl History {
         }
         &mut self.lights
     }
-}
-
-/// A copy of a depth texture, to draw over.
-pub(crate) fn copied(commands: &mut Commands, depth: &Texture) -> Texture {
-    let copy = commands.gpu.texture(depth.spec);
-    commands.mark("copy_depth");
-    commands.encoder.copy_texture_to_texture(depth.raw.as_image_copy(), copy.raw.as_image_copy(), depth.raw.size());
-    commands.mark("copy_depth");
-    copy
 }

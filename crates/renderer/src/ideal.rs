@@ -3,16 +3,18 @@
 use shadowlab_scene::Emitter;
 use shadowlab_settings::settings;
 
-use crate::bias::{Bias, ReceiverPlane};
-use crate::casting::{Faces, Holes, Pancaking};
-use crate::filters::disc::Disc;
-use crate::filters::pcss::Pcss;
-use crate::filters::{Filter, Precision, Recipe};
 use crate::gpu::Commands;
-use crate::projection::{DepthRange, LampMap, Layout, Projection, Sdsm, Situation, SunMap, Views};
-use crate::shadows::Job;
-use crate::technique::Technique;
-use crate::{Contact, Error, Result, Savings, Settings, Shadows, Stage, Surface};
+use crate::maps::bias::{Bias, ReceiverPlane};
+use crate::maps::filters::disc::Disc;
+use crate::maps::filters::pcss::Pcss;
+use crate::maps::filters::{Filter, Precision, Recipe};
+use crate::maps::projection::{DepthRange, LampMap, Layout, PlanContext, Projection, Sdsm, SunMap, Views};
+use crate::maps::{Contact, MapBuilder, Savings, Technique};
+use crate::settings::Settings;
+use crate::shadows::Shadows;
+use crate::stage::{Faces, Holes, Pancaking, Stage};
+use crate::surface::Surface;
+use crate::{Error, Result};
 
 /// One step towards a perfect shadow map. Each keeps the steps before it.
 ///
@@ -78,10 +80,10 @@ impl<'a> Idealised<'a> {
     pub fn new(stage: &'a Stage, surface: &'a Surface, settings: &Settings, light: usize) -> Result<Self> {
         let emitter = &surface.shot.lights.get(light).ok_or(Error::Conflict("there is no such light"))?.emitter;
         let recipe = settings.checked_recipe()?;
-        let situation = Situation::new(stage, surface, recipe.reach);
-        let subject = Subject { settings, emitter, situation, has_cut_outs: stage.scene().has_cut_outs() };
+        let context = PlanContext::new(stage, surface, recipe.reach);
+        let subject = Subject { settings, emitter, context, has_cut_outs: stage.scene().has_cut_outs() };
 
-        let mut technique = Technique::new(settings, &recipe, emitter, situation);
+        let mut technique = settings.technique(&recipe, emitter, context);
         let mut contact = settings.contact_in_use();
         let mut steps = Vec::new();
         for ideal in Ideal::ALL {
@@ -104,10 +106,9 @@ impl<'a> Idealised<'a> {
     /// The light's map after one of the steps, counted from 0.
     pub fn draw(&self, commands: &mut Commands, step: usize) -> Result<Shadows> {
         let Step { technique, contact, .. } = self.steps.get(step).ok_or(Error::Conflict("there is no such step"))?;
-        let situation = Situation::new(self.stage, self.surface, technique.recipe.reach);
-        let light = &self.surface.shot.lights[self.light];
-        let job = Job::new(commands.gpu, self.light, light, technique.clone(), situation)?;
-        let map = job.run(commands, self.stage, self.surface, &mut Default::default())?;
+        let context = PlanContext::new(self.stage, self.surface, technique.recipe.reach);
+        let builder = MapBuilder::new(commands.gpu, self.light, technique.clone(), context)?;
+        let map = builder.build(commands, self.stage, self.surface, &mut Default::default())?;
         Ok(Shadows { maps: vec![map], contact: *contact })
     }
 }
@@ -116,7 +117,7 @@ impl<'a> Idealised<'a> {
 struct Subject<'a> {
     settings: &'a Settings,
     emitter: &'a Emitter,
-    situation: Situation<'a>,
+    context: PlanContext<'a>,
     has_cut_outs: bool,
 }
 
@@ -166,7 +167,7 @@ impl Subject<'_> {
     }
 
     fn unclipped(&self, views: &Views) -> Views {
-        let Situation { scene, origin, .. } = self.situation;
+        let PlanContext { scene, origin, .. } = self.context;
         match views {
             Views::Planned(views) => Views::Planned(views.iter().map(|view| view.holding(&scene, origin)).collect()),
             Views::FromSamples(fitting) => Views::FromSamples(fitting.holding_casters()),
@@ -177,7 +178,7 @@ impl Subject<'_> {
     fn finest(&self, side: u32) -> Technique {
         /// Past this, doubling a map costs more memory than a diagnosis should.
         const LARGEST_DOUBLED: u32 = 4096;
-        let for_the_picture = self.situation.shot.size.y.next_power_of_two();
+        let for_the_picture = self.context.shot.size.y.next_power_of_two();
         let resolution = (2 * side).max(for_the_picture).clamp(1024, LARGEST_DOUBLED).max(side);
         let settings = Settings {
             filter: exact_filter(Pcss::default().widest),
@@ -188,7 +189,7 @@ impl Subject<'_> {
             ..Settings::default()
         };
         let recipe = settings.filter.recipe();
-        Technique::new(&settings, &recipe, self.emitter, Situation { reach: recipe.reach, ..self.situation })
+        settings.technique(&recipe, self.emitter, PlanContext { reach: recipe.reach, ..self.context })
     }
 }
 

@@ -17,42 +17,28 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub mod bias;
-mod casting;
-mod cells;
 pub mod engines;
 mod error;
-pub mod filters;
 pub mod gpu;
 mod history;
 mod ideal;
-mod lattice;
-mod map_picture;
-mod mask;
-mod prefilter;
-pub mod projection;
-mod pyramid;
+mod maps;
 mod settings;
-mod shade;
-mod shadow_map;
 mod shadows;
-mod shot;
 mod stage;
 mod surface;
-mod technique;
 
 pub use error::{Error, Result};
 pub use history::History;
 pub use ideal::{Ideal, Idealised};
-pub use map_picture::{MapPicture, MapTile, MapWindow};
-pub use mask::{Contact, ContactMarch, Mask};
-pub use settings::{Savings, Settings};
-pub use shade::{DENSITY_COLOURS, LAYER_COLOURS, Look, Tint, shade, tint};
-pub use shadow_map::{Arrangement, ShadowMap};
+pub use maps::{
+    Arrangement, Contact, ContactMarch, DENSITY_COLOURS, LAYER_COLOURS, MapPicture, MapTile, MapWindow, Savings,
+    ShadowMap, Tint, bias, filters, projection, tint,
+};
+pub use settings::Settings;
 pub use shadows::{MAP_MEMORY_LIMIT, Shadows};
-pub use shot::{DistanceFog, Fog, Shot};
-pub use stage::{Sector, SectorKind, Stage};
-pub use surface::Surface;
+pub use stage::{DistanceFog, Fog, Sector, SectorKind, Shot, Stage};
+pub use surface::{Look, Mask, Surface, shade};
 
 /// Draws a whole frame, with or without shadows, and returns its picture.
 pub fn draw_frame(

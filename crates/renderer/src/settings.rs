@@ -1,12 +1,15 @@
 //! The axes of a shadow technique. They are independent: any combination runs, unless [`Settings::check`] says why not.
 
+use shadowlab_scene::Emitter;
 use shadowlab_settings::{Choice, settings, validate};
 
-use crate::bias::Bias;
 use crate::engines::Engine;
-use crate::filters::{Filter, Recipe};
-use crate::projection::{DepthRange, LampMap, Projection, SunMap};
-use crate::{Contact, Error, Result};
+use crate::maps::bias::Bias;
+use crate::maps::filters::{Filter, Recipe};
+use crate::maps::projection::{DepthRange, LampMap, PlanContext, Projection, SunMap, plan_lamp, plan_sun};
+use crate::maps::{Contact, Savings, Technique};
+use crate::stage::{Casting, Holes, Pancaking};
+use crate::{Error, Result};
 
 #[settings]
 pub struct Settings {
@@ -34,21 +37,6 @@ pub struct Settings {
     /// Work that is saved. Switch one off to see what it is worth.
     #[setting(advanced, when = self.is_general())]
     pub savings: Savings,
-}
-
-#[settings]
-#[derive(Copy)]
-pub struct Savings {
-    /// Draws each piece of a mesh only into the layers that it touches.
-    #[setting(default = true, label = "Cull by layer")]
-    pub by_layer: bool,
-    /// Draws into a sun's map only where a visible receiver will read it.
-    #[setting(default = true, label = "Cull by receivers")]
-    pub by_receivers: bool,
-    /// Draws a simpler mesh into a sun's map wherever it is within this of the true one. It acts only with the bias
-    /// Receiver plane, whose margin should be as large.
-    #[setting(default = 0.4, range = 0.0..=4.0, unit = Texels, label = "Coarser meshes")]
-    pub coarseness: f64,
 }
 
 impl Settings {
@@ -100,5 +88,31 @@ impl Settings {
             ));
         }
         Ok(recipe)
+    }
+
+    /// What they come down to for one light. `recipe` is that of their filter.
+    pub(crate) fn technique(&self, recipe: &Recipe, emitter: &Emitter, context: PlanContext) -> Technique {
+        if let Some(profile) = self.engine.profile() {
+            return profile.technique(emitter, context);
+        }
+        let plan = match emitter {
+            Emitter::Sun(sun) => plan_sun(sun, &self.projection, &self.map, context),
+            Emitter::Spot(spot) => plan_lamp(&spot.bulb, Some(spot), &self.lamps, context),
+            Emitter::Point(bulb) => plan_lamp(bulb, None, &self.lamps, context),
+        };
+        let pancakes = matches!(emitter, Emitter::Sun(_)) && self.map.depth_range == DepthRange::Receivers;
+        let can_coarsen = plan.parallel && matches!(self.bias, Bias::ReceiverPlane(_));
+        Technique {
+            plan,
+            casting: Casting {
+                faces: self.bias.faces(),
+                pancaking: if pancakes { Pancaking::Fragments } else { Pancaking::Off },
+                holes: Holes::EXACT,
+            },
+            bias: self.bias.terms(recipe.radius),
+            recipe: recipe.clone(),
+            savings: Savings { coarseness: if can_coarsen { self.savings.coarseness } else { 0.0 }, ..self.savings },
+            imitates: false,
+        }
     }
 }

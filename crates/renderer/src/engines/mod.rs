@@ -20,8 +20,8 @@ pub use self::export::{Subject, quoted};
 pub use self::lights::is_light_size;
 pub use self::remark::Remark;
 pub use self::seen::Seen;
-use crate::projection::{Situation, Slice};
-use crate::technique::Technique;
+use crate::maps::Technique;
+use crate::maps::projection::{PlanContext, Slice};
 
 #[settings]
 pub enum Engine {
@@ -37,9 +37,16 @@ pub enum Engine {
 }
 
 pub(crate) trait Profile {
-    fn sun(&self, sun: &Sun, situation: Situation) -> Technique;
-    fn spot(&self, spot: &Spot, situation: Situation) -> Technique;
-    fn point(&self, bulb: &Bulb, situation: Situation) -> Technique;
+    fn sun(&self, sun: &Sun, context: PlanContext) -> Technique;
+    fn spot(&self, spot: &Spot, context: PlanContext) -> Technique;
+    fn point(&self, bulb: &Bulb, context: PlanContext) -> Technique;
+    fn technique(&self, emitter: &Emitter, context: PlanContext) -> Technique {
+        match emitter {
+            Emitter::Sun(sun) => self.sun(sun, context),
+            Emitter::Spot(spot) => self.spot(spot, context),
+            Emitter::Point(bulb) => self.point(bulb, context),
+        }
+    }
     /// Why the engine would refuse these settings, or make nonsense of them.
     fn conflict(&self) -> Option<&'static str>;
     /// How far a lamp's shadows reach if its glTF file gives it no range.
@@ -148,9 +155,6 @@ impl Engine {
         }
     }
 }
-
-/// Depths for a fade that never begins.
-pub(crate) const NO_FADE: [f64; 2] = [1e30, 2e30];
 
 /// The mean of a slice's corners, and the distance from that to the farthest.
 fn centroid_sphere(slice: Slice) -> (DVec3, f64) {

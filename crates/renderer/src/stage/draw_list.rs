@@ -9,11 +9,11 @@ use shadowlab_scene::{Bounds, Deformation, Scene};
 use wgpu::BufferUsages;
 use wgpu::util::DrawIndexedIndirectArgs;
 
+use super::cells::{Cells, Marked};
 use super::chunks::Chunk;
 use super::sectors::Sectors;
 use super::textures::Paint;
 use crate::Result;
-use crate::cells::{Cells, Marked};
 use crate::gpu::{Buffer, Commands, Gpu, Program, RenderPass, Workgroups};
 
 /// The threads in a workgroup of `passes/cull.wgsl`.

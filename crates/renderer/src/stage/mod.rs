@@ -1,5 +1,7 @@
 //! A scene on the GPU, posed for a moment and ready to be culled and drawn.
 
+mod casting;
+pub(crate) mod cells;
 mod chunks;
 mod deform;
 mod draw_list;
@@ -7,7 +9,9 @@ mod geometry;
 mod optimise;
 mod placements;
 mod sectors;
+mod shot;
 mod textures;
+mod view;
 
 use std::sync::Arc;
 
@@ -15,6 +19,8 @@ use glam::{DVec3, Vec3};
 use shadowlab_scene::{Bounds, Instance, Scene};
 use wgpu::Face;
 
+pub(crate) use self::casting::{Casting, Faces, Holes, Pancaking};
+use self::cells::Cells;
 use self::deform::Deformer;
 pub(crate) use self::draw_list::CullOptions;
 use self::draw_list::{Culled, DrawList};
@@ -22,11 +28,13 @@ use self::geometry::{Geometry, MeshChunks, Streams};
 use self::placements::Placements;
 use self::sectors::Sectors;
 pub use self::sectors::{Sector, SectorKind};
+pub(crate) use self::shot::PackedLight;
+pub use self::shot::{DistanceFog, Fog, Shot};
 use self::textures::Textures;
-use crate::casting::{Casting, Pancaking};
-use crate::cells::Cells;
+pub(crate) use self::view::{Cone, clip_from_box};
+pub use self::view::{MAX_LAYERS, MapView};
+use crate::Result;
 use crate::gpu::{Binding, Buffer, Commands, Gpu, Program, Raster, RenderPass};
-use crate::{Result, Shot};
 
 pub struct Stage {
     scene: Arc<Scene>,

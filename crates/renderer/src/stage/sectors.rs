@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3Swizzles};
 use shadowlab_scene::{Bounds, Emitter, Instance, Scene};
 
 use super::placements::Placements;
-use crate::Shot;
+use super::shot::Shot;
 
 #[derive(Debug, Clone)]
 pub struct Sector {

@@ -6,14 +6,14 @@ use glam::{DMat3, DVec3};
 use shadowlab_scene::{Bounds, Bulb, Camera, Spot, Sun};
 
 use super::{Bevy, Directional, Method};
-use crate::bias::Terms;
-use crate::casting::{Casting, Faces, Holes, Pancaking};
 use crate::engines::export::{Notes, Subject};
 use crate::engines::{Levers, LightKinds, Profile, Remark, cone_tangent};
-use crate::filters::{Precision, Recipe};
 use crate::gpu::Program;
-use crate::projection::{Band, Border, Cone, Layout, MapView, Plan, Situation, Slice, cube, light_axes};
-use crate::technique::Technique;
+use crate::maps::Technique;
+use crate::maps::bias::Terms;
+use crate::maps::filters::{Precision, Recipe};
+use crate::maps::projection::{Band, Border, Layout, MapView, Plan, PlanContext, Slice, cube, light_axes};
+use crate::stage::{Casting, Cone, Faces, Holes, Pancaking};
 
 /// What its glTF loader gives a lamp that has no range.
 const DEFAULT_RANGE: f64 = 20.0;
@@ -53,7 +53,7 @@ impl Bevy {
             Recipe::comparing(program, radius).with_numbers(&[("softness", softness), ("frame", frame.into())]);
         let holes = Holes { vertex_alpha: false, blended_cutoff: Some(0.05), ..Holes::EXACT };
         let pancaking = if plan.parallel { Pancaking::Fragments } else { Pancaking::Off };
-        Technique::imitating(
+        Technique::of_engine(
             plan,
             Casting { faces: Faces::Shown, pancaking, holes },
             Terms { metres: depth_bias as f32, normal_widths: (SQRT_2 * normal_bias) as f32, ..Terms::default() },
@@ -63,7 +63,7 @@ impl Bevy {
 }
 
 impl Profile for Bevy {
-    fn sun(&self, sun: &Sun, Situation { shot, origin, .. }: Situation) -> Technique {
+    fn sun(&self, sun: &Sun, PlanContext { shot, origin, .. }: PlanContext) -> Technique {
         let (light, axes) = (&self.sun, light_axes(sun.to_light(), DVec3::Y));
         let (mut start, mut near) = (0.0, light.minimum_distance);
         let cascade = |far: f64| {
@@ -80,7 +80,7 @@ impl Profile for Bevy {
     }
 
     // Bevy's lamps have no far plane, but nothing past their range is lit.
-    fn spot(&self, spot: &Spot, Situation { origin, .. }: Situation) -> Technique {
+    fn spot(&self, spot: &Spot, PlanContext { origin, .. }: PlanContext) -> Technique {
         let (light, back) = (&self.spot, -spot.axis());
         let (right, up) = back.any_orthonormal_pair();
         let cone =
@@ -92,7 +92,7 @@ impl Profile for Bevy {
         )
     }
 
-    fn point(&self, bulb: &Bulb, Situation { origin, .. }: Situation) -> Technique {
+    fn point(&self, bulb: &Bulb, PlanContext { origin, .. }: PlanContext) -> Technique {
         let light = &self.point;
         let cone = Cone { tangent: 1.0, near: light.shadow_map_near_z, far: range(bulb) };
         self.technique(

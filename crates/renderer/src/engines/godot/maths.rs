@@ -5,15 +5,15 @@ use shadowlab_scene::{Bounds, Bulb, Camera, Lens, Spot, Sun};
 
 use super::{Directional, Godot, Mode, Positional, Quality};
 use crate::Shot;
-use crate::bias::Terms;
-use crate::casting::{Casting, Faces, Holes, Pancaking};
 use crate::engines::export::{Notes, Subject};
 use crate::engines::remark::{ClipPlane, Remark};
-use crate::engines::{Levers, LightKinds, NO_FADE, Profile, centroid_sphere, cone_tangent};
-use crate::filters::{Precision, Recipe};
+use crate::engines::{Levers, LightKinds, Profile, centroid_sphere, cone_tangent};
 use crate::gpu::Program;
-use crate::projection::{Band, Border, Cone, Layout, MapView, Plan, Situation, Slice, cube, light_axes};
-use crate::technique::Technique;
+use crate::maps::Technique;
+use crate::maps::bias::Terms;
+use crate::maps::filters::{NO_FADE, Precision, Recipe};
+use crate::maps::projection::{Band, Border, Layout, MapView, Plan, PlanContext, Slice, cube, light_axes};
+use crate::stage::{Casting, Cone, Faces, Holes, Pancaking};
 
 /// Those of a `Camera3D`, which stand in for automatic ones.
 const CAMERA_RANGE: [f64; 2] = [0.05, 4000.0];
@@ -116,7 +116,7 @@ impl Positional {
 }
 
 impl Profile for Godot {
-    fn sun(&self, sun: &Sun, Situation { shot, origin, .. }: Situation) -> Technique {
+    fn sun(&self, sun: &Sun, PlanContext { shot, origin, .. }: PlanContext) -> Technique {
         let (light, axes) = (&self.sun, light_axes(sun.to_light(), DVec3::Y));
         let softness = Softness::new(light.soft_shadow_filter_quality, light.shadow_blur, light.light_angular_distance);
         let edges = light.edges(shot);
@@ -133,7 +133,7 @@ impl Profile for Godot {
             Plan::of((0..edges.len() - 1).map(cascade).collect(), Layout::ByDepth, precision(light.sixteen_bits));
         let border = if light.blend_splits { Border::Blended(Band::default()) } else { Border::Hard };
         let far = edges[edges.len() - 1];
-        Technique::imitating(
+        Technique::of_engine(
             Plan { border, eases: true, ..plan },
             casting(
                 light.shadow_reverse_cull_face,
@@ -154,14 +154,14 @@ impl Profile for Godot {
         )
     }
 
-    fn spot(&self, spot: &Spot, Situation { shot, origin, .. }: Situation) -> Technique {
+    fn spot(&self, spot: &Spot, PlanContext { shot, origin, .. }: PlanContext) -> Technique {
         let (light, position, range) = (&self.spot, spot.bulb.position, range(&spot.bulb));
         let softness = Softness::new(self.lamps.soft_shadow_filter_quality, light.shadow_blur, light.light_size);
         let (sine, cosine) = spot.half_angle.to_radians().sin_cos();
         let size = self.lamps.tile(shot, position + spot.axis() * range * cosine, range * sine);
         let cone = Cone { tangent: cone_tangent(spot.half_angle), near: LAMP_NEAR.min(range), far: range };
         let view = MapView::perspective(light_axes(-spot.axis(), DVec3::Y), position, cone, origin, size);
-        Technique::imitating(
+        Technique::of_engine(
             Plan::of(vec![view], Layout::ByDepth, precision(self.lamps.sixteen_bits)),
             casting(light.shadow_reverse_cull_face, Pancaking::Off),
             Terms {
@@ -179,12 +179,12 @@ impl Profile for Godot {
         )
     }
 
-    fn point(&self, bulb: &Bulb, Situation { shot, origin, .. }: Situation) -> Technique {
+    fn point(&self, bulb: &Bulb, PlanContext { shot, origin, .. }: PlanContext) -> Technique {
         let (light, range) = (&self.point, range(bulb));
         let softness = Softness::new(self.lamps.soft_shadow_filter_quality, light.shadow_blur, light.light_size);
         let tile = self.lamps.tile(shot, bulb.position, range);
         let cone = Cone { tangent: 1.0, near: LAMP_NEAR.min(range), far: range };
-        Technique::imitating(
+        Technique::of_engine(
             Plan::of(cube(bulb.position, cone, origin, tile / 2), Layout::Cube, Precision::Bits32),
             casting(light.shadow_reverse_cull_face, Pancaking::Off),
             Terms {

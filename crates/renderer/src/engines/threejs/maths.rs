@@ -4,15 +4,15 @@ use glam::DVec3;
 use shadowlab_scene::{Bounds, Bulb, Camera, Spot, Sun};
 
 use super::{Directional, MapType, Shadow, ShadowSide, SunClass, SunLight, Threejs};
-use crate::bias::Terms;
-use crate::casting::{Casting, Faces, Holes, Pancaking};
 use crate::engines::export::{Notes, Subject};
 use crate::engines::remark::{ClipPlane, Remark};
-use crate::engines::{Levers, LightKinds, NO_FADE, Profile, centroid_sphere, cone_tangent};
-use crate::filters::{Blur, Moments, Precision, Recipe, Storage};
+use crate::engines::{Levers, LightKinds, Profile, centroid_sphere, cone_tangent};
 use crate::gpu::Program;
-use crate::projection::{Band, Border, Cone, Layout, MapView, Plan, Situation, Slice, cube, light_axes};
-use crate::technique::Technique;
+use crate::maps::Technique;
+use crate::maps::bias::Terms;
+use crate::maps::filters::{Blur, Moments, NO_FADE, Precision, Recipe, Storage};
+use crate::maps::projection::{Band, Border, Layout, MapView, Plan, PlanContext, Slice, cube, light_axes};
+use crate::stage::{Casting, Cone, Faces, Holes, Pancaking};
 
 /// Those of a `PerspectiveCamera`, which stand in for automatic ones.
 const CAMERA_RANGE: [f64; 2] = [0.1, 2000.0];
@@ -36,7 +36,7 @@ impl Directional {
 
 impl SunLight {
     /// The two cascades, and the depths over which the second fades out.
-    fn views(&self, sun: &Sun, Situation { shot, origin, .. }: Situation) -> (Vec<MapView>, [f64; 2]) {
+    fn views(&self, sun: &Sun, PlanContext { shot, origin, .. }: PlanContext) -> (Vec<MapView>, [f64; 2]) {
         let [near, far] = ClipPlane::both(&shot.camera, CAMERA_RANGE).map(|plane| plane.depth);
         let far = self.far.min(far).max(near * 1.01);
         let split = ((near + far) / 2.0 + (near * far).sqrt()) / 2.0;
@@ -89,7 +89,7 @@ impl Threejs {
         let holes = Holes { mipmaps: true, vertex_alpha: false, material_alpha: false, blended_cutoff: Some(0.0) };
         let Shadow { bias, normal_bias, radius, intensity } = *shadow;
         let numbers = [("radius", radius), ("opacity", intensity), ("fade_start", fade_start), ("fade_end", fade_end)];
-        Technique::imitating(
+        Technique::of_engine(
             plan,
             Casting { faces, pancaking: Pancaking::Off, holes },
             // Its depth runs the other way.
@@ -100,21 +100,21 @@ impl Threejs {
 }
 
 impl Profile for Threejs {
-    fn sun(&self, sun: &Sun, situation: Situation) -> Technique {
+    fn sun(&self, sun: &Sun, context: PlanContext) -> Technique {
         match &self.sun {
             SunClass::DirectionalLight(light) => {
-                let plan = Plan::of(vec![light.view(sun, situation.origin)], Layout::ByDepth, Precision::Bits32);
+                let plan = Plan::of(vec![light.view(sun, context.origin)], Layout::ByDepth, Precision::Bits32);
                 self.technique(plan, &light.shadow, NO_FADE)
             }
             SunClass::SunLight(light) => {
-                let ((views, fade), border) = (light.views(sun, situation), Border::Blended(Band { width: FADE }));
+                let ((views, fade), border) = (light.views(sun, context), Border::Blended(Band { width: FADE }));
                 let plan = Plan { border, eases: true, ..Plan::of(views, Layout::ByDepth, Precision::Bits32) };
                 self.technique(plan, &light.shadow, fade)
             }
         }
     }
 
-    fn spot(&self, spot: &Spot, Situation { origin, .. }: Situation) -> Technique {
+    fn spot(&self, spot: &Spot, PlanContext { origin, .. }: PlanContext) -> Technique {
         let (light, axes) = (&self.spot, light_axes(-spot.axis(), DVec3::Y));
         let cone =
             Cone { tangent: cone_tangent(spot.half_angle * light.focus), near: light.near, far: far_plane(&spot.bulb) };
@@ -122,7 +122,7 @@ impl Profile for Threejs {
         self.technique(Plan::of(vec![view], Layout::ByDepth, Precision::Bits32), &light.shadow, NO_FADE)
     }
 
-    fn point(&self, bulb: &Bulb, Situation { origin, .. }: Situation) -> Technique {
+    fn point(&self, bulb: &Bulb, PlanContext { origin, .. }: PlanContext) -> Technique {
         let light = &self.point;
         let views =
             cube(bulb.position, Cone { tangent: 1.0, near: light.near, far: far_plane(bulb) }, origin, light.map_size);

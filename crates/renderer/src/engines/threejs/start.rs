@@ -6,7 +6,7 @@ use shadowlab_scene::{Bounds, Bulb, Emitter, Sun};
 use super::maths::FADE;
 use super::{Directional, MapType, Shadow, SunClass, SunLight, Threejs};
 use crate::engines::{Seen, cone_tangent, rounded, rounded_beside};
-use crate::projection::light_axes;
+use crate::maps::projection::light_axes;
 
 /// The share of a box's width that is added on each side, for the filter and for what lies between the points seen.
 const MARGIN: f64 = 0.02;

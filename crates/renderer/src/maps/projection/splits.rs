@@ -25,7 +25,7 @@ pub fn split(splits: &Splits, count: u32, near: f64, far: f64) -> Vec<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::projection::{Manual, Practical};
+    use crate::maps::projection::{Manual, Practical};
 
     fn assert_edges(splits: Splits, expected: &[f64]) {
         let edges = split(&splits, expected.len() as u32 - 1, 1.0, 81.0);

@@ -3,15 +3,19 @@
 //! A filter's shader defines `visibility(Receiver) -> f32`. Its settings reach it by name: numbers as fields of
 //! `settings`, and whole numbers, toggles and choices as constants.
 
+mod as_wgsl;
 mod common;
 mod custom_check;
 mod custom_code;
 mod custom_source;
 mod recipe;
 
-pub use common::{Kernel, KernelShape, Precision, Storage};
+pub use common::{Kernel, KernelShape, Storage};
 pub use recipe::{Blur, Moments, Number, Recipe};
+pub(crate) use recipe::{NO_FADE, declare_sampling};
 use shadowlab_settings::settings;
+
+pub use super::precision::Precision;
 
 macro_rules! filters {
     ($($(#[$($about:tt)*])* $module:ident::$name:ident,)*) => {

@@ -2,6 +2,8 @@
 
 use shadowlab_settings::settings;
 
+use crate::maps::precision::Precision;
+
 #[settings]
 pub enum KernelShape {
     /// A single bilinear tap, as the hardware gives.
@@ -32,16 +34,6 @@ impl Kernel {
     pub fn radius(&self) -> f64 {
         if self.shape == KernelShape::Bilinear { 1.0 } else { f64::from(self.width / 2 + 1) }
     }
-}
-
-#[settings]
-pub enum Precision {
-    /// Half the memory, with 65,536 steps.
-    #[setting(label = "16 bits")]
-    Bits16,
-    /// A 32-bit float.
-    #[setting(label = "32 bits")]
-    Bits32,
 }
 
 /// How a prefiltered map is drawn, kept and sampled.

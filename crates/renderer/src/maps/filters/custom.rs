@@ -1,16 +1,15 @@
 //! The user's own filter: a WGSL file, with sliders that the file declares.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use shadowlab_settings::{Field, Info, Setting, Value, set, suggestion};
+use shadowlab_settings::{Field, Info, Setting, Value, suggestion};
 
 use super::custom_code::Code;
 use super::custom_source::Source;
-use super::{Filter, Number, Recipe};
+use super::Recipe;
 use crate::Result;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -116,30 +115,5 @@ impl Custom {
                 }
             }
         }
-    }
-}
-
-impl Filter {
-    /// This filter, with its present settings, as the text of a file for [`Custom`].
-    pub fn as_wgsl(&self) -> String {
-        if let Self::Custom(custom) = self {
-            return custom.recipe().program.as_written();
-        }
-        // A file of one's own has plain storage. A filter with no `storage` has nothing to change.
-        let mut plain = self.clone();
-        for (path, value) in [("storage.precision", "bits32"), ("storage.mipmaps", "false"), ("storage.msaa", "false")] {
-            _ = set(&mut plain, path, value);
-        }
-        let recipe = plain.recipe();
-        let mut text = format!("//!radius {}\n//!reach {}\n", recipe.radius, recipe.reach);
-        if let Some(moments) = recipe.moments {
-            let words = [(moments.exponential, " exponential"), (!moments.linear, " nonlinear")];
-            let words: String = words.into_iter().filter_map(|(applies, word)| applies.then_some(word)).collect();
-            _ = writeln!(text, "//!moments {}{words}", moments.channels);
-        }
-        for Number { name, value, info } in &recipe.numbers {
-            _ = writeln!(text, "//!slider {name} {value} {} {} {}", info.min.min(*value), info.max, info.help);
-        }
-        text + &recipe.program.as_written()
     }
 }

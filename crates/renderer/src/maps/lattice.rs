@@ -7,8 +7,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, UVec3};
 use wgpu::{BufferUsages, TextureFormat};
 
+use super::ShadowMap;
 use crate::gpu::{Binding, Buffer, Commands, Program, TextureSpec, Workgroups};
-use crate::{ShadowMap, Surface};
+use crate::surface::Surface;
 
 /// As in `lib/lattice.wgsl`.
 const LATTICE_STEP: u32 = 4;

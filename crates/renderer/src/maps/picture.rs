@@ -4,9 +4,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, UVec2, Vec2};
 use wgpu::BufferUsages;
 
+use super::ShadowMap;
+use super::projection::Layout;
+use crate::Result;
 use crate::gpu::{Commands, Gpu, Texture, TextureSpec, Workgroups};
-use crate::projection::Layout;
-use crate::{Result, ShadowMap};
 
 /// Which part of the sheet of tiles a picture shows.
 #[derive(Debug, Clone, Copy, PartialEq)]

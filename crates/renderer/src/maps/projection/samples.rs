@@ -7,8 +7,8 @@ use wgpu::BufferUsages;
 use super::fit::Fitter;
 use super::frustum::Slice;
 use super::{DepthRange, MapView, Sdsm};
-use crate::Surface;
 use crate::gpu::{Buffer, Commands, Program, Workgroups};
+use crate::surface::Surface;
 
 /// `Fitting` in `passes/fit_to_samples.wgsl`.
 #[repr(C)]
@@ -32,7 +32,7 @@ pub struct Fitting {
 
 impl Fitting {
     pub fn new(settings: &Sdsm, whole: Slice, fitter: &Fitter) -> Self {
-        let situation = &fitter.situation;
+        let context = &fitter.context;
         let (depth_range, manual) = match fitter.depth_range {
             DepthRange::Casters => (0, Vec2::ZERO),
             DepthRange::Receivers => (1, Vec2::ZERO),
@@ -40,13 +40,13 @@ impl Fitting {
         };
         Self {
             world_from_light: [0, 1, 2].map(|axis| fitter.world_from_light.col(axis).as_vec3().extend(0.0)),
-            casters_min: (situation.scene.min - situation.origin).as_vec3(),
+            casters_min: (context.scene.min - context.origin).as_vec3(),
             count: settings.count,
-            casters_max: (situation.scene.max - situation.origin).as_vec3(),
+            casters_max: (context.scene.max - context.origin).as_vec3(),
             size: fitter.size as f32,
             near: whole.near as f32,
             far: whole.far as f32,
-            margin: situation.margin(fitter.size) as f32,
+            margin: context.margin(fitter.size) as f32,
             border: settings.border.width() as f32,
             depth_range,
             size_steps: settings.size_steps as f32,

@@ -7,9 +7,8 @@ use shadowlab_settings::validate;
 use wgpu::TextureFormat;
 
 use crate::gpu::{Binding, Commands, Targets, Texture, TextureSpec, Workgroups};
-use crate::projection::MapView;
-use crate::shot::PackedLight;
-use crate::{Error, Result, Shot, Stage};
+use crate::stage::{MapView, PackedLight, Shot, Stage};
+use crate::{Error, Result};
 
 pub struct Surface {
     pub shot: Shot,

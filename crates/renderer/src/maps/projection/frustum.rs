@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 use shadowlab_scene::Bounds;
 
-use crate::Shot;
+use crate::stage::Shot;
 
 /// The part of the view between two depths.
 #[derive(Clone, Copy)]

@@ -1,18 +1,18 @@
 //! Fitting one of a sun's maps round its receivers. The light's space has +Z towards the sun.
 
-use glam::dcamera::rh::proj::directx::orthographic;
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
 use shadowlab_scene::Bounds;
 
-use super::{DepthRange, MapView, Situation};
-use crate::cells::CELLS;
+use super::{DepthRange, MapView, PlanContext};
+use crate::stage::cells::CELLS;
+use crate::stage::clip_from_box;
 
 #[derive(Clone, Copy)]
 pub struct Fitter<'a> {
     pub world_from_light: DMat3,
     pub depth_range: DepthRange,
     pub size: u32,
-    pub situation: Situation<'a>,
+    pub context: PlanContext<'a>,
 }
 
 /// Axes with +Z towards the light, and +Y as near to `up` as can be.
@@ -22,11 +22,6 @@ pub fn light_axes(to_light: DVec3, up: DVec3) -> DMat3 {
     DMat3::from_cols(right, to_light.cross(right), to_light)
 }
 
-/// Maps a box to clip space, with its high Z at depth 1.
-pub(super) fn clip_from_box(Bounds { min, max }: Bounds) -> DMat4 {
-    orthographic(min.x, max.x, min.y, max.y, -min.z, -max.z)
-}
-
 impl Fitter<'_> {
     fn in_light(&self, points: &[DVec3]) -> impl Iterator<Item = DVec3> {
         points.iter().map(|&point| self.world_from_light.transpose() * point)
@@ -34,7 +29,7 @@ impl Fitter<'_> {
 
     /// The size of a texel with which an extent fills the map up to its margin.
     fn texel(&self, extent: DVec2) -> DVec2 {
-        let usable = f64::from(self.size) - 2.0 * self.situation.margin(self.size);
+        let usable = f64::from(self.size) - 2.0 * self.context.margin(self.size);
         extent.max(DVec2::splat(1e-4 * extent.max_element() + 1e-12)) / usable
     }
 
@@ -43,7 +38,7 @@ impl Fitter<'_> {
     /// Along each world axis, a point is (its place in the map) + z × (the way to the light). It must leave the box by
     /// the side that faces the light, which limits z. On a wide, low scene that is far less than the box's own reach.
     fn highest_caster(&self, centre: DVec2, half: DVec2) -> f64 {
-        let (DMat3 { x_axis, y_axis, z_axis }, scene) = (self.world_from_light, self.situation.scene);
+        let (DMat3 { x_axis, y_axis, z_axis }, scene) = (self.world_from_light, self.context.scene);
         let middle = x_axis * centre.x + y_axis * centre.y;
         let spread = x_axis.abs() * half.x + y_axis.abs() * half.y;
         let corner = DVec3::select(z_axis.cmpgt(DVec3::ZERO), scene.max, scene.min);
@@ -56,7 +51,7 @@ impl Fitter<'_> {
     /// The box of a map with a given centre and texel, deep enough for its receivers and their casters.
     fn framed(&self, receivers: Bounds, centre: DVec2, texel: DVec2) -> Bounds {
         let half = texel * f64::from(self.size) / 2.0;
-        let padding = self.situation.margin(self.size) * texel.max_element();
+        let padding = self.context.margin(self.size) * texel.max_element();
         let (low, high) = match self.depth_range {
             DepthRange::Casters => {
                 (receivers.min.z - padding, receivers.max.z.max(self.highest_caster(centre, half)) + padding)
@@ -68,7 +63,7 @@ impl Fitter<'_> {
     }
 
     fn view(&self, extent: Bounds) -> MapView {
-        MapView::parallel(self.world_from_light, extent, self.situation.origin, self.size)
+        MapView::parallel(self.world_from_light, extent, self.context.origin, self.size)
     }
 
     fn tight_box(&self, receivers: Bounds) -> Bounds {
@@ -106,7 +101,7 @@ impl Fitter<'_> {
     /// Wimmer, Scherzer and Purgathofer, "Light Space Perspective Shadow Maps", 2004: a perspective along the light's Y,
     /// which must be the camera's axis as the light sees it. It keeps the light's rays parallel.
     pub fn warped(&self, receivers: &[DVec3], depths: (f64, f64), warp: f64) -> MapView {
-        let camera = &self.situation.shot.camera;
+        let camera = &self.context.shot.camera;
         let plain = self.tight_box(Bounds::around(self.in_light(receivers)));
         // The paper's optimal distance from the warp's centre is n = (near + √(near · far)) / sin γ. Its inverse is used
         // here, so that a view along the light fades smoothly into no warp.
@@ -118,10 +113,10 @@ impl Fitter<'_> {
 
         let columns = self.in_light(receivers).flat_map(|point| [plain.min.z, plain.max.z].map(|z| point.with_z(z)));
         let warped = Bounds::around(columns.map(|point| warped_from_light.project_point3(point)));
-        let margin = (self.texel(warped.size().truncate()) * self.situation.margin(self.size)).extend(0.0);
+        let margin = (self.texel(warped.size().truncate()) * self.context.margin(self.size)).extend(0.0);
         let clip_from_light =
             clip_from_box(Bounds { min: warped.min - margin, max: warped.max + margin }) * warped_from_light;
         let clip_from_world = clip_from_light * DMat4::from_mat3(self.world_from_light.transpose());
-        MapView::new(clip_from_world, self.situation.origin, self.size, plain.size().z)
+        MapView::new(clip_from_world, self.context.origin, self.size, plain.size().z)
     }
 }

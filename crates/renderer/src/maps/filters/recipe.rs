@@ -3,10 +3,11 @@
 use shadowlab_settings::{Field, Info, Setting, Value};
 
 use super::{Kernel, Storage};
-use crate::Arrangement;
-use crate::engines::NO_FADE;
 use crate::gpu::Program;
-use crate::prefilter::declare_sampling;
+use crate::maps::arrangement::Arrangement;
+
+/// Depths for a fade that never begins.
+pub(crate) const NO_FADE: [f64; 2] = [1e30, 2e30];
 
 #[derive(Debug, Clone)]
 pub struct Recipe {
@@ -165,4 +166,9 @@ impl Recipe {
         let values = self.numbers.iter().map(|number| number.value as f32).chain(std::iter::repeat(0.0));
         values.take((self.numbers.len() + 1).next_multiple_of(4)).collect()
     }
+}
+
+/// The constants of `lib/moments.wgsl`.
+pub(crate) fn declare_sampling(program: Program, hardware_filters: bool, mips: u32) -> Program {
+    program.flag("HARDWARE_FILTERS", hardware_filters).constant("MIP_COUNT", mips)
 }

@@ -2,7 +2,7 @@
 
 use shadowlab_settings::settings;
 
-use crate::filters::Precision;
+use crate::maps::precision::Precision;
 
 #[settings]
 pub enum Projection {

@@ -8,29 +8,28 @@ use super::frustum::Slice;
 use super::samples::Fitting;
 use super::splits::split;
 use super::{
-    CascadeFit, Cascades, Layout, MAX_LAYERS, MapFit, MapView, OneMap, Plan, Projection, Selection, Situation, SunMap,
-    Views, Virtual,
+    CascadeFit, Cascades, Layout, MAX_LAYERS, MapFit, MapView, OneMap, Plan, PlanContext, Projection, Selection,
+    SunMap, Views, Virtual,
 };
+use crate::stage::cells::VIRTUAL_SIZE;
 
-use crate::cells::VIRTUAL_SIZE;
-
-pub fn plan(sun: &Sun, projection: &Projection, map: &SunMap, situation: Situation) -> Plan {
-    let (near, far) = situation.shot.shadow_range(&situation.scene);
+pub fn plan_sun(sun: &Sun, projection: &Projection, map: &SunMap, context: PlanContext) -> Plan {
+    let (near, far) = context.shot.shadow_range(&context.scene);
     let whole =
-        Slice { shot: situation.shot, near, far: map.distance.map_or(far, |limit| limit.clamp(near * 1.01, far)) };
+        Slice { shot: context.shot, near, far: map.distance.map_or(far, |limit| limit.clamp(near * 1.01, far)) };
     let fitter = Fitter {
         world_from_light: light_axes(sun.to_light(), DVec3::Y),
         depth_range: map.depth_range,
         size: map.resolution,
-        situation,
+        context,
     };
-    let one = |view: MapView| Plan::of(vec![MapView { end: whole.far as f32, ..view }], Layout::ByDepth, map.depth);
+    let one = |view: MapView| Plan::of(vec![view.serving(0.0, whole.far, 0.0)], Layout::ByDepth, map.depth);
     match projection {
         Projection::OneMap(settings) => one(one_map(settings, whole, &fitter)),
         Projection::Lispsm(settings) => {
-            let world_from_light = light_axes(sun.to_light(), situation.shot.camera.forward());
-            let slice = occupied(whole, &situation.scene);
-            let receivers = slice.corners_within(&situation.scene);
+            let world_from_light = light_axes(sun.to_light(), context.shot.camera.forward());
+            let slice = occupied(whole, &context.scene);
+            let receivers = slice.corners_within(&context.scene);
             one(Fitter { world_from_light, ..fitter }.warped(&receivers, (slice.near, slice.far), settings.warp))
         }
         Projection::Cascades(settings) => {
@@ -39,7 +38,7 @@ pub fn plan(sun: &Sun, projection: &Projection, map: &SunMap, situation: Situati
         }
         Projection::Virtual(settings) => {
             let views =
-                levels(settings, steadily_occupied(whole, &situation.scene), &Fitter { size: VIRTUAL_SIZE, ..fitter });
+                levels(settings, steadily_occupied(whole, &context.scene), &Fitter { size: VIRTUAL_SIZE, ..fitter });
             Plan { paged: true, size: map.resolution, ..Plan::of(views, Layout::ByDepth, map.depth) }
         }
         Projection::Sdsm(settings) => Plan {
@@ -82,7 +81,7 @@ fn narrowed(slice: Slice, near: f64, far: f64) -> Slice {
 
 fn fitted(fit: CascadeFit, slice: Slice, fitter: &Fitter) -> MapView {
     match fit {
-        CascadeFit::Tight => fitter.tight(&slice.corners_within(&fitter.situation.scene)),
+        CascadeFit::Tight => fitter.tight(&slice.corners_within(&fitter.context.scene)),
         CascadeFit::Stable => {
             let (centre, radius) = slice.sphere();
             fitter.sphere(centre, radius, true)
@@ -91,7 +90,7 @@ fn fitted(fit: CascadeFit, slice: Slice, fitter: &Fitter) -> MapView {
 }
 
 fn one_map(settings: &OneMap, whole: Slice, fitter: &Fitter) -> MapView {
-    let (scene, camera) = (&fitter.situation.scene, &whole.shot.camera);
+    let (scene, camera) = (&fitter.context.scene, &whole.shot.camera);
     match settings.fit {
         MapFit::Scene => fitter.tight(&scene.corners()),
         MapFit::Corners => fitted(CascadeFit::Tight, whole, fitter),
@@ -105,8 +104,8 @@ fn one_map(settings: &OneMap, whole: Slice, fitter: &Fitter) -> MapView {
 
 fn cascades(settings: &Cascades, whole: Slice, fitter: &Fitter) -> Vec<MapView> {
     let whole = match settings.fit {
-        CascadeFit::Stable => steadily_occupied(whole, &fitter.situation.scene),
-        CascadeFit::Tight => occupied(whole, &fitter.situation.scene),
+        CascadeFit::Stable => steadily_occupied(whole, &fitter.context.scene),
+        CascadeFit::Tight => occupied(whole, &fitter.context.scene),
     };
     let edges = split(&settings.splits, settings.count, whole.near, whole.far);
     let cascade = |(index, edges): (usize, &[f64])| {
@@ -114,11 +113,7 @@ fn cascades(settings: &Cascades, whole: Slice, fitter: &Fitter) -> Vec<MapView> 
         // It also serves the band in which the cascade before it fades out.
         let near = (edges[0] * (1.0 - settings.border.width())).max(whole.near);
         let slice = Slice { near, far: edges[1].max(near * 1.001), ..whole };
-        MapView {
-            start: edges[0] as f32,
-            end: edges[1] as f32,
-            ..fitted(settings.fit, slice, &Fitter { size, ..*fitter })
-        }
+        fitted(settings.fit, slice, &Fitter { size, ..*fitter }).serving(edges[0], edges[1], settings.border.width())
     };
     edges.windows(2).enumerate().map(cascade).collect()
 }
@@ -126,7 +121,7 @@ fn cascades(settings: &Cascades, whole: Slice, fitter: &Fitter) -> Vec<MapView> 
 /// The levels of a virtual map are centred on the camera, and each serves depths twice as great as the one before, with
 /// texels twice as large.
 fn levels(settings: &Virtual, whole: Slice, fitter: &Fitter) -> Vec<MapView> {
-    let (camera, near) = (&whole.shot.camera, whole.shot.camera.clip_range(&fitter.situation.scene).0);
+    let (camera, near) = (&whole.shot.camera, whole.shot.camera.clip_range(&fitter.context.scene).0);
     let octave = |depth: f64| (depth / near).log2().ceil() as i32;
     let (first, last) = (octave(whole.near * 1.001).max(octave(whole.far) + 1 - MAX_LAYERS as i32), octave(whole.far));
     let level = |octave: i32| {
@@ -134,7 +129,7 @@ fn levels(settings: &Virtual, whole: Slice, fitter: &Fitter) -> Vec<MapView> {
         let pixel = 2.0 * camera.half_height_at(end * std::f64::consts::FRAC_1_SQRT_2) / f64::from(whole.shot.size.y);
         let reach = Slice { far: end, ..whole }.corners()[7].distance(camera.eye);
         let view = fitter.level(camera.eye, reach, pixel / settings.density);
-        MapView { start: if octave == first { 0.0 } else { end as f32 / 2.0 }, end: end.min(whole.far) as f32, ..view }
+        view.serving(if octave == first { 0.0 } else { end / 2.0 }, end.min(whole.far), 0.0)
     };
     (first.min(last)..=last).map(level).collect()
 }
@@ -146,8 +141,8 @@ mod tests {
     use shadowlab_scene::Camera;
 
     use super::*;
-    use crate::Shot;
-    use crate::projection::Lispsm;
+    use crate::maps::projection::Lispsm;
+    use crate::stage::Shot;
 
     const SCENE: Bounds = Bounds { min: DVec3::new(-60.0, 0.0, -40.0), max: DVec3::new(60.0, 12.0, 40.0) };
 
@@ -157,8 +152,8 @@ mod tests {
 
     fn views(projection: &Projection, camera: Camera, sun: Sun) -> Vec<MapView> {
         let shot = Shot::new(camera, vec![sun.into()], UVec2::new(1600, 900));
-        let situation = Situation { shot: &shot, scene: SCENE, origin: DVec3::ZERO, reach: 3.0 };
-        match plan(&sun, projection, &SunMap::default(), situation).views {
+        let context = PlanContext { shot: &shot, scene: SCENE, origin: DVec3::ZERO, reach: 3.0 };
+        match plan_sun(&sun, projection, &SunMap::default(), context).views {
             Views::Planned(views) => views,
             Views::FromSamples(_) => Vec::new(),
         }

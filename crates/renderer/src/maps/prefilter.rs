@@ -3,10 +3,11 @@
 use glam::UVec4;
 use wgpu::{TextureFormat as Format, TextureFormatFeatureFlags, TextureUsages};
 
-use crate::filters::{Blur, Moments, Precision};
+use super::ShadowMap;
+use super::filters::{Blur, Moments, Precision, declare_sampling};
 use crate::gpu::{Binding, Commands, Gpu, Program, Raster, Targets, Texture, TextureSpec, Workgroups};
-use crate::projection::MapView;
-use crate::{Error, Result, ShadowMap};
+use crate::stage::MapView;
+use crate::{Error, Result};
 
 pub(crate) struct Prefilter {
     pub moments: TextureSpec,
@@ -33,11 +34,6 @@ fn candidates(moments: Moments) -> impl Iterator<Item = (Format, &'static str)> 
         .flatten()
         .chain(full)
         .filter(move |(format, _)| u32::from(format.components()) >= moments.channels)
-}
-
-/// The constants of `lib/moments.wgsl`.
-pub(crate) fn declare_sampling(program: Program, hardware_filters: bool, mips: u32) -> Program {
-    program.flag("HARDWARE_FILTERS", hardware_filters).constant("MIP_COUNT", mips)
 }
 
 impl Prefilter {

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use shadowlab_settings::settings;
 
-use crate::casting::Faces;
+use crate::stage::Faces;
 
 #[settings]
 #[derive(Copy)]

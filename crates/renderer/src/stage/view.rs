@@ -1,29 +1,12 @@
-//! Planning: which part of the world each layer of a map shows. It is done in `f64` by pure functions, except for a fit
-//! to the visible samples, which the GPU makes.
-
-mod fit;
-mod frustum;
-mod lamp;
-mod samples;
-mod settings;
-mod splits;
-mod sun;
+//! A view that the stage is culled for and drawn from: the camera's, or one layer of a map.
 
 use bytemuck::{Pod, Zeroable};
-pub(crate) use fit::light_axes;
-pub use frustum::Slice;
-use glam::dcamera::rh::proj::directx::perspective;
+use glam::dcamera::rh::proj::directx::{orthographic, perspective};
 use glam::{DMat3, DMat4, DVec3, Mat4, Vec3};
-pub(crate) use lamp::cube;
-pub use settings::*;
-use shadowlab_scene::{Bounds, Emitter};
-use shadowlab_settings::settings;
-
+use shadowlab_scene::Bounds;
 use wgpu::BufferUsages;
 
-use crate::filters::Precision;
 use crate::gpu::{Buffer, Gpu};
-use crate::{Settings, Shot, Stage, Surface};
 
 pub const MAX_LAYERS: usize = 12;
 
@@ -69,7 +52,7 @@ impl MapView {
 
     /// A view of a box in the space of a sun, whose +Z is towards the light.
     pub(crate) fn parallel(world_from_light: DMat3, extent: Bounds, origin: DVec3, size: u32) -> Self {
-        let clip_from_world = fit::clip_from_box(extent) * DMat4::from_mat3(world_from_light.transpose());
+        let clip_from_world = clip_from_box(extent) * DMat4::from_mat3(world_from_light.transpose());
         let view = Self::new(clip_from_world, origin, size, extent.size().z);
         Self { nominal_texel: (extent.size().x / f64::from(size)) as f32, ..view }
     }
@@ -123,7 +106,7 @@ impl MapView {
         clip.corners().map(|corner| self.world_from_clip.as_dmat4().project_point3(corner) + origin)
     }
 
-    fn is_parallel(&self) -> bool {
+    pub(crate) fn is_parallel(&self) -> bool {
         self.clip_from_world.row(3).truncate() == Vec3::ZERO
     }
 
@@ -143,87 +126,7 @@ pub(crate) struct Cone {
     pub far: f64,
 }
 
-/// How a point finds its layer.
-#[settings]
-pub enum Layout {
-    /// By its distance from the camera.
-    ByDepth,
-    /// The first layer that holds it.
-    ByMap,
-    /// By the cube face that its direction from the light falls on.
-    Cube,
-}
-
-/// What the planner knows besides the settings.
-#[derive(Clone, Copy)]
-pub(crate) struct Situation<'a> {
-    pub shot: &'a Shot,
-    pub scene: Bounds,
-    pub origin: DVec3,
-    /// How far the filter reads from a receiver, in texels.
-    pub reach: f64,
-}
-
-impl<'a> Situation<'a> {
-    pub fn new(stage: &Stage, surface: &'a Surface, reach: f64) -> Self {
-        Self { shot: &surface.shot, scene: stage.bounds(), origin: stage.origin(), reach }
-    }
-
-    /// The texels that are kept clear at each edge of a layer: the filter's, and two for a normal offset.
-    pub fn margin(&self, size: u32) -> f64 {
-        (self.reach + 2.0).min(f64::from(size) / 4.0)
-    }
-}
-
-#[derive(Clone)]
-pub(crate) struct Plan {
-    pub views: Views,
-    pub layout: Layout,
-    pub border: Border,
-    /// The side of the texture, which is that of the largest layer.
-    pub size: u32,
-    pub precision: Precision,
-    /// Whether layers give way to each other by a smoothstep, and not in a straight line.
-    pub eases: bool,
-    /// Whether every view is orthographic.
-    pub parallel: bool,
-    /// Whether the layers are kept as pages in one pool.
-    pub paged: bool,
-}
-
-#[derive(Clone)]
-pub(crate) enum Views {
-    Planned(Vec<MapView>),
-    FromSamples(samples::Fitting),
-}
-
-impl Plan {
-    pub fn new(emitter: &Emitter, settings: &Settings, situation: Situation) -> Self {
-        match emitter {
-            Emitter::Sun(light) => sun::plan(light, &settings.projection, &settings.map, situation),
-            Emitter::Spot(spot) => lamp::plan(&spot.bulb, Some(spot), &settings.lamps, situation),
-            Emitter::Point(bulb) => lamp::plan(bulb, None, &settings.lamps, situation),
-        }
-    }
-
-    /// Views with hard borders, in a texture that holds the largest.
-    pub fn of(views: Vec<MapView>, layout: Layout, precision: Precision) -> Self {
-        Self {
-            size: views.iter().map(|view| view.size as u32).fold(1, u32::max),
-            parallel: views.iter().all(MapView::is_parallel),
-            views: Views::Planned(views),
-            layout,
-            border: Border::Hard,
-            precision,
-            eases: false,
-            paged: false,
-        }
-    }
-
-    pub fn layer_count(&self) -> u32 {
-        match &self.views {
-            Views::Planned(views) => views.len() as u32,
-            Views::FromSamples(fitting) => fitting.count,
-        }
-    }
+/// Maps a box to clip space, with its high Z at depth 1.
+pub(crate) fn clip_from_box(Bounds { min, max }: Bounds) -> DMat4 {
+    orthographic(min.x, max.x, min.y, max.y, -min.z, -max.z)
 }

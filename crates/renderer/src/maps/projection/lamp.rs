@@ -4,7 +4,8 @@ use glam::DVec3;
 use shadowlab_scene::{Bulb, Spot};
 
 use super::fit::light_axes;
-use super::{Cone, LampMap, Layout, MapView, Plan, Situation};
+use super::{LampMap, Layout, MapView, Plan, PlanContext};
+use crate::stage::Cone;
 
 /// Past this half-angle, one perspective map starves the middle of the cone, and at 90° it cannot exist.
 const WIDEST_SINGLE_MAP: f64 = 60.0;
@@ -19,8 +20,8 @@ const FACES: [(DVec3, DVec3); 6] = [
     (DVec3::NEG_Z, DVec3::Y),
 ];
 
-pub fn plan(bulb: &Bulb, spot: Option<&Spot>, map: &LampMap, situation: Situation) -> Plan {
-    let scene = situation.scene;
+pub fn plan_lamp(bulb: &Bulb, spot: Option<&Spot>, map: &LampMap, context: PlanContext) -> Plan {
+    let scene = context.scene;
     let farthest = scene.corners().iter().map(|corner| corner.distance(bulb.position)).fold(0.0, f64::max);
     let far = map.far.unwrap_or(bulb.range.min(farthest * 1.01));
     // A caster at the edge of a view is only half as far along its axis as it is from the light. Inside the scene's box
@@ -29,8 +30,8 @@ pub fn plan(bulb: &Bulb, spot: Option<&Spot>, map: &LampMap, situation: Situatio
     let near = map.near.unwrap_or((nearest * 0.4).max(far * 1e-5));
 
     // Each view is wider than it need be by the filter's reach, so a filter never has to cross to another face.
-    let (size, origin) = (map.resolution, situation.origin);
-    let widening = f64::from(size) / (f64::from(size) - 2.0 * situation.margin(size));
+    let (size, origin) = (map.resolution, context.origin);
+    let widening = f64::from(size) / (f64::from(size) - 2.0 * context.margin(size));
     let cone = |half_angle: f64| Cone { tangent: half_angle.to_radians().tan() * widening, near, far };
     match spot.filter(|spot| spot.half_angle <= WIDEST_SINGLE_MAP) {
         Some(spot) => {

@@ -8,12 +8,12 @@ use glam::{UVec2, Vec2};
 use shadowlab_scene::Emitter;
 use wgpu::{BufferUsages, TextureFormat};
 
-use crate::cells::Cells;
-use crate::gpu::{Binding, Buffer, Commands, Gpu, Program, Targets, Texture, TextureSpec, Workgroups};
-use crate::projection::{Layout, MapView, Plan};
-use crate::stage::Casters;
-use crate::technique::Technique;
-use crate::{Result, ShadowMap, Stage};
+use super::projection::{Layout, Plan};
+use super::{ShadowMap, Technique};
+use crate::Result;
+use crate::gpu::{Binding, Buffer, Commands, Gpu, Targets, Texture, TextureSpec, Workgroups};
+use crate::stage::cells::Cells;
+use crate::stage::{Casters, MapView, Stage};
 
 /// The texels along a side of the finest block, in all but the largest maps.
 const FINEST_BLOCK: u32 = 4;
@@ -33,12 +33,12 @@ pub(crate) struct PyramidShape {
     /// The blocks along a side of the finest level, and the texels along a side of each.
     pub side: u32,
     pub block: u32,
-    has_surround: bool,
+    pub has_surround: bool,
 }
 
 impl PyramidShape {
     /// What a filter reads where there is nothing to build.
-    pub const NONE: Self = Self { layers: 0, side: 32, block: FINEST_BLOCK, has_surround: false };
+    const NONE: Self = Self { layers: 0, side: 32, block: FINEST_BLOCK, has_surround: false };
 
     pub fn new(technique: &Technique, emitter: &Emitter) -> Self {
         let Plan { size, layout, paged, .. } = technique.plan;
@@ -58,10 +58,6 @@ impl PyramidShape {
 
     pub fn exists(&self) -> bool {
         self.layers > 0
-    }
-
-    pub fn declare(&self, program: Program) -> Program {
-        program.flag("HAS_PYRAMID", self.exists()).flag("HAS_SURROUND", self.has_surround)
     }
 
     /// The last has 4 × 4 blocks.

@@ -1,0 +1,47 @@
+//! What shaders are told of a map at compile time.
+
+use super::projection::{Border, Layout};
+use crate::gpu::Program;
+
+/// How the layers of a map are arranged.
+#[derive(Debug, Clone, Copy)]
+pub struct Arrangement {
+    pub layout: Layout,
+    pub layer_count: u32,
+    /// Whether the layers are the levels of a virtual map.
+    pub paged: bool,
+    pub(super) parallel: bool,
+    pub(super) border: Border,
+    pub(super) eases: bool,
+    pub(super) imitates: bool,
+    pub(super) has_pyramid: bool,
+    pub(super) has_surround: bool,
+}
+
+impl Arrangement {
+    pub(super) const PLAIN: Self = Self {
+        layout: Layout::ByDepth,
+        layer_count: 1,
+        paged: false,
+        parallel: false,
+        border: Border::Hard,
+        eases: false,
+        imitates: false,
+        has_pyramid: false,
+        has_surround: false,
+    };
+
+    pub(super) fn declare(&self, program: Program) -> Program {
+        program
+            .flag("HAS_PYRAMID", self.has_pyramid)
+            .flag("HAS_SURROUND", self.has_surround)
+            .choice("LAYOUT", &self.layout)
+            .constant("LAYERS", self.layer_count)
+            .flag("PAGED", self.paged)
+            .flag("PARALLEL", self.parallel)
+            .flag("BLENDED", matches!(self.border, Border::Blended(_)) && self.layer_count > 1)
+            .flag("DITHERED", matches!(self.border, Border::Dithered(_)))
+            .flag("EASES", self.eases)
+            .flag("IMITATES", self.imitates)
+    }
+}

@@ -1,0 +1,26 @@
+//! Shadow maps: from a `Technique` to a drawn map, and from that to a mask. Nothing here knows an engine.
+
+mod arrangement;
+pub mod bias;
+mod builder;
+pub mod filters;
+mod lattice;
+mod look_up;
+mod marking;
+mod picture;
+mod precision;
+mod prefilter;
+pub mod projection;
+mod pyramid;
+mod shadow_map;
+mod technique;
+mod tint;
+
+pub use arrangement::Arrangement;
+pub(crate) use builder::{LightHistory, MapBuilder};
+pub use look_up::{Contact, ContactMarch};
+pub use picture::{MapPicture, MapTile, MapWindow};
+pub use shadow_map::ShadowMap;
+pub use technique::Savings;
+pub(crate) use technique::Technique;
+pub use tint::{DENSITY_COLOURS, LAYER_COLOURS, Tint, tint};

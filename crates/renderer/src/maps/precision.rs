@@ -1,0 +1,13 @@
+//! The size of a stored depth or moment.
+
+use shadowlab_settings::settings;
+
+#[settings]
+pub enum Precision {
+    /// Half the memory, with 65,536 steps.
+    #[setting(label = "16 bits")]
+    Bits16,
+    /// A 32-bit float.
+    #[setting(label = "32 bits")]
+    Bits32,
+}

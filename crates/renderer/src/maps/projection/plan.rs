@@ -1,0 +1,63 @@
+//! What every projection comes down to.
+
+use shadowlab_settings::settings;
+
+use super::samples::Fitting;
+use super::{Border, MapView};
+use crate::maps::precision::Precision;
+
+/// How a point finds its layer.
+#[settings]
+pub enum Layout {
+    /// By its distance from the camera.
+    ByDepth,
+    /// The first layer that holds it.
+    ByMap,
+    /// By the cube face that its direction from the light falls on.
+    Cube,
+}
+
+#[derive(Clone)]
+pub(crate) struct Plan {
+    pub views: Views,
+    pub layout: Layout,
+    pub border: Border,
+    /// The side of the texture, which is that of the largest layer.
+    pub size: u32,
+    pub precision: Precision,
+    /// Whether layers give way to each other by a smoothstep, and not in a straight line.
+    pub eases: bool,
+    /// Whether every view is orthographic.
+    pub parallel: bool,
+    /// Whether the layers are kept as pages in one pool.
+    pub paged: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum Views {
+    Planned(Vec<MapView>),
+    FromSamples(Fitting),
+}
+
+impl Plan {
+    /// Views with hard borders, in a texture that holds the largest.
+    pub fn of(views: Vec<MapView>, layout: Layout, precision: Precision) -> Self {
+        Self {
+            size: views.iter().map(|view| view.size as u32).fold(1, u32::max),
+            parallel: views.iter().all(MapView::is_parallel),
+            views: Views::Planned(views),
+            layout,
+            border: Border::Hard,
+            precision,
+            eases: false,
+            paged: false,
+        }
+    }
+
+    pub fn layer_count(&self) -> u32 {
+        match &self.views {
+            Views::Planned(views) => views.len() as u32,
+            Views::FromSamples(fitting) => fitting.count,
+        }
+    }
+}

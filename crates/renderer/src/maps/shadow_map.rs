@@ -1,0 +1,77 @@
+//! One light's map, as the passes that read it see it.
+
+use glam::{DVec3, Vec2};
+
+use super::arrangement::Arrangement;
+use super::filters::Recipe;
+use crate::Result;
+use crate::gpu::{Binding, Buffer, Gpu, Program, Texture};
+use crate::stage::MapView;
+use crate::stage::cells::Cells;
+
+pub struct ShadowMap {
+    pub arrangement: Arrangement,
+    /// Everything that it takes to draw, keep and read it.
+    pub memory_bytes: u64,
+    /// What its look-up takes besides, which all lights share.
+    pub(crate) lattice_bytes: u64,
+    /// What its views are relative to.
+    pub origin: DVec3,
+    pub recipe: Recipe,
+    pub(crate) depth: Texture,
+    pub(crate) moments: Option<Texture>,
+    pub(crate) views: Buffer,
+    pub(super) cells: Cells,
+    pub(super) filter: Program,
+    pub(super) bindings: Vec<Binding>,
+}
+
+/// How many bindings of group 1 come before the filter's settings, and before its moments.
+const MAP_BINDINGS: usize = 5;
+const COMPARING_BINDINGS: usize = 6;
+
+impl ShadowMap {
+    /// A pass that runs this map's filter, and its group 1.
+    pub fn with_filter(&self, file: &'static str) -> (Program, &[Binding]) {
+        (self.arrangement.declare(self.recipe.exact(self.filter.clone())).with(file), &self.bindings)
+    }
+
+    /// The same pass, with wide penumbras taken from a lattice in group 3.
+    pub(crate) fn interpolating(&self, file: &'static str) -> Program {
+        self.arrangement.declare(self.filter.clone()).with("lib/wide_interpolated.wgsl").with(file)
+    }
+
+    /// The same for a pass that writes the moments. It does not depend on how the layers are arranged.
+    pub(crate) fn for_prefilter(&self, file: &'static str) -> (Program, &[Binding]) {
+        (Arrangement::PLAIN.declare(self.filter.clone()).with(file), &self.bindings[..COMPARING_BINDINGS])
+    }
+
+    /// The same for the pass that writes the peaks, which are the last binding.
+    pub(crate) fn for_peaks(&self, file: &'static str) -> (Program, &[Binding]) {
+        (self.arrangement.declare(Program::new(file)), &self.bindings[..self.bindings.len() - 1])
+    }
+
+    /// A pass that reads this map's depth whatever the filter is, and its group 1.
+    pub fn without_filter(&self, file: &'static str) -> (Program, &[Binding]) {
+        (self.arrangement.declare(Program::new(file)), &self.bindings[..MAP_BINDINGS])
+    }
+
+    /// Its layers as they were drawn. They are read back, since the GPU may have fitted them.
+    pub fn read_views(&self, gpu: &Gpu) -> Result<Vec<MapView>> {
+        let mut views: Vec<MapView> = gpu.read_buffer(&self.views, 0..self.arrangement.layer_count as usize)?;
+        for (view, _) in views.iter_mut().zip(self.read_extents(gpu)?).filter(|(_, extent)| extent.is_none()) {
+            view.size = 0.0;
+        }
+        Ok(views)
+    }
+
+    /// The corner and side of the part of each layer that is kept, as shares of it.
+    pub(crate) fn read_extents(&self, gpu: &Gpu) -> Result<Vec<Option<(Vec2, f32)>>> {
+        let Arrangement { layer_count, paged, .. } = self.arrangement;
+        if paged {
+            self.cells.read_extents(gpu, layer_count)
+        } else {
+            Ok(vec![Some((Vec2::ZERO, 1.0)); layer_count as usize])
+        }
+    }
+}

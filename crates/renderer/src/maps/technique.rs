@@ -1,0 +1,56 @@
+//! What settings come down to for one light. The passes carry this out, and know no setting and no engine.
+
+use shadowlab_settings::settings;
+
+use super::bias::Terms;
+use super::filters::Recipe;
+use super::projection::Plan;
+use crate::gpu::Buffer;
+use crate::stage::cells::Cells;
+use crate::stage::{Casting, CullOptions, Pancaking};
+
+#[settings]
+#[derive(Copy)]
+pub struct Savings {
+    /// Draws each piece of a mesh only into the layers that it touches.
+    #[setting(default = true, label = "Cull by layer")]
+    pub by_layer: bool,
+    /// Draws into a sun's map only where a visible receiver will read it.
+    #[setting(default = true, label = "Cull by receivers")]
+    pub by_receivers: bool,
+    /// Draws a simpler mesh into a sun's map wherever it is within this of the true one. It acts only with the bias
+    /// Receiver plane, whose margin should be as large.
+    #[setting(default = 0.4, range = 0.0..=4.0, unit = Texels, label = "Coarser meshes")]
+    pub coarseness: f64,
+}
+
+#[derive(Clone)]
+pub(crate) struct Technique {
+    pub plan: Plan,
+    pub casting: Casting,
+    pub bias: Terms,
+    pub recipe: Recipe,
+    pub savings: Savings,
+    /// Whether it is an engine's.
+    pub imitates: bool,
+}
+
+impl Technique {
+    /// For the casters of all its layers.
+    pub fn cull_options<'a>(&self, views: &'a Buffer, cells: &'a Cells) -> CullOptions<'a> {
+        CullOptions {
+            views,
+            view_count: self.plan.layer_count(),
+            by_view: self.savings.by_layer,
+            keep_near: self.casting.pancaking != Pancaking::Off,
+            coarseness: self.savings.coarseness as f32,
+            cells,
+        }
+    }
+
+    /// An engine's, which saves nothing but what a frustum culls.
+    pub fn of_engine(plan: Plan, casting: Casting, bias: Terms, recipe: Recipe) -> Self {
+        let savings = Savings { by_layer: true, by_receivers: false, coarseness: 0.0 };
+        Self { plan, casting, bias, recipe, savings, imitates: true }
+    }
+}

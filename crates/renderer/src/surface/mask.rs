@@ -1,0 +1,38 @@
+//! The seam of the design: for each light and pixel, a visibility from 0 to 1.
+
+use glam::UVec2;
+use image::GrayImage;
+
+use super::Surface;
+use crate::Result;
+use crate::gpu::{Gpu, Texture, TextureSpec};
+
+/// One layer for each light. Sky holds 1, and surfaces that the light cannot reach hold 0.
+#[derive(Clone)]
+pub struct Mask(pub Texture);
+
+impl Mask {
+    pub fn new(gpu: &Gpu, surface: &Surface) -> Self {
+        Self::with_layers(gpu, surface, surface.shot.lights.len())
+    }
+
+    pub fn with_layers(gpu: &Gpu, surface: &Surface, layers: usize) -> Self {
+        Self(gpu.texture(Self::spec(surface.size()).with_layers(layers as u32)))
+    }
+
+    fn spec(size: UVec2) -> TextureSpec {
+        TextureSpec::image("visibility", size, wgpu::TextureFormat::R32Float)
+    }
+
+    pub(crate) fn bytes_for_each_light(size: UVec2) -> u64 {
+        Self::spec(size).bytes()
+    }
+
+    /// One light's visibility as linear grey, 255 for lit.
+    pub fn read_image(&self, gpu: &Gpu, light: usize) -> Result<GrayImage> {
+        let (values, size) = (gpu.read_texture::<f32>(&self.0, light as u32)?, self.0.spec.size);
+        Ok(GrayImage::from_fn(size.x, size.y, |x, y| {
+            [(values[(y * size.x + x) as usize] * 255.0).round() as u8].into()
+        }))
+    }
+}

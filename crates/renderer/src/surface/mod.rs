@@ -1,0 +1,9 @@
+//! What the camera sees, the mask of what reaches it, and the picture that the two make. Nothing here knows a technique.
+
+mod buffer;
+mod mask;
+mod shade;
+
+pub use buffer::Surface;
+pub use mask::Mask;
+pub use shade::{Look, shade};
