@@ -6,6 +6,7 @@ struct Contact {
     // The length of the march and the assumed thickness of things, in pixels at the receiver.
     reach: f32,
     thickness: f32,
+    padding: u32,
 }
 
 fn contact_visibility(surface: Surface, light: Incoming, contact: Contact) -> f32 {

@@ -38,7 +38,7 @@ fn junction_at(receiver: Receiver) -> Junction {
     let is_dark = is_covered | (is_under_something & is_just_behind(receiver.surface, width));
     let is_concave = is_under_something & any(off_plane < tolerance) & all(off_plane > -tolerance);
     let is_in_crease = is_concave & all(heights < vec4(3.0 * texel));
-    let follows_plane = shadow.bias.plane > 0.0;
+    let follows_plane = bias_follows_plane();
     return Junction(follows_plane & is_dark, follows_plane & is_in_crease);
 }
 

@@ -55,7 +55,7 @@ fn choose_layers(surface: Surface) -> Layers {
     var layers = Layers(LAYERS, 0.0);
     for (var layer = LAYERS; layer > 0u; layer--) {
         let inside = inset(layer - 1u, surface.position, depth);
-        let band = select(shadow.border, views[layer - 1u].imitated.band, IMITATES);
+        let band = views[layer - 1u].band;
         let has_next = (layers.first == layer) & (layer < LAYERS) & (inside < band);
         layers.next_share = select(layers.next_share, select(0.0, 1.0 - inside / band, has_next), inside > 0.0);
         layers.first = select(layers.first, layer - 1u, inside > 0.0);

@@ -1,9 +1,3 @@
-struct ImitatedView {
-    texel: f32,
-    band: f32,
-    padding: vec2f,
-}
-
 // One layer of a light's map: a cascade, a spot's view or a cube's face. Depth is 1 nearest the light, and 0 farthest.
 struct MapView {
     clip_from_world: mat4x4f,
@@ -21,9 +15,8 @@ struct MapView {
     end_bin: u32,
     // For a fit to samples, a point in the light's space that its texels are aligned with.
     anchor: vec2f,
-    // In an engine's map: the width that it takes a texel to have where w is 1, and the share of `end` over which the
-    // layer gives way to the next.
-    imitated: ImitatedView,
+    // The share of `end`, or of its extent where layers are chosen by map, over which it gives way to the next.
+    band: f32,
     // To 256 bytes, so that one can be bound alone. GLSL would ignore a `@size`.
     padding: array<vec4f, 5>,
 }

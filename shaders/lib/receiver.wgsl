@@ -1,5 +1,6 @@
 //!include lib/layers.wgsl
-// A surface point as one layer of the map sees it, with its bias applied. This is all that a filter is given.
+//!include lib/bias_inputs.wgsl
+// A surface point as one layer of the map sees it, with its bias applied. It is what a filter is given.
 
 struct Receiver {
     surface: Surface,
@@ -44,26 +45,12 @@ fn world_step(column: vec4f, position: vec3f) -> vec3f {
     return select(column.xyz - position * column.w, column.xyz, PARALLEL);
 }
 
-// An engine moves a point by its whole bias, and only then projects it.
-fn imitated_offset(surface: Surface, light: Incoming, view: MapView, w: f32) -> vec3f {
-    let bias = shadow.bias;
-    let normal = surface.normal;
-    let scale = select(abs(surface.normal_scale), surface.normal_scale, bias.keeps_side > 0.0);
-    let cosine = dot(normal, light.to_light);
-    let texel = view.imitated.texel * w;
-    let spread = select(bias.normal_spread * light.distance * (1.0 - abs(cosine)), 0.0, PARALLEL);
-    let sideways = (normal - cosine * light.to_light) * (1.0 + min(cosine, 0.0));
-    return light.to_light * (bias.metres + bias.share * view.range) + sideways * bias.normal_sideways * texel
-        + normal * (scale * (bias.normal_metres + bias.normal_widths * texel) + spread);
-}
-
 fn receive(surface: Surface, layer: u32) -> Receiver {
     return receive_in_view(surface, layer, view_of(layer));
 }
 
 fn receive_in_view(surface: Surface, layer: u32, view: MapView) -> Receiver {
     let light = arriving(surface.position);
-    let bias = shadow.bias;
     var clip = view.clip_from_world * vec4(surface.position, 1.0);
     clip.w = select(clip.w, 1.0, PARALLEL);
 
@@ -83,25 +70,22 @@ fn receive_in_view(surface: Surface, layer: u32, view: MapView) -> Receiver {
     let sine = sqrt(saturate(1.0 - cosine * cosine));
     let true_slope = -vec2(dot(surface.face_normal, across), dot(surface.face_normal, down)) * secant / metres_per_depth;
 
-    var offset = surface.normal * (bias.normal_metres + bias.normal_texels * texel * sine);
-    if IMITATES {
-        offset = imitated_offset(surface, light, view, clip.w);
-    }
+    let unbiased = BiasInputs(
+        surface.normal, surface.normal_scale, clearance(surface), light.to_light, light.distance, sine, secant,
+        layer, clip.w, view.range, texel, metres_per_depth,
+    );
+    let offset = offset_by_bias(unbiased);
     var moved = clip + view.clip_from_world * vec4(offset, 0.0);
     moved.w = select(moved.w, 1.0, PARALLEL);
     let place = texel_of(moved, view.size);
     let true_depth = clip.z / clip.w + dot(true_slope, place - texel_of(clip, view.size));
+    let depth = moved.z / moved.w + depth_by_bias(unbiased, moved.w, true_depth);
+    let slope = true_slope * f32(bias_follows_plane());
 
-    let lift = bias.metres + bias.share * view.range + texel * (bias.texels + bias.slope * min(sine * secant, bias.slope_limit))
-        + (bias.steps * clearance(surface) + bias.plane_margin * texel) * secant;
-    let rounding = bias.steps * (shadow.depth_step.x + shadow.depth_step.y * abs(true_depth));
-    let depth = moved.z / moved.w + select(lift / metres_per_depth + rounding, bias.depth + bias.clip_depth / moved.w, IMITATES);
-
-    // An engine's cube has no margin, and each tap finds its own face.
-    let is_over_layer = (IMITATES && LAYOUT_IS_CUBE) || (all(place >= vec2(0.0)) && all(place < vec2(view.size)));
+    let is_over_layer = SEAMLESS_CUBE || (all(place >= vec2(0.0)) && all(place < vec2(view.size)));
     let inside = moved.w > 0.0 && moved.z >= 0.0 && is_over_layer && address(layer, place, place).exists;
     return Receiver(
-        surface, layer, inside, surface.position + offset, place, depth, true_slope * bias.plane, true_depth, true_slope,
+        surface, layer, inside, surface.position + offset, place, depth, slope, true_depth, true_slope,
         linear_distance(saturate(depth), view.depth_ratio), view.range, texel_size, metres_per_depth,
         light.spread * metres_per_depth / texel_size, cosine, pixel_noise(surface.pixel), shadow.texel_share,
         select(skew, 0.0, PARALLEL),

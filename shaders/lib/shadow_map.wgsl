@@ -3,53 +3,26 @@
 //!include lib/cells.wgsl
 // One light's map, and how it is to be read.
 
-struct Bias {
-    // Towards the light: in metres, in texels, as a share of the map's range, and in steps of its format.
-    metres: f32,
-    texels: f32,
-    share: f32,
-    steps: f32,
-    // Texels for each unit of tan θ, and the largest tan θ that counts.
-    slope: f32,
-    slope_limit: f32,
-    // Along the normal: in metres, and in texels for each unit of sin θ.
-    normal_metres: f32,
-    normal_texels: f32,
-    // 1 to follow the receiver's plane, and the texels by which to stay above it.
-    plane: f32,
-    plane_margin: f32,
-    // The rest are those of engines. Added to the depth, after and before the division by w.
-    depth: f32,
-    clip_depth: f32,
-    // Along the normal, in nominal texels: all of it, and only the part that lies across the light.
-    normal_widths: f32,
-    normal_sideways: f32,
-    // Along the normal, for each metre from the light and each unit of 1 − |cos θ|.
-    normal_spread: f32,
-    // 1 if a surface that is seen from behind keeps its own normal.
-    keeps_side: f32,
-}
-
 struct Shadow {
     light: Light,
-    bias: Bias,
     // The camera for which the map was planned.
     eye: vec3f,
     forward: vec3f,
-    // The share of a cascade over which it gives way to the next.
-    border: f32,
     // The texels at the edge of a layer that are kept for the filter to reach into.
     margin: f32,
     // The filter's usual radius, in texels.
     radius: f32,
-    // One step of the depth format: a fixed part, and a part in proportion to the depth.
-    depth_step: vec2f,
     // The side of the texture, and one over that.
     texture_size: u32,
     texel_share: f32,
     // The blocks along a side of a pyramid's finest level, and the texels along a side of each.
     pyramid_side: u32,
     pyramid_block: u32,
+    padding: u32,
+    // One step of the depth format: a fixed part, and a part in proportion to the depth.
+    depth_step: vec2f,
+    // See `lib/bias_inputs.wgsl`.
+    bias: Bias,
 }
 
 @group(1) @binding(0) var<uniform> shadow: Shadow;

@@ -76,14 +76,11 @@ fn needed_lift(receiver: Receiver) -> f32 {
 
 // Whether the texels are coarse, and the part of the bias that does not shrink with them would do for fine ones.
 fn finer_texels_cure_acne(receiver: Receiver) -> bool {
-    let bias = shadow.bias;
+    let bias = summarise_bias(receiver.range, receiver.metres_per_depth, max(receiver.cosine, LEAST_SCORED_COSINE));
     let pixel = receiver.surface.footprint * f32(frame.size.y) / 1080.0;
-    let lift = bias.metres + bias.share * receiver.range + bias.depth * receiver.metres_per_depth
-        + bias.normal_metres / max(receiver.cosine, LEAST_SCORED_COSINE);
-    // Bevy and Godot rely on a normal offset, so where that is 0 their bias has more to answer for.
-    let offset = bias.normal_metres + bias.normal_texels + bias.normal_widths + bias.normal_sideways + bias.normal_spread;
-    let needed = select(4.0, 0.5, offset > 0.0 || bias.depth > 0.0) * pixel * max(needed_lift(receiver), 0.1);
-    return texel_width(receiver) > COARSE_PIXELS * pixel && lift > needed;
+    // With nothing to guard slopes, the lift has more to answer for.
+    let needed = select(4.0, 0.5, bias.guards_slopes) * pixel * max(needed_lift(receiver), 0.1);
+    return texel_width(receiver) > COARSE_PIXELS * pixel && bias.fixed_lift > needed;
 }
 
 // The light that a filter lets into a true umbra, beyond that of the texels under it that are lit.

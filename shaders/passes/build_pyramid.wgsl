@@ -4,8 +4,14 @@
 @group(2) @binding(0) var<storage, read_write> blocks: array<vec4u>;
 @group(2) @binding(1) var<uniform> surrounds: array<MapView, MAX_LAYERS>;
 @group(2) @binding(2) var surround_map: texture_2d_array<f32>;
+@group(2) @binding(3) var<uniform> making: LevelRange;
+
 // The first level that a dispatch makes, and the one after its last.
-@group(2) @binding(3) var<uniform> making: vec4u;
+struct LevelRange {
+    start: u32,
+    end: u32,
+    padding: vec2u,
+}
 
 // Depths are one cluster if they are within this many sides of a block, as a slope's are, and their penumbras differ
 // by less than this many.
@@ -185,8 +191,8 @@ fn make_block(slice: u32, level: u32, thread: vec2u) {
 // A workgroup makes 8 × 8 blocks, and may go on to make those over them.
 @compute @workgroup_size(8, 8)
 fn pyramid_levels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) lane: vec3u) {
-    for (var level = making.x; level < making.y; level++) {
-        let side = 8u >> (level - making.x);
+    for (var level = making.start; level < making.end; level++) {
+        let side = 8u >> (level - making.start);
         if all(lane.xy < vec2(side)) {
             make_block(group.z, level, group.xy * side + lane.xy);
         }

@@ -1,8 +1,9 @@
 //!include lib/unnoted.wgsl
+//!include lib/layer_index.wgsl
 // Turns one layer of depths into moments, blurs them along each axis in turn, and makes their mipmaps.
 // Every average goes through the filter's `blend`, so that one kept as a logarithm stays right.
 
-@group(2) @binding(0) var<uniform> layer: vec4u;
+@group(2) @binding(0) var<uniform> layer: LayerIndex;
 @group(2) @binding(1) var<uniform> view: MapView;
 @group(2) @binding(2) var written: MomentImage;
 @group(2) @binding(3) var earlier: texture_2d_array<f32>;
@@ -35,7 +36,7 @@ fn weight_of(tap: u32) -> f32 {
 fn blur_across(@builtin(global_invocation_id) id: vec3u) {
     var average: Average;
     for (var tap = 0u; tap < WIDTH; tap++) {
-        let depth = textureLoad(depth_map, along(id.xy, vec2(1, 0), tap), layer.x, 0).x;
+        let depth = textureLoad(depth_map, along(id.xy, vec2(1, 0), tap), layer.index, 0).x;
         average = add(average, encode_depth(depth), weight_of(tap));
     }
     textureStore(written, id.xy, 0, average.value);
@@ -59,14 +60,14 @@ fn blur_down(@builtin(global_invocation_id) id: vec3u) {
     for (var tap = 0u; tap < WIDTH; tap++) {
         average = add(average, textureLoad(earlier, along(id.xy, vec2(0, 1), tap), 0, 0), weight_of(tap));
     }
-    textureStore(written, id.xy, layer.x, average.value);
+    textureStore(written, id.xy, layer.index, average.value);
 }
 
 @compute @workgroup_size(8, 8)
 fn mipmaps(@builtin(global_invocation_id) id: vec3u) {
     var average: Average;
     for (var corner = 0u; corner < 4u; corner++) {
-        average = add(average, textureLoad(earlier, 2u * id.xy + vec2(corner % 2u, corner / 2u), layer.x, 0), 1.0);
+        average = add(average, textureLoad(earlier, 2u * id.xy + vec2(corner % 2u, corner / 2u), layer.index, 0), 1.0);
     }
-    textureStore(written, id.xy, layer.x, average.value);
+    textureStore(written, id.xy, layer.index, average.value);
 }

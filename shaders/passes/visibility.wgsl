@@ -5,7 +5,8 @@
 
 struct LookUp {
     contact: Contact,
-    light: vec4u,
+    // Of the mask.
+    layer: u32,
 }
 
 @group(2) @binding(0) var<uniform> job: LookUp;
@@ -18,7 +19,7 @@ fn look_up_pixel(pixel: vec2u) {
     if CONTACT && lit > 0.0 {
         lit *= contact_visibility(surface, light, job.contact);
     }
-    textureStore(mask, surface.pixel, job.light.x, vec4(select(1.0, lit, surface.found)));
+    textureStore(mask, surface.pixel, job.layer, vec4(select(1.0, lit, surface.found)));
 }
 
 @compute @workgroup_size(8, 8)

@@ -8,7 +8,7 @@ use crate::maps::bias::{Bias, ReceiverPlane};
 use crate::maps::filters::disc::Disc;
 use crate::maps::filters::pcss::Pcss;
 use crate::maps::filters::{Filter, Precision, Recipe};
-use crate::maps::projection::{DepthRange, LampMap, Layout, PlanContext, Projection, Sdsm, SunMap, Views};
+use crate::maps::projection::{DepthRange, LampMap, PlanContext, Projection, Sdsm, SunMap, Views};
 use crate::maps::{Contact, MapBuilder, Savings, Technique};
 use crate::settings::Settings;
 use crate::shadows::Shadows;
@@ -124,7 +124,7 @@ struct Subject<'a> {
 impl Subject<'_> {
     /// `None` if that part of the technique is ideal already.
     fn improved(&self, technique: &Technique, ideal: Ideal) -> Option<Technique> {
-        let Technique { plan, casting, recipe, imitates, .. } = technique;
+        let Technique { plan, casting, recipe, .. } = technique;
         let mut better = technique.clone();
         match ideal {
             Ideal::NoFade => better.recipe = recipe.without_fade()?,
@@ -134,13 +134,13 @@ impl Subject<'_> {
                 better.recipe = narrow_filter(recipe);
             }
             Ideal::ExactBias => {
-                // An engine's filter for a cube works out depths of its own, and would ignore the plane.
-                if *imitates && plan.layout == Layout::Cube {
+                // The filter of a seamless cube works out depths of its own, and would ignore the plane.
+                if plan.seamless_cube {
                     better.recipe = narrow_filter(recipe);
                 }
-                better.bias = Bias::ReceiverPlane(ReceiverPlane::default()).terms(recipe.radius);
+                better.bias = Bias::ReceiverPlane(ReceiverPlane::default()).shader(recipe.radius);
                 better.savings.coarseness = better.savings.coarseness.min(Savings::default().coarseness);
-                (better.plan.precision, better.imitates) = (Precision::Bits32, false);
+                (better.plan.precision, better.plan.seamless_cube) = (Precision::Bits32, false);
             }
             Ideal::NoMoments => better.recipe = recipe.moments.map(|_| narrow_filter(recipe))?,
             Ideal::BothFaces => better.casting.faces = (casting.faces != Faces::Both).then_some(Faces::Both)?,

@@ -109,10 +109,10 @@ impl Settings {
                 pancaking: if pancakes { Pancaking::Fragments } else { Pancaking::Off },
                 holes: Holes::EXACT,
             },
-            bias: self.bias.terms(recipe.radius),
+            bias: self.bias.shader(recipe.radius),
             recipe: recipe.clone(),
             savings: Savings { coarseness: if can_coarsen { self.savings.coarseness } else { 0.0 }, ..self.savings },
-            imitates: false,
+            needs_mask: true,
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Engine, LightKinds};
-use crate::Shot;
+use super::LightKinds;
+use crate::stage::Shot;
 
 /// What code is exported for.
 #[derive(Debug, Clone)]
@@ -19,26 +19,10 @@ pub struct Subject {
     pub left_out: Vec<String>,
 }
 
-impl Engine {
-    /// Code that gives lights these settings in the engine.
-    pub fn export(&self, subject: &Subject) -> Option<String> {
-        let profile = self.profile()?;
-        let mut remarks: Vec<_> = self.remarks(&subject.shot).into_iter().map(|remark| remark.text).collect();
-        remarks.dedup();
-        let mut left_out = subject.left_out.clone();
-        if subject.shot.lights.iter().any(|light| light.emitter.bulb().is_some_and(|bulb| bulb.unranged)) {
-            let range = profile.default_range();
-            left_out
-                .push(format!("A lamp with no range in its file has the engine's default: shadows up to {range} m."));
-        }
-        Some(profile.export(subject, Notes { remarks, left_out }))
-    }
-}
-
 /// The comments under an export's first line.
 pub(crate) struct Notes {
-    remarks: Vec<String>,
-    left_out: Vec<String>,
+    pub(super) remarks: Vec<String>,
+    pub(super) left_out: Vec<String>,
 }
 
 impl Notes {

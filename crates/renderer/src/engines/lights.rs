@@ -20,14 +20,7 @@ pub fn is_light_size(path: &str) -> bool {
 
 impl Engine {
     fn size_setting(&mut self, kind: &Emitter) -> Option<&mut f64> {
-        match (self, kind) {
-            (Self::Bevy(bevy), Emitter::Spot(_)) => Some(&mut bevy.spot.radius),
-            (Self::Bevy(bevy), Emitter::Point(_)) => Some(&mut bevy.point.radius),
-            (Self::Godot(godot), Emitter::Sun(_)) => Some(&mut godot.sun.light_angular_distance),
-            (Self::Godot(godot), Emitter::Spot(_)) => Some(&mut godot.spot.light_size),
-            (Self::Godot(godot), Emitter::Point(_)) => Some(&mut godot.point.light_size),
-            (Self::Bevy(_) | Self::Threejs(_) | Self::None, _) => None,
-        }
+        self.profile_mut()?.light_size(kind)
     }
 
     /// The size that it gives every light of a kind, if it gives one.
@@ -66,7 +59,8 @@ impl Engine {
 
     /// Lights with the sizes that it gives them, reaching no farther than it lets them.
     pub fn lights(&self, lights: &[Light]) -> Vec<Light> {
-        let longest = self.default_range().filter(|_| !matches!(self, Self::Threejs(_))).unwrap_or(f64::INFINITY);
+        let ending = self.profile().filter(|profile| profile.ends_light_at_default_range());
+        let longest = ending.map_or(f64::INFINITY, |profile| profile.default_range());
         let adapted = |mut light: Light| {
             if let Some(size) = self.light_size(&light.emitter) {
                 *light.emitter.size_mut() = size;

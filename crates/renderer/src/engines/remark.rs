@@ -2,8 +2,7 @@
 
 use shadowlab_scene::Camera;
 
-use super::{Engine, LightKinds, rounded};
-use crate::Shot;
+use super::rounded;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Remark {
@@ -52,22 +51,5 @@ impl ClipPlane {
 impl std::fmt::Display for ClipPlane {
     fn fmt(&self, to: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(to, "{}{} m", if self.is_default { "its default of " } else { "" }, rounded(self.depth))
-    }
-}
-
-impl Engine {
-    /// Those on kinds of light that the shot lacks are left out.
-    pub fn remarks(&self, shot: &Shot) -> Vec<Remark> {
-        let kinds = LightKinds::of(&shot.lights);
-        let remarks = self.profile().map(|profile| profile.remarks(&shot.camera, kinds)).unwrap_or_default();
-        remarks.into_iter().filter(|remark| kinds.use_setting(remark.path)).collect()
-    }
-
-    /// Whether no value of a setting changes this shot.
-    pub fn is_idle(&self, path: &str, shot: &Shot) -> bool {
-        let covers =
-            |group: &str| path.strip_prefix(group).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
-        !LightKinds::of(&shot.lights).use_setting(path)
-            || self.remarks(shot).iter().any(|remark| remark.is_idle && covers(remark.path))
     }
 }

@@ -1,5 +1,6 @@
 //! What shaders are told of a map at compile time.
 
+use super::bias::BiasShader;
 use super::projection::{Border, Layout};
 use crate::gpu::Program;
 
@@ -13,7 +14,9 @@ pub struct Arrangement {
     pub(super) parallel: bool,
     pub(super) border: Border,
     pub(super) eases: bool,
-    pub(super) imitates: bool,
+    pub(super) blends_to_lit: bool,
+    pub(super) seamless_cube: bool,
+    pub(super) bias_file: &'static str,
     pub(super) has_pyramid: bool,
     pub(super) has_surround: bool,
 }
@@ -26,7 +29,9 @@ impl Arrangement {
         parallel: false,
         border: Border::Hard,
         eases: false,
-        imitates: false,
+        blends_to_lit: false,
+        seamless_cube: false,
+        bias_file: BiasShader::GENERAL_FILE,
         has_pyramid: false,
         has_surround: false,
     };
@@ -42,6 +47,8 @@ impl Arrangement {
             .flag("BLENDED", matches!(self.border, Border::Blended(_)) && self.layer_count > 1)
             .flag("DITHERED", matches!(self.border, Border::Dithered(_)))
             .flag("EASES", self.eases)
-            .flag("IMITATES", self.imitates)
+            .flag("BLENDS_TO_LIT", self.blends_to_lit)
+            .flag("SEAMLESS_CUBE", self.seamless_cube)
+            .with(self.bias_file)
     }
 }

@@ -1,4 +1,4 @@
-//! Bias. Each choice comes down to the same `Terms`, which `lib/receiver.wgsl` applies.
+//! Bias. Each choice comes down to the same `Terms`, which `lib/bias.wgsl` applies.
 
 use bytemuck::{Pod, Zeroable};
 use shadowlab_settings::settings;
@@ -112,34 +112,42 @@ pub struct Combined {
     pub back_faces: bool,
 }
 
-/// `Bias` in `lib/shadow_map.wgsl`.
+/// A bias as the passes take it: a file that does what `lib/bias_inputs.wgsl` asks, and the contents of its `Bias`.
+#[derive(Debug, Clone)]
+pub(crate) struct BiasShader {
+    pub file: &'static str,
+    pub uniform: Vec<u8>,
+    /// The farthest that it can move a look-up across the map. Only culling by receivers needs to know.
+    pub reach_texels: f32,
+    pub reach_metres: f32,
+}
+
+impl BiasShader {
+    pub const GENERAL_FILE: &str = "lib/bias.wgsl";
+
+    pub fn new(file: &'static str, numbers: &impl Pod) -> Self {
+        Self { file, uniform: bytemuck::bytes_of(numbers).to_vec(), reach_texels: 0.0, reach_metres: 0.0 }
+    }
+}
+
+/// `Bias` in `lib/bias.wgsl`.
 #[repr(C)]
 #[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
-pub(crate) struct Terms {
-    pub metres: f32,
-    pub texels: f32,
-    pub share: f32,
-    pub steps: f32,
-    pub slope: f32,
-    pub slope_limit: f32,
-    pub normal_metres: f32,
-    pub normal_texels: f32,
-    pub plane: f32,
-    pub plane_margin: f32,
-    pub depth: f32,
-    pub clip_depth: f32,
-    pub normal_widths: f32,
-    pub normal_sideways: f32,
-    pub normal_spread: f32,
-    pub keeps_side: f32,
+struct Terms {
+    metres: f32,
+    texels: f32,
+    share: f32,
+    steps: f32,
+    slope: f32,
+    slope_limit: f32,
+    normal_metres: f32,
+    normal_texels: f32,
+    plane: f32,
+    plane_margin: f32,
+    padding: [f32; 2],
 }
 
 impl Terms {
-    /// The farthest that the normal offset can move a look-up: in texels, and in metres.
-    pub fn largest_offset(&self) -> (f32, f32) {
-        (self.normal_texels, self.normal_metres)
-    }
-
     fn constant(self, bias: Constant) -> Self {
         match bias.unit {
             DepthUnit::Texels => Self { texels: bias.texels as f32, ..self },
@@ -168,8 +176,14 @@ impl Bias {
         }
     }
 
-    /// The terms for a filter that reads texels up to `radius` away.
-    pub(crate) fn terms(&self, radius: f64) -> Terms {
+    /// For a filter that reads texels up to `radius` away.
+    pub(crate) fn shader(&self, radius: f64) -> BiasShader {
+        let terms = self.terms(radius);
+        let shader = BiasShader::new(BiasShader::GENERAL_FILE, &terms);
+        BiasShader { reach_texels: terms.normal_texels, reach_metres: terms.normal_metres, ..shader }
+    }
+
+    fn terms(&self, radius: f64) -> Terms {
         let none = Terms::default();
         let terms = match *self {
             Self::None | Self::BackFaces => none,

@@ -6,7 +6,6 @@ use shadowlab_scene::Light;
 use wgpu::{BufferUsages, Features, TextureFormat, TextureUsages};
 
 use super::arrangement::Arrangement;
-use super::bias::Terms;
 use super::marking::mark_cells;
 use super::precision::Precision;
 use super::prefilter::Prefilter;
@@ -39,22 +38,21 @@ pub(crate) struct MapBuilder<'a> {
     pyramid: PyramidShape,
 }
 
-/// `Shadow` in `lib/shadow_map.wgsl`.
+/// The start of `Shadow` in `lib/shadow_map.wgsl`. Its bias follows.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Shadow {
     light: PackedLight,
-    bias: Terms,
     eye: Vec4,
     forward: Vec3,
-    border: f32,
     margin: f32,
     radius: f32,
-    depth_step: Vec2,
     texture_size: u32,
     texel_share: f32,
     pyramid_side: u32,
     pyramid_block: u32,
+    padding: u32,
+    depth_step: Vec2,
 }
 
 impl<'a> MapBuilder<'a> {
@@ -88,8 +86,7 @@ impl<'a> MapBuilder<'a> {
 
     pub fn memory_bytes(&self) -> u64 {
         let page_table = if self.technique.plan.paged { PAGE_TABLE_BYTES } else { 0 };
-        // An engine reads its maps as it shades, and has no mask.
-        let mask = if self.technique.imitates { 0 } else { Mask::bytes_for_each_light(self.context.shot.size) };
+        let mask = if self.technique.needs_mask { Mask::bytes_for_each_light(self.context.shot.size) } else { 0 };
         let prefilter = self.prefilter.as_ref().map_or(0, Prefilter::memory_bytes);
         self.depth.bytes() + mask + page_table + prefilter + self.pyramid.memory_bytes(self.depth)
     }
@@ -218,7 +215,7 @@ impl<'a> MapBuilder<'a> {
     ) -> ShadowMap {
         let recipe = &self.technique.recipe;
         let mut bindings = vec![
-            gpu.uniform(&self.uniform()),
+            gpu.upload("shadow", &self.uniform(), BufferUsages::UNIFORM).uniform(),
             views.uniform(),
             depth.read(),
             gpu.nearest_sampler(),
@@ -247,7 +244,8 @@ impl<'a> MapBuilder<'a> {
     }
 
     fn arrangement(&self) -> Arrangement {
-        let plan @ &Plan { layout, paged, parallel, border, eases, .. } = &self.technique.plan;
+        let plan @ &Plan { layout, paged, parallel, border, eases, blends_to_lit, seamless_cube, .. } =
+            &self.technique.plan;
         Arrangement {
             layout,
             layer_count: plan.layer_count(),
@@ -255,29 +253,31 @@ impl<'a> MapBuilder<'a> {
             parallel,
             border,
             eases,
-            imitates: self.technique.imitates,
+            blends_to_lit,
+            seamless_cube,
+            bias_file: self.technique.bias.file,
             has_pyramid: self.pyramid.exists(),
             has_surround: self.pyramid.has_surround,
         }
     }
 
-    fn uniform(&self) -> Shadow {
+    fn uniform(&self) -> Vec<u8> {
         let (Technique { plan, recipe, bias, .. }, context) = (&self.technique, self.context);
         let camera = &context.shot.camera;
-        Shadow {
+        let shadow = Shadow {
             light: PackedLight::new(self.light(), context.origin),
-            bias: *bias,
             eye: (camera.eye - context.origin).as_vec3().extend(0.0),
             forward: camera.forward().as_vec3(),
-            border: plan.border.width() as f32,
             margin: context.margin(plan.size) as f32,
             radius: recipe.radius as f32,
-            depth_step: Vec2::new(if plan.precision == Precision::Bits16 { 1.0 / 65535.0 } else { 0.0 }, 1e-6),
             texture_size: plan.size,
             texel_share: 1.0 / plan.size as f32,
             pyramid_side: self.pyramid.side,
             pyramid_block: self.pyramid.block,
-        }
+            padding: 0,
+            depth_step: Vec2::new(if plan.precision == Precision::Bits16 { 1.0 / 65535.0 } else { 0.0 }, 1e-6),
+        };
+        [bytemuck::bytes_of(&shadow), &bias.uniform].concat()
     }
 }
 

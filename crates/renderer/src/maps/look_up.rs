@@ -38,12 +38,13 @@ struct LookUp {
     contact_reach: f32,
     contact_thickness: f32,
     padding: u32,
-    light: [u32; 4],
+    layer: u32,
+    end_padding: [u32; 3],
 }
 
 impl LookUp {
     fn new(contact: Contact, surface: &Surface, layer: u32) -> Self {
-        let plain = Self { light: [layer; 4], ..Self::default() };
+        let plain = Self { layer, ..Self::default() };
         let Contact::ScreenSpace(march) = contact else { return plain };
         let reach = march.length * f64::from(surface.size().y);
         Self {

@@ -33,15 +33,14 @@ pub(super) fn mark_cells(commands: &mut Commands, surface: &Surface, technique: 
     let buffer = gpu.buffer("cells", MARK_BYTES + table_bytes, usage);
     commands.encoder.clear_buffer(&buffer, 0, None);
 
-    let (offset_texels, offset_metres) = technique.bias.largest_offset();
     let marking = gpu.uniform(&Marking {
         layer_count: plan.layer_count(),
         by_depth: (plan.layout == Layout::ByDepth).into(),
         coarsenings,
         pool_pages: (plan.size / PAGE).pow(2),
         border: plan.border.width() as f32,
-        reach_texels: technique.recipe.reach as f32 + 1.5 + offset_texels,
-        reach_metres: offset_metres,
+        reach_texels: technique.recipe.reach as f32 + 1.5 + technique.bias.reach_texels,
+        reach_metres: technique.bias.reach_metres,
         padding: 0,
     });
     let program = Program::new("passes/mark_cells.wgsl");

@@ -67,7 +67,8 @@ const MAX_TILES: usize = 40;
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Sheet {
     tiles: [MapTile; MAX_TILES],
-    count: [u32; 4],
+    count: u32,
+    padding: [u32; 3],
 }
 
 pub struct MapPicture {
@@ -137,7 +138,7 @@ impl ShadowMap {
 
     fn draw_tiles(&self, commands: &mut Commands, window: MapWindow, tiles: Vec<MapTile>) -> MapPicture {
         let (gpu, moments) = (commands.gpu, self.recipe.moments);
-        let mut sheet = Sheet { count: [tiles.len() as u32; 4], ..Sheet::zeroed() };
+        let mut sheet = Sheet { count: tiles.len() as u32, ..Sheet::zeroed() };
         sheet.tiles[..tiles.len()].copy_from_slice(&tiles);
         let extremes = gpu.upload("contrast", &[0u32; 2 * MAX_TILES], BufferUsages::STORAGE);
         let picture = gpu.picture(window.size);

@@ -1,12 +1,12 @@
 //! Turning depth into blurred moments, for the filters that are applied to the map and not at each pixel.
 
-use glam::UVec4;
 use wgpu::{TextureFormat as Format, TextureFormatFeatureFlags, TextureUsages};
 
 use super::ShadowMap;
 use super::filters::{Blur, Moments, Precision, declare_sampling};
 use crate::gpu::{Binding, Commands, Gpu, Program, Raster, Targets, Texture, TextureSpec, Workgroups};
 use crate::stage::MapView;
+use crate::surface::LayerIndex;
 use crate::{Error, Result};
 
 pub(crate) struct Prefilter {
@@ -89,7 +89,7 @@ impl Prefilter {
         let (program, map_group) = map.for_prefilter(self.blur.file);
         let program = program.declare(image);
         let view = map.views.uniform_element::<MapView>(layer);
-        let (scratch, layer) = (commands.gpu.texture(self.scratch), commands.gpu.uniform(&UVec4::splat(layer)));
+        let (scratch, layer) = (commands.gpu.texture(self.scratch), commands.gpu.uniform(&LayerIndex::new(layer)));
         let mut pass = |entry, written: Binding, read: Option<Binding>, mip: u32| {
             let own: Vec<_> = [layer.clone(), view.clone(), written].into_iter().chain(read).collect();
             commands.compute(&program, entry, &[&[], map_group, &own], Workgroups::covering(self.moments.size >> mip));

@@ -4,6 +4,7 @@
 use std::iter::once;
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 use shadowlab_scene::Emitter;
 use wgpu::{BufferUsages, TextureFormat};
@@ -107,6 +108,15 @@ impl PyramidShape {
     }
 }
 
+/// `LevelRange` in `passes/build_pyramid.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct LevelRange {
+    start: u32,
+    end: u32,
+    padding: [u32; 2],
+}
+
 pub(crate) struct Pyramid {
     shape: PyramidShape,
     blocks: Buffer,
@@ -156,7 +166,7 @@ impl Pyramid {
         let covering = |side: u32, layers| Workgroups::covering(UVec2::splat(side)).for_each(layers);
         let (program, map_group) = map.without_filter("passes/build_pyramid.wgsl");
         let mut make = |entry, levels: Range<u32>, size| {
-            let making = commands.gpu.uniform(&[levels.start, levels.end, 0, 0]);
+            let making = commands.gpu.uniform(&LevelRange { start: levels.start, end: levels.end, padding: [0; 2] });
             let own = [self.blocks.write(), self.surround_views.uniform(), self.surround.read(), making];
             commands.compute(&program, entry, &[&[], map_group, &own], size);
         };

@@ -43,17 +43,18 @@ impl ShadowMap {
 
     /// The same for a pass that writes the moments. It does not depend on how the layers are arranged.
     pub(crate) fn for_prefilter(&self, file: &'static str) -> (Program, &[Binding]) {
-        (Arrangement::PLAIN.declare(self.filter.clone()).with(file), &self.bindings[..COMPARING_BINDINGS])
+        let plain = Arrangement { bias_file: self.arrangement.bias_file, ..Arrangement::PLAIN };
+        (plain.declare(self.filter.clone()).with(file), &self.bindings[..COMPARING_BINDINGS])
     }
 
     /// The same for the pass that writes the peaks, which are the last binding.
     pub(crate) fn for_peaks(&self, file: &'static str) -> (Program, &[Binding]) {
-        (self.arrangement.declare(Program::new(file)), &self.bindings[..self.bindings.len() - 1])
+        (self.arrangement.declare(Program::default()).with(file), &self.bindings[..self.bindings.len() - 1])
     }
 
     /// A pass that reads this map's depth whatever the filter is, and its group 1.
     pub fn without_filter(&self, file: &'static str) -> (Program, &[Binding]) {
-        (self.arrangement.declare(Program::new(file)), &self.bindings[..MAP_BINDINGS])
+        (self.arrangement.declare(Program::default()).with(file), &self.bindings[..MAP_BINDINGS])
     }
 
     /// Its layers as they were drawn. They are read back, since the GPU may have fitted them.

@@ -2,7 +2,7 @@
 
 use shadowlab_settings::settings;
 
-use super::bias::Terms;
+use super::bias::BiasShader;
 use super::filters::Recipe;
 use super::projection::Plan;
 use crate::gpu::Buffer;
@@ -28,11 +28,11 @@ pub struct Savings {
 pub(crate) struct Technique {
     pub plan: Plan,
     pub casting: Casting,
-    pub bias: Terms,
+    pub bias: BiasShader,
     pub recipe: Recipe,
     pub savings: Savings,
-    /// Whether it is an engine's.
-    pub imitates: bool,
+    /// Whether a mask counts towards its memory. It does not for a renderer that would read the maps as it shades.
+    pub needs_mask: bool,
 }
 
 impl Technique {
@@ -46,11 +46,5 @@ impl Technique {
             coarseness: self.savings.coarseness as f32,
             cells,
         }
-    }
-
-    /// An engine's, which saves nothing but what a frustum culls.
-    pub fn of_engine(plan: Plan, casting: Casting, bias: Terms, recipe: Recipe) -> Self {
-        let savings = Savings { by_layer: true, by_receivers: false, coarseness: 0.0 };
-        Self { plan, casting, bias, recipe, savings, imitates: true }
     }
 }

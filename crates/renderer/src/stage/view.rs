@@ -28,11 +28,9 @@ pub struct MapView {
     end_bin: u32,
     /// For a fit to samples, a point in the light's space that its texels are aligned with.
     anchor: [f32; 2],
-    /// In an engine's map, the width that it takes a texel to have where w is 1.
-    pub(crate) nominal_texel: f32,
-    /// In an engine's map, the share of `end` over which the layer gives way to the next.
+    /// The share of `end` over which the layer gives way to the next.
     band: f32,
-    padding: [f32; 22],
+    padding: [f32; 23],
 }
 
 impl MapView {
@@ -53,8 +51,7 @@ impl MapView {
     /// A view of a box in the space of a sun, whose +Z is towards the light.
     pub(crate) fn parallel(world_from_light: DMat3, extent: Bounds, origin: DVec3, size: u32) -> Self {
         let clip_from_world = clip_from_box(extent) * DMat4::from_mat3(world_from_light.transpose());
-        let view = Self::new(clip_from_world, origin, size, extent.size().z);
-        Self { nominal_texel: (extent.size().x / f64::from(size)) as f32, ..view }
+        Self::new(clip_from_world, origin, size, extent.size().z)
     }
 
     /// A view from a point along the -Z of some axes.
@@ -64,7 +61,7 @@ impl MapView {
         let view_from_world = DMat4::from_mat3(world_from_light.transpose()) * DMat4::from_translation(-position);
         let view =
             Self::new(perspective(2.0 * tangent.atan(), 1.0, far, near) * view_from_world, origin, size, far - near);
-        Self { depth_ratio: (near / far) as f32, nominal_texel: (2.0 * tangent / f64::from(size)) as f32, ..view }
+        Self { depth_ratio: (near / far) as f32, ..view }
     }
 
     /// The same, for a slice of the camera's depth, of whose `end` the last `band` gives way to the next.

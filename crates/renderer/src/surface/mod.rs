@@ -1,9 +1,11 @@
 //! What the camera sees, the mask of what reaches it, and the picture that the two make. Nothing here knows a technique.
 
 mod buffer;
+mod layer_index;
 mod mask;
 mod shade;
 
 pub use buffer::Surface;
+pub use layer_index::LayerIndex;
 pub use mask::Mask;
 pub use shade::{Look, shade};

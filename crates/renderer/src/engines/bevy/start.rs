@@ -6,7 +6,7 @@ use super::{Bevy, Directional, PointLight, SpotLight};
 use crate::engines::{Seen, rounded};
 
 impl Bevy {
-    pub(crate) fn suit(&mut self, emitter: &Emitter, seen: &Seen) {
+    pub(super) fn suit_lights_like(&mut self, emitter: &Emitter, seen: &Seen) {
         // The defaults that are in metres are for a lamp in a room, and shrink with a smaller scene.
         let scaled = |bulb: &Bulb, metres: f64| rounded(metres * (seen.distance_from(bulb) / 4.0).clamp(1e-4, 1.0));
         match emitter {

@@ -1,8 +1,11 @@
 //! The settings as GDScript, with the project's settings that do the same.
 
+use std::fmt::Display;
+
+use shadowlab_scene::Camera;
 use shadowlab_settings::Choice;
 
-use super::{Godot, Mode, Quality};
+use super::{Directional, Godot, Mode, OmniLight, Positional, Quality, SpotLight};
 use crate::engines::export::{Notes, Subject, listed, quoted_with};
 
 const NOT_CASTING: &str = "\t# The importer takes some letters out of names.
@@ -19,67 +22,16 @@ pub fn script(Godot { sun, lamps, spot, point }: &Godot, subject: &Subject, mut 
     notes.leave_out(has_lamps, "Each lamp is taken to have the room that it would alone in the atlas.");
     notes.leave_out(subject.shares_names, "Nodes of one name, which the importer numbers: add those to NOT_CASTING.");
     if kinds.sun {
-        let (size, bits, quality) = (sun.size, sun.sixteen_bits, sun.soft_shadow_filter_quality);
-        body += &format!(
-            "\t# Or, in Project Settings, under Rendering > Lights and Shadows > Directional Shadow:
-\t# Size {size}, 16 Bits {bits}, Soft Shadow Filter Quality {}.
-\tRenderingServer.directional_shadow_atlas_set_size({size}, {bits})
-\tRenderingServer.directional_soft_shadow_filter_set_quality({})
-",
-            quality.option().label,
-            constant(quality)
-        );
-        let mode = match sun.mode {
-            Mode::Orthogonal => "DirectionalLight3D.SHADOW_ORTHOGONAL",
-            Mode::TwoSplits => "DirectionalLight3D.SHADOW_PARALLEL_2_SPLITS",
-            Mode::FourSplits => "DirectionalLight3D.SHADOW_PARALLEL_4_SPLITS",
-        };
-        let biases = [sun.shadow_bias, sun.shadow_normal_bias, sun.shadow_blur];
-        let more: [(&str, &dyn std::fmt::Display); 9] = [
-            ("light_angular_distance", &sun.light_angular_distance),
-            ("directional_shadow_mode", &mode),
-            ("directional_shadow_max_distance", &sun.max_distance),
-            ("directional_shadow_split_1", &sun.split_1),
-            ("directional_shadow_split_2", &sun.split_2),
-            ("directional_shadow_split_3", &sun.split_3),
-            ("directional_shadow_blend_splits", &sun.blend_splits),
-            ("directional_shadow_fade_start", &sun.fade_start),
-            ("directional_shadow_pancake_size", &sun.pancake_size),
-        ];
-        body += &lights("DirectionalLight3D", biases, sun.shadow_reverse_cull_face, &more);
-        if let Some(far) = sun.ending_plane(&subject.shot.camera).filter(|far| !far.is_default) {
-            body += &format!(
-                "\t# Shadows end at this camera's far plane, and not at `directional_shadow_max_distance`.
-\tvar camera := get_viewport().get_camera_3d()
-\tif camera:
-\t\tcamera.far = {}
-",
-                far.depth
-            );
-        }
+        body += &(directional_atlas(sun) + &directional_lights(sun) + &camera_far(sun, &subject.shot.camera));
     }
     if kinds.spot || kinds.point {
-        let (size, bits, quality) = (lamps.atlas_size, lamps.sixteen_bits, lamps.soft_shadow_filter_quality);
-        body += &format!(
-            "\t# Or, in Project Settings, under Rendering > Lights and Shadows > Positional Shadow:
-\t# Atlas Size {size}, Atlas 16 Bits {bits}, Soft Shadow Filter Quality {}.
-\tget_viewport().positional_shadow_atlas_size = {size}
-\tget_viewport().positional_shadow_atlas_16_bits = {bits}
-\tRenderingServer.positional_soft_shadow_filter_set_quality({})
-",
-            quality.option().label,
-            constant(quality)
-        );
+        body += &positional_atlas(lamps);
     }
     if kinds.spot {
-        let biases = [spot.shadow_bias, spot.shadow_normal_bias, spot.shadow_blur];
-        body += &lights("SpotLight3D", biases, spot.shadow_reverse_cull_face, &[("light_size", &spot.light_size)]);
+        body += &spot_lights(spot);
     }
     if kinds.point {
-        let biases = [point.shadow_bias, point.shadow_normal_bias, point.shadow_blur];
-        let more: [(&str, &dyn std::fmt::Display); 2] =
-            [("light_size", &point.light_size), ("omni_shadow_mode", &"OmniLight3D.SHADOW_CUBE")];
-        body += &lights("OmniLight3D", biases, point.shadow_reverse_cull_face, &more);
+        body += &omni_lights(point);
     }
     if !subject.non_casting.is_empty() {
         let quoted = |name: &String| quoted_with(name, |letter| format!("\\U{:06x}", u32::from(letter)));
@@ -97,24 +49,116 @@ func _ready() -> void:
     )
 }
 
-fn constant(quality: Quality) -> String {
-    format!("RenderingServer.SHADOW_QUALITY_{}", quality.option().label.to_uppercase().replace(' ', "_"))
+impl Quality {
+    fn constant(self) -> &'static str {
+        match self {
+            Self::Hard => "RenderingServer.SHADOW_QUALITY_HARD",
+            Self::SoftVeryLow => "RenderingServer.SHADOW_QUALITY_SOFT_VERY_LOW",
+            Self::SoftLow => "RenderingServer.SHADOW_QUALITY_SOFT_LOW",
+            Self::SoftMedium => "RenderingServer.SHADOW_QUALITY_SOFT_MEDIUM",
+            Self::SoftHigh => "RenderingServer.SHADOW_QUALITY_SOFT_HIGH",
+            Self::SoftUltra => "RenderingServer.SHADOW_QUALITY_SOFT_ULTRA",
+        }
+    }
 }
 
-fn lights(
-    class: &str,
-    [bias, normal_bias, blur]: [f64; 3],
-    reverses: bool,
-    more: &[(&str, &dyn std::fmt::Display)],
-) -> String {
-    let more: String = more.iter().map(|(name, value)| format!("\t\tlight.{name} = {value}\n")).collect();
+impl Mode {
+    fn constant(self) -> &'static str {
+        match self {
+            Self::Orthogonal => "DirectionalLight3D.SHADOW_ORTHOGONAL",
+            Self::TwoSplits => "DirectionalLight3D.SHADOW_PARALLEL_2_SPLITS",
+            Self::FourSplits => "DirectionalLight3D.SHADOW_PARALLEL_4_SPLITS",
+        }
+    }
+}
+
+fn directional_atlas(sun: &Directional) -> String {
+    let (size, bits, quality) = (sun.size, sun.sixteen_bits, sun.soft_shadow_filter_quality);
+    let (label, constant) = (quality.option().label, quality.constant());
     format!(
-        "\tfor light: {class} in find_children(\"*\", \"{class}\", true, false):
-\t\tlight.shadow_enabled = true
-\t\tlight.shadow_bias = {bias}
-\t\tlight.shadow_normal_bias = {normal_bias}
-\t\tlight.shadow_blur = {blur}
-\t\tlight.shadow_reverse_cull_face = {reverses}
-{more}"
+        "\t# Or, in Project Settings, under Rendering > Lights and Shadows > Directional Shadow:
+\t# Size {size}, 16 Bits {bits}, Soft Shadow Filter Quality {label}.
+\tRenderingServer.directional_shadow_atlas_set_size({size}, {bits})
+\tRenderingServer.directional_soft_shadow_filter_set_quality({constant})
+"
     )
+}
+
+fn positional_atlas(lamps: &Positional) -> String {
+    let (size, bits, quality) = (lamps.atlas_size, lamps.sixteen_bits, lamps.soft_shadow_filter_quality);
+    let (label, constant) = (quality.option().label, quality.constant());
+    format!(
+        "\t# Or, in Project Settings, under Rendering > Lights and Shadows > Positional Shadow:
+\t# Atlas Size {size}, Atlas 16 Bits {bits}, Soft Shadow Filter Quality {label}.
+\tget_viewport().positional_shadow_atlas_size = {size}
+\tget_viewport().positional_shadow_atlas_16_bits = {bits}
+\tRenderingServer.positional_soft_shadow_filter_set_quality({constant})
+"
+    )
+}
+
+/// Nothing, unless shadows end at a far plane that was given.
+fn camera_far(sun: &Directional, camera: &Camera) -> String {
+    let Some(far) = sun.ending_plane(camera).filter(|far| !far.is_default) else { return String::new() };
+    format!(
+        "\t# Shadows end at this camera's far plane, and not at `directional_shadow_max_distance`.
+\tvar camera := get_viewport().get_camera_3d()
+\tif camera:
+\t\tcamera.far = {}
+",
+        far.depth
+    )
+}
+
+/// A loop over the lights of one class, which sets their properties.
+struct LightLoop(String);
+
+impl LightLoop {
+    fn over(class: &str) -> Self {
+        Self(format!("\tfor light: {class} in find_children(\"*\", \"{class}\", true, false):\n"))
+            .set("shadow_enabled", true)
+    }
+
+    fn set(self, property: &str, value: impl Display) -> Self {
+        Self(format!("{}\t\tlight.{property} = {value}\n", self.0))
+    }
+}
+
+fn directional_lights(sun: &Directional) -> String {
+    LightLoop::over("DirectionalLight3D")
+        .set("shadow_bias", sun.shadow_bias)
+        .set("shadow_normal_bias", sun.shadow_normal_bias)
+        .set("shadow_blur", sun.shadow_blur)
+        .set("shadow_reverse_cull_face", sun.shadow_reverse_cull_face)
+        .set("light_angular_distance", sun.light_angular_distance)
+        .set("directional_shadow_mode", sun.mode.constant())
+        .set("directional_shadow_max_distance", sun.max_distance)
+        .set("directional_shadow_split_1", sun.split_1)
+        .set("directional_shadow_split_2", sun.split_2)
+        .set("directional_shadow_split_3", sun.split_3)
+        .set("directional_shadow_blend_splits", sun.blend_splits)
+        .set("directional_shadow_fade_start", sun.fade_start)
+        .set("directional_shadow_pancake_size", sun.pancake_size)
+        .0
+}
+
+fn spot_lights(spot: &SpotLight) -> String {
+    LightLoop::over("SpotLight3D")
+        .set("shadow_bias", spot.shadow_bias)
+        .set("shadow_normal_bias", spot.shadow_normal_bias)
+        .set("shadow_blur", spot.shadow_blur)
+        .set("shadow_reverse_cull_face", spot.shadow_reverse_cull_face)
+        .set("light_size", spot.light_size)
+        .0
+}
+
+fn omni_lights(omni: &OmniLight) -> String {
+    LightLoop::over("OmniLight3D")
+        .set("shadow_bias", omni.shadow_bias)
+        .set("shadow_normal_bias", omni.shadow_normal_bias)
+        .set("shadow_blur", omni.shadow_blur)
+        .set("shadow_reverse_cull_face", omni.shadow_reverse_cull_face)
+        .set("light_size", omni.light_size)
+        .set("omni_shadow_mode", "OmniLight3D.SHADOW_CUBE")
+        .0
 }

@@ -1,28 +1,47 @@
 //! Where Godot puts its maps, and how it biases and reads them.
 
+use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, DVec2, DVec3};
 use shadowlab_scene::{Bounds, Bulb, Camera, Lens, Spot, Sun};
 
 use super::{Directional, Godot, Mode, Positional, Quality};
-use crate::Shot;
-use crate::engines::export::{Notes, Subject};
-use crate::engines::remark::{ClipPlane, Remark};
-use crate::engines::{Levers, LightKinds, Profile, centroid_sphere, cone_tangent};
+use crate::engines::common::{centroid_sphere, cone_tangent, engine_technique};
+use crate::engines::remark::ClipPlane;
 use crate::gpu::Program;
 use crate::maps::Technique;
-use crate::maps::bias::Terms;
+use crate::maps::bias::BiasShader;
 use crate::maps::filters::{NO_FADE, Precision, Recipe};
 use crate::maps::projection::{Band, Border, Layout, MapView, Plan, PlanContext, Slice, cube, light_axes};
+use crate::stage::Shot;
 use crate::stage::{Casting, Cone, Faces, Holes, Pancaking};
 
 /// Those of a `Camera3D`, which stand in for automatic ones.
-const CAMERA_RANGE: [f64; 2] = [0.05, 4000.0];
+pub(super) const CAMERA_RANGE: [f64; 2] = [0.05, 4000.0];
 const LAMP_NEAR: f64 = 0.025;
 /// What its glTF importer gives a lamp that has no range.
-const DEFAULT_RANGE: f64 = 4096.0;
+pub(super) const DEFAULT_RANGE: f64 = 4096.0;
 
 pub(super) fn range(bulb: &Bulb) -> f64 {
     if bulb.unranged { DEFAULT_RANGE } else { bulb.range }
+}
+
+/// `Bias` in `engines/godot/bias.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+struct GodotBias {
+    texels: [f32; 4],
+    share: f32,
+    normal_sideways: f32,
+    clip_depth: f32,
+    metres: f32,
+    normal_spread: f32,
+    padding: [f32; 3],
+}
+
+impl GodotBias {
+    fn shader(self) -> BiasShader {
+        BiasShader::new("engines/godot/bias.wgsl", &self)
+    }
 }
 
 /// One light's filter.
@@ -86,7 +105,8 @@ impl Directional {
         shares.into_iter().map(|share| near + share * (far - near)).collect()
     }
 
-    fn view(&self, slice: Slice, axes: DMat3, origin: DVec3) -> MapView {
+    /// A cascade, and the width that Godot takes its texels to have.
+    fn view(&self, slice: Slice, axes: DMat3, origin: DVec3) -> (MapView, f32) {
         let size = if self.mode == Mode::FourSplits { self.size / 2 } else { self.size };
         let (texels, (centre, radius)) = (f64::from(size), centroid_sphere(slice));
         let (centre, radius) = (axes.transpose() * centre, radius * texels / (texels - 2.0));
@@ -99,9 +119,7 @@ impl Directional {
         }
         let extent =
             Bounds { min: low.extend(centre.z - radius), max: high.extend(centre.z + radius + self.pancake_size) };
-        let mut view = MapView::parallel(axes, extent, origin, size);
-        view.nominal_texel = (2.0 * radius / texels) as f32;
-        view
+        (MapView::parallel(axes, extent, origin, size), (2.0 * radius / texels) as f32)
     }
 }
 
@@ -115,36 +133,41 @@ impl Positional {
     }
 }
 
-impl Profile for Godot {
-    fn sun(&self, sun: &Sun, PlanContext { shot, origin, .. }: PlanContext) -> Technique {
+impl Godot {
+    pub(super) fn for_sun(&self, sun: &Sun, PlanContext { shot, origin, .. }: PlanContext) -> Technique {
         let (light, axes) = (&self.sun, light_axes(sun.to_light(), DVec3::Y));
         let softness = Softness::new(light.soft_shadow_filter_quality, light.shadow_blur, light.light_angular_distance);
         let edges = light.edges(shot);
-        let cascade = |index: usize| {
+        let (mut views, mut texels) = (Vec::new(), [0.0; 4]);
+        for index in 0..edges.len() - 1 {
             let (start, far) = (if index == 0 { 0.0 } else { edges[index] }, edges[index + 1]);
             let near = edges[if light.blend_splits { index.saturating_sub(1) } else { index }];
-            light.view(Slice { shot, near, far }, axes, origin).serving(
-                start,
-                far,
-                if softness.is_pcss { 1.0 - start / far } else { 0.1 },
-            )
-        };
-        let plan =
-            Plan::of((0..edges.len() - 1).map(cascade).collect(), Layout::ByDepth, precision(light.sixteen_bits));
+            let band = match (light.blend_splits, softness.is_pcss) {
+                (false, _) => 0.0,
+                (true, false) => 0.1,
+                (true, true) => 1.0 - start / far,
+            };
+            let (view, texel) = light.view(Slice { shot, near, far }, axes, origin);
+            views.push(view.serving(start, far, band));
+            texels[index] = texel;
+        }
+        let plan = Plan::of(views, Layout::ByDepth, precision(light.sixteen_bits));
         let border = if light.blend_splits { Border::Blended(Band::default()) } else { Border::Hard };
         let far = edges[edges.len() - 1];
-        Technique::of_engine(
+        engine_technique(
             Plan { border, eases: true, ..plan },
             casting(
                 light.shadow_reverse_cull_face,
                 if light.pancake_size > 0.0 { Pancaking::Vertices } else { Pancaking::Off },
             ),
-            Terms {
+            GodotBias {
+                texels,
                 share: (light.shadow_bias / 100.0 * softness.scale) as f32,
                 normal_sideways: light.shadow_normal_bias as f32,
-                ..Terms::default()
-            },
-            softness.recipe("engines/godot.wgsl").with_numbers(&[
+                ..GodotBias::default()
+            }
+            .shader(),
+            softness.recipe("engines/godot/filter.wgsl").with_numbers(&[
                 ("fade_start", far * light.fade_start.min(0.999)),
                 ("fade_end", far),
                 ("light_size", light.light_angular_distance.to_radians().tan()),
@@ -154,22 +177,23 @@ impl Profile for Godot {
         )
     }
 
-    fn spot(&self, spot: &Spot, PlanContext { shot, origin, .. }: PlanContext) -> Technique {
+    pub(super) fn for_spot(&self, spot: &Spot, PlanContext { shot, origin, .. }: PlanContext) -> Technique {
         let (light, position, range) = (&self.spot, spot.bulb.position, range(&spot.bulb));
         let softness = Softness::new(self.lamps.soft_shadow_filter_quality, light.shadow_blur, light.light_size);
         let (sine, cosine) = spot.half_angle.to_radians().sin_cos();
         let size = self.lamps.tile(shot, position + spot.axis() * range * cosine, range * sine);
         let cone = Cone { tangent: cone_tangent(spot.half_angle), near: LAMP_NEAR.min(range), far: range };
         let view = MapView::perspective(light_axes(-spot.axis(), DVec3::Y), position, cone, origin, size);
-        Technique::of_engine(
+        engine_technique(
             Plan::of(vec![view], Layout::ByDepth, precision(self.lamps.sixteen_bits)),
             casting(light.shadow_reverse_cull_face, Pancaking::Off),
-            Terms {
+            GodotBias {
                 clip_depth: (light.shadow_bias / 100.0 * softness.scale) as f32,
                 normal_spread: (10.0 * light.shadow_normal_bias / f64::from(size)) as f32,
-                ..Terms::default()
-            },
-            softness.recipe("engines/godot.wgsl").with_numbers(&[
+                ..GodotBias::default()
+            }
+            .shader(),
+            softness.recipe("engines/godot/filter.wgsl").with_numbers(&[
                 ("fade_start", NO_FADE[0]),
                 ("fade_end", NO_FADE[1]),
                 ("light_size", light.light_size * f64::from(size) / (2.0 * range * cone.tangent)),
@@ -179,94 +203,26 @@ impl Profile for Godot {
         )
     }
 
-    fn point(&self, bulb: &Bulb, PlanContext { shot, origin, .. }: PlanContext) -> Technique {
+    pub(super) fn for_point(&self, bulb: &Bulb, PlanContext { shot, origin, .. }: PlanContext) -> Technique {
         let (light, range) = (&self.point, range(bulb));
         let softness = Softness::new(self.lamps.soft_shadow_filter_quality, light.shadow_blur, light.light_size);
         let tile = self.lamps.tile(shot, bulb.position, range);
         let cone = Cone { tangent: 1.0, near: LAMP_NEAR.min(range), far: range };
-        Technique::of_engine(
+        engine_technique(
             Plan::of(cube(bulb.position, cone, origin, tile / 2), Layout::Cube, Precision::Bits32),
             casting(light.shadow_reverse_cull_face, Pancaking::Off),
-            Terms {
+            GodotBias {
                 metres: light.shadow_bias as f32,
                 normal_spread: (10.0 * light.shadow_normal_bias / f64::from(tile)) as f32,
-                ..Terms::default()
-            },
-            softness.recipe("engines/godot_omni.wgsl").with_numbers(&[
+                ..GodotBias::default()
+            }
+            .shader(),
+            softness.recipe("engines/godot/omni.wgsl").with_numbers(&[
                 ("light_size", light.light_size),
                 ("range", range),
                 ("tile", tile.into()),
                 ("depth_steps", if self.lamps.sixteen_bits { 65535.0 } else { f64::from(1 << 24) }),
             ]),
         )
-    }
-
-    fn conflict(&self) -> Option<&'static str> {
-        let Directional { mode, split_1, split_2, split_3, .. } = self.sun;
-        (mode == Mode::FourSplits && (split_1 >= split_2 || split_2 >= split_3))
-            .then_some("each of Godot's splits must be greater than the one before")
-    }
-
-    fn default_range(&self) -> f64 {
-        DEFAULT_RANGE
-    }
-
-    fn remarks(&self, camera: &Camera, kinds: LightKinds) -> Vec<Remark> {
-        let mut remarks = Vec::new();
-        if kinds.sun {
-            let [near, _] = ClipPlane::both(camera, CAMERA_RANGE);
-            remarks.push(near.as_near());
-        }
-        if let Some(far) = self.sun.ending_plane(camera).filter(|_| kinds.sun) {
-            const PATH: &str = "engine.sun.max_distance";
-            remarks.push(match camera.lens {
-                Lens::Orthographic(_) => Remark::idle(PATH, "Max Distance does nothing under an orthographic camera."),
-                Lens::Perspective(_) => {
-                    Remark::new(PATH, "Max Distance does nothing while it is beyond the camera's far plane.")
-                }
-            });
-            remarks.push(far.as_far(PATH));
-        }
-        if self.lamps.soft_shadow_filter_quality == Quality::Hard && self.point.light_size == 0.0 {
-            let text = "An omni light's Blur does nothing while Filter Quality is Hard.";
-            remarks.push(Remark::idle("engine.point.shadow_blur", text));
-        }
-        let lights = [
-            ("engine.sun.shadow_blur", self.sun.shadow_blur, self.sun.light_angular_distance),
-            ("engine.spot.shadow_blur", self.spot.shadow_blur, self.spot.light_size),
-            ("engine.point.shadow_blur", self.point.shadow_blur, self.point.light_size),
-        ];
-        for (path, ..) in lights.into_iter().filter(|&(_, blur, size)| blur == 0.0 && size > 0.0) {
-            remarks.push(Remark::new(path, "While Blur is 0, the light's size gives no penumbra."));
-        }
-        let biases =
-            [("engine.sun.shadow_bias", self.sun.shadow_blur), ("engine.spot.shadow_bias", self.spot.shadow_blur)];
-        for (path, _) in biases.into_iter().filter(|&(_, blur)| blur == 0.0) {
-            remarks.push(Remark::idle(path, "Bias does nothing while Blur is 0."));
-        }
-        remarks
-    }
-
-    fn export(&self, subject: &Subject, notes: Notes) -> String {
-        super::export::script(self, subject, notes)
-    }
-
-    fn levers(&self, is_sun: bool) -> Levers {
-        let (sharpen, softness, widen) = match is_sun {
-            true => (
-                "raise Size, or shorten Max Distance or the camera's Far",
-                "Blur or Filter Quality",
-                "raise Max Distance or Fade Start",
-            ),
-            false => ("raise Atlas Size", "Blur or Filter Quality", "raise the light's Range"),
-        };
-        Levers {
-            bias: "Bias or Normal Bias",
-            sharpen,
-            softness,
-            widen,
-            unclip: if is_sun { "raise Pancake Size" } else { "move the light away from its caster" },
-            faces: "switch Reverse Cull Face off, or set the mesh's Cast Shadow to Double-Sided",
-        }
     }
 }

@@ -8,7 +8,7 @@ use crate::engines::{Seen, rounded};
 const LARGEST_PANCAKE: f64 = 1024.0;
 
 impl Godot {
-    pub(crate) fn suit(&mut self, emitter: &Emitter, seen: &Seen) {
+    pub(super) fn suit_lights_like(&mut self, emitter: &Emitter, seen: &Seen) {
         match emitter {
             Emitter::Sun(sun) => self.sun.suit(sun, seen),
             Emitter::Spot(_) => {

@@ -1,25 +1,34 @@
 //! Where three.js puts its maps, and how it biases and reads them.
 
+use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
-use shadowlab_scene::{Bounds, Bulb, Camera, Spot, Sun};
+use shadowlab_scene::{Bounds, Bulb, Spot, Sun};
 
 use super::{Directional, MapType, Shadow, ShadowSide, SunClass, SunLight, Threejs};
-use crate::engines::export::{Notes, Subject};
-use crate::engines::remark::{ClipPlane, Remark};
-use crate::engines::{Levers, LightKinds, Profile, centroid_sphere, cone_tangent};
+use crate::engines::common::{centroid_sphere, cone_tangent, engine_technique};
+use crate::engines::remark::ClipPlane;
 use crate::gpu::Program;
 use crate::maps::Technique;
-use crate::maps::bias::Terms;
+use crate::maps::bias::BiasShader;
 use crate::maps::filters::{Blur, Moments, NO_FADE, Precision, Recipe, Storage};
 use crate::maps::projection::{Band, Border, Layout, MapView, Plan, PlanContext, Slice, cube, light_axes};
 use crate::stage::{Casting, Cone, Faces, Holes, Pancaking};
 
 /// Those of a `PerspectiveCamera`, which stand in for automatic ones.
-const CAMERA_RANGE: [f64; 2] = [0.1, 2000.0];
+pub(super) const CAMERA_RANGE: [f64; 2] = [0.1, 2000.0];
 /// The share of each of a `SunLight`'s cascades over which it gives way.
 pub(super) const FADE: f64 = 0.1;
 /// Where the map of a lamp with no `distance` ends.
 pub(super) const LAMP_FAR: f64 = 500.0;
+
+/// `Bias` in `engines/threejs/bias.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+struct ThreejsBias {
+    depth: f32,
+    normal_metres: f32,
+    padding: [f32; 2],
+}
 
 fn far_plane(bulb: &Bulb) -> f64 {
     if bulb.unranged { LAMP_FAR } else { bulb.range }
@@ -65,17 +74,17 @@ impl SunLight {
 }
 
 impl Threejs {
-    fn technique(&self, plan: Plan, shadow: &Shadow, [fade_start, fade_end]: [f64; 2]) -> Technique {
+    fn with_plan(&self, plan: Plan, shadow: &Shadow, [fade_start, fade_end]: [f64; 2]) -> Technique {
         let recipe = match self.filter {
             MapType::Vsm if plan.layout != Layout::Cube => {
-                let blur = Blur { file: "engines/threejs_blur.wgsl", entries: ["blur_down", "blur_across"] };
+                let blur = Blur { file: "engines/threejs/blur.wgsl", entries: ["blur_down", "blur_across"] };
                 let storage = Storage { precision: Precision::Bits16, ..Storage::default() };
-                let program = Program::new("engines/threejs_vsm.wgsl").constant("BLUR_SAMPLES", self.blur_samples);
+                let program = Program::new("engines/threejs/vsm.wgsl").constant("BLUR_SAMPLES", self.blur_samples);
                 let moments = Some(Moments { exponential: true, blur, ..Moments::plain(2, storage) });
                 Recipe { moments, ..Recipe::comparing(program, shadow.radius + 1.0) }
             }
             filter => Recipe::comparing(
-                Program::new("engines/threejs.wgsl").choice("TYPE", &filter),
+                Program::new("engines/threejs/filter.wgsl").choice("TYPE", &filter),
                 if filter == MapType::Basic { 0.6 } else { shadow.radius + 1.0 },
             ),
         };
@@ -88,116 +97,50 @@ impl Threejs {
         // Its depth material is given the texture and `alphaTest`, and nothing else.
         let holes = Holes { mipmaps: true, vertex_alpha: false, material_alpha: false, blended_cutoff: Some(0.0) };
         let Shadow { bias, normal_bias, radius, intensity } = *shadow;
-        let numbers = [("radius", radius), ("opacity", intensity), ("fade_start", fade_start), ("fade_end", fade_end)];
-        Technique::of_engine(
+        // Its depth runs the other way.
+        let depth_bias = -bias;
+        let numbers = [
+            ("radius", radius),
+            ("opacity", intensity),
+            ("depth_bias", depth_bias),
+            ("fade_start", fade_start),
+            ("fade_end", fade_end),
+        ];
+        let bias = ThreejsBias { depth: depth_bias as f32, normal_metres: normal_bias as f32, padding: [0.0; 2] };
+        engine_technique(
             plan,
             Casting { faces, pancaking: Pancaking::Off, holes },
-            // Its depth runs the other way.
-            Terms { depth: -bias as f32, normal_metres: normal_bias as f32, keeps_side: 1.0, ..Terms::default() },
+            BiasShader::new("engines/threejs/bias.wgsl", &bias),
             recipe.with_numbers(&numbers),
         )
     }
-}
 
-impl Profile for Threejs {
-    fn sun(&self, sun: &Sun, context: PlanContext) -> Technique {
+    pub(super) fn for_sun(&self, sun: &Sun, context: PlanContext) -> Technique {
         match &self.sun {
             SunClass::DirectionalLight(light) => {
                 let plan = Plan::of(vec![light.view(sun, context.origin)], Layout::ByDepth, Precision::Bits32);
-                self.technique(plan, &light.shadow, NO_FADE)
+                self.with_plan(plan, &light.shadow, NO_FADE)
             }
             SunClass::SunLight(light) => {
                 let ((views, fade), border) = (light.views(sun, context), Border::Blended(Band { width: FADE }));
                 let plan = Plan { border, eases: true, ..Plan::of(views, Layout::ByDepth, Precision::Bits32) };
-                self.technique(plan, &light.shadow, fade)
+                self.with_plan(plan, &light.shadow, fade)
             }
         }
     }
 
-    fn spot(&self, spot: &Spot, PlanContext { origin, .. }: PlanContext) -> Technique {
+    pub(super) fn for_spot(&self, spot: &Spot, PlanContext { origin, .. }: PlanContext) -> Technique {
         let (light, axes) = (&self.spot, light_axes(-spot.axis(), DVec3::Y));
         let cone =
             Cone { tangent: cone_tangent(spot.half_angle * light.focus), near: light.near, far: far_plane(&spot.bulb) };
         let view = MapView::perspective(axes, spot.bulb.position, cone, origin, light.map_size);
-        self.technique(Plan::of(vec![view], Layout::ByDepth, Precision::Bits32), &light.shadow, NO_FADE)
+        self.with_plan(Plan::of(vec![view], Layout::ByDepth, Precision::Bits32), &light.shadow, NO_FADE)
     }
 
-    fn point(&self, bulb: &Bulb, PlanContext { origin, .. }: PlanContext) -> Technique {
+    pub(super) fn for_point(&self, bulb: &Bulb, PlanContext { origin, .. }: PlanContext) -> Technique {
         let light = &self.point;
         let views =
             cube(bulb.position, Cone { tangent: 1.0, near: light.near, far: far_plane(bulb) }, origin, light.map_size);
-        self.technique(Plan::of(views, Layout::Cube, Precision::Bits32), &light.shadow, NO_FADE)
-    }
-
-    fn conflict(&self) -> Option<&'static str> {
-        let SunClass::DirectionalLight(Directional { left, right, bottom, top, near, far, .. }) = self.sun else {
-            return None;
-        };
-        (left >= right || bottom >= top || near >= far)
-            .then_some("the shadow camera's left, bottom and near must be less than its right, top and far")
-    }
-
-    fn default_range(&self) -> f64 {
-        LAMP_FAR
-    }
-
-    fn remarks(&self, camera: &Camera, kinds: LightKinds) -> Vec<Remark> {
-        let mut remarks = Vec::new();
-        if let (SunClass::SunLight(light), true) = (self.sun, kinds.sun) {
-            let [near, far] = ClipPlane::both(camera, CAMERA_RANGE);
-            remarks.push(near.as_near());
-            if far.depth < light.far {
-                const PATH: &str = "engine.sun.far";
-                let text = "The shadow's camera.far does nothing while it is beyond the camera's own far plane.";
-                remarks.extend([Remark::new(PATH, text), far.as_far(PATH)]);
-            }
-        }
-        let no_radius = match self.filter {
-            MapType::Basic => Some("radius does nothing under BasicShadowMap."),
-            MapType::Vsm if self.blur_samples == 1 => Some("radius does nothing while blurSamples is 1."),
-            MapType::Pcf | MapType::Vsm => None,
-        };
-        if let Some(text) = no_radius {
-            // A `SunLight` keeps that many texels clear all the same.
-            let sun = matches!(self.sun, SunClass::DirectionalLight(_)).then_some("engine.sun.shadow.radius");
-            let paths = sun.into_iter().chain(["engine.spot.shadow.radius", "engine.point.shadow.radius"]);
-            remarks.extend(paths.map(|path| Remark::idle(path, text)));
-        }
-        if self.filter == MapType::Vsm {
-            let text = "A PointLight has no shadow under VSMShadowMap, so its settings do nothing.";
-            remarks.push(Remark::idle("engine.point", text));
-            if !kinds.sun && !kinds.spot {
-                remarks.push(Remark::idle("engine.blur_samples", "blurSamples does nothing for a PointLight."));
-                remarks.push(Remark::idle("engine.shadow_side", "shadowSide does nothing where there is no shadow."));
-            }
-        }
-        remarks
-    }
-
-    fn export(&self, subject: &Subject, notes: Notes) -> String {
-        super::export::module(self, subject, notes)
-    }
-
-    fn levers(&self, is_sun: bool) -> Levers {
-        let (sharpen, widen) = match (is_sun, &self.sun) {
-            (true, SunClass::DirectionalLight(_)) => (
-                "raise mapSize, or narrow the shadow camera's box",
-                "widen the shadow camera's box and its camera.far, or use a SunLight",
-            ),
-            (true, SunClass::SunLight(_)) => ("raise mapSize, or shorten camera.far", "raise camera.far"),
-            _ => ("raise mapSize", "raise the light's distance, or a spot's focus"),
-        };
-        Levers {
-            bias: "normalBias or the size of a negative bias",
-            sharpen,
-            softness: "radius or shadowMap.type",
-            widen,
-            unclip: if is_sun {
-                "move the light back from its target, or lower camera.near"
-            } else {
-                "lower camera.near"
-            },
-            faces: "set the material's shadowSide to DoubleSide",
-        }
+        self.with_plan(Plan::of(views, Layout::Cube, Precision::Bits32), &light.shadow, NO_FADE)
     }
 }

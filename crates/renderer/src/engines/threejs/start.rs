@@ -5,14 +5,15 @@ use shadowlab_scene::{Bounds, Bulb, Emitter, Sun};
 
 use super::maths::FADE;
 use super::{Directional, MapType, Shadow, SunClass, SunLight, Threejs};
-use crate::engines::{Seen, cone_tangent, rounded, rounded_beside};
+use crate::engines::common::cone_tangent;
+use crate::engines::{Seen, rounded, rounded_beside};
 use crate::maps::projection::light_axes;
 
 /// The share of a box's width that is added on each side, for the filter and for what lies between the points seen.
 const MARGIN: f64 = 0.02;
 
 impl Threejs {
-    pub(crate) fn suit(&mut self, emitter: &Emitter, seen: &Seen) {
+    pub(super) fn suit_lights_like(&mut self, emitter: &Emitter, seen: &Seen) {
         let filter = self.filter;
         match (emitter, &mut self.sun) {
             (Emitter::Sun(sun), SunClass::DirectionalLight(light)) => {

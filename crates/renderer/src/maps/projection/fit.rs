@@ -49,6 +49,7 @@ impl Fitter<'_> {
     }
 
     /// The box of a map with a given centre and texel, deep enough for its receivers and their casters.
+    /// `depth_planes` in `lib/light_box.wgsl` is its twin, for receivers that only the GPU knows.
     fn framed(&self, receivers: Bounds, centre: DVec2, texel: DVec2) -> Bounds {
         let half = texel * f64::from(self.size) / 2.0;
         let padding = self.context.margin(self.size) * texel.max_element();

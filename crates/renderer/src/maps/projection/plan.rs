@@ -27,6 +27,10 @@ pub(crate) struct Plan {
     pub precision: Precision,
     /// Whether layers give way to each other by a smoothstep, and not in a straight line.
     pub eases: bool,
+    /// Whether a layer that does not hold a point counts as lit in a blend, and is not left out of it.
+    pub blends_to_lit: bool,
+    /// Whether it is a cube with no margins, whose filter finds the face of each tap.
+    pub seamless_cube: bool,
     /// Whether every view is orthographic.
     pub parallel: bool,
     /// Whether the layers are kept as pages in one pool.
@@ -50,6 +54,8 @@ impl Plan {
             border: Border::Hard,
             precision,
             eases: false,
+            blends_to_lit: false,
+            seamless_cube: false,
             paged: false,
         }
     }

@@ -10,7 +10,14 @@ use super::{DepthRange, MapView, Sdsm};
 use crate::gpu::{Buffer, Commands, Program, Workgroups};
 use crate::surface::Surface;
 
-/// `Fitting` in `passes/fit_to_samples.wgsl`.
+/// The kinds of [`DepthRange`], as in `lib/light_box.wgsl`.
+const UP_TO_CASTERS: u32 = 0;
+const ROUND_RECEIVERS: u32 = 1;
+const BY_HAND: u32 = 2;
+/// Of `bins` in `lib/depth_bins.wgsl`.
+const BINS_BYTES: u64 = 64 * 7 * 4;
+
+/// `Fitting` in `lib/light_box.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Fitting {
@@ -34,9 +41,9 @@ impl Fitting {
     pub fn new(settings: &Sdsm, whole: Slice, fitter: &Fitter) -> Self {
         let context = &fitter.context;
         let (depth_range, manual) = match fitter.depth_range {
-            DepthRange::Casters => (0, Vec2::ZERO),
-            DepthRange::Receivers => (1, Vec2::ZERO),
-            DepthRange::Manual(manual) => (2, Vec2::new(-manual.far as f32, manual.near as f32)),
+            DepthRange::Casters => (UP_TO_CASTERS, Vec2::ZERO),
+            DepthRange::Receivers => (ROUND_RECEIVERS, Vec2::ZERO),
+            DepthRange::Manual(manual) => (BY_HAND, Vec2::new(-manual.far as f32, manual.near as f32)),
         };
         Self {
             world_from_light: [0, 1, 2].map(|axis| fitter.world_from_light.col(axis).as_vec3().extend(0.0)),
@@ -58,12 +65,11 @@ impl Fitting {
 
     /// The same with a depth range of [`DepthRange::Casters`].
     pub fn holding_casters(self) -> Self {
-        Self { depth_range: 0, ..self }
+        Self { depth_range: UP_TO_CASTERS, ..self }
     }
 
     /// The views, which only the GPU knows.
     pub fn fit(&self, commands: &mut Commands, surface: &Surface, earlier: Option<&(Buffer, DVec3)>) -> Buffer {
-        const BINS_BYTES: u64 = 64 * 7 * 4;
         let views = MapView::upload(commands.gpu, &[]);
         let bins = commands.gpu.buffer("depth bins", BINS_BYTES, BufferUsages::STORAGE | BufferUsages::COPY_DST);
         commands.encoder.clear_buffer(&bins, 0, None);
@@ -72,10 +78,9 @@ impl Fitting {
             None => (MapView::upload(commands.gpu, &[]), DVec3::ZERO),
         };
         let fitting = commands.gpu.uniform(&Self { origin_moved: moved.as_vec3(), ..*self });
-        let program = Program::new("passes/fit_to_samples.wgsl");
         let groups = [surface.bindings(), &[fitting, bins.write(), views.write(), earlier.read()]];
-        commands.compute(&program, "bin_samples", &groups, surface.blocks());
-        commands.compute(&program, "fit_cascades", &groups, Workgroups::ONE);
+        commands.compute(&Program::new("passes/bin_samples.wgsl"), "bin_samples", &groups, surface.blocks());
+        commands.compute(&Program::new("passes/fit_to_samples.wgsl"), "fit_cascades", &groups, Workgroups::ONE);
         views
     }
 }

@@ -1,4 +1,4 @@
-//!include engines/godot_disc.wgsl
+//!include engines/godot/disc.wgsl
 // How Godot 4.6 reads an omni light. It copies the cube to two paraboloids, each inset by a texel in its tile, and
 // reads those. Here each of their texels is worked out from the cube when it is read.
 

@@ -1,4 +1,4 @@
-//!include engines/godot_disc.wgsl
+//!include engines/godot/disc.wgsl
 // How Godot 4.6 reads the map of a directional or spot light. In its maps, y runs up.
 
 const Y_UP = vec2(1.0, -1.0);

@@ -10,7 +10,7 @@ fn towards(receiver: Receiver, offset: vec2f) -> Receiver {
     let x = normalize(cross(way, select(vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0), abs(way.x) > abs(way.z))));
     let direction = way + (x * offset.x + cross(way, x) * offset.y) / views[0].size;
     var moved = aimed(receiver, direction);
-    moved.depth = depth_at(length(ray) * largest(abs(direction))) + shadow.bias.depth;
+    moved.depth = depth_at(length(ray) * largest(abs(direction))) + settings.depth_bias;
     return moved;
 }
 

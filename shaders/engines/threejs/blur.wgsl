@@ -1,7 +1,8 @@
 //!include lib/unnoted.wgsl
+//!include lib/layer_index.wgsl
 // How three.js r188 blurs a variance map: evenly spaced reads down the nearest texels, and then across blended ones.
 
-@group(2) @binding(0) var<uniform> layer: vec4u;
+@group(2) @binding(0) var<uniform> layer: LayerIndex;
 @group(2) @binding(2) var written: MomentImage;
 @group(2) @binding(3) var earlier: texture_2d_array<f32>;
 
@@ -19,7 +20,7 @@ fn mean_and_deviation(sums: vec2f) -> vec4f {
 fn blur_down(@builtin(global_invocation_id) id: vec3u) {
     var sums = vec2(0.0);
     for (var read = 0u; read < BLUR_SAMPLES; read++) {
-        let depth = 1.0 - stored_depth(layer.x, vec2f(id.xy) + vec2(0.5, 0.5 - offset_of(read)));
+        let depth = 1.0 - stored_depth(layer.index, vec2f(id.xy) + vec2(0.5, 0.5 - offset_of(read)));
         sums += vec2(depth, depth * depth);
     }
     textureStore(written, id.xy, 0, mean_and_deviation(sums));
@@ -35,5 +36,5 @@ fn blur_across(@builtin(global_invocation_id) id: vec3u) {
         let stored = mix(left, textureLoad(earlier, vec2(columns.y, id.y), 0, 0).xy, fract(x));
         sums += vec2(stored.x, dot(stored, stored));
     }
-    textureStore(written, id.xy, layer.x, mean_and_deviation(sums));
+    textureStore(written, id.xy, layer.index, mean_and_deviation(sums));
 }

@@ -1,0 +1,106 @@
+//! The choice of an engine. Whatever is asked of it, it asks of that engine's [`Profile`].
+
+use shadowlab_scene::Light;
+use shadowlab_settings::settings;
+
+use super::export::{Notes, Subject};
+use super::profile::{Levers, Profile};
+use super::{LightKinds, Remark, Seen, bevy, godot, threejs};
+use crate::stage::Shot;
+
+#[settings]
+pub enum Engine {
+    /// shadowlab's own settings, in which any filter, bias and projection can be combined.
+    None,
+    /// Bevy 0.19.
+    Bevy(bevy::Bevy),
+    /// three.js r188, with `WebGLRenderer`.
+    #[setting(label = "three.js")]
+    Threejs(threejs::Threejs),
+    /// Godot 4.6, with Forward+.
+    Godot(godot::Godot),
+}
+
+impl Engine {
+    pub(crate) fn profile(&self) -> Option<&dyn Profile> {
+        match self {
+            Self::None => None,
+            Self::Bevy(profile) => Some(profile),
+            Self::Threejs(profile) => Some(profile),
+            Self::Godot(profile) => Some(profile),
+        }
+    }
+
+    pub(super) fn profile_mut(&mut self) -> Option<&mut dyn Profile> {
+        match self {
+            Self::None => None,
+            Self::Bevy(profile) => Some(profile),
+            Self::Threejs(profile) => Some(profile),
+            Self::Godot(profile) => Some(profile),
+        }
+    }
+
+    pub fn levers(&self, is_sun: bool) -> Option<Levers> {
+        Some(self.profile()?.levers(is_sun))
+    }
+
+    /// The same, with plain distances and biases that suit its maps and filters to what some cameras see. It is where a
+    /// search starts from. Lights of a kind share their settings, and the first of each speaks for them.
+    pub fn suited_to(&self, lights: &[Light], seen: &Seen) -> Self {
+        let mut suited = self.clone();
+        if let Some(profile) = suited.profile_mut().filter(|_| !seen.is_empty()) {
+            lights.iter().rev().for_each(|light| profile.suit(&light.emitter, seen));
+        }
+        suited
+    }
+
+    /// Those on kinds of light that the shot lacks are left out.
+    pub fn remarks(&self, shot: &Shot) -> Vec<Remark> {
+        let kinds = LightKinds::of(&shot.lights);
+        let remarks = self.profile().map(|profile| profile.remarks(&shot.camera, kinds)).unwrap_or_default();
+        remarks.into_iter().filter(|remark| kinds.use_setting(remark.path)).collect()
+    }
+
+    /// Whether no value of a setting changes this shot.
+    pub fn is_idle(&self, path: &str, shot: &Shot) -> bool {
+        let covers =
+            |group: &str| path.strip_prefix(group).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+        !LightKinds::of(&shot.lights).use_setting(path)
+            || self.remarks(shot).iter().any(|remark| remark.is_idle && covers(remark.path))
+    }
+
+    /// Code that gives lights these settings in the engine.
+    pub fn export(&self, subject: &Subject) -> Option<String> {
+        let profile = self.profile()?;
+        let mut remarks: Vec<_> = self.remarks(&subject.shot).into_iter().map(|remark| remark.text).collect();
+        remarks.dedup();
+        let mut left_out = subject.left_out.clone();
+        if subject.shot.lights.iter().any(|light| light.emitter.bulb().is_some_and(|bulb| bulb.unranged)) {
+            let range = profile.default_range();
+            left_out
+                .push(format!("A lamp with no range in its file has the engine's default: shadows up to {range} m."));
+        }
+        Some(profile.export(subject, Notes { remarks, left_out }))
+    }
+}
+
+/// What a setting is of a shadow camera's box that stays where it is put.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum BoxPart {
+    /// A side or the middle, which is no use to move without the others.
+    Across,
+    /// An end, along the light.
+    Along,
+}
+
+impl Engine {
+    pub fn box_part(&self, path: &str) -> Option<BoxPart> {
+        let has_box =
+            matches!(self, Self::Threejs(three) if matches!(three.sun, threejs::SunClass::DirectionalLight(_)));
+        match path.strip_prefix("engine.sun.").filter(|_| has_box)? {
+            "left" | "right" | "top" | "bottom" | "target" => Some(BoxPart::Across),
+            "near" | "far" | "distance" => Some(BoxPart::Along),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,4 @@
+// Which layer of an array of textures a pass works on.
+struct LayerIndex {
+    index: u32,
+}
