@@ -1,6 +1,7 @@
 //! Each cause of error, on a set-up that has that fault alone.
 
 use glam::UVec2;
+use pollster::FutureExt;
 use shadowlab_lab::{Cause, Standing};
 use shadowlab_scene::{Mesh, Scene};
 
@@ -24,10 +25,10 @@ fn assert_cause(cause: Cause, scene: Scene, assignments: &str, advice: &str) {
     let (mask, truth) = (rig.mask(&settings), rig.truth());
     let wrong: Vec<_> =
         mask.enumerate_pixels().filter(|(x, y, lit)| lit[0].abs_diff(truth[(*x, *y)][0]) > 40).collect();
-    let mut drawn = rig.bench.draw(&rig.view, &settings).unwrap();
-    rig.bench.diagnose(&rig.view, &mut drawn, 0).unwrap();
+    let mut drawn = rig.bench.draw(&rig.view, &settings).block_on().unwrap();
+    rig.bench.diagnose(&rig.view, &mut drawn, 0).block_on().unwrap();
     let verdict = |&(x, y, lit): &(u32, u32, &image::Luma<u8>)| {
-        let pixel = rig.bench.inspect(&rig.view, &drawn, 0, UVec2::new(x, y)).unwrap();
+        let pixel = rig.bench.inspect(&rig.view, &drawn, 0, UVec2::new(x, y)).block_on().unwrap();
         assert_eq!((pixel.visibility * 255.0).round() as u8, lit[0]);
         pixel.verdict
     };
@@ -116,9 +117,9 @@ fn the_inspectors_taps_add_up_to_the_pixel() {
     let mut rig = Rig::new(plate(1.0, 50.0, 0.0));
     let settings =
         settings("filter=pcf filter.kernel.width=7 projection=cascades projection.border=hard map.resolution=256");
-    let (mask, drawn) = (rig.mask(&settings), rig.bench.draw(&rig.view, &settings).unwrap());
+    let (mask, drawn) = (rig.mask(&settings), rig.bench.draw(&rig.view, &settings).block_on().unwrap());
     let (x, y, _) = mask.enumerate_pixels().find(|(.., lit)| (80..170).contains(&lit[0])).unwrap();
-    let pixel = rig.bench.inspect(&rig.view, &drawn, 0, UVec2::new(x, y)).unwrap();
+    let pixel = rig.bench.inspect(&rig.view, &drawn, 0, UVec2::new(x, y)).block_on().unwrap();
     assert_eq!((pixel.standing, pixel.taps.len(), pixel.truth), (Standing::InMap, 64, None));
     let sum = |of: fn(&shadowlab_lab::Tap) -> f32| pixel.taps.iter().map(of).sum::<f32>();
     assert!((sum(|tap| tap.weight * tap.lit) / sum(|tap| tap.weight) - pixel.visibility).abs() < 1e-4);
@@ -133,6 +134,7 @@ fn shimmer_tells_a_tight_fit_from_a_stable_one() {
             .map(|projection| {
                 rig.bench
                     .shimmer(&rig.view, &settings(&format!("filter=basic {projection} map.resolution=256")))
+                    .block_on()
                     .unwrap()[0]
             });
     assert!(tight > 0.05 && stable.max(fitted) < tight / 20.0, "{tight} {stable} {fitted}");

@@ -1,6 +1,7 @@
 //! The axes are independent: these tests walk the lists of filters, biases, projections and lights.
 
 use glam::{DVec3, UVec2};
+use pollster::FutureExt;
 use shadowlab_lab::{Experiment, LESSONS, PRESETS, Progress, Show, Workbench};
 use shadowlab_renderer::{Error, Settings};
 use shadowlab_scene::{Bulb, Emitter, MAX_LIGHTS, Mesh, Spot};
@@ -105,12 +106,12 @@ fn every_preset_lesson_and_view_draws() {
             assert!(mask.iter().min() < Some(&250) && mask.iter().max() == Some(&255), "{}", preset.name);
         }
     }
-    let mut bench = Workbench::new(gpu(), yard(sun(-140.0, 50.0, 0.5)).into()).unwrap();
+    let mut bench = Workbench::new(gpu(), yard(sun(-140.0, 50.0, 0.5)).into()).block_on().unwrap();
     let mut pictures = Vec::new();
     for index in 0..Show::Lit.options().len() {
         let mut show = Show::Lit;
         show.select(index);
-        let picture = bench.render(&Experiment::default(), SIZE, show, 0, Progress::IGNORED).unwrap();
+        let picture = bench.render(&Experiment::default(), SIZE, show, 0, Progress::IGNORED).block_on().unwrap();
         assert!(!pictures.contains(&picture), "{show:?}");
         pictures.push(picture);
     }
@@ -136,9 +137,9 @@ fn sixteen_lights_of_mixed_kinds_each_have_a_true_map_of_their_own() {
     scene.lights = (0..MAX_LIGHTS).map(light).collect();
     let mut rig = Rig::new(scene);
     rig.truth();
-    let drawn = rig.bench.draw(&rig.view, &settings("map.resolution=512 lamps.resolution=512")).unwrap();
+    let drawn = rig.bench.draw(&rig.view, &settings("map.resolution=512 lamps.resolution=512")).block_on().unwrap();
     for light in 0..MAX_LIGHTS {
-        assert!(rig.bench.score(&rig.view, &drawn, light).unwrap().error < 0.6, "light {light}");
+        assert!(rig.bench.score(&rig.view, &drawn, light).block_on().unwrap().error < 0.6, "light {light}");
         let map_bytes = 512 * 512 * if light % 3 == 0 { 4 * 2 } else { 6 * 4 };
         assert_eq!(drawn.shadows.maps[light].memory_bytes, map_bytes + 4 * u64::from(SIZE.element_product()));
     }
@@ -180,11 +181,12 @@ fn mipmaps_and_msaa_work_under_lamps_and_on_edge_on_surfaces() {
 fn what_is_too_large_is_refused_by_name() {
     let mut rig = Rig::new(yard(sun(0.0, 50.0, 0.0)));
     let huge = settings("filter=evsm projection.count=8 map.resolution=8192");
-    assert!(rig.bench.draw(&rig.view, &huge).err().unwrap().to_string().contains("the limit is 6144 MiB"));
+    assert!(rig.bench.draw(&rig.view, &huge).block_on().err().unwrap().to_string().contains("the limit is 6144 MiB"));
     for size in [UVec2::new(1 << 20, 8), UVec2::splat(9000), UVec2::ZERO] {
         assert!(
             rig.bench
                 .look(&rig.bench.shot(&Experiment::default(), size))
+                .block_on()
                 .err()
                 .unwrap()
                 .to_string()
@@ -199,5 +201,5 @@ fn a_scene_sent_to_a_lost_device_is_an_error() {
     let gpu = shadowlab_renderer::gpu::Gpu::open(None).unwrap();
     gpu.device.destroy();
     let outcome = Workbench::new(gpu, yard(sun(0.0, 50.0, 0.0)).into());
-    assert!(matches!(outcome.err(), Some(shadowlab_lab::Error::Render(Error::Lost(_)))));
+    assert!(matches!(outcome.block_on().err(), Some(shadowlab_lab::Error::Render(Error::Lost(_)))));
 }

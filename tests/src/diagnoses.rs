@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use image::{Rgba, RgbaImage};
+use pollster::FutureExt;
 use shadowlab_lab::study::{Advice, Study};
 use shadowlab_lab::{Cause, Progress, Workbench};
 use shadowlab_scene::{Builder, Camera, Lens, Mesh, Orthographic, Scene};
@@ -9,9 +10,9 @@ use shadowlab_scene::{Builder, Camera, Lens, Mesh, Orthographic, Scene};
 use crate::support::*;
 
 fn advice(scene: Scene, assignments: &str) -> Advice {
-    let mut bench = Workbench::new(gpu(), scene.into()).unwrap();
-    let mut study = Study::new(&mut bench, &experiment(assignments), SIZE, Progress::IGNORED).unwrap();
-    study.advise(Progress::IGNORED).unwrap()
+    let mut bench = Workbench::new(gpu(), scene.into()).block_on().unwrap();
+    let mut study = Study::new(&mut bench, &experiment(assignments), SIZE, Progress::IGNORED).block_on().unwrap();
+    study.advise(Progress::IGNORED).block_on().unwrap()
 }
 
 #[test]

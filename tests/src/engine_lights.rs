@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use image::GrayImage;
+use pollster::FutureExt;
 use shadowlab_renderer::Shot;
 use shadowlab_renderer::engines::is_light_size;
 use shadowlab_scene::{Builder, Bulb, Camera, Emitter, Lens, Light, Material, Mesh, Orthographic, Scene};
@@ -59,10 +60,10 @@ fn a_lamp_with_no_range_has_each_engines_default() {
         shrink_maps(&mut experiment.settings, 1024);
         let [unranged, ranged] = [lamps(15.0, true), lamps(range, false)].map(|scene| {
             let mut rig = Rig::of(scene, &experiment, SIZE);
-            let drawn = rig.bench.draw(&rig.view, &experiment.settings).unwrap();
+            let drawn = rig.bench.draw(&rig.view, &experiment.settings).block_on().unwrap();
             let of_light = |light: usize| {
-                let depth = drawn.shadows.maps[light].read_views(&gpu()).unwrap()[0].range;
-                (depth, drawn.mask.read_image(&gpu(), light).unwrap())
+                let depth = drawn.shadows.maps[light].read_views(&gpu()).block_on().unwrap()[0].range;
+                (depth, drawn.mask.read_image(&gpu(), light).block_on().unwrap())
             };
             [of_light(0), of_light(1)]
         });

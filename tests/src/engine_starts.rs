@@ -1,6 +1,7 @@
 //! The plain values that an engine is given for a view, from which a search starts.
 
 use glam::{DAffine3, DVec3};
+use pollster::FutureExt;
 use shadowlab_renderer::Settings;
 use shadowlab_renderer::engines::Seen;
 use shadowlab_scene::{Mesh, Scene};
@@ -25,7 +26,7 @@ fn suited_error(rig: &mut Rig, assignments: &str) -> f64 {
     }
     shrink_maps(&mut settings, if assignments.contains("godot") { 2048 } else { 1024 });
     let mut seen = Seen::new(rig.bench.stage().bounds());
-    seen.add(&gpu(), &rig.view.surface).unwrap();
+    seen.add(&gpu(), &rig.view.surface).block_on().unwrap();
     let engine = settings.engine.suited_to(&rig.view.surface.shot.lights, &seen);
     rig.score(&Settings { engine, ..settings }).error
 }

@@ -1,6 +1,7 @@
 //! The engine profiles, against closed forms and the ray tracer.
 
 use glam::DVec3;
+use pollster::FutureExt;
 use shadowlab_lab::study::{Budget, Goal, Study};
 use shadowlab_lab::{Experiment, Progress, Workbench};
 use shadowlab_renderer::{Settings, Shot};
@@ -69,8 +70,11 @@ fn godots_bias_grows_with_its_blur_but_for_an_omni_light() {
     let [sun, spot, point] = overhead();
     let (mut rig, one_map) =
         (plate(true, sun), "engine=godot engine.sun.mode=orthogonal engine.sun.size=1024 engine.sun.max_distance=10");
-    let range =
-        rig.bench.draw(&rig.view, &settings(one_map)).unwrap().shadows.maps[0].read_views(&gpu()).unwrap()[0].range;
+    let range = rig.bench.draw(&rig.view, &settings(one_map)).block_on().unwrap().shadows.maps[0]
+        .read_views(&gpu())
+        .block_on()
+        .unwrap()[0]
+        .range;
     // Soft Low has a radius of 2.
     let blurred = format!("{one_map} engine.sun.shadow_blur=1.5");
     assert_lifts_at(&mut rig, &blurred, "engine.sun.shadow_bias", 100.0 * GAP / (f64::from(range) * 3.0));
@@ -169,19 +173,25 @@ fn what_an_engine_would_refuse_or_ignore_is_refused() {
 #[test]
 fn the_tuner_stays_in_an_engine_and_leaves_what_is_kept() {
     let experiment = experiment("engine=threejs engine.sun.map_size=256 engine.sun.left=-1 engine.sun.right=0.5");
-    let mut bench = Workbench::new(gpu(), yard(hard_lights()[0]).into()).unwrap();
-    let mut study = Study::new(&mut bench, &experiment, SIZE / 2, Progress::IGNORED).unwrap();
+    let mut bench = Workbench::new(gpu(), yard(hard_lights()[0]).into()).block_on().unwrap();
+    let mut study = Study::new(&mut bench, &experiment, SIZE / 2, Progress::IGNORED).block_on().unwrap();
     study.kept = vec!["engine.sun.map_sise".into()];
     assert!(
-        study.tune(Budget::default(), Progress::IGNORED).unwrap_err().to_string().contains("`engine.sun.map_size`")
+        study
+            .tune(Budget::default(), Progress::IGNORED)
+            .block_on()
+            .unwrap_err()
+            .to_string()
+            .contains("`engine.sun.map_size`")
     );
 
     study.kept = vec!["engine.sun.map_size".into(), "engine.filter".into()];
-    let tuned = study.tune(Budget { ms: Some(1e6), ..Budget::default() }, Progress::IGNORED).unwrap();
+    let tuned = study.tune(Budget { ms: Some(1e6), ..Budget::default() }, Progress::IGNORED).block_on().unwrap();
     assert!(tuned.after.score.error < 0.2 * tuned.before.score.error, "{:?}", tuned.both());
     let is_open =
         |change: &String| change.starts_with("engine.") && !change.contains("map_size") && !change.contains("filter");
     assert!(tuned.changes.iter().all(is_open), "{:?}", tuned.changes);
-    let quickest = study.tune(Budget { goal: Goal::LeastTime, ..Budget::default() }, Progress::IGNORED).unwrap();
+    let quickest =
+        study.tune(Budget { goal: Goal::LeastTime, ..Budget::default() }, Progress::IGNORED).block_on().unwrap();
     assert!(quickest.within_budget && quickest.after.score.error <= quickest.before.score.error);
 }

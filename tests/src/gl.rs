@@ -1,5 +1,6 @@
 //! Mesa's GL adapter, which cannot filter 32-bit floats and lacks much else.
 
+use pollster::FutureExt;
 use shadowlab_lab::{Error, Experiment, PRESETS};
 use shadowlab_renderer::Error::Conflict;
 use shadowlab_renderer::gpu::Gpu;
@@ -15,7 +16,7 @@ fn every_preset_is_as_good_on_gl_or_says_why_not() {
             (Rig::on(gl.clone(), yard(light), &Experiment::default(), SIZE), Rig::new(yard(light)));
         for preset in PRESETS {
             let settings = Experiment::built_in(preset).unwrap().settings;
-            match on_gl.bench.draw(&on_gl.view, &settings).err() {
+            match on_gl.bench.draw(&on_gl.view, &settings).block_on().err() {
                 Some(Error::Render(Conflict(reason))) => refused.push((preset.name, reason)),
                 Some(error) => panic!("{} under {light:?}: {error}", preset.name),
                 None => {

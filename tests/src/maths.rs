@@ -4,6 +4,7 @@ use std::f64::consts::PI;
 
 use glam::{DVec3, UVec2};
 use image::GrayImage;
+use pollster::FutureExt;
 use shadowlab_lab::Experiment;
 use shadowlab_renderer::gpu::{Program, Workgroups};
 use shadowlab_scene::{Bulb, Camera, Emitter, Lens, Light, Mesh, Orthographic, Scene, Sun};
@@ -26,7 +27,7 @@ fn resolved(assignments: &str, [first, second, share, receiver]: [f32; 4]) -> f3
         commands.compute(&program, "run_trial", &[&[trial.write()], &numbers], Workgroups::ONE);
         shadowlab_renderer::Result::<()>::Ok(())
     });
-    run.and_then(|_| gpu.read_value(&trial)).unwrap()
+    run.and_then(|_| gpu.read_value(&trial).block_on()).unwrap()
 }
 
 const CASES: [[f32; 4]; 3] = [[0.1, 0.6, 0.5, 0.7], [0.5, 0.5, 0.0, 0.505], [0.3, 0.6, 0.1, 0.5]];
@@ -148,7 +149,10 @@ fn kernels_blur_an_edge_by_their_own_variance() {
         let settings = settings(&format!("{filter} {map}"));
         let light = Sun { direction: DVec3::NEG_Y, size: 0.0 }.into();
         let mut rig = Rig::of(edge_scene(1.0, 0.2, light), &Experiment::default(), UVec2::new(ACROSS, ACROSS / 4));
-        let texel = rig.bench.draw(&rig.view, &settings).unwrap().shadows.maps[0].read_views(&gpu()).unwrap()[0]
+        let texel = rig.bench.draw(&rig.view, &settings).block_on().unwrap().shadows.maps[0]
+            .read_views(&gpu())
+            .block_on()
+            .unwrap()[0]
             .texel_world_size();
         let texels_each_pixel = 0.2 / f64::from(ACROSS) / f64::from(texel.unwrap());
         let picture = rig.mask(&settings);

@@ -1,5 +1,6 @@
 //! Scenes that move.
 
+use pollster::FutureExt;
 use shadowlab_lab::Workbench;
 use shadowlab_renderer::Settings;
 use shadowlab_scene::Emitter;
@@ -17,7 +18,7 @@ fn the_gpu_deforms_meshes_as_gltf_defines() {
     );
     for deformation in &pose.deformed {
         for (vertex, position) in
-            rig.bench.stage().read_positions(&gpu(), deformation.mesh).unwrap().into_iter().enumerate()
+            rig.bench.stage().read_positions(&gpu(), deformation.mesh).block_on().unwrap().into_iter().enumerate()
         {
             assert!(position.distance(deformation.position(&scene.meshes[deformation.mesh], vertex)) < 1e-4);
         }
@@ -28,14 +29,14 @@ fn the_gpu_deforms_meshes_as_gltf_defines() {
 fn shadows_and_the_reference_both_follow_the_animation() {
     let mut rig = Rig::new(built_in("walker"));
     let before = rig.truth();
-    rig.view = rig.bench.look(&rig.bench.shot(&experiment("time=6.1"), SIZE)).unwrap();
+    rig.view = rig.bench.look(&rig.bench.shot(&experiment("time=6.1"), SIZE)).block_on().unwrap();
     let (moved, error) = (difference(&before, &rig.truth()), rig.score(&Settings::default()).error);
     assert!(moved > 1.0 && error < 0.5, "{moved} {error}");
 }
 
 #[test]
 fn paths_start_from_the_view_as_it_stands() {
-    let bench = Workbench::new(gpu(), yard(sun(20.0, 50.0, 0.5)).into()).unwrap();
+    let bench = Workbench::new(gpu(), yard(sun(20.0, 50.0, 0.5)).into()).block_on().unwrap();
     let at = |time: f64| {
         bench.shot(&experiment(&format!("motion.sun=sunset motion.camera=orbit motion.period=10 time={time}")), SIZE)
     };

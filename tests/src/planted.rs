@@ -2,6 +2,7 @@
 //! take away at least half of the error that it added.
 
 use glam::{DVec3, Vec3};
+use pollster::FutureExt;
 use shadowlab_lab::study::Study;
 use shadowlab_lab::{Cause, Experiment, Progress, Workbench};
 use shadowlab_renderer::Shot;
@@ -56,17 +57,17 @@ fn assignments(text: &str) -> Vec<(&str, &str)> {
 /// Each fault is made by its assignments. Every one is tried before any fails, so that the tally is whole.
 fn assert_found_and_cured(scene: Scene, good: &str, faults: &[(&str, Cause)]) {
     let own = Shot::of(&scene, SIZE);
-    let mut bench = Workbench::new(gpu(), scene.into()).unwrap();
+    let mut bench = Workbench::new(gpu(), scene.into()).block_on().unwrap();
     let changed = |start: &Experiment, text: &str| {
         let mut experiment = start.clone();
         experiment.apply(&assignments(text), &own).unwrap();
         experiment
     };
     let error = |bench: &mut Workbench, experiment: &Experiment| {
-        let mut view = bench.look(&bench.shot(experiment, SIZE)).unwrap();
-        bench.converge(&mut view, Progress::IGNORED).unwrap();
-        let drawn = bench.draw(&view, &experiment.settings).unwrap();
-        bench.score_all_lights(&view, &drawn).unwrap().error
+        let mut view = bench.look(&bench.shot(experiment, SIZE)).block_on().unwrap();
+        bench.converge(&mut view, Progress::IGNORED).block_on().unwrap();
+        let drawn = bench.draw(&view, &experiment.settings).block_on().unwrap();
+        bench.score_all_lights(&view, &drawn).block_on().unwrap().error
     };
     let good = changed(&Experiment::default(), good);
     let least = error(&mut bench, &good);
@@ -74,8 +75,8 @@ fn assert_found_and_cured(scene: Scene, good: &str, faults: &[(&str, Cause)]) {
     let mut misses = Vec::new();
     for &(fault, planted) in faults {
         let broken = changed(&good, fault);
-        let mut study = Study::new(&mut bench, &broken, SIZE, Progress::IGNORED).unwrap();
-        let advice = study.advise(Progress::IGNORED).unwrap();
+        let mut study = Study::new(&mut bench, &broken, SIZE, Progress::IGNORED).block_on().unwrap();
+        let advice = study.advise(Progress::IGNORED).block_on().unwrap();
         drop(study);
         let added = advice.score.error - least;
         let Some(first) = advice.suggestions.first() else {

@@ -1,6 +1,7 @@
 //! Work that is saved must not show.
 
 use glam::UVec2;
+use pollster::FutureExt;
 use shadowlab_lab::Cause;
 use shadowlab_lab::{Experiment, Progress, Show, Workbench};
 use shadowlab_renderer::History;
@@ -37,7 +38,10 @@ fn a_compact_view_leaves_cascades_out_and_loses_little() {
     let mut rig = Rig::new(yard(sun(-140.0, 50.0, 0.0)));
     let [(all, best), (fewer, error)] = [0.0, 1.0].map(|thrift| {
         let settings = settings(&format!("projection.count=8 projection.thrift={thrift}"));
-        let views = rig.bench.draw(&rig.view, &settings).unwrap().shadows.maps[0].read_views(&gpu()).unwrap();
+        let views = rig.bench.draw(&rig.view, &settings).block_on().unwrap().shadows.maps[0]
+            .read_views(&gpu())
+            .block_on()
+            .unwrap();
         (views.iter().filter(|view| view.size > 0.0).count(), rig.score(&settings).error)
     });
     assert!(fewer < all && error < 2.0 * best + 0.02, "{all} cascades: {best}; {fewer}: {error}");
@@ -60,13 +64,13 @@ fn coarser_meshes_are_really_drawn_and_cost_little_error() {
 fn fog_makes_the_size_of_a_level_all_but_free_and_changes_no_pixel() {
     let mut drawn_sectors = Vec::new();
     for level in ["level-10", "level-100"] {
-        let mut bench = Workbench::new(gpu(), built_in(level).into()).unwrap();
+        let mut bench = Workbench::new(gpu(), built_in(level).into()).block_on().unwrap();
         let mut picture = |culls: bool| {
             let mut experiment = experiment(&format!(
                 "fog=distance fog.far=80 fog.culls_sectors={culls} projection=cascades map.resolution=512"
             ));
             experiment.lights = vec![sun(200.0, 8.0, 0.5)];
-            bench.render(&experiment, SIZE, Show::Lit, 0, Progress::IGNORED).unwrap()
+            bench.render(&experiment, SIZE, Show::Lit, 0, Progress::IGNORED).block_on().unwrap()
         };
         let whole = (level == "level-10").then(|| picture(false));
         let culled = picture(true);
@@ -80,15 +84,15 @@ fn fog_makes_the_size_of_a_level_all_but_free_and_changes_no_pixel() {
 
 #[test]
 fn cached_casters_give_the_same_picture_while_things_move() {
-    let mut bench = Workbench::new(gpu(), built_in("walker").into()).unwrap();
+    let mut bench = Workbench::new(gpu(), built_in("walker").into()).block_on().unwrap();
     for assignments in ["projection=cascades", "projection=cascades filter=vsm"] {
         let (settings, mut history) =
             (settings(&format!("{assignments} map.resolution=512")), History::caching_casters());
         for time in [0.0, 1.3, 5.0] {
-            let view = bench.look(&bench.shot(&experiment(&format!("time={time}")), SIZE)).unwrap();
+            let view = bench.look(&bench.shot(&experiment(&format!("time={time}")), SIZE)).block_on().unwrap();
             let [cached, fresh] = [&mut history, &mut History::default()]
-                .map(|history| bench.draw_after(&view, &settings, history).unwrap().mask);
-            let [cached, fresh] = [cached, fresh].map(|mask| mask.read_image(&gpu(), 0).unwrap());
+                .map(|history| bench.draw_after(&view, &settings, history).block_on().unwrap().mask);
+            let [cached, fresh] = [cached, fresh].map(|mask| mask.read_image(&gpu(), 0).block_on().unwrap());
             assert!(cached == fresh, "{assignments} at {time}: {} %", difference(&cached, &fresh));
         }
     }
@@ -102,8 +106,8 @@ fn a_virtual_map_has_its_density_and_coarsens_to_fit_its_pool() {
         let settings = settings(&format!("projection=virtual projection.density=2 map.resolution={pool}"));
         let causes = rig.causes(&settings);
         assert!([Cause::Outside, Cause::Range].map(|cause| causes.of(cause)) == [0.0; 2], "a pool of {pool}");
-        let drawn = rig.bench.draw(&rig.view, &settings).unwrap();
-        let pixel = rig.bench.inspect(&rig.view, &drawn, 0, UVec2::new(320, 330)).unwrap();
+        let drawn = rig.bench.draw(&rig.view, &settings).block_on().unwrap();
+        let pixel = rig.bench.inspect(&rig.view, &drawn, 0, UVec2::new(320, 330)).block_on().unwrap();
         let camera = rig.view.surface.shot.camera;
         2.0 * camera.half_height_at((pixel.position - camera.eye).dot(camera.forward()))
             / 480.0

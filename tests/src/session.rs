@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use glam::UVec2;
 use image::RgbaImage;
+use pollster::FutureExt;
+use shadowlab_lab::live::Delivery;
 use shadowlab_lab::session::{Action, Event, Gesture, Notice, Opening, Platform, Report, SceneFile, Session, State};
 use shadowlab_lab::study::Axis;
 use shadowlab_lab::{Experiment, Progress, SceneSource, Show, Workbench};
@@ -42,7 +44,7 @@ impl Owner {
         let (readings, is_scene_saved) = (Arc::<AtomicUsize>::default(), Arc::<AtomicBool>::default());
         let (count, flag) = (readings.clone(), is_scene_saved.clone());
         let platform = Platform {
-            open_gpu: Box::new(|| Ok(gpu())),
+            open_gpu: Box::new(|| Box::pin(async { Ok((gpu(), Delivery::OnDevice)) })),
             read_scene: Arc::new(move |source, progress| {
                 count.fetch_add(1, Ordering::Relaxed);
                 let flag = flag.clone();
@@ -81,15 +83,15 @@ impl Owner {
     }
 
     fn picture(&self) -> RgbaImage {
-        (*self.state().output().unwrap().sides[0].0).clone()
+        self.state().output().unwrap().sides[0].0.pixels().block_on().unwrap()
     }
 }
 
 #[test]
 fn it_draws_what_a_script_draws_and_undoes_a_change() {
     let mut owner = Owner::new();
-    let mut bench = Workbench::new(gpu(), built_in("shapes").into()).unwrap();
-    let scripted = bench.render(&on("shapes"), FRAME, Show::Lit, 0, Progress::IGNORED).unwrap().into_rgba8();
+    let mut bench = Workbench::new(gpu(), built_in("shapes").into()).block_on().unwrap();
+    let scripted = bench.render(&on("shapes"), FRAME, Show::Lit, 0, Progress::IGNORED).block_on().unwrap().into_rgba8();
     assert!(owner.picture() == scripted && !owner.state().document.can_undo());
 
     owner.act(Action::SetSettings(quick_with("bias=none").into()));

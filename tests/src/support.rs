@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use glam::{DAffine3, DVec2, DVec3, UVec2};
 use image::GrayImage;
+use pollster::FutureExt;
 use shadowlab_lab::{Causes, Experiment, Progress, Score, View, Workbench};
 use shadowlab_renderer::Settings;
 use shadowlab_renderer::gpu::Gpu;
@@ -103,17 +104,23 @@ impl Rig {
     }
 
     pub fn on(gpu: Gpu, scene: Scene, experiment: &Experiment, size: UVec2) -> Self {
-        let mut bench = Workbench::new(gpu, scene.into()).unwrap();
-        Self { view: bench.look(&bench.shot(experiment, size)).unwrap(), bench }
+        let mut bench = Workbench::new(gpu, scene.into()).block_on().unwrap();
+        Self { view: bench.look(&bench.shot(experiment, size)).block_on().unwrap(), bench }
     }
 
     pub fn mask(&mut self, settings: &Settings) -> GrayImage {
-        let mask = self.bench.draw(&self.view, settings).unwrap().mask;
+        let mask = self.bench.draw(&self.view, settings).block_on().unwrap().mask;
         assert!(
-            self.bench.gpu.read_texture::<f32>(&mask.0, 0).unwrap().iter().all(|lit| (0.0..=1.0).contains(lit)),
+            self.bench
+                .gpu
+                .read_texture::<f32>(&mask.0, 0)
+                .block_on()
+                .unwrap()
+                .iter()
+                .all(|lit| (0.0..=1.0).contains(lit)),
             "{settings:?}"
         );
-        mask.read_image(&self.bench.gpu, 0).unwrap()
+        mask.read_image(&self.bench.gpu, 0).block_on().unwrap()
     }
 
     /// The pixel that a point of the world falls on, if it is in view.
@@ -125,23 +132,23 @@ impl Rig {
     }
 
     pub fn truth(&mut self) -> GrayImage {
-        self.bench.converge(&mut self.view, Progress::IGNORED).unwrap();
-        self.view.truth().unwrap().read_image(&self.bench.gpu, 0).unwrap()
+        self.bench.converge(&mut self.view, Progress::IGNORED).block_on().unwrap();
+        self.view.truth().unwrap().read_image(&self.bench.gpu, 0).block_on().unwrap()
     }
 
     pub fn score(&mut self, settings: &Settings) -> Score {
-        self.bench.converge(&mut self.view, Progress::IGNORED).unwrap();
-        let drawn = self.bench.draw(&self.view, settings).unwrap();
-        let score = self.bench.score_all_lights(&self.view, &drawn).unwrap();
+        self.bench.converge(&mut self.view, Progress::IGNORED).block_on().unwrap();
+        let drawn = self.bench.draw(&self.view, settings).block_on().unwrap();
+        let score = self.bench.score_all_lights(&self.view, &drawn).block_on().unwrap();
         assert!(score.scored_pixels > 500, "the view has next to nothing in it");
         score
     }
 
     /// Its error by cause.
     pub fn causes(&mut self, settings: &Settings) -> Causes {
-        self.bench.converge(&mut self.view, Progress::IGNORED).unwrap();
-        let mut drawn = self.bench.draw(&self.view, settings).unwrap();
-        let score = self.bench.diagnose_all_lights(&self.view, &mut drawn).unwrap();
+        self.bench.converge(&mut self.view, Progress::IGNORED).block_on().unwrap();
+        let mut drawn = self.bench.draw(&self.view, settings).block_on().unwrap();
+        let score = self.bench.diagnose_all_lights(&self.view, &mut drawn).block_on().unwrap();
         let causes = score.causes.unwrap();
         assert!(score.scored_pixels > 500 && (causes.0.iter().sum::<f64>() - score.error).abs() < 1e-9, "{score:?}");
         causes

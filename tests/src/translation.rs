@@ -70,33 +70,33 @@ fn used_shaders(gpu: &Gpu) -> Shaders {
     // A light with a size has passes of its own.
     let mut scene = Scene { lights: vec![sun(-140.0, 50.0, 1.0), spot, point], ..built_in("walker") };
     scene.materials[scene.meshes[0].material].alpha_cutoff = Some(2.0);
-    let mut bench = Workbench::new(gpu.clone(), scene.into()).unwrap();
-    let mut view = bench.look(&bench.shot(&Experiment::default(), UVec2::splat(8))).unwrap();
-    bench.converge(&mut view, Progress::IGNORED).unwrap();
-    Seen::new(bench.stage().bounds()).add(gpu, &view.surface).unwrap();
+    let mut bench = Workbench::new(gpu.clone(), scene.into()).block_on().unwrap();
+    let mut view = bench.look(&bench.shot(&Experiment::default(), UVec2::splat(8))).block_on().unwrap();
+    bench.converge(&mut view, Progress::IGNORED).block_on().unwrap();
+    Seen::new(bench.stage().bounds()).add(gpu, &view.surface).block_on().unwrap();
     // Only the view from outside runs this one, and it has no variants.
     let mut shaders = Shaders::from([(Program::new("measure/covered.wgsl"), "count_covered")]);
     for (place, mut settings) in all_settings().into_iter().enumerate() {
         shrink_maps(&mut settings, 256);
-        let mut drawn = match bench.draw(&view, &settings) {
+        let mut drawn = match bench.draw(&view, &settings).block_on() {
             Err(shadowlab_lab::Error::Render(Error::Conflict(_))) => continue,
             outcome => outcome.unwrap(),
         };
         // The caches may be emptied at any time, and the diagnosis adds much to them.
         shaders.extend(gpu.shaders());
         for light in 0..drawn.shadows.maps.len() {
-            bench.diagnose(&view, &mut drawn, light).unwrap();
+            bench.diagnose(&view, &mut drawn, light).block_on().unwrap();
             let mut show = Show::Lit;
             for index in 0..show.options().len() {
                 show.select(index);
-                bench.picture(&view, &drawn, show, &Default::default(), light).unwrap();
+                bench.picture(&view, &drawn, show, &Default::default(), light).block_on().unwrap();
             }
-            bench.score(&view, &drawn, light).unwrap();
-            bench.inspect(&view, &drawn, light, UVec2::ZERO).unwrap();
+            bench.score(&view, &drawn, light).block_on().unwrap();
+            bench.inspect(&view, &drawn, light, UVec2::ZERO).block_on().unwrap();
         }
         if place == 0 {
-            bench.difference(&view, [&drawn.mask; 2], 0).unwrap();
-            bench.shimmer(&view, &settings).unwrap();
+            bench.difference(&view, [&drawn.mask; 2], 0).block_on().unwrap();
+            bench.shimmer(&view, &settings).block_on().unwrap();
         }
         shaders.extend(gpu.shaders());
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use eframe::egui::mutex::Mutex;
 use eframe::egui::{self, Ui};
 use shadowlab_lab::live::Output;
 use shadowlab_lab::session::{Action, Event, Gesture, Opening, Platform, Session, State, Viewing};
@@ -22,6 +23,8 @@ const TAB_KEY: &str = "tab";
 pub struct App {
     session: Session,
     files: Files,
+    /// That of the present window, which other threads wake.
+    context: Arc<Mutex<egui::Context>>,
     // What the panels keep for themselves from frame to frame.
     settings: SettingsPanel,
     tabs: Tabs,
@@ -33,9 +36,10 @@ pub struct App {
 impl App {
     pub fn new(creation: &eframe::CreationContext, launch: Launch, host: Host) -> Self {
         let Launch { experiment, file, aim, inputs } = launch;
-        let (context, storage) = (creation.egui_ctx.clone(), creation.storage);
-        style::apply(&context);
-        let wake = Arc::new(move || context.request_repaint());
+        style::apply(&creation.egui_ctx);
+        let (context, storage) = (Arc::new(Mutex::new(creation.egui_ctx.clone())), creation.storage);
+        let woken = context.clone();
+        let wake = Arc::new(move || woken.lock().request_repaint());
 
         let recent = storage.and_then(|storage| eframe::get_value(storage, RECENT_KEY)).unwrap_or_default();
         let files = Files::new(file.as_deref(), inputs, recent, host.data_folder, wake.clone());
@@ -47,12 +51,22 @@ impl App {
         Self {
             session,
             files,
+            context,
             settings: SettingsPanel::default(),
             tabs: Tabs::default(),
-            textures: Textures::default(),
+            textures: Textures::new(creation.wgpu_render_state.clone()),
             shows_help: false,
             title: String::new(),
         }
+    }
+
+    /// Goes on in another window, after the last was lost with its device.
+    pub(crate) fn move_to(&mut self, creation: &eframe::CreationContext) {
+        style::apply(&creation.egui_ctx);
+        *self.context.lock() = creation.egui_ctx.clone();
+        self.textures = Textures::new(creation.wgpu_render_state.clone());
+        self.title.clear();
+        self.session.apply(Action::NoteLostDevice);
     }
 
     pub fn experiment(&self) -> &Experiment {
@@ -69,9 +83,9 @@ impl App {
         self.files.filter_fault.as_deref()
     }
 
-    /// See [`State::is_drawn`].
+    /// See [`State::is_drawn`]. A picture that is being saved has been, too.
     pub fn is_drawn(&self) -> bool {
-        self.state().is_drawn()
+        self.state().is_drawn() && !self.files.is_saving()
     }
 
     /// See [`State::is_settled`].
@@ -194,7 +208,7 @@ impl eframe::App for App {
         if gesture == Gesture::None && self.state().is_open() {
             self.files.keep_draft(&mut self.session);
         }
-        self.with_files(Files::save_due_picture);
+        self.with_files(Files::ask_for_due_picture);
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
+use shadowlab_app::desktop::Sharing;
 use shadowlab_lab::Show;
 use shadowlab_lab::study::Axis;
 use shadowlab_settings::{Choice, Setting, nearest};
@@ -31,6 +32,9 @@ pub struct Args {
     pub command: Option<Command>,
     /// A scene (.gltf, .glb, .obj), a preset (.ron), or the name of a built-in scene or lesson, to open in the window
     pub file: Option<PathBuf>,
+    /// Whether shadows are drawn on the window's device, or on one of their own and copied [default: shared on a real GPU]
+    #[arg(long, value_parser = sharings())]
+    pub device: Option<Sharing>,
     #[command(flatten)]
     pub view: ViewArgs,
 }
@@ -186,6 +190,10 @@ impl Args {
             }
         })
     }
+}
+
+fn sharings() -> impl TypedValueParser<Value = Sharing> {
+    PossibleValuesParser::new(["shared", "own"]).map(|name| if name == "own" { Sharing::Own } else { Sharing::Shared })
 }
 
 fn shows() -> impl TypedValueParser<Value = Show> {

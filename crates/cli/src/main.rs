@@ -30,7 +30,7 @@ impl From<String> for Outcome {
 
 fn main() -> ExitCode {
     const WRONG_CALL: u8 = 2;
-    let (failure, code) = match commands::run(args::Args::read()) {
+    let (failure, code) = match pollster::block_on(commands::run(args::Args::read())) {
         Ok(Outcome { text, failure }) => {
             // A reader that has seen enough, such as `head`, is no fault.
             let written = std::io::stdout().write_all(text.as_bytes());

@@ -183,13 +183,13 @@ impl ViewArgs {
     }
 
     /// Loads an experiment's scene on to the GPU, and aims the experiment at it.
-    pub fn workbench(&self, experiment: &mut Experiment) -> Result<Workbench> {
+    pub async fn workbench(&self, experiment: &mut Experiment) -> Result<Workbench> {
         let (scene, gpu) = std::thread::scope(|scope| {
             let gpu = scope.spawn(|| Gpu::open(self.adapter.as_deref()));
             (load_scene(experiment), gpu.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
         let scene = scene?;
         self.aim(experiment, &scene)?;
-        Workbench::new(gpu?, scene.into())
+        Workbench::new(gpu?, scene.into()).await
     }
 }

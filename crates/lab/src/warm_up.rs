@@ -9,7 +9,7 @@ use std::thread::JoinHandle;
 use glam::UVec2;
 use shadowlab_renderer::gpu::{Commands, Gpu};
 use shadowlab_renderer::{
-    Ideal, Idealised, MapWindow, Result, Settings, Shadows, Shot, Stage, Surface, Tint, shade, tint,
+    Ideal, Idealised, MapWindow, Result, Settings, ShadowMap, Shadows, Shot, Stage, Surface, Tint, shade, tint,
 };
 use shadowlab_scene::{Builder, Mesh};
 use shadowlab_settings::{Choice, entries, set};
@@ -36,32 +36,39 @@ enum Part {
 
 impl Part {
     /// Records the part for a tiny scene, which builds its pipelines, and submits none of it.
-    fn rehearse(&self, gpu: &Gpu, shot: &Shot) -> Result<()> {
+    async fn rehearse(&self, gpu: &Gpu, shot: &Shot) -> Result<()> {
         let mut builder = Builder::new("");
         builder.add(Mesh::plane(1.0, 1.0));
-        let stage = Stage::new(gpu, builder.finish().into())?;
+        let stage = Stage::upload(gpu, builder.finish().into()).await?;
+        if let Some(map) = gpu.guard(|| self.record(gpu, &stage, shot)).await? {
+            map.picture(gpu, MapWindow::whole(shot.size)).await?;
+        }
+        Ok(())
+    }
+
+    /// It returns a map that is to be pictured.
+    fn record(&self, gpu: &Gpu, stage: &Stage, shot: &Shot) -> Result<Option<ShadowMap>> {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let commands = &mut Commands::new(gpu, &mut encoder);
-        let surface = Surface::draw(commands, &stage, shot)?;
+        let surface = Surface::draw(commands, stage, shot)?;
         match self {
             Self::Shading => drop(shade(commands, &surface, None, &Default::default())),
             Self::Filter(settings) => {
-                drop(Shadows::draw(commands, &stage, &surface, settings)?.look_up(commands, &surface))
+                drop(Shadows::draw(commands, stage, &surface, settings)?.look_up(commands, &surface))
             }
             Self::Experiment(settings, light, step) => {
-                let shadows = Idealised::new(&stage, &surface, settings, *light)?.draw(commands, *step)?;
+                let shadows = Idealised::new(stage, &surface, settings, *light)?.draw(commands, *step)?;
                 shadows.look_up(commands, &surface);
             }
-            Self::Map(settings) => drop(
-                Shadows::draw(commands, &stage, &surface, settings)?.maps[0]
-                    .picture(gpu, MapWindow::whole(shot.size))?,
-            ),
+            Self::Map(settings) => {
+                return Ok(Shadows::draw(commands, stage, &surface, settings)?.maps.into_iter().next());
+            }
             Self::Overlay(settings) => {
-                let shadows = Shadows::draw(commands, &stage, &surface, settings)?;
+                let shadows = Shadows::draw(commands, stage, &surface, settings)?;
                 tint(commands, &surface, &shadows.maps[0], &gpu.picture(shot.size), Tint::Layer);
             }
         }
-        Ok(())
+        Ok(None)
     }
 }
 
@@ -114,12 +121,13 @@ impl WarmUp {
                 let next = || waiting.lock().ok()?.next().filter(|_| !is_over.load(Ordering::Relaxed));
                 for part in std::iter::from_fn(next) {
                     // Whatever goes wrong here goes wrong again, and is reported, when it is really drawn.
-                    _ = gpu.guard(|| part.rehearse(&gpu, &shot));
+                    _ = pollster::block_on(part.rehearse(&gpu, &shot));
                 }
             })
         };
-        // A software adapter compiles only as it draws, and has no core to spare.
-        let count = if gpu.is_software() { 0 } else { rayon::current_num_threads().min(MOST_THREADS) };
+        // A software adapter compiles only as it draws, and has no core to spare. A page has no threads.
+        let has_no_use = gpu.is_software() || cfg!(target_family = "wasm");
+        let count = if has_no_use { 0 } else { rayon::current_num_threads().min(MOST_THREADS) };
         Self { threads: (0..count).map(spawn).collect(), is_over }
     }
 

@@ -11,7 +11,7 @@ use shadowlab_renderer::{
 use shadowlab_scene::{Camera, Scene};
 use shadowlab_settings::settings;
 
-use crate::measure::Diagnosis;
+use crate::measure::{Diagnosis, paint_errors};
 use crate::reference::{Reference, Tracer};
 use crate::{Error, Experiment, Progress, Result};
 
@@ -66,6 +66,10 @@ impl Show {
     pub fn needs_truth(self) -> bool {
         matches!(self, Self::Reference | Self::Truth | Self::Error)
     }
+
+    pub(crate) fn is_unshaded(self) -> bool {
+        matches!(self, Self::Visibility | Self::Reference)
+    }
 }
 
 impl View {
@@ -108,9 +112,20 @@ impl Drawn {
     }
 }
 
+fn after_posing<T>(
+    stage: &mut Stage,
+    shot: &Shot,
+    record: impl FnOnce(&mut Commands, &Stage) -> Result<T>,
+) -> impl FnOnce(&mut Commands) -> Result<T> {
+    |commands| {
+        stage.pose(commands, shot);
+        record(commands, stage)
+    }
+}
+
 impl Workbench {
-    pub fn new(gpu: Gpu, scene: Arc<Scene>) -> Result<Self> {
-        Ok(Self { stage: Stage::new(&gpu, scene)?, gpu, tracer: None })
+    pub async fn new(gpu: Gpu, scene: Arc<Scene>) -> Result<Self> {
+        Ok(Self { stage: Stage::upload(&gpu, scene).await?, gpu, tracer: None })
     }
 
     pub fn stage(&self) -> &Stage {
@@ -122,152 +137,168 @@ impl Workbench {
     }
 
     /// Runs passes with the stage posed for a shot.
-    pub(crate) fn posed<T>(
+    pub(crate) async fn posed<T>(
+        &mut self,
+        shot: &Shot,
+        record: impl FnOnce(&mut Commands, &Stage) -> Result<T>,
+    ) -> Result<T> {
+        self.gpu.submit(after_posing(&mut self.stage, shot, record)).await
+    }
+
+    pub(crate) async fn posed_and_timed<T>(
         &mut self,
         shot: &Shot,
         record: impl FnOnce(&mut Commands, &Stage) -> Result<T>,
     ) -> Result<(T, Timings)> {
-        self.gpu.run(|commands| {
-            self.stage.pose(commands, shot);
-            record(commands, &self.stage)
-        })
+        self.gpu.time(after_posing(&mut self.stage, shot, record)).await
     }
 
-    pub fn look(&mut self, shot: &Shot) -> Result<View> {
-        self.look_with_frozen_maps(shot, None)
+    pub async fn look(&mut self, shot: &Shot) -> Result<View> {
+        self.look_with_frozen_maps(shot, None).await
     }
 
     /// A view whose maps and sectors stay as they are for another camera.
-    pub fn look_with_frozen_maps(&mut self, shot: &Shot, frozen: Option<Camera>) -> Result<View> {
+    pub async fn look_with_frozen_maps(&mut self, shot: &Shot, frozen: Option<Camera>) -> Result<View> {
         let frozen = frozen.map(|camera| Shot { camera, ..shot.clone() });
-        let view = self.posed(frozen.as_ref().unwrap_or(shot), |commands, stage| {
+        self.posed(frozen.as_ref().unwrap_or(shot), |commands, stage| {
             let frozen = frozen.as_ref().map(|shot| Surface::draw(commands, stage, shot)).transpose()?;
             Ok(View { surface: Surface::draw(commands, stage, shot)?, frozen, reference: None })
-        });
-        Ok(view?.0)
+        })
+        .await
     }
 
-    pub fn draw(&mut self, view: &View, settings: &Settings) -> Result<Drawn> {
-        self.draw_after(view, settings, &mut History::default())
+    pub async fn draw(&mut self, view: &View, settings: &Settings) -> Result<Drawn> {
+        self.draw_after(view, settings, &mut History::default()).await
     }
 
     /// As the next of a run of frames.
-    pub fn draw_after(&mut self, view: &View, settings: &Settings, history: &mut History) -> Result<Drawn> {
-        self.draw_planned(view, view.planned(), settings, history)
+    pub async fn draw_after(&mut self, view: &View, settings: &Settings, history: &mut History) -> Result<Drawn> {
+        self.draw_planned(view, view.planned(), settings, history).await
     }
 
     /// With the maps planned for a camera that sees the same, between other planes.
-    pub(crate) fn draw_planned_for(&mut self, view: &View, camera: Camera, settings: &Settings) -> Result<Drawn> {
+    pub(crate) async fn draw_planned_for(&mut self, view: &View, camera: Camera, settings: &Settings) -> Result<Drawn> {
         let moved = Shot { camera, ..view.surface.shot.clone() };
-        let (planned, _) =
-            self.posed(&view.planned().shot, |commands, stage| Ok(Surface::draw(commands, stage, &moved)?))?;
-        self.draw_planned(view, &planned, settings, &mut History::default())
+        let planned =
+            self.posed(&view.planned().shot, |commands, stage| Ok(Surface::draw(commands, stage, &moved)?)).await?;
+        self.draw_planned(view, &planned, settings, &mut History::default()).await
     }
 
-    fn draw_planned(
+    async fn draw_planned(
         &mut self,
         view: &View,
         planned: &Surface,
         settings: &Settings,
         history: &mut History,
     ) -> Result<Drawn> {
-        let ((shadows, mask), timings) = self.posed(&view.planned().shot, |commands, stage| {
-            let shadows = Shadows::draw_after(commands, stage, planned, settings, history)?;
-            let mask = shadows.look_up(commands, &view.surface);
-            Ok((shadows, mask))
-        })?;
+        let ((shadows, mask), timings) = self
+            .posed_and_timed(&view.planned().shot, |commands, stage| {
+                let shadows = Shadows::draw_after(commands, stage, planned, settings, history)?;
+                let mask = shadows.look_up(commands, &view.surface);
+                Ok((shadows, mask))
+            })
+            .await?;
         let diagnoses = shadows.maps.iter().map(|_| Diagnosis::default()).collect();
         Ok(Drawn { settings: settings.clone(), shadows, mask, timings, diagnoses })
     }
 
     /// Traces one more piece of the truth.
-    pub fn refine(&mut self, view: &mut View) -> Result<()> {
-        self.posed(&view.planned().shot, |_, _| Ok(()))?;
+    pub async fn refine(&mut self, view: &mut View) -> Result<()> {
+        self.posed(&view.planned().shot, |_, _| Ok(())).await?;
         let gpu = &self.gpu;
         let tracer = match &mut self.tracer {
             Some(tracer) => tracer,
-            none => none.insert(gpu.guard(|| Tracer::new(gpu, &self.stage))?),
+            none => none.insert(gpu.guard(|| Tracer::new(gpu, &self.stage)).await?),
         };
         let reference = match &mut view.reference {
             Some(reference) => reference,
-            none => none.insert(gpu.guard(|| Reference::new(gpu, self.stage.scene(), &view.surface))?),
+            none => none.insert(gpu.guard(|| Reference::new(gpu, self.stage.scene(), &view.surface)).await?),
         };
-        Ok(reference.advance(gpu, tracer, &self.stage, &view.surface)?)
+        Ok(reference.advance(gpu, tracer, &self.stage, &view.surface).await?)
     }
 
-    pub fn converge(&mut self, view: &mut View, progress: Progress) -> Result<()> {
+    pub async fn converge(&mut self, view: &mut View, progress: Progress<'_>) -> Result<()> {
         while view.truth_progress() < 1.0 {
             progress.report(view.truth_progress())?;
-            self.refine(view)?;
+            self.refine(view).await?;
         }
         Ok(())
     }
 
-    /// Runs passes that end in a picture, and reads it back.
-    pub(crate) fn render_image(&self, record: impl FnOnce(&mut Commands) -> Result<Texture>) -> Result<RgbaImage> {
-        Ok(self.gpu.read_picture(&self.gpu.run(record)?.0)?)
+    pub async fn lit(&self, view: &View, mask: &Mask, look: &Look) -> Result<RgbaImage> {
+        let shaded =
+            self.gpu.submit(|commands| Result::<_>::Ok(shade(commands, &view.surface, Some(mask), look))).await?;
+        Ok(self.gpu.read_image(&shaded).await?)
     }
 
-    pub fn lit(&self, view: &View, mask: &Mask, look: &Look) -> Result<RgbaImage> {
-        self.render_image(|commands| Ok(shade(commands, &view.surface, Some(mask), look)))
-    }
-
-    /// One picture of a view. What [`Show::needs_truth`] must have been traced first, and errors diagnosed.
-    pub fn picture(&self, view: &View, drawn: &Drawn, show: Show, look: &Look, light: usize) -> Result<DynamicImage> {
-        let (surface, map) = (&view.surface, drawn.map(light)?);
-        let over_lit = |paint: &dyn Fn(&mut Commands, &Texture) -> Result<Texture>| {
-            self.render_image(|commands| {
-                let plain = shade(commands, surface, Some(&drawn.mask), look);
-                paint(commands, &plain)
-            })
+    /// One picture of a view, on the GPU. What [`Show::needs_truth`] must have been traced first, and errors diagnosed.
+    pub async fn paint(&self, view: &View, drawn: &Drawn, show: Show, look: &Look, light: usize) -> Result<Texture> {
+        let (gpu, surface, map) = (&self.gpu, &view.surface, drawn.map(light)?);
+        let lit = |commands: &mut Commands, mask| shade(commands, surface, Some(mask), look);
+        let tinted = |commands: &mut Commands, by| {
+            let plain = lit(commands, &drawn.mask);
+            Ok(tint(commands, surface, map, &plain, by))
         };
-        let tinted = |by| over_lit(&|commands, plain| Ok(tint(commands, surface, map, plain, by)));
-        Ok(match show {
-            Show::Visibility => drawn.mask.read_image(&self.gpu, light)?.into(),
-            Show::Reference => view.truth()?.read_image(&self.gpu, light)?.into(),
-            Show::Lit => self.lit(view, &drawn.mask, look)?.into(),
-            Show::Truth => self.lit(view, view.truth()?, look)?.into(),
-            Show::Depth => {
-                self.gpu.read_picture(&map.picture(&self.gpu, MapWindow::whole(surface.size()))?.picture)?.into()
-            }
-            Show::Cascades => tinted(Tint::Layer)?.into(),
-            Show::Density => tinted(Tint::Density)?.into(),
-            Show::Error => {
-                over_lit(&|commands, plain| crate::measure::paint_errors(commands, view, drawn, light, plain))?.into()
-            }
-        })
+        let with_errors = |commands: &mut Commands| {
+            let plain = lit(commands, &drawn.mask);
+            paint_errors(commands, view, drawn, light, &plain)
+        };
+        match show {
+            Show::Visibility => gpu.submit(|commands| Ok(drawn.mask.in_grey(commands, light))).await,
+            Show::Reference => gpu.submit(|commands| Ok(view.truth()?.in_grey(commands, light))).await,
+            Show::Lit => gpu.submit(|commands| Ok(lit(commands, &drawn.mask))).await,
+            Show::Truth => gpu.submit(|commands| Ok(lit(commands, view.truth()?))).await,
+            Show::Depth => Ok(map.picture(gpu, MapWindow::whole(surface.size())).await?.picture),
+            Show::Cascades => gpu.submit(|commands| tinted(commands, Tint::Layer)).await,
+            Show::Density => gpu.submit(|commands| tinted(commands, Tint::Density)).await,
+            Show::Error => gpu.submit(with_errors).await,
+        }
+    }
+
+    /// The same in memory, where a visibility has one channel.
+    pub async fn picture(
+        &self,
+        view: &View,
+        drawn: &Drawn,
+        show: Show,
+        look: &Look,
+        light: usize,
+    ) -> Result<DynamicImage> {
+        let picture =
+            DynamicImage::from(self.gpu.read_image(&self.paint(view, drawn, show, look, light).await?).await?);
+        Ok(if show.is_unshaded() { picture.into_luma8().into() } else { picture })
     }
 
     /// All the steps for one picture of an experiment.
-    pub fn render(
+    pub async fn render(
         &mut self,
         experiment: &Experiment,
         size: UVec2,
         show: Show,
         light: usize,
-        progress: Progress,
+        progress: Progress<'_>,
     ) -> Result<DynamicImage> {
-        let mut view = self.look(&self.shot(experiment, size))?;
-        self.render_view(&mut view, experiment, show, light, progress)
+        let mut view = self.look(&self.shot(experiment, size)).await?;
+        self.render_view(&mut view, experiment, show, light, progress).await
     }
 
     /// The same in a view that is already there, whose truth is traced only once.
-    pub fn render_view(
+    pub async fn render_view(
         &mut self,
         view: &mut View,
         experiment: &Experiment,
         show: Show,
         light: usize,
-        progress: Progress,
+        progress: Progress<'_>,
     ) -> Result<DynamicImage> {
-        let mut drawn = self.draw(view, &experiment.settings)?;
+        let mut drawn = self.draw(view, &experiment.settings).await?;
         drawn.map(light)?;
         if show.needs_truth() {
-            self.converge(view, progress)?;
+            self.converge(view, progress).await?;
         }
         if show == Show::Error {
-            self.diagnose(view, &mut drawn, light)?;
+            self.diagnose(view, &mut drawn, light).await?;
         }
-        self.picture(view, &drawn, show, &experiment.staging.look, light)
+        self.picture(view, &drawn, show, &experiment.staging.look, light).await
     }
 }

@@ -1,6 +1,7 @@
 //! Faults that run all the way from a glTF file to its shadow.
 
 use image::{Rgba, RgbaImage};
+use pollster::FutureExt;
 use serde_json::{Value, json};
 use shadowlab_scene::Scene;
 
@@ -81,7 +82,7 @@ fn a_skinned_limb_that_swings_out_of_its_rest_bounds_casts_from_off_screen() {
     let scene = open(json, square(20.0, 8.0), &lists, &RgbaImage::new(1, 1));
     let mut rig = Rig::new(scene);
     assert_eq!(rig.mask(&Settings::default()).iter().min(), Some(&LIT));
-    rig.view = rig.bench.look(&rig.bench.shot(&experiment("time=1"), SIZE)).unwrap();
+    rig.view = rig.bench.look(&rig.bench.shot(&experiment("time=1"), SIZE)).block_on().unwrap();
     assert!(square(0.0, 8.0).iter().all(|corner| rig.pixel(corner.map(f64::from)).is_none()));
     assert_right(&mut rig);
     let mask = rig.mask(&Settings::default());

@@ -1,6 +1,7 @@
 //! Parts of glTF that the camera, the maps and the ray tracer must all honour.
 
 use image::{Rgba, RgbaImage};
+use pollster::FutureExt;
 use serde_json::{Value, json};
 use shadowlab_lab::Experiment;
 use shadowlab_scene::{Bulb, Emitter};
@@ -9,7 +10,7 @@ use super::files::{open, square};
 use super::*;
 
 fn look_at(rig: &mut Rig, seconds: f64) {
-    rig.view = rig.bench.look(&rig.bench.shot(&experiment(&format!("time={seconds}")), SIZE)).unwrap();
+    rig.view = rig.bench.look(&rig.bench.shot(&experiment(&format!("time={seconds}")), SIZE)).block_on().unwrap();
 }
 
 /// The default preset's, and the true one.
@@ -55,8 +56,8 @@ fn the_camera_sees_the_same_squares() {
     let corner_is_seen = |sampler| {
         let mut rig = Rig::new(pixel_art(1.0, sampler));
         let (x, y) = rig.pixel([0.44, 1.0, 0.1]).unwrap();
-        let drawn = rig.bench.draw(&rig.view, &Settings::default()).unwrap();
-        rig.bench.inspect(&rig.view, &drawn, 0, glam::UVec2::new(x, y)).unwrap().position.y > 0.5
+        let drawn = rig.bench.draw(&rig.view, &Settings::default()).block_on().unwrap();
+        rig.bench.inspect(&rig.view, &drawn, 0, glam::UVec2::new(x, y)).block_on().unwrap().position.y > 0.5
     };
     assert!(corner_is_seen(json!({"magFilter": 9728})) && !corner_is_seen(json!({"magFilter": 9729})));
 }

@@ -1,5 +1,6 @@
 //! Acne, gaps and leaks.
 
+use pollster::FutureExt;
 use shadowlab_scene::Light;
 
 use super::*;
@@ -79,8 +80,8 @@ fn a_closed_room_is_dark_under_a_low_or_a_high_sun() {
 fn a_coarse_smooth_sphere_has_no_teeth_along_its_terminator() {
     let ball = scene([Mesh::sphere(1.0, 12)], camera([0.0, 0.0, 3.0], [0.0; 3]), sun(80.0, 25.0, 0.53));
     let mut rig = Rig::new(ball);
-    let drawn = rig.bench.draw(&rig.view, &Settings::default()).unwrap();
-    let picture = rig.bench.lit(&rig.view, &drawn.mask, &Default::default()).unwrap();
+    let drawn = rig.bench.draw(&rig.view, &Settings::default()).block_on().unwrap();
+    let picture = rig.bench.lit(&rig.view, &drawn.mask, &Default::default()).block_on().unwrap();
     let steps = (66..126)
         .flat_map(|x| (42..102).map(move |y| (x, y)))
         .map(|(x, y)| picture[(x, y)][1].abs_diff(picture[(x + 1, y)][1]));

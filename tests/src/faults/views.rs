@@ -1,6 +1,7 @@
 //! Cameras, scales and angles that upset the fitting of maps.
 
 use glam::{DAffine3, UVec2};
+use pollster::FutureExt;
 use shadowlab_lab::{Experiment, Standing};
 use shadowlab_scene::{Orthographic, Scene};
 
@@ -23,7 +24,7 @@ fn edges_stay_put_while_the_camera_creeps() {
     for scene in [yard(sun(-140.0, 40.0, 0.0)), built_in("shapes"), built_in("layers")] {
         let mut rig = Rig::new(scene);
         let [steady, crawling] = ["", "projection=cascades projection.fit=tight"]
-            .map(|assignments| rig.bench.shimmer(&rig.view, &settings(assignments)).unwrap()[0]);
+            .map(|assignments| rig.bench.shimmer(&rig.view, &settings(assignments)).block_on().unwrap()[0]);
         assert!(steady < 0.005 && steady < crawling / 10.0, "{steady} against {crawling}");
     }
 }
@@ -34,14 +35,15 @@ fn a_long_shadow_crosses_every_cascade_of_a_very_wide_view_with_no_gap_or_border
     let camera = with_fov(camera([0.0, 2.0, 0.0], [0.0, 0.0, -8.0]), 100.0);
     let mut rig = Rig::of(scene(shapes, camera, sun(0.0, 60.0, 0.0)), &Experiment::default(), UVec2::new(640, 180));
     assert_right(&mut rig);
-    let (mask, drawn) = (rig.mask(&Settings::default()), rig.bench.draw(&rig.view, &Settings::default()).unwrap());
+    let (mask, drawn) =
+        (rig.mask(&Settings::default()), rig.bench.draw(&rig.view, &Settings::default()).block_on().unwrap());
     // The shadow's edge runs up the middle of the picture, from the bottom to the horizon.
     let rows = rig.pixel([0.0, 0.0, -150.0]).unwrap().1 + 1..180;
     for (columns, expected) in [(0..317, DARK), (323..640, LIT)] {
         let wrong = |&(x, y): &(u32, u32)| mask[(x, y)][0].abs_diff(expected) > 5;
         assert_eq!(rows.clone().flat_map(|y| columns.clone().map(move |x| (x, y))).find(wrong), None);
     }
-    let inspect = |y| rig.bench.inspect(&rig.view, &drawn, 0, UVec2::new(320, y)).unwrap();
+    let inspect = |y| rig.bench.inspect(&rig.view, &drawn, 0, UVec2::new(320, y)).block_on().unwrap();
     let [near, far] = [rows.end - 1, rows.start].map(inspect);
     assert!(near.standing == Standing::InMap && near.layer == 0 && far.layer >= 2, "{} {}", near.layer, far.layer);
 }

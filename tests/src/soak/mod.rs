@@ -8,7 +8,8 @@ mod changes;
 
 use fastrand::Rng;
 use glam::UVec2;
-use shadowlab_lab::live::{Live, Orbit, Overlay, Request};
+use pollster::FutureExt;
+use shadowlab_lab::live::{Delivery, Live, Orbit, Overlay, Request};
 use shadowlab_lab::{Error, Experiment, PRESETS, Show, Side, Workbench};
 use shadowlab_renderer::Error::{Conflict, Setting, TooLarge};
 use shadowlab_renderer::gpu::{Gpu, Holdings};
@@ -37,7 +38,10 @@ impl Soak {
         let built_in = BUILT_IN.iter().filter(|scene| !scene.name.starts_with("level-")).map(|scene| scene.build());
         let scenes: Vec<_> = hard_lights().map(yard).into_iter().chain(built_in).collect();
         // It has a device of its own, so that other tests do not show in its caches.
-        let live = Live::new(Workbench::new(Gpu::open(None).unwrap(), scenes[0].clone().into()).unwrap());
+        let live = Live::new(
+            Workbench::new(Gpu::open(None).unwrap(), scenes[0].clone().into()).block_on().unwrap(),
+            Delivery::OnDevice,
+        );
         let size = UVec2::new(48, 32);
         Self { random: Rng::with_seed(seed), scenes, scene: 0, live, experiment: Experiment::default(), size, drawn: 0 }
     }
@@ -71,7 +75,10 @@ impl Soak {
         shrink_maps(&mut self.experiment, 256);
         if staged != (self.scene, self.experiment.edits.clone()) {
             let scene = self.experiment.edited(self.scenes[self.scene].clone()).unwrap();
-            self.live = Live::new(Workbench::new(self.live.bench.gpu.clone(), scene.into()).unwrap());
+            self.live = Live::new(
+                Workbench::new(self.live.bench.gpu.clone(), scene.into()).block_on().unwrap(),
+                Delivery::OnDevice,
+            );
         }
     }
 
@@ -93,6 +100,7 @@ impl Soak {
             difference: one_in(4),
             frozen: one_in(20).then(|| Shot::of(self.live.bench.stage().scene(), self.size).camera),
             map: one_in(4).then(|| MapWindow::whole(pane)),
+            map_pixel: None,
             overlay: one_in(6).then_some(Overlay { size: pane, outside }),
             hovered: one_in(20).then_some(pixel),
             pinned: None,
@@ -109,9 +117,10 @@ impl Soak {
         let before = self.experiment.clone();
         self.change();
         let request = self.request();
-        let mut outcome = self.live.update(&request).map(drop);
+        let mut outcome = self.live.update(&request).block_on().map(drop);
         if self.random.u8(..12) == 0 {
-            outcome = (0..6).fold(outcome, |outcome, _| outcome.and_then(|()| self.live.measure(&request).map(drop)));
+            outcome = (0..6)
+                .fold(outcome, |outcome, _| outcome.and_then(|()| self.live.measure(&request).block_on().map(drop)));
         }
         match outcome {
             Ok(()) => self.drawn += 1,

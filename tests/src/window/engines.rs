@@ -41,8 +41,6 @@ fn a_filter_is_reloaded_when_a_file_that_it_includes_is_written() {
     for text in ["const GREY = 0.2;", "const GREY = 0.75;"] {
         let before = window.picture();
         std::fs::write(&part, text).unwrap();
-        window.wait_for(|app| {
-            app.filter_fault().is_none() && app.is_drawn() && *app.output().unwrap().sides[0].0 != before
-        });
+        window.wait_for(|app| app.filter_fault().is_none() && app.is_drawn() && first_picture(app) != before);
     }
 }

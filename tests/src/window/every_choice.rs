@@ -1,10 +1,9 @@
 //! Whatever is picked from the menus is drawn, in all three panes.
 
-use std::sync::Arc;
-
 use glam::UVec2;
 use image::RgbaImage;
-use shadowlab_lab::live::{Live, Orbit, Overlay, Request};
+use pollster::FutureExt;
+use shadowlab_lab::live::{Delivery, Live, Orbit, Overlay, Request};
 use shadowlab_lab::{LESSONS, PRESETS};
 use shadowlab_renderer::engines::Engine;
 use shadowlab_scene::{Light, Mesh, Scene};
@@ -46,9 +45,9 @@ impl Window {
             return assert!(self.says("cannot be drawn"), "{what}");
         }
         assert!(!self.says("cannot be drawn") && !self.app().figures_are_stale(), "{what}");
-        assert!(output.request.settings == *settings && !Arc::ptr_eq(&before, &output.sides[0].0), "{what}");
+        assert!(output.request.settings == *settings && before != output.sides[0].0, "{what}");
         let (map, overlay) = (output.map.as_ref().unwrap(), output.overlay.as_ref().unwrap());
-        let counts = [&output.sides[0].0, &map.image, &overlay.image].map(|image| colours(image));
+        let counts = [&output.sides[0].0, &map.image, &overlay.image].map(|picture| colours(&pixels(picture)));
         assert!(counts[0] > 10 && counts[1] > 2 && counts[2] > 10, "{what}: {counts:?}");
     }
 }
@@ -92,14 +91,14 @@ fn every_lesson_is_drawn_under_every_kind_of_light_whatever_was_zoomed_in_on_bef
 /// The share of the outside view that is tinted, which is what the maps cover.
 fn covered_share(scene: Scene, assignments: &str) -> f64 {
     let window = Window::open(QUICK, 0.25);
-    let mut live = Live::new(Workbench::new(gpu(), scene.into()).unwrap());
+    let mut live = Live::new(Workbench::new(gpu(), scene.into()).block_on().unwrap(), Delivery::OnDevice);
     let request = Request {
         shot: live.bench.shot(&Experiment::default(), SIZE),
         settings: settings(assignments),
         overlay: Some(Overlay { size: UVec2::splat(64), outside: Some(Orbit::default()) }),
         ..window.app().output().unwrap().request.clone()
     };
-    let image = live.update(&request).unwrap().overlay.unwrap().image;
+    let image = pixels(&live.update(&request).block_on().unwrap().overlay.unwrap().image);
     image.pixels().filter(|pixel| pixel[0] > pixel[2].saturating_add(20)).count() as f64 / (64.0 * 64.0)
 }
 

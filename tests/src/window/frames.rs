@@ -2,6 +2,7 @@
 
 use eframe::egui::{Rect, vec2};
 use glam::UVec2;
+use pollster::FutureExt;
 use shadowlab_lab::study::Study;
 use shadowlab_lab::units::percent;
 
@@ -15,10 +16,10 @@ fn framed(assignments: &str, frame: UVec2, scale: f32) -> Window {
 }
 
 fn compared_error(experiment: &Experiment) -> f64 {
-    let mut bench = Workbench::new(gpu(), built_in("shapes").into()).unwrap();
-    let mut study = Study::new(&mut bench, experiment, experiment.size(), Progress::IGNORED).unwrap();
+    let mut bench = Workbench::new(gpu(), built_in("shapes").into()).block_on().unwrap();
+    let mut study = Study::new(&mut bench, experiment, experiment.size(), Progress::IGNORED).block_on().unwrap();
     study.frames = 1;
-    study.compare(&[(String::new(), experiment.settings.clone())], Progress::IGNORED).unwrap()[0].score.error
+    study.compare(&[(String::new(), experiment.settings.clone())], Progress::IGNORED).block_on().unwrap()[0].score.error
 }
 
 impl Window {

@@ -17,7 +17,7 @@ fn lesser(lessen: fn(&mut wgpu::DeviceDescriptor)) -> Host {
         let (device, queue) = adapter.request_device(&descriptor).block_on().unwrap();
         Gpu::on_device(adapter, device, queue)
     };
-    Host { open_gpu: Box::new(open), data_folder: None }
+    Host { open_gpu: own_device(open), ..host(None) }
 }
 
 #[test]
@@ -70,8 +70,8 @@ fn without_timestamps_the_time_is_said_to_be_the_cpus() {
 fn a_lost_device_is_replaced_and_the_settings_survive() {
     let opened = Arc::new(Mutex::new(Vec::new()));
     let noted = opened.clone();
-    let open_gpu = Box::new(move || Gpu::open(None).inspect(|gpu| noted.lock().unwrap().push(gpu.clone())));
-    let mut window = Window::launch(on_shapes(QUICK), Host { open_gpu, data_folder: None }, 0.5);
+    let open_gpu = own_device(move || Gpu::open(None).inspect(|gpu| noted.lock().unwrap().push(gpu.clone())));
+    let mut window = Window::launch(on_shapes(QUICK), Host { open_gpu, ..host(None) }, 0.5);
     let lose = || opened.lock().unwrap().last().unwrap().device.destroy();
     let before = window.picture();
 
@@ -96,7 +96,7 @@ fn a_lost_device_is_replaced_and_the_settings_survive() {
 
 #[test]
 fn without_an_adapter_the_window_says_what_to_install() {
-    let host = Host { open_gpu: Box::new(|| Err(shadowlab_renderer::Error::NoAdapter)), data_folder: None };
+    let host = Host { open_gpu: own_device(|| Err(shadowlab_renderer::Error::NoAdapter)), ..host(None) };
     let mut window = Window::starting(on_shapes(QUICK), host, 0.5);
     window.wait_for(App::is_drawn);
     assert!(window.says("mesa-vulkan-drivers"));

@@ -7,6 +7,7 @@ mod every_choice;
 mod files;
 mod frames;
 mod machine;
+mod one_device;
 mod preset_files;
 mod tasks;
 mod z_up;
@@ -18,7 +19,10 @@ use eframe::egui::accesskit::Role;
 use eframe::egui::{Key, Modifiers, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use pollster::FutureExt;
+use shadowlab_app::desktop::own_device;
 use shadowlab_app::{App, Host, Launch};
+use shadowlab_lab::live::Picture;
 use shadowlab_lab::{Cause, Experiment, Progress, SceneSource, Show, Workbench};
 use shadowlab_renderer::bias::Bias;
 use shadowlab_renderer::filters::Filter;
@@ -36,7 +40,15 @@ fn on_shapes(assignments: &str) -> Experiment {
 }
 
 fn host(data_folder: Option<&Path>) -> Host {
-    Host { open_gpu: Box::new(|| Ok(gpu())), data_folder: data_folder.map(Into::into) }
+    Host { open_gpu: own_device(|| Ok(gpu())), data_folder: data_folder.map(Into::into) }
+}
+
+fn pixels(picture: &Picture) -> image::RgbaImage {
+    picture.pixels().block_on().unwrap()
+}
+
+fn first_picture(app: &App) -> image::RgbaImage {
+    pixels(&app.output().unwrap().sides[0].0)
 }
 
 impl Window {
@@ -132,7 +144,7 @@ impl Window {
     }
 
     fn picture(&self) -> image::RgbaImage {
-        (*self.app().output().unwrap().sides[0].0).clone()
+        first_picture(self.app())
     }
 }
 
@@ -141,9 +153,11 @@ fn the_three_pictures_are_there_from_the_start_and_are_what_a_script_draws() {
     let mut window = Window::open("", 1.5);
     let output = window.app().output().unwrap().clone();
     assert!(output.map.is_some() && output.overlay.is_some());
-    let mut bench = Workbench::new(gpu(), built_in("shapes").into()).unwrap();
-    let scripted =
-        bench.render(window.app().experiment(), output.request.shot.size, Show::Lit, 0, Progress::IGNORED).unwrap();
+    let mut bench = Workbench::new(gpu(), built_in("shapes").into()).block_on().unwrap();
+    let scripted = bench
+        .render(window.app().experiment(), output.request.shot.size, Show::Lit, 0, Progress::IGNORED)
+        .block_on()
+        .unwrap();
     assert!(window.picture() == scripted.to_rgba8());
 
     // Each pixel of the picture is one of the screen's, with the same value.
@@ -250,7 +264,7 @@ fn a_copied_filter_is_reloaded_when_it_is_saved() {
 
     let text = std::fs::read_to_string(&path).unwrap();
     std::fs::write(&path, text.replace("return ", "return 0.5 * ")).unwrap();
-    window.wait_for(|app| *app.output().unwrap().sides[0].0 != before);
+    window.wait_for(|app| first_picture(app) != before);
     let good = window.picture();
     std::fs::write(&path, text.replace("return ", "return nonsense * ")).unwrap();
     window.wait_for(|app| app.filter_fault().is_some());
@@ -263,7 +277,7 @@ fn the_timeline_plays_until_it_is_paused() {
     window.0.run_steps(3);
     let before = window.picture();
     window.0.get_by_label("Pause");
-    window.wait_for(|app| *app.output().unwrap().sides[0].0 != before);
+    window.wait_for(|app| first_picture(app) != before);
     window.click("Pause");
     let time = window.app().experiment().staging.time;
     window.wait_for(App::is_drawn);

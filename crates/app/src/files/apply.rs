@@ -42,6 +42,7 @@ impl Files {
                 session.state().loaded.iter().for_each(|loaded| self.inputs.note_scene(&loaded.scene));
             }
             Event::Opened(experiment) => self.note_opened(*experiment, session),
+            Event::Pictures(pictures) => self.save_pictures(&pictures, session)?,
             Event::Report(page) => self.save_due_report(&page, session)?,
         }
         Ok(())

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use image::DynamicImage;
+use shadowlab_lab::live::Picture;
 use shadowlab_lab::session::{Action, Notice, Session, State};
 use shadowlab_lab::{Comparison, Error, Experiment, FileKind, Result, SceneSource};
 use shadowlab_lab::{is_same_file, png_bytes, save_atomically};
@@ -62,15 +63,26 @@ impl Files {
         }
     }
 
-    /// The picture is written once it is the present settings', at the size of the frame.
-    pub fn save_due_picture(&mut self, session: &mut Session) -> Result<()> {
+    /// The pictures are asked for once they are the present settings', at the size of the frame.
+    pub fn ask_for_due_picture(&mut self, session: &mut Session) -> Result<()> {
         let state = session.state();
         let Some(path) = self.picture_due.take_if(|_| state.is_drawn() && !state.is_previewing()) else {
             return Ok(());
         };
-        let picture = picture(state).filter(|_| state.refusal().is_none());
-        let picture = picture.ok_or_else(|| Error::file(&path, "there is no picture of these settings to save"))?;
-        save_and_say_so(&path, &png_bytes(&picture)?, session)
+        let pictures = pictures(state).filter(|_| state.refusal().is_none());
+        let pictures = pictures.ok_or_else(|| Error::file(&path, "there is no picture of these settings to save"))?;
+        self.picture_coming = Some(path);
+        session.apply(Action::CopyPictures(pictures));
+        Ok(())
+    }
+
+    pub(super) fn save_pictures(&mut self, pictures: &[(String, DynamicImage)], session: &mut Session) -> Result<()> {
+        let Some(path) = self.picture_coming.take() else { return Ok(()) };
+        let bytes = match pictures {
+            [(_, only)] => png_bytes(only)?,
+            several => png_bytes(&contact_sheet(several).into())?,
+        };
+        save_and_say_so(&path, &bytes, session)
     }
 
     pub(super) fn save_due_report(&mut self, page: &str, session: &mut Session) -> Result<()> {
@@ -109,14 +121,11 @@ fn what_to_send(preset: &mut Experiment) -> String {
 }
 
 /// What the scene pane shows, without what is drawn over it.
-fn picture(state: &State) -> Option<DynamicImage> {
+fn pictures(state: &State) -> Option<Vec<(String, Picture)>> {
     let output = state.output()?;
     let captions = state.sides().into_iter().map(|(caption, _)| caption);
-    let mut pictures: Vec<_> =
-        captions.zip(&output.sides).map(|(caption, (image, _))| (caption, (**image).clone().into())).collect();
-    match (state.viewing.comparison, &output.difference) {
-        (Comparison::Difference, Some(difference)) => Some((**difference).clone().into()),
-        (Comparison::Off, _) => pictures.pop().map(|(_, picture)| picture),
-        _ => Some(contact_sheet(&pictures).into()),
-    }
+    Some(match (state.viewing.comparison, &output.difference) {
+        (Comparison::Difference, Some(difference)) => vec![(String::new(), difference.clone())],
+        _ => captions.zip(output.sides.iter().map(|(picture, _)| picture.clone())).collect(),
+    })
 }

@@ -32,6 +32,7 @@ pub struct Files {
     pub(super) wake: Wake,
     /// Where each goes once the session has made it.
     pub(super) picture_due: Option<PathBuf>,
+    pub(super) picture_coming: Option<PathBuf>,
     pub(super) report_due: Option<PathBuf>,
 }
 
@@ -70,8 +71,13 @@ impl Files {
             preset_watch: None,
             wake,
             picture_due: None,
+            picture_coming: None,
             report_due: None,
         }
+    }
+
+    pub fn is_saving(&self) -> bool {
+        self.picture_due.is_some() || self.picture_coming.is_some()
     }
 
     pub fn is_asking(&self) -> bool {

@@ -40,6 +40,7 @@ pub fn show(ui: &mut Ui, state: &State, textures: &mut Textures, actions: &mut A
     pane.size = canvas.pixels;
     let response = ui.interact(room, egui::Id::unique("map"), Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "The depth map"));
+    pane.pointed = response.hover_pos().and_then(|place| canvas.pixel_at(place));
     if let Some((output, map)) = shown {
         // The same place on a sheet of other tiles would be nothing in particular.
         let subject = (output.request.light, output.layers.layout, map.tiles.len());
@@ -47,19 +48,12 @@ pub fn show(ui: &mut Ui, state: &State, textures: &mut Textures, actions: &mut A
             pane.fit();
         }
         steer(&mut pane, ui, &response, &canvas, output, map);
-        paint(&ui.painter_at(canvas.rect), canvas, output, map, response.hover_pos(), textures);
+        paint(&ui.painter_at(canvas.rect), canvas, output, map, textures);
     }
     actions.if_changed(&state.viewing.map, pane, Action::SetMapPane);
 }
 
-fn paint(
-    painter: &Painter,
-    canvas: Canvas,
-    output: &Output,
-    map: &MapImage,
-    pointer: Option<egui::Pos2>,
-    textures: &mut Textures,
-) {
+fn paint(painter: &Painter, canvas: Canvas, output: &Output, map: &MapImage, textures: &mut Textures) {
     textures.paint(painter, ("map", 0), &map.image, &canvas);
     for tile in &map.tiles {
         frame_tile(painter, &canvas, output, map, tile);
@@ -69,7 +63,7 @@ fn paint(
             mark_taps(&painter.with_clip_rect(tile_rect(&canvas, map, tile)), &canvas, map, tile, pixel);
         }
     }
-    if let Some(text) = pointer.and_then(|place| reading(output, map, &canvas, place)) {
+    if let Some(text) = reading(output, map) {
         caption(painter, canvas.rect.left_bottom() + vec2(4.0, -4.0), Align2::LEFT_BOTTOM, text);
     }
 }
@@ -162,11 +156,11 @@ fn mark_taps(painter: &Painter, canvas: &Canvas, map: &MapImage, tile: &MapTile,
 }
 
 /// The texel under the pointer, and its value.
-fn reading(output: &Output, map: &MapImage, canvas: &Canvas, place: egui::Pos2) -> Option<String> {
-    let pixel = canvas.pixel_at(place).filter(|_| canvas.pixels == Some(map.window.size))?;
+fn reading(output: &Output, map: &MapImage) -> Option<String> {
+    let (pixel, value) = map.reading?;
     let (tile, share) = map.tiles.iter().find_map(|tile| Some((tile, tile.share_at(pixel.as_vec2() + 0.5)?)))?;
     let view = output.layers.views.get(tile.layer as usize)?;
-    let (texel, value) = ((share * view.size).as_uvec2(), map.values[(pixel.y * map.window.size.x + pixel.x) as usize]);
+    let texel = (share * view.size).as_uvec2();
     let value = match tile.channel {
         0 if value >= 1.0 => "empty".into(),
         0 => format!("depth {value:.5} = {}", length((value * view.range).into())),

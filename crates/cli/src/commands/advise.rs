@@ -8,11 +8,13 @@ use super::to_json;
 use crate::args::Subject;
 use crate::progress::with_bar;
 
-pub fn advise(Subject { file, view }: &Subject, json: bool) -> Result<String> {
+pub async fn advise(Subject { file, view }: &Subject, json: bool) -> Result<String> {
     let mut experiment = view.experiment(Some(file))?;
-    let mut bench = view.workbench(&mut experiment)?;
-    let mut study = with_bar("Tracing", |progress| Study::new(&mut bench, &experiment, experiment.size(), progress))?;
-    let advice = with_bar("Trying changes", |progress| study.advise(progress))?;
+    let mut bench = view.workbench(&mut experiment).await?;
+    let mut study =
+        with_bar("Tracing", async |progress| Study::new(&mut bench, &experiment, experiment.size(), progress).await)
+            .await?;
+    let advice = with_bar("Trying changes", async |progress| study.advise(progress).await).await?;
     if json { to_json(&advice) } else { Ok(in_words(&advice, experiment.views.is_empty())) }
 }
 

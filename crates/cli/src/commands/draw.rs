@@ -11,19 +11,22 @@ use crate::args::Subject;
 use crate::progress::with_bar;
 use crate::say;
 
-pub fn render(Subject { file, view }: &Subject, out: &Path, show: Show, light: usize) -> Result<String> {
+pub async fn render(Subject { file, view }: &Subject, out: &Path, show: Show, light: usize) -> Result<String> {
     if light > 0 && matches!(show, Show::Lit | Show::Truth) {
         say::warning("--light has no effect on a picture that is lit by every light; choose another --show");
     }
     let entrants = view.experiments(Some(file))?;
     let mut first = entrants[0].1.clone();
-    let mut bench = view.workbench(&mut first)?;
+    let mut bench = view.workbench(&mut first).await?;
     view.check_outputs(Some(file), &first, bench.stage().scene(), &[(out, FileKind::Picture)])?;
-    let mut seen = bench.look(&bench.shot(&first, first.size()))?;
+    let mut seen = bench.look(&bench.shot(&first, first.size())).await?;
     let mut pictures = Vec::new();
     for (label, Experiment { settings, .. }) in entrants {
         let experiment = Experiment { settings, ..first.clone() };
-        let picture = with_bar("Tracing", |progress| bench.render_view(&mut seen, &experiment, show, light, progress))?;
+        let picture = with_bar("Tracing", async |progress| {
+            bench.render_view(&mut seen, &experiment, show, light, progress).await
+        })
+        .await?;
         pictures.push((label, picture));
     }
     let picture =
@@ -32,14 +35,15 @@ pub fn render(Subject { file, view }: &Subject, out: &Path, show: Show, light: u
     Ok(format!("wrote {}\n", out.display()))
 }
 
-pub fn bench(Subject { file, view }: &Subject, frames: u32, json: bool) -> Result<String> {
+pub async fn bench(Subject { file, view }: &Subject, frames: u32, json: bool) -> Result<String> {
     let mut experiment = view.experiment(Some(file))?;
-    let mut bench = view.workbench(&mut experiment)?;
+    let mut bench = view.workbench(&mut experiment).await?;
     let shot = bench.shot(&experiment, experiment.size());
-    let mut timing = with_bar("Timing", |progress| {
-        bench.time(&shot, &experiment.settings, &experiment.staging.look, frames, progress)
-    })?;
-    let (cached_ms, cached_bytes) = bench.time_cached(&shot, &experiment.settings, frames.min(9))?;
+    let mut timing = with_bar("Timing", async |progress| {
+        bench.time(&shot, &experiment.settings, &experiment.staging.look, frames, progress).await
+    })
+    .await?;
+    let (cached_ms, cached_bytes) = bench.time_cached(&shot, &experiment.settings, frames.min(9)).await?;
     (timing.cached_shadow_ms, timing.cached_memory_bytes) = (Some(cached_ms), Some(cached_bytes));
     if timing.clock == Clock::Cpu {
         say::warning("this adapter gives no timestamps, so times are taken on the CPU");

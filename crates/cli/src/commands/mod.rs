@@ -8,6 +8,7 @@ mod study;
 
 use std::path::Path;
 
+use shadowlab_app::desktop::{self, Drawing, Sharing};
 use shadowlab_lab::study::{Budget, Goal};
 use shadowlab_lab::units::BYTES_IN_MIB;
 use shadowlab_lab::{Error, Experiment, FileKind, LESSONS, Result};
@@ -18,20 +19,20 @@ use crate::Outcome;
 use crate::args::{Args, Command};
 use crate::view::{ViewArgs, load_scene};
 
-pub fn run(args: Args) -> Result<Outcome> {
-    let Some(command) = args.command else { return window(args.file.as_deref(), args.view) };
+pub async fn run(args: Args) -> Result<Outcome> {
+    let Some(command) = args.command else { return window(args.file.as_deref(), args.view, args.device) };
     Ok(match command {
         Command::Render { subject, out, show, light } => {
-            draw::render(&subject, &out, show, usize::from(light) - 1)?.into()
+            draw::render(&subject, &out, show, usize::from(light) - 1).await?.into()
         }
-        Command::Bench { subject, frames, json } => draw::bench(&subject, frames, json)?.into(),
-        Command::Compare { subject, findings, max_error } => study::compare(&subject, &findings, max_error)?,
-        Command::Advise { subject, json } => advise::advise(&subject, json)?.into(),
-        Command::Sweep { subject, over, findings } => study::sweep(&subject, &over, &findings)?.into(),
+        Command::Bench { subject, frames, json } => draw::bench(&subject, frames, json).await?.into(),
+        Command::Compare { subject, findings, max_error } => study::compare(&subject, &findings, max_error).await?,
+        Command::Advise { subject, json } => advise::advise(&subject, json).await?.into(),
+        Command::Sweep { subject, over, findings } => study::sweep(&subject, &over, &findings).await?.into(),
         Command::Tune { subject, budget_ms, budget_mib, quickest, any, keep, out, findings } => {
             let bytes = budget_mib.map(|mib| (mib * BYTES_IN_MIB) as u64);
             let goal = if quickest { Goal::LeastTime } else { Goal::LeastError };
-            study::tune(&subject, Budget { goal, ms: budget_ms, bytes, any_filter: any }, keep, &out, &findings)?
+            study::tune(&subject, Budget { goal, ms: budget_ms, bytes, any_filter: any }, keep, &out, &findings).await?
         }
         Command::Save { file, view, out } => save(file.as_deref(), &view, &out)?.into(),
         Command::Info { file, json } => lists::info(&file, json)?.into(),
@@ -44,7 +45,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     })
 }
 
-fn window(file: Option<&Path>, view: ViewArgs) -> Result<Outcome> {
+fn window(file: Option<&Path>, view: ViewArgs, sharing: Option<Sharing>) -> Result<Outcome> {
     let experiment = view.experiment(file)?;
     // A wrong name, such as a misspelt command, is better said here than in a window.
     if let Some(source) = &experiment.scene {
@@ -52,14 +53,14 @@ fn window(file: Option<&Path>, view: ViewArgs) -> Result<Outcome> {
     }
     let inputs = view.inputs(file, &experiment);
     let file = file.filter(|file| Experiment::load(file).is_ok_and(|saved| saved == experiment)).map(Into::into);
-    let adapter = view.adapter.clone();
+    let drawing = Drawing { adapter: view.adapter.clone(), sharing };
     let launch = shadowlab_app::Launch {
         experiment,
         file,
         inputs,
         aim: Some(Box::new(move |experiment, scene| view.aim(experiment, scene))),
     };
-    Ok(Outcome { text: String::new(), failure: shadowlab_app::run(launch, adapter).err() })
+    Ok(Outcome { text: String::new(), failure: desktop::run(launch, &drawing).err() })
 }
 
 /// A first word may have been meant as a command or a lesson, as well as a scene.

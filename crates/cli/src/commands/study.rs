@@ -13,28 +13,29 @@ use crate::progress::with_bar;
 use crate::{Outcome, say};
 
 /// All that can refuse a call before the slow work.
-fn workbench(
+async fn workbench(
     Subject { file, view }: &Subject,
     experiment: &mut Experiment,
     findings: &Findings,
     preset_out: Option<&Path>,
 ) -> Result<Workbench> {
-    let bench = view.workbench(experiment)?;
+    let bench = view.workbench(experiment).await?;
     let report = findings.report.as_deref().map(|path| (path, FileKind::Report));
     let outputs: Vec<_> = preset_out.map(|path| (path, FileKind::Preset)).into_iter().chain(report).collect();
     view.check_outputs(Some(file), experiment, bench.stage().scene(), &outputs)?;
     Ok(bench)
 }
 
-fn traced<'a>(bench: &'a mut Workbench, experiment: &Experiment, findings: &Findings) -> Result<Study<'a>> {
-    let mut study = with_bar("Tracing", |progress| Study::new(bench, experiment, experiment.size(), progress))?;
+async fn traced<'a>(bench: &'a mut Workbench, experiment: &Experiment, findings: &Findings) -> Result<Study<'a>> {
+    let mut study =
+        with_bar("Tracing", async |progress| Study::new(bench, experiment, experiment.size(), progress).await).await?;
     study.frames = findings.frames;
     Ok(study)
 }
 
-fn write_report(study: &mut Study, findings: &Findings, trials: &[Trial], notes: &[String]) -> Result<()> {
+async fn write_report(study: &mut Study<'_>, findings: &Findings, trials: &[Trial], notes: &[String]) -> Result<()> {
     if let Some(path) = &findings.report {
-        save_atomically(path, study.report(trials, notes)?.as_bytes())?;
+        save_atomically(path, study.report(trials, notes).await?.as_bytes())?;
         say::line(format_args!("wrote {}", path.display()));
     }
     Ok(())
@@ -76,7 +77,7 @@ fn listed(trials: &[Trial], findings: &Findings) -> Result<String> {
     if findings.json { to_json(&trials) } else { Ok(table(trials)) }
 }
 
-pub fn compare(
+pub async fn compare(
     subject @ Subject { file, view }: &Subject,
     findings: &Findings,
     max_error: Option<f64>,
@@ -88,25 +89,25 @@ pub fn compare(
     if let Some(versus) = first.versus.as_ref().and_then(Side::settings).filter(|_| entrants.len() == 1) {
         entrants = vec![("A".into(), first.settings.clone()), ("B".into(), versus.clone())];
     }
-    let mut bench = workbench(subject, &mut first, findings, None)?;
-    let mut study = traced(&mut bench, &first, findings)?;
-    let trials = with_bar("Comparing", |progress| study.compare(&entrants, progress))?;
-    write_report(&mut study, findings, &trials, &[])?;
+    let mut bench = workbench(subject, &mut first, findings, None).await?;
+    let mut study = traced(&mut bench, &first, findings).await?;
+    let trials = with_bar("Comparing", async |progress| study.compare(&entrants, progress).await).await?;
+    write_report(&mut study, findings, &trials, &[]).await?;
     let failure = max_error.and_then(|limit| trials.iter().find_map(|trial| over_limit(trial, limit)));
     Ok(Outcome { text: listed(&trials, findings)?, failure })
 }
 
-pub fn sweep(subject @ Subject { file, view }: &Subject, axes: &[Axis], findings: &Findings) -> Result<String> {
+pub async fn sweep(subject @ Subject { file, view }: &Subject, axes: &[Axis], findings: &Findings) -> Result<String> {
     let mut experiment = view.experiment(Some(file))?;
-    let mut bench = workbench(subject, &mut experiment, findings, None)?;
+    let mut bench = workbench(subject, &mut experiment, findings, None).await?;
     let combinations = Axis::combinations(axes, &experiment, &Shot::of(bench.stage().scene(), experiment.size()))?;
-    let mut study = traced(&mut bench, &experiment, findings)?;
-    let trials = with_bar("Sweeping", |progress| study.sweep(&combinations, progress))?;
-    write_report(&mut study, findings, &trials, &[])?;
+    let mut study = traced(&mut bench, &experiment, findings).await?;
+    let trials = with_bar("Sweeping", async |progress| study.sweep(&combinations, progress).await).await?;
+    write_report(&mut study, findings, &trials, &[]).await?;
     listed(&trials, findings)
 }
 
-pub fn tune(
+pub async fn tune(
     subject @ Subject { file, view }: &Subject,
     budget: Budget,
     kept: Vec<String>,
@@ -114,11 +115,11 @@ pub fn tune(
     findings: &Findings,
 ) -> Result<Outcome> {
     let mut experiment = view.experiment(Some(file))?;
-    let mut bench = workbench(subject, &mut experiment, findings, Some(out))?;
-    let mut study = traced(&mut bench, &experiment, findings)?;
+    let mut bench = workbench(subject, &mut experiment, findings, Some(out)).await?;
+    let mut study = traced(&mut bench, &experiment, findings).await?;
     study.kept = kept;
-    let tuned = with_bar("Tuning", |progress| study.tune(budget, progress))?;
-    write_report(&mut study, findings, &tuned.both(), &tuned.summary())?;
+    let tuned = with_bar("Tuning", async |progress| study.tune(budget, progress).await).await?;
+    write_report(&mut study, findings, &tuned.both(), &tuned.summary()).await?;
     // A built-in preset's note is of settings that tuning has changed.
     let unnoted = Experiment { about: String::new(), ..experiment.with_settings(&tuned.after.settings) };
     let mut result = view.with_own_notes(Some(file), unnoted)?;

@@ -11,11 +11,18 @@ impl<Key, Value> Default for Memo<Key, Value> {
 }
 
 impl<Key: PartialEq, Value> Memo<Key, Value> {
-    pub fn get(&mut self, key: Key, make: impl FnOnce() -> Result<Value>) -> Result<&mut Value> {
+    /// `make` is awaited only if the key is new.
+    pub async fn get(&mut self, key: Key, make: impl Future<Output = Result<Value>>) -> Result<&mut Value> {
         // The old value is dropped first, so that the new one can have its GPU memory.
-        let kept = self.0.take().filter(|(old, _)| *old == key);
-        let entry = kept.map_or_else(|| make().map(|value| (key, value)), Ok)?;
+        let entry = match self.0.take().filter(|(old, _)| *old == key) {
+            Some(kept) => kept,
+            None => (key, make.await?),
+        };
         Ok(&mut self.0.insert(entry).1)
+    }
+
+    pub fn set(&mut self, key: Key, value: Value) {
+        self.0 = Some((key, value));
     }
 
     pub fn peek(&self, key: &Key) -> Option<&Value> {

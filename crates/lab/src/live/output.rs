@@ -2,24 +2,23 @@
 
 use std::sync::Arc;
 
-use glam::DVec3;
-use image::RgbaImage;
+use glam::{DVec3, UVec2};
 use shadowlab_renderer::gpu::Timings;
 use shadowlab_renderer::projection::{Layout, MapView};
 use shadowlab_renderer::{MapTile, MapWindow};
 
-use super::{Outline, OverlayImage, Request};
+use super::{Outline, OverlayImage, Picture, Request};
 use crate::study::Advice;
 use crate::{Inspection, Score};
 
-/// All that is known so far. A picture is the same `Arc` for as long as it is unchanged.
+/// All that is known so far. A picture stays equal to itself for as long as it is unchanged.
 #[derive(Clone)]
 pub struct Output {
     pub request: Request,
-    pub sides: Vec<(Arc<RgbaImage>, Option<Figures>)>,
+    pub sides: Vec<(Picture, Option<Figures>)>,
     /// Of the examined settings.
     pub figures: Figures,
-    pub difference: Option<Arc<RgbaImage>>,
+    pub difference: Option<Picture>,
     pub layers: Layers,
     pub map: Option<MapImage>,
     pub overlay: Option<OverlayImage>,
@@ -79,8 +78,8 @@ pub struct Layers {
 #[derive(Clone)]
 pub struct MapImage {
     pub window: MapWindow,
-    pub image: Arc<RgbaImage>,
-    /// The number behind each pixel, row by row.
-    pub values: Arc<[f32]>,
+    pub image: Picture,
+    /// The pixel that is pointed at, and the number behind it.
+    pub reading: Option<(UVec2, f32)>,
     pub tiles: Vec<MapTile>,
 }

@@ -72,7 +72,7 @@ impl Subject {
 }
 
 impl Orbit {
-    pub(super) fn camera(
+    pub(super) async fn camera(
         &self,
         bench: &mut Workbench,
         watched: &Shot,
@@ -93,23 +93,25 @@ impl Orbit {
         let camera = Camera::looking(middle + away * span * 1.35 * tallness, middle);
 
         let depth = (inside - camera.eye).dot(camera.forward());
-        let is_cut_away = depth > 0.01 * span && is_hidden(bench, watched, inside, camera.eye)?;
+        let is_cut_away = depth > 0.01 * span && is_hidden(bench, watched, inside, camera.eye).await?;
         Ok(Camera { near: is_cut_away.then_some(depth), ..camera })
     }
 }
 
 /// Whether most of a narrow beam from an eye to a point is blocked on its way, as by a roof.
-fn is_hidden(bench: &mut Workbench, watched: &Shot, point: DVec3, eye: DVec3) -> Result<bool> {
+async fn is_hidden(bench: &mut Workbench, watched: &Shot, point: DVec3, eye: DVec3) -> Result<bool> {
     const SIZE: UVec2 = UVec2::splat(8);
     let lens = Lens::Perspective(Perspective { fov: 2.0 });
     let camera = Camera { lens, far: Some(eye.distance(point)), ..Camera::looking(eye, point) };
     let beam = Shot { camera, size: SIZE, fog: Fog::Off, ..watched.clone() };
     let count = bench.gpu.upload("covered pixels", &[0u32], BufferUsages::STORAGE | BufferUsages::COPY_SRC);
-    bench.posed(watched, |commands, stage| {
-        let surface = Surface::draw(commands, stage, &beam)?;
-        let (program, groups) = (Program::new("measure/covered.wgsl"), [surface.bindings(), &[count.write()]]);
-        commands.compute(&program, "count_covered", &groups, Workgroups::covering(SIZE));
-        Ok(())
-    })?;
-    Ok(bench.gpu.read_value::<u32>(&count)? > SIZE.element_product() * 3 / 4)
+    bench
+        .posed(watched, |commands, stage| {
+            let surface = Surface::draw(commands, stage, &beam)?;
+            let (program, groups) = (Program::new("measure/covered.wgsl"), [surface.bindings(), &[count.write()]]);
+            commands.compute(&program, "count_covered", &groups, Workgroups::covering(SIZE));
+            Ok(())
+        })
+        .await?;
+    Ok(bench.gpu.read_value::<u32>(&count).await? > SIZE.element_product() * 3 / 4)
 }

@@ -1,15 +1,12 @@
 //! The cascade overlay: the scene tinted by layer, from the camera or from outside, and the outlines of the volumes.
 
-use std::sync::Arc;
-
 use glam::{DMat4, DVec3, UVec2};
-use image::RgbaImage;
 use shadowlab_renderer::projection::Slice;
 use shadowlab_renderer::{Fog, SectorKind, Shot, Stage, Surface, Tint, shade, tint};
 use shadowlab_scene::Emitter;
 
 use super::outside::{Orbit, served_depths};
-use super::{Layers, Request};
+use super::{Delivery, Layers, Picture, Request};
 use crate::{Drawn, Result, View, Workbench};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -21,7 +18,7 @@ pub struct Overlay {
 
 #[derive(Clone)]
 pub struct OverlayImage {
-    pub image: Arc<RgbaImage>,
+    pub image: Picture,
     /// For drawing outlines over it; `None` if it is seen from the camera.
     pub clip_from_world: Option<DMat4>,
 }
@@ -68,31 +65,34 @@ pub(super) fn outlines(stage: &Stage, shot: &Shot, light: usize, layers: &Layers
 }
 
 impl Overlay {
-    pub(super) fn draw(
+    pub(super) async fn draw(
         &self,
         bench: &mut Workbench,
         view: &View,
         drawn: &Drawn,
         request: &Request,
         layers: &Layers,
+        delivery: Delivery,
     ) -> Result<OverlayImage> {
         let planned = &view.planned().shot;
         let shot = match self.outside {
             Some(orbit) => Shot {
-                camera: orbit.camera(bench, planned, request.light, layers, self.size)?,
+                camera: orbit.camera(bench, planned, request.light, layers, self.size).await?,
                 size: self.size,
                 fog: Fog::Off,
                 ..planned.clone()
             },
             None => Shot { size: self.size, ..view.surface.shot.clone() },
         };
-        let (picture, _) = bench.posed(planned, |commands, stage| {
-            let surface = Surface::draw(commands, stage, &shot)?;
-            let mask = drawn.shadows.look_up(commands, &surface);
-            let plain = shade(commands, &surface, Some(&mask), &request.look);
-            Ok(tint(commands, &surface, drawn.map(request.light)?, &plain, Tint::Layer))
-        })?;
+        let picture = bench
+            .posed(planned, |commands, stage| {
+                let surface = Surface::draw(commands, stage, &shot)?;
+                let mask = drawn.shadows.look_up(commands, &surface);
+                let plain = shade(commands, &surface, Some(&mask), &request.look);
+                Ok(tint(commands, &surface, drawn.map(request.light)?, &plain, Tint::Layer))
+            })
+            .await?;
         let clip_from_world = self.outside.map(|_| shot.clip_from_world(&bench.stage().bounds()));
-        Ok(OverlayImage { image: bench.gpu.read_picture(&picture)?.into(), clip_from_world })
+        Ok(OverlayImage { image: delivery.of(&bench.gpu, picture).await?, clip_from_world })
     }
 }

@@ -22,6 +22,8 @@ pub struct Request {
     /// The camera that the maps stay planned for.
     pub frozen: Option<Camera>,
     pub map: Option<MapWindow>,
+    /// The pixel of the map's picture whose number is wanted.
+    pub map_pixel: Option<UVec2>,
     pub overlay: Option<Overlay>,
     pub hovered: Option<UVec2>,
     pub pinned: Option<UVec2>,

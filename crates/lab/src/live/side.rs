@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use glam::UVec2;
-use image::RgbaImage;
-use shadowlab_renderer::gpu::Timings;
+use shadowlab_renderer::gpu::{Texture, Timings};
 use shadowlab_renderer::{Look, MapWindow, Settings};
 
 use super::memo::Memo;
-use super::{Advising, Figures, Layers, MapImage, Overlay, OverlayImage, Request};
+use super::{Advising, Delivery, Figures, Layers, MapImage, Overlay, OverlayImage, Picture, Request};
 use crate::study::{Adviser, Diagnosed};
 use crate::{Drawn, Error, Inspection, Result, Score, Show, View, Workbench};
 
@@ -27,8 +26,9 @@ pub struct DrawnSide {
     pub drawn: Drawn,
     /// Whether it may depend on the frame before it.
     pub follows_on: bool,
+    delivery: Delivery,
     runs: Vec<Timings>,
-    picture: Memo<(Show, Look, usize, Option<usize>), Arc<RgbaImage>>,
+    picture: Memo<(Show, Look, usize, Option<usize>), Picture>,
     score: Memo<Subject, Score>,
     score_of_all_lights: Memo<(), Score>,
     flip: Memo<Look, f64>,
@@ -37,18 +37,20 @@ pub struct DrawnSide {
     /// `Some(None)` if no light has anything to score.
     adviser: Option<Option<Adviser>>,
     layers: Memo<usize, Layers>,
-    map: Memo<(usize, MapWindow), MapImage>,
+    /// With the number behind each of its pixels.
+    map: Memo<(usize, MapWindow), (MapImage, Texture)>,
     overlay: Memo<(usize, Look, Overlay), OverlayImage>,
     inspections: [Memo<(UVec2, Subject), Arc<Inspection>>; 2],
     also_wrong: Memo<(UVec2, Subject), Vec<usize>>,
 }
 
 impl DrawnSide {
-    pub fn new(drawn: Drawn, follows_on: bool) -> Self {
+    pub fn new(drawn: Drawn, follows_on: bool, delivery: Delivery) -> Self {
         Self {
             runs: vec![drawn.timings.clone()],
             drawn,
             follows_on,
+            delivery,
             picture: Memo::default(),
             score: Memo::default(),
             score_of_all_lights: Memo::default(),
@@ -78,27 +80,29 @@ impl DrawnSide {
     }
 
     /// Finds the causes again for a finer truth. The experiments are waited for only if the picture is of the causes.
-    pub fn keep_causes_current(&mut self, bench: &mut Workbench, view: &View, request: &Request) -> Result<()> {
+    pub async fn keep_causes_current(&mut self, bench: &mut Workbench, view: &View, request: &Request) -> Result<()> {
         let is_due = request.show == Show::Error || !self.lacks_experiments(view, request.light);
         if is_due && view.truth_version().is_some() {
-            bench.diagnose(view, &mut self.drawn, request.light)
+            bench.diagnose(view, &mut self.drawn, request.light).await
         } else {
             Ok(())
         }
     }
 
-    pub fn picture(&mut self, bench: &Workbench, view: &View, request: &Request) -> Result<Arc<RgbaImage>> {
+    pub async fn picture(&mut self, bench: &Workbench, view: &View, request: &Request) -> Result<Picture> {
         let &Request { show, look, light, .. } = request;
         let key = (show, look, light, view.truth_version().filter(|_| show.needs_truth()));
-        self.picture.get(key, || Ok(bench.picture(view, &self.drawn, show, &look, light)?.into_rgba8().into())).cloned()
+        let paint =
+            async { self.delivery.of(&bench.gpu, bench.paint(view, &self.drawn, show, &look, light).await?).await };
+        self.picture.get(key, paint).await.cloned()
     }
 
-    pub fn figures(&mut self, bench: &Workbench, view: &View, request: &Request) -> Result<Figures> {
+    pub async fn figures(&mut self, bench: &Workbench, view: &View, request: &Request) -> Result<Figures> {
         let subject = self.subject(view, request.light);
-        let score = view
-            .truth_version()
-            .map(|_| self.score.get(subject, || bench.score(view, &self.drawn, request.light)).copied())
-            .transpose()?;
+        let score = match view.truth_version() {
+            Some(_) => Some(*self.score.get(subject, bench.score(view, &self.drawn, request.light)).await?),
+            None => None,
+        };
         Ok(Figures {
             timings: self.runs[(self.runs.len() - 1) / 2].clone(),
             memory_bytes: self.drawn.shadows.memory_bytes(),
@@ -110,40 +114,40 @@ impl DrawnSide {
         })
     }
 
-    pub fn error_of_all_lights(&mut self, bench: &Workbench, view: &View) -> Result<Option<f64>> {
+    pub async fn error_of_all_lights(&mut self, bench: &Workbench, view: &View) -> Result<Option<f64>> {
         if view.truth_progress() < 1.0 {
             return Ok(None);
         }
-        let score = self.score_of_all_lights.get((), || bench.score_all_lights(view, &self.drawn))?;
+        let score = self.score_of_all_lights.get((), bench.score_all_lights(view, &self.drawn)).await?;
         Ok((!score.is_empty()).then_some(score.error))
     }
 
-    pub fn layers(&mut self, bench: &Workbench, light: usize) -> Result<Layers> {
+    pub async fn layers(&mut self, bench: &Workbench, light: usize) -> Result<Layers> {
         let map = self.drawn.map(light)?;
-        self.layers
-            .get(light, || {
-                Ok(Layers {
-                    layout: map.arrangement.layout,
-                    paged: map.arrangement.paged,
-                    views: map.read_views(&bench.gpu)?,
-                    origin: map.origin,
-                })
-            })
-            .cloned()
-    }
-
-    pub fn map(&mut self, bench: &Workbench, light: usize, window: MapWindow) -> Result<MapImage> {
-        let draw = || {
-            let (gpu, map) = (&bench.gpu, self.drawn.map(light)?);
-            let drawn = map.picture(gpu, window)?;
-            let (image, values) =
-                (gpu.read_picture(&drawn.picture)?.into(), gpu.read_texture(&drawn.values, 0)?.into());
-            Ok(MapImage { window, image, values, tiles: drawn.tiles })
+        let read = async {
+            let (arrangement, views) = (map.arrangement, map.read_views(&bench.gpu).await?);
+            Ok(Layers { layout: arrangement.layout, paged: arrangement.paged, views, origin: map.origin })
         };
-        self.map.get((light, window), draw).cloned()
+        self.layers.get(light, read).await.cloned()
     }
 
-    pub fn overlay(
+    pub async fn map(&mut self, bench: &Workbench, request: &Request, window: MapWindow) -> Result<MapImage> {
+        let gpu = &bench.gpu;
+        let draw = async {
+            let drawn = self.drawn.map(request.light)?.picture(gpu, window).await?;
+            let image = self.delivery.of(gpu, drawn.picture).await?;
+            Ok((MapImage { window, image, reading: None, tiles: drawn.tiles }, drawn.values))
+        };
+        let (map, values) = self.map.get((request.light, window), draw).await?;
+        map.reading = match request.map_pixel.filter(|pixel| pixel.cmplt(window.size).all()) {
+            Some(pixel) if map.reading.is_some_and(|(read, _)| read == pixel) => map.reading,
+            Some(pixel) => Some((pixel, gpu.read_texel(values, pixel).await?)),
+            None => None,
+        };
+        Ok(map.clone())
+    }
+
+    pub async fn overlay(
         &mut self,
         bench: &mut Workbench,
         view: &View,
@@ -151,59 +155,57 @@ impl DrawnSide {
         overlay: Overlay,
         layers: &Layers,
     ) -> Result<OverlayImage> {
-        let draw = || overlay.draw(bench, view, &self.drawn, request, layers);
-        self.overlay.get((request.light, request.look, overlay), draw).cloned()
+        let draw = overlay.draw(bench, view, &self.drawn, request, layers, self.delivery);
+        self.overlay.get((request.light, request.look, overlay), draw).await.cloned()
     }
 
     /// The hovered pixel, and the pinned one.
-    pub fn inspections(
+    pub async fn inspections(
         &mut self,
         bench: &Workbench,
         view: &View,
         request: &Request,
     ) -> Result<[Option<Arc<Inspection>>; 2]> {
         let subject = self.subject(view, request.light);
-        let mut inspect = |slot: usize, pixel: Option<UVec2>| {
-            let inspection = pixel.map(|pixel| {
-                self.inspections[slot]
-                    .get((pixel, subject), || Ok(bench.inspect(view, &self.drawn, request.light, pixel)?.into()))
-                    .cloned()
-            });
-            inspection.transpose()
-        };
-        Ok([inspect(0, request.hovered)?, inspect(1, request.pinned)?])
+        let mut found = [None, None];
+        for (slot, pixel) in [request.hovered, request.pinned].into_iter().enumerate() {
+            let Some(pixel) = pixel else { continue };
+            let inspect = async { Ok(bench.inspect(view, &self.drawn, request.light, pixel).await?.into()) };
+            found[slot] = Some(self.inspections[slot].get((pixel, subject), inspect).await?.clone());
+        }
+        Ok(found)
     }
 
-    pub fn also_wrong(&mut self, bench: &Workbench, view: &View, request: &Request) -> Result<Vec<usize>> {
+    pub async fn also_wrong(&mut self, bench: &Workbench, view: &View, request: &Request) -> Result<Vec<usize>> {
         let Some(pixel) = request.pinned.filter(|_| view.truth_version().is_some()) else { return Ok(Vec::new()) };
         let subject = self.subject(view, request.light);
-        let find = || {
+        let find = async {
             let mut wrong = Vec::new();
             for light in (0..request.shot.lights.len()).filter(|light| *light != request.light) {
-                let truth = bench.inspect(view, &self.drawn, light, pixel)?.truth;
+                let truth = bench.inspect(view, &self.drawn, light, pixel).await?.truth;
                 wrong.extend(truth.is_some_and(|truth| truth.is_scored && truth.differs).then_some(light));
             }
             Ok(wrong)
         };
-        self.also_wrong.get((pixel, subject), find).cloned()
+        self.also_wrong.get((pixel, subject), find).await.cloned()
     }
 
     pub fn is_timed(&self) -> bool {
         self.runs.len() >= TIMED_RUNS
     }
 
-    pub fn time_again(&mut self, bench: &mut Workbench, view: &View) -> Result<()> {
-        self.runs.push(bench.draw(view, &self.drawn.settings)?.timings);
+    pub async fn time_again(&mut self, bench: &mut Workbench, view: &View) -> Result<()> {
+        self.runs.push(bench.draw(view, &self.drawn.settings).await?.timings);
         self.runs.sort_by(|a, b| a.total_ms.total_cmp(&b.total_ms));
         Ok(())
     }
 
     /// Takes FLIP or shimmer, whichever is missing. It returns false if neither was.
-    pub fn perceive(&mut self, bench: &mut Workbench, view: &View, request: &Request) -> Result<bool> {
+    pub async fn perceive(&mut self, bench: &mut Workbench, view: &View, request: &Request) -> Result<bool> {
         if self.flip.peek(&request.look).is_none() {
-            self.flip.get(request.look, || bench.flip(view, &self.drawn, &request.look))?;
+            self.flip.set(request.look, bench.flip(view, &self.drawn, &request.look).await?);
         } else if self.shimmer.is_none() {
-            self.shimmer = Some(bench.shimmer(view, &self.drawn.settings)?);
+            self.shimmer = Some(bench.shimmer(view, &self.drawn.settings).await?);
         } else {
             return Ok(false);
         }
@@ -223,21 +225,23 @@ impl DrawnSide {
     }
 
     /// One piece of the search for advice, which begins with every light's causes. It returns false if there was none.
-    pub fn advise_further(&mut self, bench: &mut Workbench, view: &View) -> Result<bool> {
+    pub async fn advise_further(&mut self, bench: &mut Workbench, view: &View) -> Result<bool> {
         for light in 0..self.drawn.diagnoses.len() {
-            if bench.diagnose_further(view, &mut self.drawn, light)? {
+            if bench.diagnose_further(view, &mut self.drawn, light).await? {
                 return Ok(true);
             }
         }
         let subjects = [Diagnosed { view, drawn: &self.drawn }];
         match &mut self.adviser {
-            Some(Some(adviser)) if adviser.advice().is_none() => adviser.advance(bench, &subjects)?,
+            Some(Some(adviser)) if adviser.advice().is_none() => adviser.advance(bench, &subjects).await?,
             // The first runs shared the adapter with the window's own drawing, and would not bear out the advice's times.
             Some(Some(_)) if self.runs.len() <= 2 * TIMED_RUNS => {
-                (0..=TIMED_RUNS).try_for_each(|_| self.time_again(bench, view))?
+                for _ in 0..=TIMED_RUNS {
+                    self.time_again(bench, view).await?;
+                }
             }
             Some(_) => return Ok(false),
-            none => match Adviser::new(bench, &subjects) {
+            none => match Adviser::new(bench, &subjects).await {
                 Err(Error::NothingToScore) => *none = Some(None),
                 adviser => *none = Some(Some(adviser?)),
             },

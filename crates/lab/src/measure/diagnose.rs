@@ -53,13 +53,13 @@ pub(super) fn numbering(program: Program, kind: &str, choice: &dyn Choice) -> Pr
 
 impl Workbench {
     /// Finds the causes of one light's error, against as much of the truth as has been traced.
-    pub fn diagnose(&mut self, view: &View, drawn: &mut Drawn, light: usize) -> Result<()> {
-        while self.diagnose_further(view, drawn, light)? {}
+    pub async fn diagnose(&mut self, view: &View, drawn: &mut Drawn, light: usize) -> Result<()> {
+        while self.diagnose_further(view, drawn, light).await? {}
         Ok(())
     }
 
     /// One small piece of that. It returns false if there was none left.
-    pub fn diagnose_further(&mut self, view: &View, drawn: &mut Drawn, light: usize) -> Result<bool> {
+    pub async fn diagnose_further(&mut self, view: &View, drawn: &mut Drawn, light: usize) -> Result<bool> {
         drawn.map(light)?;
         view.traced()?;
         if drawn.diagnoses[light].blame(view).is_some() {
@@ -68,25 +68,25 @@ impl Workbench {
         let mut experiments = drawn.diagnoses[light].experiments.take();
         match &experiments {
             Some(finished) if finished.are_finished() => {
-                let causes = self.blame(view, drawn, light, finished)?;
+                let causes = self.blame(view, drawn, light, finished).await?;
                 drawn.diagnoses[light].blame = Some((causes, view.truth_version()));
                 experiments.take_if(|_| view.truth_progress() >= 1.0);
             }
-            _ => experiments = Some(self.experiment(view, drawn, light, experiments)?),
+            _ => experiments = Some(self.experiment(view, drawn, light, experiments).await?),
         }
         drawn.diagnoses[light].experiments = experiments;
         Ok(true)
     }
 
     /// Draws the next step.
-    fn experiment(
+    async fn experiment(
         &mut self,
         view: &View,
         drawn: &Drawn,
         light: usize,
         so_far: Option<Experiments>,
     ) -> Result<Experiments> {
-        let (experiments, _) = self.posed(&view.planned().shot, |commands, stage| {
+        self.posed(&view.planned().shot, |commands, stage| {
             let idealised = Idealised::new(stage, view.planned(), &drawn.settings, light)?;
             let mut experiments = so_far.unwrap_or_else(|| {
                 let steps = idealised.steps();
@@ -96,11 +96,11 @@ impl Workbench {
             shadows.look_up_into(commands, &view.surface, &experiments.masks, experiments.drawn as u32);
             experiments.drawn += 1;
             Ok(experiments)
-        })?;
-        Ok(experiments)
+        })
+        .await
     }
 
-    fn blame(&self, view: &View, drawn: &Drawn, light: usize, experiments: &Experiments) -> Result<Texture> {
+    async fn blame(&self, view: &View, drawn: &Drawn, light: usize, experiments: &Experiments) -> Result<Texture> {
         let (gpu, size) = (&self.gpu, view.surface.size());
         let (program, map) = drawn.map(light)?.without_filter("measure/blame.wgsl");
         let program = numbering(numbering(program, "CAUSE", &Cause::Acne), "IDEAL", &Ideal::NoFade)
@@ -110,7 +110,7 @@ impl Workbench {
         for (row, ideal) in steps[1..].iter_mut().zip(&experiments.steps) {
             row[0] = ideal.selected() as u32;
         }
-        let (causes, _) = gpu.run(|commands| -> Result<_> {
+        gpu.submit(|commands| {
             let causes = gpu.texture(TextureSpec::image("causes", size, wgpu::TextureFormat::R32Uint));
             let own = [gpu.uniform(&steps), experiments.masks.0.read(), causes.write()];
             let evidence = evidence(gpu, view, &drawn.mask, None, light, glam::UVec2::ZERO);
@@ -121,7 +121,7 @@ impl Workbench {
                 Workgroups::covering(size),
             );
             Ok(causes)
-        })?;
-        Ok(causes)
+        })
+        .await
     }
 }

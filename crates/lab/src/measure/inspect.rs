@@ -121,24 +121,26 @@ impl Inspection {
 }
 
 impl Workbench {
-    pub fn inspect(&self, view: &View, drawn: &Drawn, light: usize, pixel: UVec2) -> Result<Inspection> {
+    pub async fn inspect(&self, view: &View, drawn: &Drawn, light: usize, pixel: UVec2) -> Result<Inspection> {
         const HEAD: usize = size_of::<Record>() / size_of::<Vec4>();
         const ROWS: usize = HEAD + SECTION + MOST_TAPS;
         let (gpu, map, pixel) = (&self.gpu, drawn.map(light)?, pixel.min(view.surface.size() - 1));
-        let (written, _) = gpu.run(|commands| -> Result<_> {
-            let written = gpu.buffer(
-                "inspection",
-                (ROWS * size_of::<Vec4>()) as u64,
-                BufferUsages::STORAGE | BufferUsages::COPY_SRC,
-            );
-            let (program, map_group) = map.with_filter("measure/inspect.wgsl");
-            let program = numbering(program, "CAUSE", &Cause::Acne);
-            let evidence = evidence(gpu, view, &drawn.mask, drawn.blame(view, light), light, pixel);
-            let groups = [view.surface.bindings(), map_group, &evidence, &[written.write()]];
-            commands.compute(&program, "inspect", &groups, Workgroups::ONE);
-            Ok(written)
-        })?;
-        let rows = gpu.read_buffer::<[f32; 4]>(&written, 0..ROWS)?;
+        let written = gpu
+            .submit(|commands| -> Result<_> {
+                let written = gpu.buffer(
+                    "inspection",
+                    (ROWS * size_of::<Vec4>()) as u64,
+                    BufferUsages::STORAGE | BufferUsages::COPY_SRC,
+                );
+                let (program, map_group) = map.with_filter("measure/inspect.wgsl");
+                let program = numbering(program, "CAUSE", &Cause::Acne);
+                let evidence = evidence(gpu, view, &drawn.mask, drawn.blame(view, light), light, pixel);
+                let groups = [view.surface.bindings(), map_group, &evidence, &[written.write()]];
+                commands.compute(&program, "inspect", &groups, Workgroups::ONE);
+                Ok(written)
+            })
+            .await?;
+        let rows = gpu.read_buffer::<[f32; 4]>(&written, 0..ROWS).await?;
         let record: Record = bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[..HEAD]));
         let (section, taps) = rows[HEAD..].split_at(SECTION);
 

@@ -3,7 +3,7 @@
 use glam::DQuat;
 use image::buffer::ConvertBuffer;
 use image::{RgbImage, RgbaImage};
-use shadowlab_renderer::gpu::{Program, Workgroups};
+use shadowlab_renderer::gpu::{Program, Texture, Workgroups};
 use shadowlab_renderer::{History, Look, Mask, Settings, Shadows, Shot, Surface};
 use shadowlab_scene::Camera;
 use wgpu::BufferUsages;
@@ -25,8 +25,8 @@ fn nudged(shot: &Shot, steps: u32) -> Shot {
 impl Workbench {
     /// The mean of LDR-FLIP (Andersson et al., "FLIP: A Difference Evaluator for Alternating Images", 2020) between the
     /// shaded picture and the same with true shadows, from 0 to 1.
-    pub fn flip(&self, view: &View, drawn: &Drawn, look: &Look) -> Result<f64> {
-        let (truth, ours) = (self.lit(view, view.truth()?, look)?, self.lit(view, &drawn.mask, look)?);
+    pub async fn flip(&self, view: &View, drawn: &Drawn, look: &Look) -> Result<f64> {
+        let (truth, ours) = (self.lit(view, view.truth()?, look).await?, self.lit(view, &drawn.mask, look).await?);
         let colours = |image: &RgbaImage| {
             let rgb: RgbImage = image.convert();
             flip_rs::RgbImage::new(rgb.width() as usize, rgb.height() as usize, rgb.into_raw())
@@ -39,45 +39,50 @@ impl Workbench {
     /// For each light, how much visibility changes at fixed points of the world from one frame to the next while the
     /// camera creeps, in percent of full light over the surfaces in view. The maps are planned for each moved camera,
     /// and read at the same points.
-    pub fn shimmer(&mut self, view: &View, settings: &Settings) -> Result<Vec<f64>> {
+    pub async fn shimmer(&mut self, view: &View, settings: &Settings) -> Result<Vec<f64>> {
         let (history, size, planned) = (&mut History::default(), view.surface.size(), &view.planned().shot);
-        let mut before = self.draw_after(view, settings, history)?.mask;
+        let mut before = self.draw_after(view, settings, history).await?.mask;
         let (no_rows, usage) = (vec![[0u32; 2]; size.y as usize], BufferUsages::STORAGE | BufferUsages::COPY_SRC);
         let tallies: Vec<_> = planned.lights.iter().map(|_| self.gpu.upload("changes", &no_rows, usage)).collect();
         for step in 1..=SHIMMER_STEPS {
-            (before, _) = self.posed(planned, |commands, stage| {
-                let moved = Surface::draw(commands, stage, &nudged(planned, step))?;
-                let after =
-                    Shadows::draw_after(commands, stage, &moved, settings, history)?.look_up(commands, &view.surface);
-                for (light, rows) in (0u32..).zip(&tallies) {
-                    let own = [commands.gpu.uniform(&[light; 4]), before.0.read(), after.0.read(), rows.write()];
-                    let groups = [view.surface.bindings(), moved.bindings(), &own];
-                    commands.compute(
-                        &Program::new("measure/shimmer.wgsl"),
-                        "shimmer",
-                        &groups,
-                        Workgroups::covering(size),
-                    );
-                }
-                Ok(after)
-            })?;
+            before = self
+                .posed(planned, |commands, stage| {
+                    let moved = Surface::draw(commands, stage, &nudged(planned, step))?;
+                    let after = Shadows::draw_after(commands, stage, &moved, settings, history)?
+                        .look_up(commands, &view.surface);
+                    for (light, rows) in (0u32..).zip(&tallies) {
+                        let own = [commands.gpu.uniform(&[light; 4]), before.0.read(), after.0.read(), rows.write()];
+                        let groups = [view.surface.bindings(), moved.bindings(), &own];
+                        commands.compute(
+                            &Program::new("measure/shimmer.wgsl"),
+                            "shimmer",
+                            &groups,
+                            Workgroups::covering(size),
+                        );
+                    }
+                    Ok(after)
+                })
+                .await?;
         }
-        let percent = |rows| {
-            let rows = self.gpu.read_buffer::<[u32; 2]>(rows, 0..size.y as usize)?;
+        let mut of_each_light = Vec::new();
+        for rows in &tallies {
+            let rows = self.gpu.read_buffer::<[u32; 2]>(rows, 0..size.y as usize).await?;
             let [change, pixels] = [0, 1].map(|column| rows.iter().map(|row| f64::from(row[column])).sum::<f64>());
-            Ok(100.0 * change / 1024.0 / pixels.max(1.0))
-        };
-        tallies.iter().map(percent).collect()
+            of_each_light.push(100.0 * change / 1024.0 / pixels.max(1.0));
+        }
+        Ok(of_each_light)
     }
 
     /// Orange where the first mask is lighter, and blue where it is darker.
-    pub fn difference(&self, view: &View, [first, second]: [&Mask; 2], light: usize) -> Result<RgbaImage> {
-        self.render_image(|commands| {
-            let (size, program) = (view.surface.size(), Program::new("measure/difference.wgsl"));
-            let picture = self.gpu.picture(size);
-            let own = [self.gpu.uniform(&[light as u32; 4]), first.0.read(), second.0.read(), picture.write()];
-            commands.compute(&program, "difference", &[view.surface.bindings(), &own], Workgroups::covering(size));
-            Ok(picture)
-        })
+    pub async fn difference(&self, view: &View, [first, second]: [&Mask; 2], light: usize) -> Result<Texture> {
+        self.gpu
+            .submit(|commands| {
+                let (size, program) = (view.surface.size(), Program::new("measure/difference.wgsl"));
+                let picture = self.gpu.picture(size);
+                let own = [self.gpu.uniform(&[light as u32; 4]), first.0.read(), second.0.read(), picture.write()];
+                commands.compute(&program, "difference", &[view.surface.bindings(), &own], Workgroups::covering(size));
+                Ok(picture)
+            })
+            .await
     }
 }

@@ -128,34 +128,53 @@ pub(crate) fn paint_errors(
 
 impl Workbench {
     /// Against as much of the truth as has been traced. It has causes if that light has been diagnosed.
-    pub fn score(&self, view: &View, drawn: &Drawn, light: usize) -> Result<Score> {
+    pub async fn score(&self, view: &View, drawn: &Drawn, light: usize) -> Result<Score> {
         drawn.map(light)?;
-        self.score_mask(view, &drawn.mask, drawn.blame(view, light), light)
+        self.score_mask(view, &drawn.mask, drawn.blame(view, light), light).await
     }
 
     /// The error of a mask, divided by the causes that were found for the same pixels in this mask or another.
-    pub(crate) fn score_mask(&self, view: &View, mask: &Mask, blame: Option<&Texture>, light: usize) -> Result<Score> {
+    pub(crate) async fn score_mask(
+        &self,
+        view: &View,
+        mask: &Mask,
+        blame: Option<&Texture>,
+        light: usize,
+    ) -> Result<Score> {
         view.traced()?;
         let (gpu, rows) = (&self.gpu, view.surface.size().y.div_ceil(8) as usize);
-        let (totals, _) = gpu.run(|commands| -> Result<_> {
-            let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
-            let totals = gpu.upload("totals", &vec![[0u32; TOTALS]; rows], usage);
-            judge(commands, "score", view, &evidence(gpu, view, mask, blame, light, UVec2::ZERO), &[totals.write()]);
-            Ok(totals)
-        })?;
-        let rows = gpu.read_buffer::<[u32; TOTALS]>(&totals, 0..rows)?;
+        let totals = gpu
+            .submit(|commands| -> Result<_> {
+                let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
+                let totals = gpu.upload("totals", &vec![[0u32; TOTALS]; rows], usage);
+                judge(
+                    commands,
+                    "score",
+                    view,
+                    &evidence(gpu, view, mask, blame, light, UVec2::ZERO),
+                    &[totals.write()],
+                );
+                Ok(totals)
+            })
+            .await?;
+        let rows = gpu.read_buffer::<[u32; TOTALS]>(&totals, 0..rows).await?;
         let totals = std::array::from_fn(|at| rows.iter().map(|row| u64::from(row[at])).sum());
         Ok(Score::from_totals(totals, blame.is_some()))
     }
 
-    pub fn score_all_lights(&self, view: &View, drawn: &Drawn) -> Result<Score> {
-        let scores = (0..drawn.shadows.maps.len()).map(|light| self.score(view, drawn, light));
-        Ok(Score::over(scores.collect::<Result<Vec<_>>>()?))
+    pub async fn score_all_lights(&self, view: &View, drawn: &Drawn) -> Result<Score> {
+        let mut scores = Vec::new();
+        for light in 0..drawn.shadows.maps.len() {
+            scores.push(self.score(view, drawn, light).await?);
+        }
+        Ok(Score::over(scores))
     }
 
     /// The same, with causes.
-    pub fn diagnose_all_lights(&mut self, view: &View, drawn: &mut Drawn) -> Result<Score> {
-        (0..drawn.shadows.maps.len()).try_for_each(|light| self.diagnose(view, drawn, light))?;
-        self.score_all_lights(view, drawn)
+    pub async fn diagnose_all_lights(&mut self, view: &View, drawn: &mut Drawn) -> Result<Score> {
+        for light in 0..drawn.shadows.maps.len() {
+            self.diagnose(view, drawn, light).await?;
+        }
+        self.score_all_lights(view, drawn).await
     }
 }

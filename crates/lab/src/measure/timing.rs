@@ -100,44 +100,46 @@ fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> f64 {
 impl Workbench {
     /// The time of the shadows' passes while only the scene moves, with the casters that do not move cached, and the
     /// memory that they then take.
-    pub fn time_cached(&mut self, shot: &Shot, settings: &Settings, frames: u32) -> Result<(f64, u64)> {
+    pub async fn time_cached(&mut self, shot: &Shot, settings: &Settings, frames: u32) -> Result<(f64, u64)> {
         let (mut history, mut times, mut memory_bytes) = (History::caching_casters(), Vec::new(), 0);
         for frame in 0..=frames {
             let shot = Shot { time: shot.time + f64::from(frame) / 60.0, ..shot.clone() };
-            let view = self.look(&shot)?;
-            let (shadows, timings) = self.posed(&shot, |commands, stage| {
-                let shadows = Shadows::draw_after(commands, stage, &view.surface, settings, &mut history)?;
-                shadows.look_up(commands, &view.surface);
-                Ok(shadows)
-            })?;
+            let view = self.look(&shot).await?;
+            let (shadows, timings) = self
+                .posed_and_timed(&shot, |commands, stage| {
+                    let shadows = Shadows::draw_after(commands, stage, &view.surface, settings, &mut history)?;
+                    shadows.look_up(commands, &view.surface);
+                    Ok(shadows)
+                })
+                .await?;
             memory_bytes = shadows.memory_bytes();
             times.extend((frame > 0).then_some(timings.total_ms));
         }
         Ok((Time::of(&times).ms, memory_bytes))
     }
 
-    pub fn time(
+    pub async fn time(
         &mut self,
         shot: &Shot,
         settings: &Settings,
         look: &Look,
         frames: u32,
-        progress: Progress,
+        progress: Progress<'_>,
     ) -> Result<Timing> {
-        let view = self.look(shot)?;
-        let memory_bytes = self.draw(&view, settings)?.shadows.memory_bytes();
-        let mut frame = |settings| -> Result<Timings> {
-            Ok(self.gpu.run(|commands| draw_frame(commands, &mut self.stage, shot, settings, look))?.1)
+        let view = self.look(shot).await?;
+        let memory_bytes = self.draw(&view, settings).await?.shadows.memory_bytes();
+        let mut frame = async |settings| -> Result<Timings> {
+            Ok(self.gpu.time(|commands| draw_frame(commands, &mut self.stage, shot, settings, look)).await?.1)
         };
         // Pipelines are built, and memory is first touched, before anything is counted.
-        frame(Some(settings))?;
-        frame(None)?;
+        frame(Some(settings)).await?;
+        frame(None).await?;
         let (counted, runs) = (frames.max(1) as usize, frames.max(FEWEST_RUNS));
         let (mut with, mut added) = (Vec::new(), Vec::new());
         for done in 0..runs {
             progress.report(done as f32 / runs as f32)?;
             // The two take turns, so that a drifting clock speed moves both alike.
-            let (plain, shadowed) = (frame(None)?, frame(Some(settings))?);
+            let (plain, shadowed) = (frame(None).await?, frame(Some(settings)).await?);
             added.push(shadowed.total_ms - plain.total_ms);
             with.push(shadowed);
         }
@@ -145,8 +147,11 @@ impl Workbench {
         let mut shadows = Time::around(Time::of(&added[..counted]).ms, &added);
         if shadows.ms <= shadows.spread {
             // The difference is lost in the noise of the rest of the frame, but the shadows' own passes are not.
-            let own = (0..runs).map(|_| Ok(self.draw(&view, settings)?.timings.total_ms));
-            shadows = Time::of(&own.collect::<Result<Vec<_>>>()?);
+            let mut own = Vec::new();
+            for _ in 0..runs {
+                own.push(self.draw(&view, settings).await?.timings.total_ms);
+            }
+            shadows = Time::of(&own);
         }
         with.truncate(counted);
         let cpu_ms = quantile(with.iter().map(|frame| frame.cpu_ms), 0.5);

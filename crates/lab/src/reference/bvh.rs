@@ -159,21 +159,25 @@ impl Bvh {
     }
 
     /// Follows the stage as it is posed, and gives group 1 of the shader.
-    pub fn follow(&mut self, gpu: &Gpu, stage: &Stage, time: f64) -> Result<[Binding; 5]> {
+    pub async fn follow(&mut self, gpu: &Gpu, stage: &Stage, time: f64) -> Result<[Binding; 5]> {
         let scene = stage.scene();
         match &self.built {
             Some((at, origin, bindings)) if (*at, *origin) == (time, stage.origin()) => return Ok(bindings.clone()),
             Some((at, ..)) if *at == time => {}
             _ => {
                 for (index, mesh) in scene.meshes.iter().enumerate().filter(|(_, mesh)| mesh.deforms()) {
-                    let positions = stage.read_positions(gpu, index)?;
+                    let positions = stage.read_positions(gpu, index).await?;
                     self.trees[index] = Tree::of_triangles(mesh, &positions);
                     (self.positions[index], self.meshes) = (Some(positions), None);
                 }
             }
         }
-        let meshes = self.meshes.take().map_or_else(|| self.upload_meshes(gpu, scene), Ok)?;
-        let instances = self.upload_top(gpu, stage, &meshes)?;
+        let kept = self.meshes.take();
+        let upload = || -> Result<_> {
+            let meshes = kept.map_or_else(|| self.upload_meshes(gpu, scene), Ok)?;
+            Ok((self.upload_top(gpu, stage, &meshes)?, meshes))
+        };
+        let (instances, meshes) = gpu.guard(upload).await?;
         let bindings = [&meshes.nodes, &instances, &meshes.corners, &meshes.vertices, &self.alphas].map(Buffer::read);
         (self.meshes, self.built) = (Some(meshes), Some((time, stage.origin(), bindings.clone())));
         Ok(bindings)

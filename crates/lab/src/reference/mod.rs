@@ -4,11 +4,11 @@
 mod bvh;
 
 use std::collections::VecDeque;
-use std::time::Instant;
 
 use shadowlab_renderer::gpu::{Binding, Buffer, Commands, Gpu, Program, Texture, TextureSpec, Workgroups};
 use shadowlab_renderer::{Mask, Result, Stage, Surface};
 use shadowlab_scene::Scene;
+use web_time::Instant;
 use wgpu::BufferUsages;
 
 use self::bvh::Bvh;
@@ -105,9 +105,9 @@ impl Reference {
     }
 
     /// Traces one piece. The stage must be posed for the surface.
-    pub fn advance(&mut self, gpu: &Gpu, tracer: &mut Tracer, stage: &Stage, surface: &Surface) -> Result<()> {
+    pub async fn advance(&mut self, gpu: &Gpu, tracer: &mut Tracer, stage: &Stage, surface: &Surface) -> Result<()> {
         let Some(&Sweep { light, round }) = self.sweeps.front() else { return Ok(()) };
-        let scene = gpu.guard(|| tracer.bvh.follow(gpu, stage, surface.shot.time))?;
+        let scene = tracer.bvh.follow(gpu, stage, surface.shot.time).await?;
         let (entry, rays_each, pixels) = match round {
             None => ("trace_centre", 1, surface.size().element_product()),
             Some(_) => ("trace_disc", RAYS_EACH_ROUND, self.doubtful_count),
@@ -115,7 +115,7 @@ impl Reference {
         let count = (pixels - self.done).min(tracer.rays_each_piece as u32 / rays_each);
         // It is timed by the wall, since Mesa's software adapter leaves a lone pass's work out of its timestamps.
         let start = Instant::now();
-        gpu.run(|commands| -> Result<()> {
+        gpu.submit(|commands| -> Result<()> {
             if round.is_none() && self.done == 0 {
                 self.clear_doubtful(commands);
             }
@@ -129,27 +129,29 @@ impl Reference {
                 Workgroups::numbered((count * rays_each).div_ceil(64)),
             );
             Ok(())
-        })?;
+        })
+        .await?;
         tracer.pace(count * rays_each, start.elapsed().as_secs_f64() * 1e3);
         self.done += count;
         self.quarters_done = (4 * self.done).checked_div(pixels).unwrap_or(0) % 4;
         if self.done == pixels {
-            self.finish_sweep(gpu, surface, &scene, Sweep { light, round })?;
+            self.finish_sweep(gpu, surface, &scene, Sweep { light, round }).await?;
         }
         Ok(())
     }
 
-    fn finish_sweep(&mut self, gpu: &Gpu, surface: &Surface, scene: &[Binding], sweep: Sweep) -> Result<()> {
+    async fn finish_sweep(&mut self, gpu: &Gpu, surface: &Surface, scene: &[Binding], sweep: Sweep) -> Result<()> {
         let piece = [sweep.light, 0, 0, sweep.round.map_or(0, |round| round + 1)];
-        gpu.run(|commands| -> Result<()> {
+        gpu.submit(|commands| -> Result<()> {
             if sweep.round == Some(0) {
                 self.clear_doubtful(commands);
                 self.dispatch(commands, "settle", surface, scene, piece, Workgroups::covering(surface.size()));
             }
             self.dispatch(commands, "resolve", surface, scene, piece, Workgroups::covering(surface.size()));
             Ok(())
-        })?;
-        self.doubtful_count = gpu.read_value(&self.doubtful)?;
+        })
+        .await?;
+        self.doubtful_count = gpu.read_value(&self.doubtful).await?;
         self.sweeps.pop_front();
         self.done = 0;
         Ok(())

@@ -1,11 +1,13 @@
 //! All that can be asked of a session, and what it tells its owner in return.
 
 use glam::UVec2;
+use image::DynamicImage;
 use shadowlab_renderer::Settings;
 use shadowlab_scene::{Camera, Edits, Emitter, Light};
 
 use super::job::Report;
 use super::viewing::{MapPane, OverlayPane, Pane, Tab};
+use crate::live::Picture;
 use crate::study::{Axis, Budget, Suggestion};
 use crate::{Comparison, Error, Experiment, Magnifier, Show, Side, Staging};
 
@@ -69,6 +71,8 @@ pub enum Action {
     },
     SetMapPane(MapPane),
     SetOverlayPane(OverlayPane),
+    /// Their pixels come as [`Event::Pictures`].
+    CopyPictures(Vec<(String, Picture)>),
 
     // Jobs. One runs at a time.
     Tune(Budget),
@@ -78,6 +82,8 @@ pub enum Action {
     WriteReport(Report),
     /// Stops the loading if there is any, or else the job.
     Stop,
+    /// The window has learnt of it first, since it draws on the same device.
+    NoteLostDevice,
 
     // Messages.
     Notify(Notice),
@@ -116,6 +122,8 @@ pub enum Event {
     Opened(Box<Experiment>),
     /// A page of HTML.
     Report(String),
+    /// Each with its caption.
+    Pictures(Vec<(String, DynamicImage)>),
 }
 
 /// The latest message to the user.

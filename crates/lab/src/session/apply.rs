@@ -80,12 +80,14 @@ impl Session {
             Action::SetScenePane { room, fit } => (viewing.framing.room, viewing.framing.fit) = (room, fit),
             Action::SetMapPane(pane) => viewing.map = pane,
             Action::SetOverlayPane(pane) => viewing.overlay = pane,
+            Action::CopyPictures(pictures) => self.worker.copy(pictures),
 
             Action::Tune(budget) => self.start_job(Job::Tune(budget)),
             Action::Sweep(axes) => self.start_sweep(&axes)?,
             Action::TryEveryPreset => self.start_job(Job::EveryPreset),
             Action::WriteReport(report) => self.start_job(Job::Report(report)),
             Action::Stop => state.task().into_iter().for_each(|task| task.cancel()),
+            Action::NoteLostDevice => self.worker.note_lost_device(),
 
             Action::Notify(notice) => state.notice = Some(notice),
             Action::DismissNotice => state.notice = None,

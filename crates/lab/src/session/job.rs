@@ -39,17 +39,17 @@ impl Job {
     }
 
     /// The experiment is the one that the study is of.
-    pub fn run(self, study: &mut Study, experiment: &Experiment, progress: Progress) -> Result<Outcome> {
+    pub async fn run(self, study: &mut Study<'_>, experiment: &Experiment, progress: Progress<'_>) -> Result<Outcome> {
         Ok(match self {
-            Self::Tune(budget) => Outcome::Tuned(study.tune(budget, progress)?.into()),
-            Self::Sweep(combinations) => Outcome::Trials(study.sweep(&combinations, progress)?),
-            Self::EveryPreset => Outcome::Trials(study.sweep(&with_each_preset(experiment)?, progress)?),
+            Self::Tune(budget) => Outcome::Tuned(study.tune(budget, progress).await?.into()),
+            Self::Sweep(combinations) => Outcome::Trials(study.sweep(&combinations, progress).await?),
+            Self::EveryPreset => Outcome::Trials(study.sweep(&with_each_preset(experiment)?, progress).await?),
             Self::Report(Report::Findings(Findings { trials, notes })) => {
-                Outcome::Report(study.report(&trials, &notes)?)
+                Outcome::Report(study.report(&trials, &notes).await?)
             }
             Self::Report(Report::Comparison(entrants)) => {
-                let trials = study.compare(&entrants, progress)?;
-                Outcome::Report(study.report(&trials, &[])?)
+                let trials = study.compare(&entrants, progress).await?;
+                Outcome::Report(study.report(&trials, &[]).await?)
             }
         })
     }

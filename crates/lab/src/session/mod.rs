@@ -131,6 +131,8 @@ impl Session {
             Reply::Settled(request) => state.drawing.note_settled(*request),
             Reply::Tried(trial) => state.studies.add_trial(*trial),
             Reply::Finished(outcome) => self.finish_job(outcome),
+            Reply::Copied(Ok(pictures)) => self.events.push(Event::Pictures(pictures)),
+            Reply::Copied(Err(error)) => state.fail(&error),
             Reply::Trouble(message) => state.notice = Some(Notice::Failure(message)),
         }
     }
@@ -197,6 +199,7 @@ fn request_for(state: &State, is_moving: bool) -> Option<Request> {
         light: viewing.light,
         frozen: viewing.frozen,
         map: viewing.map.window(),
+        map_pixel: viewing.map.pointed.filter(|_| !is_moving),
         overlay: viewing.overlay.overlay(),
         hovered: viewing.hovered.filter(|_| !viewing.playing && preview.is_none()),
         pinned: viewing.pinned.filter(|_| preview.is_none()),

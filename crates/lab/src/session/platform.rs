@@ -1,13 +1,16 @@
 //! All that a session needs of the machine that it runs on.
 
+use std::pin::Pin;
 use std::sync::Arc;
 
 use shadowlab_renderer::gpu::Gpu;
 use shadowlab_scene::Scene;
 
+use crate::live::Delivery;
 use crate::{Result, SceneSource};
 
-pub type OpenGpu = Box<dyn Fn() -> shadowlab_renderer::Result<Gpu> + Send>;
+/// It gives a device to draw on, and says how pictures get from there to the screen.
+pub type OpenGpu = Box<dyn Fn() -> Pin<Box<dyn Future<Output = Result<(Gpu, Delivery)>>>> + Send>;
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
 /// Its second argument is told what share has been read.
 pub type ReadScene = Arc<dyn Fn(&SceneSource, &(dyn Fn(f32) + Sync)) -> Result<SceneFile> + Send + Sync>;

@@ -35,6 +35,8 @@ pub struct MapPane {
     pub size: Option<UVec2>,
     pub zoom: f64,
     pub centre: DVec2,
+    /// The pixel under the pointer.
+    pub pointed: Option<UVec2>,
     /// The light, the layout and the number of tiles that those two were for.
     pub subject: Option<(usize, Layout, usize)>,
 }
@@ -102,7 +104,7 @@ impl Default for Viewing {
             wipe: 0.5,
             light: 0,
             frozen: None,
-            map: MapPane { size: None, zoom: 1.0, centre: DVec2::ZERO, subject: None },
+            map: MapPane { size: None, zoom: 1.0, centre: DVec2::ZERO, pointed: None, subject: None },
             overlay: OverlayPane { size: None, from_outside: true, orbit: Orbit::default() },
             hovered: None,
             pinned: None,

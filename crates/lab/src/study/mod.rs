@@ -8,7 +8,7 @@ mod sweep;
 mod trial;
 mod tune;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use advice::{Advice, Suggestion};
 pub(crate) use advice::{Adviser, Diagnosed};
@@ -18,6 +18,7 @@ use shadowlab_renderer::{Settings, Shot};
 pub use sweep::Axis;
 pub use trial::{InView, Trial, mark_pareto_front};
 pub use tune::{Budget, Goal, Tuned, Worth};
+use web_time::Instant;
 
 use crate::warm_up::WarmUp;
 use crate::{Error, Experiment, Progress, Result, Time, View, Workbench};
@@ -54,17 +55,22 @@ impl<'a> Study<'a> {
     /// Each view keeps its surface and its truth on the GPU.
     pub const MOST_VIEWS: usize = 32;
 
-    pub fn new(bench: &'a mut Workbench, experiment: &Experiment, size: UVec2, progress: Progress) -> Result<Self> {
-        Self::reusing(bench, experiment, size, None, progress)
+    pub async fn new(
+        bench: &'a mut Workbench,
+        experiment: &Experiment,
+        size: UVec2,
+        progress: Progress<'_>,
+    ) -> Result<Self> {
+        Self::reusing(bench, experiment, size, None, progress).await
     }
 
     /// `traced` is a view whose truth may be partly traced already. It is used if the study needs it.
-    pub(crate) fn reusing(
+    pub(crate) async fn reusing(
         bench: &'a mut Workbench,
         experiment: &Experiment,
         size: UVec2,
         traced: Option<View>,
-        progress: Progress,
+        progress: Progress<'_>,
     ) -> Result<Self> {
         let (views, on_trial) = (traced.into_iter().collect(), Box::new(|_: &Trial| {}));
         let mut study = Self {
@@ -79,7 +85,7 @@ impl<'a> Study<'a> {
         };
         let shots = study.shots(experiment);
         study.warm_up = Some(WarmUp::for_diagnosis(&study.bench.gpu, &shots[0], &experiment.settings));
-        study.look_at(&shots, progress)?;
+        study.look_at(&shots, progress).await?;
         Ok(study)
     }
 
@@ -95,7 +101,7 @@ impl<'a> Study<'a> {
     }
 
     /// Makes the views those of some shots. Only what is new is traced.
-    fn look_at(&mut self, shots: &[Shot], progress: Progress) -> Result<()> {
+    async fn look_at(&mut self, shots: &[Shot], progress: Progress<'_>) -> Result<()> {
         if shots.len() > Self::MOST_VIEWS {
             return Err(Error::Request(format!("a study can have at most {} views", Self::MOST_VIEWS)));
         }
@@ -103,8 +109,11 @@ impl<'a> Study<'a> {
         known.retain(|view| shots.contains(&view.surface.shot));
         for (index, shot) in shots.iter().enumerate() {
             let found = known.iter().position(|view| view.surface.shot == *shot);
-            let mut view = found.map_or_else(|| self.bench.look(shot), |at| Ok(known.swap_remove(at)))?;
-            self.bench.converge(&mut view, progress.step(index, shots.len()))?;
+            let mut view = match found {
+                Some(at) => known.swap_remove(at),
+                None => self.bench.look(shot).await?,
+            };
+            self.bench.converge(&mut view, progress.step(index, shots.len())).await?;
             self.views.push(view);
         }
         Ok(())
@@ -119,16 +128,17 @@ impl<'a> Study<'a> {
 
     /// The error in the present views with no causes, and the time of the shadows' own passes: the least of a few runs,
     /// or of one if that is over `hopeless_ms`.
-    fn quick_trial(&mut self, label: String, settings: &Settings, hopeless_ms: f64) -> Result<Trial> {
+    async fn quick_trial(&mut self, label: String, settings: &Settings, hopeless_ms: f64) -> Result<Trial> {
         let mut views = Vec::new();
         for view in &self.views {
-            let drawn = self.bench.draw(view, settings)?;
-            let (score, memory_bytes) = (self.bench.score_all_lights(view, &drawn)?, drawn.shadows.memory_bytes());
+            let drawn = self.bench.draw(view, settings).await?;
+            let (score, memory_bytes) =
+                (self.bench.score_all_lights(view, &drawn).await?, drawn.shadows.memory_bytes());
             drop(drawn);
             // The first drawing may have included compiling, so it is not timed.
-            let mut runs = vec![self.bench.draw(view, settings)?.timings.total_ms];
+            let mut runs = vec![self.bench.draw(view, settings).await?.timings.total_ms];
             if runs[0] <= hopeless_ms {
-                runs.push(self.bench.draw(view, settings)?.timings.total_ms);
+                runs.push(self.bench.draw(view, settings).await?.timings.total_ms);
             }
             views.push(InView { score, time: Time::least(&runs), memory_bytes, flip: None, shimmer: None });
         }
@@ -136,27 +146,27 @@ impl<'a> Study<'a> {
     }
 
     /// The error and its causes, with what the shadows add to a whole frame.
-    fn trial(
+    async fn trial(
         &mut self,
         label: String,
         experiment: &Experiment,
         perception: Perception,
-        progress: Progress,
+        progress: Progress<'_>,
     ) -> Result<Trial> {
         // An engine's settings can change the size or the range of a light, and so the truth.
-        self.look_at(&self.shots(experiment), progress.part(0.0, 0.5))?;
+        self.look_at(&self.shots(experiment), progress.part(0.0, 0.5)).await?;
         let (settings, look) = (&experiment.settings, &experiment.staging.look);
         let mut views = Vec::new();
         for (index, view) in self.views.iter().enumerate() {
             let progress = progress.part(0.5, 1.0).step(index, self.views.len());
-            let timing = self.bench.time(&view.surface.shot, settings, look, self.frames, progress)?;
-            let mut drawn = self.bench.draw(view, settings)?;
-            let score = self.bench.diagnose_all_lights(view, &mut drawn)?;
+            let timing = self.bench.time(&view.surface.shot, settings, look, self.frames, progress).await?;
+            let mut drawn = self.bench.draw(view, settings).await?;
+            let score = self.bench.diagnose_all_lights(view, &mut drawn).await?;
             let (mut flip, mut shimmer) = (None, None);
             if perception == Perception::Measured {
-                flip = Some(self.bench.flip(view, &drawn, look)?);
+                flip = Some(self.bench.flip(view, &drawn, look).await?);
                 drop(drawn);
-                let of_each_light = self.bench.shimmer(view, settings)?;
+                let of_each_light = self.bench.shimmer(view, settings).await?;
                 shimmer = Some(of_each_light.iter().sum::<f64>() / of_each_light.len() as f64);
             }
             views.push(InView { score, time: timing.shadows, memory_bytes: timing.memory_bytes, flip, shimmer });
@@ -165,26 +175,27 @@ impl<'a> Study<'a> {
     }
 
     /// A GPU that has had only light work slows its clock, and a few frames are too few to raise it again.
-    fn raise_clock(&mut self, settings: &Settings) -> Result<()> {
+    async fn raise_clock(&mut self, settings: &Settings) -> Result<()> {
         let start = Instant::now();
-        while start.elapsed() < Duration::from_millis(300) && !self.bench.gpu.is_software() {
-            self.views.first().map(|view| self.bench.draw(view, settings)).transpose()?;
+        let Some(view) = self.views.first().filter(|_| !self.bench.gpu.is_software()) else { return Ok(()) };
+        while start.elapsed() < Duration::from_millis(300) {
+            self.bench.draw(view, settings).await?;
         }
         Ok(())
     }
 
     /// Every measure of each of some settings.
-    pub fn compare(&mut self, entrants: &[(String, Settings)], progress: Progress) -> Result<Vec<Trial>> {
-        entrants.first().map_or(Ok(()), |(_, settings)| self.raise_clock(settings))?;
+    pub async fn compare(&mut self, entrants: &[(String, Settings)], progress: Progress<'_>) -> Result<Vec<Trial>> {
+        if let Some((_, first)) = entrants.first() {
+            self.raise_clock(first).await?;
+        }
         let mut trials = Vec::new();
         for (index, (label, settings)) in entrants.iter().enumerate() {
             let progress = progress.step(index, entrants.len());
-            trials.push(self.trial(
-                label.clone(),
-                &self.experiment.with_settings(settings),
-                Perception::Measured,
-                progress,
-            )?);
+            trials.push(
+                self.trial(label.clone(), &self.experiment.with_settings(settings), Perception::Measured, progress)
+                    .await?,
+            );
         }
         mark_pareto_front(&mut trials);
         Ok(trials)

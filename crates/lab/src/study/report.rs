@@ -106,48 +106,50 @@ fn as_preset(settings: &Settings) -> Result<String> {
 
 impl Study<'_> {
     /// A trial's shaded picture in one view and, for the first, its errors. It may have a camera or lights of its own.
-    fn pictures(&mut self, trial: &Trial, index: usize) -> Result<(DynamicImage, Option<DynamicImage>)> {
-        self.look_at(&trial.shots, Progress::IGNORED)?;
+    async fn pictures(&mut self, trial: &Trial, index: usize) -> Result<(DynamicImage, Option<DynamicImage>)> {
+        self.look_at(&trial.shots, Progress::IGNORED).await?;
         let (view, look) = (&self.views[index.min(self.views.len() - 1)], &self.experiment.staging.look);
-        let mut drawn = self.bench.draw(view, &trial.settings)?;
-        let lit = self.bench.picture(view, &drawn, Show::Lit, look, 0)?;
+        let mut drawn = self.bench.draw(view, &trial.settings).await?;
+        let lit = self.bench.picture(view, &drawn, Show::Lit, look, 0).await?;
         if index > 0 {
             return Ok((lit, None));
         }
-        self.bench.diagnose(view, &mut drawn, 0)?;
-        Ok((lit, Some(self.bench.picture(view, &drawn, Show::Error, look, 0)?)))
+        self.bench.diagnose(view, &mut drawn, 0).await?;
+        Ok((lit, Some(self.bench.picture(view, &drawn, Show::Error, look, 0).await?)))
     }
 
     /// One of the saved views: its truth, and each trial with the error that it has there.
-    fn other_view(&mut self, index: usize, shots: &[Shot], trials: &[(usize, &Trial)]) -> Result<Markup> {
-        self.look_at(shots, Progress::IGNORED)?;
+    async fn other_view(&mut self, index: usize, shots: &[Shot], trials: &[(usize, &Trial)]) -> Result<Markup> {
+        self.look_at(shots, Progress::IGNORED).await?;
         let (view, look) = (&self.views[index], &self.experiment.staging.look);
-        let mut figures = vec![whole("Ray-traced truth", &self.bench.lit(view, view.truth()?, look)?.into())?];
+        let mut figures = vec![whole("Ray-traced truth", &self.bench.lit(view, view.truth()?, look).await?.into())?];
         for (row, trial) in trials {
             let error = trial.views.get(index).map(InView::error_text).unwrap_or_default();
-            figures.push(whole(&format!("{row}. {}: {error}", trial.label), &self.pictures(trial, index)?.0)?);
+            figures.push(whole(&format!("{row}. {}: {error}", trial.label), &self.pictures(trial, index).await?.0)?);
         }
         Ok(html! { h2 { "View " (index + 1) } .pair { @for figure in figures { (figure) } } })
     }
 
-    pub fn report(&mut self, trials: &[Trial], notes: &[String]) -> Result<String> {
+    pub async fn report(&mut self, trials: &[Trial], notes: &[String]) -> Result<String> {
         let worthy: Vec<_> =
             (1..).zip(trials).filter(|(_, trial)| trials.len() <= MOST_PICTURED || trial.pareto).collect();
         let worthy: Vec<_> = worthy.iter().step_by(worthy.len().div_ceil(MOST_PICTURED).max(1)).copied().collect();
         // The truth that is pictured is the first trial's.
         let shots = trials.first().map_or_else(|| self.shots(&self.experiment), |first| first.shots.clone());
-        let other_views =
-            (1..shots.len().min(MOST_VIEWS_PICTURED)).map(|index| self.other_view(index, &shots, &worthy));
-        let other_views = other_views.collect::<Result<Vec<_>>>()?;
+        let mut other_views = Vec::new();
+        for index in 1..shots.len().min(MOST_VIEWS_PICTURED) {
+            other_views.push(self.other_view(index, &shots, &worthy).await?);
+        }
 
         let mut pictured = Vec::new();
         for (row, trial) in worthy {
-            let (lit, errors) = self.pictures(trial, 0)?;
+            let (lit, errors) = self.pictures(trial, 0).await?;
             pictured.push((row, trial, lit, errors.unwrap_or_default()));
         }
-        self.look_at(&shots, Progress::IGNORED)?;
+        self.look_at(&shots, Progress::IGNORED).await?;
         let (view, look) = (&self.views[0], &self.experiment.staging.look);
-        let truth = DynamicImage::from(self.bench.lit(view, view.truth()?, look)?);
+        let truth = DynamicImage::from(self.bench.lit(view, view.truth()?, look).await?);
+        let visibility = view.truth()?.read_image(&self.bench.gpu, 0).await?;
         let corners =
             worst_places(&truth.to_luma8(), &pictured.iter().map(|(.., lit, _)| lit.to_luma8()).collect::<Vec<_>>());
 
@@ -179,7 +181,7 @@ impl Study<'_> {
                     (plot(trials))
                     h2 { @if self.views.len() == 1 { "Pictures" } @else { "View 1" } }
                     h3 { "Ray-traced truth" }
-                    .pair { (whole("Shaded", &truth)?) (whole("Visibility", &view.truth()?.read_image(&self.bench.gpu, 0)?.into())?) }
+                    .pair { (whole("Shaded", &truth)?) (whole("Visibility", &visibility.into())?) }
                     (crops(&truth, &corners)?)
                     @for (row, trial, lit, errors) in &pictured {
                         h3 { (row) ". " (trial.label) }

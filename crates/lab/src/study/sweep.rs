@@ -164,12 +164,15 @@ impl<'a> Rows<'a> {
 
 impl Study<'_> {
     /// The experiments must be of the study's scene. One with another camera or light has its own truth traced.
-    pub fn sweep(&mut self, combinations: &[(String, Experiment)], progress: Progress) -> Result<Vec<Trial>> {
-        combinations.first().map_or(Ok(()), |(_, first)| self.raise_clock(&first.settings))?;
+    pub async fn sweep(&mut self, combinations: &[(String, Experiment)], progress: Progress<'_>) -> Result<Vec<Trial>> {
+        if let Some((_, first)) = combinations.first() {
+            self.raise_clock(&first.settings).await?;
+        }
         let mut trials = Vec::new();
         for (index, (label, experiment)) in combinations.iter().enumerate() {
-            let trial =
-                self.trial(label.clone(), experiment, Perception::LeftOut, progress.step(index, combinations.len()));
+            let trial = self
+                .trial(label.clone(), experiment, Perception::LeftOut, progress.step(index, combinations.len()))
+                .await;
             let trial = trial.map_err(|error| match error {
                 Error::NothingToScore => Error::NothingToScoreWith(label.clone()),
                 other => other,

@@ -39,19 +39,21 @@ impl Seen {
     }
 
     /// Adds what one camera sees.
-    pub fn add(&mut self, gpu: &Gpu, surface: &Surface) -> Result<()> {
+    pub async fn add(&mut self, gpu: &Gpu, surface: &Surface) -> Result<()> {
         let cell = surface.size().max_element().div_ceil(GRID);
         let cells = surface.size().map(|side| side.div_ceil(cell));
         let count = cells.element_product() as usize;
-        let (buffer, _) = gpu.run(|commands| {
-            let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
-            let buffer = gpu.buffer("visible points", (count * size_of::<Cell>()) as u64, usage);
-            let own = [gpu.uniform(&[cells.x, cells.y, cell, 0]), buffer.write()];
-            let program = Program::new("passes/visible_points.wgsl");
-            commands.compute(&program, "farthest_points", &[surface.bindings(), &own], Workgroups::covering(cells));
-            Ok::<_, Error>(buffer)
-        })?;
-        let cells = gpu.read_buffer::<Cell>(&buffer, 0..count)?;
+        let buffer = gpu
+            .submit(|commands| {
+                let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
+                let buffer = gpu.buffer("visible points", (count * size_of::<Cell>()) as u64, usage);
+                let own = [gpu.uniform(&[cells.x, cells.y, cell, 0]), buffer.write()];
+                let program = Program::new("passes/visible_points.wgsl");
+                commands.compute(&program, "farthest_points", &[surface.bindings(), &own], Workgroups::covering(cells));
+                Ok::<_, Error>(buffer)
+            })
+            .await?;
+        let cells = gpu.read_buffer::<Cell>(&buffer, 0..count).await?;
         self.least_depth = cells.iter().map(|[_, nearest]| f64::from(nearest[0])).fold(self.least_depth, f64::min);
         let found = cells.iter().map(|[farthest, _]| Vec4::from(*farthest));
         let point = |at: Vec4| Point { position: at.truncate().as_dvec3() + surface.origin, depth: at.w.into() };

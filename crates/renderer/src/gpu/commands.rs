@@ -1,21 +1,17 @@
-//! Recording passes, and timing each of them.
-
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Instant;
+//! Recording passes.
 
 use glam::{UVec2, UVec3};
 use wgpu::ShaderStages;
-use wgpu_profiler::GpuProfiler;
 
 use super::pipelines::Formats;
+use super::timing::{Stopwatch, Timestamps};
 use super::{Binding, Buffer, Gpu, Program, Raster, Texture};
-use crate::{Error, Result};
 
 /// The passes of one submission.
 pub struct Commands<'a> {
     pub gpu: &'a Gpu,
     pub encoder: &'a mut wgpu::CommandEncoder,
-    profiler: Option<&'a GpuProfiler>,
+    pub(super) stopwatch: Option<Stopwatch>,
 }
 
 /// The size of a dispatch.
@@ -67,10 +63,10 @@ impl RenderPass<'_> {
 }
 
 impl<'a> Commands<'a> {
-    /// Records into the caller's encoder, untimed. [`Gpu::run`] records, submits and times.
+    /// Records into the caller's encoder, untimed. [`Gpu::time`] records, submits and times.
     pub fn new(gpu: &'a Gpu, encoder: &'a mut wgpu::CommandEncoder) -> Self {
         gpu.shared.pools.age();
-        Self { gpu, encoder, profiler: None }
+        Self { gpu, encoder, stopwatch: None }
     }
 
     /// One dispatch. Its time is reported under the name of its entry point.
@@ -109,9 +105,9 @@ impl<'a> Commands<'a> {
 
     /// Times some passes as one. A timestamp between two small passes can take longer than they do.
     pub(crate) fn timed_together<T>(&mut self, label: &'static str, record: impl FnOnce(&mut Self) -> T) -> T {
-        let profiler = self.profiler.take();
+        let stopwatch = self.stopwatch.take();
         let outcome = record(self);
-        self.profiler = profiler;
+        self.stopwatch = stopwatch;
         self.mark(label);
         outcome
     }
@@ -122,12 +118,11 @@ impl<'a> Commands<'a> {
     }
 
     fn compute_pass(&mut self, label: &'static str, record: impl FnOnce(&mut wgpu::ComputePass)) {
-        let query = self.profiler.map(|profiler| profiler.begin_pass_query(label, self.encoder));
-        let timestamp_writes = query.as_ref().and_then(|query| query.compute_pass_timestamp_writes());
+        let timestamps = self.timestamps(label);
+        let timestamp_writes = timestamps.as_ref().map(Timestamps::of_compute_pass);
         record(
             &mut self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes }),
         );
-        self.end(query);
     }
 
     pub fn render(&mut self, label: &'static str, targets: &Targets, draw: impl FnOnce(&mut RenderPass)) {
@@ -139,7 +134,7 @@ impl<'a> Commands<'a> {
         let ops = cleared(wgpu::Color::TRANSPARENT);
         let colour =
             |view| Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops });
-        let query = self.profiler.map(|profiler| profiler.begin_pass_query(label, self.encoder));
+        let timestamps = self.timestamps(label);
         let raw = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(label),
             color_attachments: &views.iter().map(colour).collect::<Vec<_>>(),
@@ -148,7 +143,7 @@ impl<'a> Commands<'a> {
                 depth_ops: Some(if targets.keeps_depth { kept } else { cleared(0.0) }),
                 stencil_ops: None,
             }),
-            timestamp_writes: query.as_ref().and_then(|query| query.render_pass_timestamp_writes()),
+            timestamp_writes: timestamps.as_ref().map(Timestamps::of_render_pass),
             ..Default::default()
         });
         let formats = Formats {
@@ -157,112 +152,9 @@ impl<'a> Commands<'a> {
             samples: targets.depth.spec.samples,
         };
         draw(&mut RenderPass { raw, gpu: self.gpu, formats });
-        self.end(query);
     }
 
-    fn end(&mut self, query: Option<wgpu_profiler::GpuProfilerQuery>) {
-        if let Some((profiler, query)) = self.profiler.zip(query) {
-            profiler.end_query(self.encoder, query);
-        }
-    }
-}
-
-/// Where a time was taken.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Clock {
-    #[default]
-    Gpu,
-    /// The adapter gives no timestamps, so the time is that from submission to completion.
-    Cpu,
-}
-
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Timings {
-    /// From the start of the first pass to the end of the last.
-    pub total_ms: f64,
-    /// In order of first appearance; passes of one name are added together. They add up to the total.
-    pub passes: Vec<(String, f64)>,
-    pub clock: Clock,
-    /// Planning and recording, up to submission.
-    pub cpu_ms: f64,
-}
-
-impl Timings {
-    fn new(queries: Vec<wgpu_profiler::GpuTimerQueryResult>, cpu_ms: f64, waited_ms: f64) -> Self {
-        let (mut passes, mut first, mut last) = (Vec::<(String, f64)>::new(), None, 0.0f64);
-        for (label, time) in queries.into_iter().filter_map(|query| Some((query.label, query.time?))) {
-            // A pass runs from the end of the one before. Its own start leaves out the barriers and copies that lead up
-            // to it and, on Mesa's software adapter, often the whole of its work.
-            let start = *first.get_or_insert(time.start);
-            let ms = (time.end - last.max(start)).max(0.0) * 1e3;
-            last = last.max(time.end);
-            match passes.iter_mut().find(|(name, _)| *name == label) {
-                Some((_, sum)) => *sum += ms,
-                None => passes.push((label, ms)),
-            }
-        }
-        if let Some(first) = first.filter(|first| *first > 0.0 && last > *first) {
-            Self { total_ms: (last - first) * 1e3, passes, clock: Clock::Gpu, cpu_ms }
-        } else {
-            Self { total_ms: waited_ms, passes: Vec::new(), clock: Clock::Cpu, cpu_ms }
-        }
-    }
-}
-
-impl Gpu {
-    /// Records passes, submits them and waits for them.
-    pub fn run<T, E: From<Error>>(
-        &self,
-        record: impl FnOnce(&mut Commands) -> Result<T, E>,
-    ) -> Result<(T, Timings), E> {
-        self.guard(|| {
-            let mut profiler = self.shared.profiler.lock();
-            let start = Instant::now();
-            let mut encoder = self.device.create_command_encoder(&Default::default());
-            let outcome = record(&mut Commands { profiler: Some(&profiler), ..Commands::new(self, &mut encoder) });
-            let finished = encoder.finish();
-            let recorded = Instant::now();
-            self.queue.submit([finished]);
-            self.wait()?;
-            let waited = recorded.elapsed();
-
-            // Some drivers resolve a timestamp before it is written if both are in one submission.
-            let mut encoder = self.device.create_command_encoder(&Default::default());
-            profiler.resolve_queries(&mut encoder);
-            self.queue.submit([encoder.finish()]);
-            profiler.end_frame().map_err(|cause| Error::Refused(cause.to_string()))?;
-            self.wait()?;
-            // The profiler panics if the device is lost between the wait and its reading of the timestamps.
-            let read = AssertUnwindSafe(|| profiler.process_finished_frame(self.queue.get_timestamp_period()));
-            let queries = catch_unwind(read).map_err(|_| Error::Lost("its timestamps could not be read".into()))?;
-            let cpu_ms = (recorded - start).as_secs_f64() * 1e3;
-            Ok((outcome?, Timings::new(queries.unwrap_or_default(), cpu_ms, waited.as_secs_f64() * 1e3)))
-        })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn query(label: &str, time: std::ops::Range<f64>) -> wgpu_profiler::GpuTimerQueryResult {
-        let (label, tid) = (label.into(), std::thread::current().id());
-        wgpu_profiler::GpuTimerQueryResult { label, pid: 0, tid, time: Some(time), nested_queries: Vec::new() }
-    }
-
-    #[test]
-    fn the_passes_take_in_the_gaps_between_them_and_add_up_to_the_total() {
-        let timings = Timings::new(vec![query("a", 1.0..2.0), query("b", 2.0..3.0), query("a", 4.0..5.0)], 0.0, 7.0);
-        assert_eq!((timings.total_ms, timings.clock), (4000.0, Clock::Gpu));
-        assert_eq!(timings.passes, [("a".into(), 3000.0), ("b".into(), 1000.0)]);
-    }
-
-    #[test]
-    fn missing_or_zero_timestamps_give_a_labelled_cpu_time() {
-        for queries in [vec![], vec![query("a", 0.0..0.0)]] {
-            let timings = Timings::new(queries, 0.0, 7.0);
-            assert_eq!((timings.total_ms, timings.clock), (7.0, Clock::Cpu));
-        }
+    fn timestamps(&mut self, label: &'static str) -> Option<Timestamps> {
+        Some(self.stopwatch.as_mut()?.add_pass(self.gpu, label))
     }
 }

@@ -1,11 +1,9 @@
-//! Finding an adapter, and owning its device.
+//! A device, what it can do, and what is cached on it.
 
 use std::sync::{Arc, OnceLock};
 
-use parking_lot::Mutex;
-use pollster::FutureExt;
+use parking_lot::ReentrantMutex;
 use wgpu::{DeviceType, Features, TextureFormat, TextureFormatFeatures};
-use wgpu_profiler::{GpuProfiler, GpuProfilerSettings};
 
 use super::pipelines::Pipelines;
 use super::pool::Pools;
@@ -25,33 +23,9 @@ pub(super) struct Shared {
     pub pools: Pools,
     pub info: wgpu::AdapterInfo,
     pub nearest_sampler: wgpu::Sampler,
-    pub profiler: Mutex<GpuProfiler>,
+    /// Held for each submission.
+    pub submitting: ReentrantMutex<()>,
     pub lost: Arc<OnceLock<String>>,
-}
-
-/// The adapters of this machine, the best first.
-pub fn adapters() -> Vec<wgpu::Adapter> {
-    adapters_on(wgpu::Backends::all())
-}
-
-/// The same for some back ends. The others are not started.
-pub fn adapters_on(backends: wgpu::Backends) -> Vec<wgpu::Adapter> {
-    let mut descriptor =
-        wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
-    // Indirect draws are written by our own culling shader, and checking them would cost a pass.
-    descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
-    let mut found = wgpu::Instance::new(descriptor.with_env()).enumerate_adapters(backends).block_on();
-    found.sort_by_key(|adapter| {
-        let info = adapter.get_info();
-        let kind = match info.device_type {
-            DeviceType::DiscreteGpu => 0,
-            DeviceType::IntegratedGpu => 1,
-            DeviceType::VirtualGpu | DeviceType::Other => 2,
-            DeviceType::Cpu => 3,
-        };
-        (kind, info.backend == wgpu::Backend::Gl)
-    });
-    found
 }
 
 impl Gpu {
@@ -63,29 +37,23 @@ impl Gpu {
         .union(Features::TEXTURE_FORMAT_16BIT_NORM)
         .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
 
-    /// Opens the best adapter, or the best whose [`Gpu::describe`] contains `name`, in any case.
-    pub fn open(name: Option<&str>) -> Result<Self> {
-        // Starting GL takes time, and can panic with NVIDIA's driver, so it is left alone unless it may be wanted.
-        let has_gpu =
-            |found: &Vec<wgpu::Adapter>| found.iter().any(|adapter| adapter.get_info().device_type != DeviceType::Cpu);
-        let all = name.is_none().then(|| adapters_on(wgpu::Backends::PRIMARY)).filter(has_gpu).unwrap_or_else(adapters);
-        let wanted = name.unwrap_or_default().to_lowercase();
-        let adapter = all.iter().find(|adapter| Self::describe(adapter).to_lowercase().contains(&wanted));
-        let adapter = adapter.ok_or_else(|| match name {
-            Some(name) if !all.is_empty() => Error::UnknownAdapter {
-                name: name.into(),
-                known: all.iter().map(Self::describe).collect::<Vec<_>>().join("; "),
-            },
-            _ => Error::NoAdapter,
-        })?;
-        let (device, queue) = adapter
-            .request_device(&Self::device_descriptor(adapter))
-            .block_on()
-            .map_err(|cause| Error::Unsuitable { adapter: Self::describe(adapter), cause: cause.to_string() })?;
-        let gpu = Self::on_device(adapter.clone(), device, queue)?;
-        let lost = gpu.shared.lost.clone();
-        gpu.device.set_device_lost_callback(move |_, message| _ = lost.set(message));
+    /// Opens a device of its own on an adapter.
+    pub async fn request(adapter: wgpu::Adapter) -> Result<Self> {
+        let opened = adapter.request_device(&Self::device_descriptor(&adapter)).await;
+        let (device, queue) = opened
+            .map_err(|cause| Error::Unsuitable { adapter: Self::describe(&adapter), cause: cause.to_string() })?;
+        let gpu = Self::on_device(adapter, device, queue)?;
+        gpu.watch_for_loss(|| {});
         Ok(gpu)
+    }
+
+    /// The flags to ask for, for a caller who makes the instance.
+    pub fn instance_descriptor(backends: wgpu::Backends) -> wgpu::InstanceDescriptor {
+        let mut descriptor =
+            wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+        // Indirect draws are written by our own culling shader, and checking them would cost a pass.
+        descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+        descriptor.with_env()
     }
 
     /// The features and limits to ask for, for a caller who makes the device.
@@ -100,25 +68,42 @@ impl Gpu {
 
     /// Draws on the caller's device, which was made from [`Gpu::device_descriptor`] or has more.
     pub fn on_device(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Result<Self> {
-        let unsuitable = |cause: String| Error::Unsuitable { adapter: Self::describe(&adapter), cause };
         if !device.features().contains(Self::NEEDED) {
-            return Err(unsuitable(format!("the device lacks {}", Self::NEEDED)));
+            let cause = format!("the device lacks {}", Self::NEEDED);
+            return Err(Error::Unsuitable { adapter: Self::describe(&adapter), cause });
         }
-        let profiler = GpuProfiler::new(&device, GpuProfilerSettings::default());
         let shared = Shared {
             pipelines: Pipelines::default(),
             pools: Pools::default(),
             info: adapter.get_info(),
             nearest_sampler: device.create_sampler(&Default::default()),
-            profiler: Mutex::new(profiler.map_err(|cause| unsuitable(cause.to_string()))?),
+            submitting: ReentrantMutex::default(),
             lost: Arc::default(),
         };
         Ok(Self { device, queue, adapter, shared: Arc::new(shared) })
     }
 
+    /// From now on, the loss of the device is reported as [`Error::Lost`]. It replaces the device's own callback.
+    pub fn watch_for_loss(&self, on_loss: impl Fn() + Send + 'static) {
+        let lost = self.shared.lost.clone();
+        self.device.set_device_lost_callback(move |_, message| {
+            _ = lost.set(message);
+            on_loss();
+        });
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.shared.lost.get().is_some()
+    }
+
     pub fn describe(adapter: &wgpu::Adapter) -> String {
         let info = adapter.get_info();
-        format!("{} on {:?}", info.name, info.backend)
+        match (info.name.is_empty(), info.device_type) {
+            // A browser keeps the name to itself.
+            (true, DeviceType::Cpu) => "the browser's software adapter".into(),
+            (true, _) => "the browser's GPU".into(),
+            (false, _) => format!("{} on {:?}", info.name, info.backend),
+        }
     }
 
     pub fn name(&self) -> String {
@@ -156,34 +141,5 @@ impl Gpu {
             return Err(Error::TooLarge { what: what.into(), size, limit });
         }
         Ok(())
-    }
-
-    /// Runs work that calls wgpu, and returns what wgpu would otherwise panic on.
-    pub fn guard<T, E: From<Error>>(&self, work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
-        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let scopes = [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
-        let outcome = work();
-        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| scope.pop().block_on()).collect();
-        let error = match (self.shared.lost.get(), errors.first()) {
-            (Some(message), _) => Error::Lost(message.clone()),
-            (_, Some(wgpu::Error::OutOfMemory { .. })) => Error::OutOfMemory,
-            (_, Some(error)) => Error::Refused(error.to_string()),
-            (None, None) => return outcome,
-        };
-        // Whatever was made in the failed work may be invalid, and must not be handed out again.
-        self.shared.pipelines.clear();
-        self.shared.pools.clear();
-        Err(error.into())
-    }
-
-    /// Carries out the writes so far, which frees their staging memory. A lost device is reported by the guard.
-    pub(crate) fn flush(&self) {
-        self.queue.submit([]);
-        _ = self.wait();
-    }
-
-    /// Waits for everything that was submitted.
-    pub fn wait(&self) -> Result<()> {
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop).map_err(|cause| Error::Lost(cause.to_string()))
     }
 }

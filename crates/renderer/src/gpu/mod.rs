@@ -1,6 +1,13 @@
 //! A thin layer over wgpu: pooled resources, pipelines cached by what they are made from, and timed passes.
+//!
+//! Whatever needs an answer from the GPU is `async`, since a browser cannot wait. [`Gpu::open`], [`Gpu::run`] and
+//! [`Gpu::read_picture`] block, for a program that has nothing else to do.
 
+#[cfg(not(target_family = "wasm"))]
+mod adapters;
 mod binding;
+#[cfg(not(target_family = "wasm"))]
+mod blocking;
 mod commands;
 mod device;
 mod holdings;
@@ -8,11 +15,16 @@ mod pipelines;
 mod pool;
 mod program;
 mod readback;
+mod submit;
+mod timing;
 
+#[cfg(not(target_family = "wasm"))]
+pub use adapters::{adapters, adapters_on, best_among};
 pub use binding::Binding;
-pub use commands::{Clock, Commands, RenderPass, Targets, Timings, Workgroups};
-pub use device::{Gpu, adapters, adapters_on};
+pub use commands::{Commands, RenderPass, Targets, Workgroups};
+pub use device::Gpu;
 pub use holdings::Holdings;
 pub use pipelines::Raster;
 pub use pool::{Buffer, Texture, TextureSpec};
 pub use program::Program;
+pub use timing::{Clock, Timings};

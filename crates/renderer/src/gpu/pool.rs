@@ -90,7 +90,12 @@ impl Deref for Buffer {
 }
 
 /// A resource is free while the pool holds its only reference.
-struct Pool<Spec, T>(Mutex<Vec<Pooled<Spec, T>>>);
+struct Pool<Spec, T> {
+    all: Mutex<Vec<Pooled<Spec, T>>>,
+    /// In a browser, those that it has let go of. They would keep their memory until the garbage is collected, and may
+    /// be used by passes that are still to be submitted.
+    retired: Mutex<Vec<Arc<T>>>,
+}
 
 struct Pooled<Spec, T> {
     label: &'static str,
@@ -101,7 +106,7 @@ struct Pooled<Spec, T> {
 
 impl<Spec, T> Default for Pool<Spec, T> {
     fn default() -> Self {
-        Self(Mutex::default())
+        Self { all: Mutex::default(), retired: Mutex::default() }
     }
 }
 
@@ -110,7 +115,7 @@ impl<Spec: PartialEq, T> Pool<Spec, T> {
     const KEPT_FOR: u32 = 24;
 
     fn take(&self, label: &'static str, spec: Spec, create: impl FnOnce() -> T) -> Arc<T> {
-        let mut all = self.0.lock();
+        let mut all = self.all.lock();
         let is_free = |pooled: &Pooled<Spec, T>| pooled.label == label && Arc::strong_count(&pooled.resource) == 1;
         if let Some(pooled) = all.iter_mut().find(|pooled| is_free(pooled) && pooled.spec == spec) {
             pooled.idle_submissions = 0;
@@ -118,21 +123,25 @@ impl<Spec: PartialEq, T> Pool<Spec, T> {
         }
         // While a window is resized, each size would otherwise linger. One spare serves two panes that take turns.
         let mut spares = all.iter().filter(|pooled| is_free(pooled)).count();
-        all.retain(|pooled| {
-            let surplus = is_free(pooled) && spares > 2;
-            spares -= usize::from(surplus);
-            !surplus
-        });
+        self.retire(all.extract_if(.., |pooled| {
+            let is_surplus = is_free(pooled) && spares > 2;
+            spares -= usize::from(is_surplus);
+            is_surplus
+        }));
         let resource = Arc::new(create());
         all.push(Pooled { label, spec, resource: resource.clone(), idle_submissions: 0 });
         resource
     }
 
     fn age(&self) {
-        self.0.lock().retain_mut(|pooled| {
+        self.retire(self.all.lock().extract_if(.., |pooled| {
             pooled.idle_submissions += u32::from(Arc::strong_count(&pooled.resource) == 1);
-            pooled.idle_submissions < Self::KEPT_FOR
-        });
+            pooled.idle_submissions >= Self::KEPT_FOR
+        }));
+    }
+
+    fn retire(&self, gone: impl Iterator<Item = Pooled<Spec, T>>) {
+        self.retired.lock().extend(gone.map(|pooled| pooled.resource).filter(|_| cfg!(target_family = "wasm")));
     }
 }
 
@@ -140,13 +149,14 @@ impl<Spec: PartialEq, T> Pool<Spec, T> {
 pub(super) struct Pools {
     textures: Pool<TextureSpec, wgpu::Texture>,
     buffers: Pool<(u64, BufferUsages), wgpu::Buffer>,
+    queries: Pool<u32, wgpu::QuerySet>,
 }
 
 impl Pools {
     /// The bytes of each resource.
     pub fn sizes(&self) -> Vec<u64> {
-        let mut sizes: Vec<_> = self.textures.0.lock().iter().map(|pooled| pooled.spec.bytes()).collect();
-        sizes.extend(self.buffers.0.lock().iter().map(|pooled| pooled.resource.size()));
+        let mut sizes: Vec<_> = self.textures.all.lock().iter().map(|pooled| pooled.spec.bytes()).collect();
+        sizes.extend(self.buffers.all.lock().iter().map(|pooled| pooled.resource.size()));
         sizes
     }
 
@@ -155,9 +165,16 @@ impl Pools {
         self.buffers.age();
     }
 
+    /// Once all that has been recorded is submitted.
+    pub fn free_retired(&self) {
+        self.textures.retired.lock().drain(..).for_each(|texture| texture.destroy());
+        self.buffers.retired.lock().drain(..).for_each(|buffer| buffer.destroy());
+    }
+
     pub fn clear(&self) {
-        self.textures.0.lock().clear();
-        self.buffers.0.lock().clear();
+        self.textures.all.lock().clear();
+        self.buffers.all.lock().clear();
+        self.queries.all.lock().clear();
     }
 }
 
@@ -190,7 +207,13 @@ impl Gpu {
         Buffer(self.shared.pools.buffers.take(label, (bytes, usage), || self.create_buffer(label, bytes, usage)))
     }
 
-    /// The same, for one that no later pass will want.
+    pub(super) fn timestamp_queries(&self, count: u32) -> Arc<wgpu::QuerySet> {
+        const LABEL: &str = "timestamps";
+        let descriptor = wgpu::QuerySetDescriptor { label: Some(LABEL), ty: wgpu::QueryType::Timestamp, count };
+        self.shared.pools.queries.take(LABEL, count, || self.device.create_query_set(&descriptor))
+    }
+
+    /// A buffer that no later pass will want.
     pub(crate) fn unpooled_buffer(&self, label: &'static str, bytes: u64, usage: BufferUsages) -> Buffer {
         Buffer(self.create_buffer(label, bytes, usage).into())
     }

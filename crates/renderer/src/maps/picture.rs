@@ -119,11 +119,11 @@ fn tiles(layout: Layout, layers: u32, channels: u32, window: MapWindow) -> Vec<M
 }
 
 impl ShadowMap {
-    /// It waits for the GPU, since only that knows which pages a virtual map has.
-    pub fn picture(&self, gpu: &Gpu, window: MapWindow) -> Result<MapPicture> {
+    /// It asks the GPU, since only that knows which pages a virtual map has.
+    pub async fn picture(&self, gpu: &Gpu, window: MapWindow) -> Result<MapPicture> {
         gpu.check_side("the depth view", window.size.max_element())?;
         let kept: Vec<_> =
-            (0..).zip(self.read_extents(gpu)?).filter_map(|(layer, extent)| Some((layer, extent?))).collect();
+            (0..).zip(self.read_extents(gpu).await?).filter_map(|(layer, extent)| Some((layer, extent?))).collect();
         let channels = 1 + self.recipe.moments.map_or(0, |moments| moments.channels);
         let cropped = |tile: MapTile| {
             let &(layer, (shown_corner, shown_side)) = kept.get(tile.layer as usize)?;
@@ -133,7 +133,7 @@ impl ShadowMap {
             .into_iter()
             .filter_map(cropped)
             .collect();
-        Ok(gpu.run(|commands| Result::<_>::Ok(self.draw_tiles(commands, window, tiles)))?.0)
+        gpu.submit(|commands| Ok(self.draw_tiles(commands, window, tiles))).await
     }
 
     fn draw_tiles(&self, commands: &mut Commands, window: MapWindow, tiles: Vec<MapTile>) -> MapPicture {

@@ -58,19 +58,19 @@ impl ShadowMap {
     }
 
     /// Its layers as they were drawn. They are read back, since the GPU may have fitted them.
-    pub fn read_views(&self, gpu: &Gpu) -> Result<Vec<MapView>> {
-        let mut views: Vec<MapView> = gpu.read_buffer(&self.views, 0..self.arrangement.layer_count as usize)?;
-        for (view, _) in views.iter_mut().zip(self.read_extents(gpu)?).filter(|(_, extent)| extent.is_none()) {
+    pub async fn read_views(&self, gpu: &Gpu) -> Result<Vec<MapView>> {
+        let mut views: Vec<MapView> = gpu.read_buffer(&self.views, 0..self.arrangement.layer_count as usize).await?;
+        for (view, _) in views.iter_mut().zip(self.read_extents(gpu).await?).filter(|(_, extent)| extent.is_none()) {
             view.size = 0.0;
         }
         Ok(views)
     }
 
     /// The corner and side of the part of each layer that is kept, as shares of it.
-    pub(crate) fn read_extents(&self, gpu: &Gpu) -> Result<Vec<Option<(Vec2, f32)>>> {
+    pub(crate) async fn read_extents(&self, gpu: &Gpu) -> Result<Vec<Option<(Vec2, f32)>>> {
         let Arrangement { layer_count, paged, .. } = self.arrangement;
         if paged {
-            self.cells.read_extents(gpu, layer_count)
+            self.cells.read_extents(gpu, layer_count).await
         } else {
             Ok(vec![Some((Vec2::ZERO, 1.0)); layer_count as usize])
         }

@@ -40,9 +40,9 @@ impl Cells {
     }
 
     /// For each level of a virtual map that has pages, the corner and side of a square round them, as shares of the level.
-    pub fn read_extents(&self, gpu: &Gpu, layers: u32) -> Result<Vec<Option<(Vec2, f32)>>> {
+    pub async fn read_extents(&self, gpu: &Gpu, layers: u32) -> Result<Vec<Option<(Vec2, f32)>>> {
         let (first, each) = (MARK_BYTES as usize / 4, (CELLS * CELLS) as usize);
-        let pages = gpu.read_buffer::<u32>(&self.buffer, first..first + each * layers as usize)?;
+        let pages = gpu.read_buffer::<u32>(&self.buffer, first..first + each * layers as usize).await?;
         let extent = |pages: &[u32]| {
             let cells =
                 (0..).zip(pages).filter(|(_, page)| **page > 0).map(|(at, _)| UVec2::new(at % CELLS, at / CELLS));

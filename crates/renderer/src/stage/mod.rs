@@ -75,7 +75,14 @@ fn draw_lists(
 }
 
 impl Stage {
+    /// [`Stage::upload`], blocking.
+    #[cfg(not(target_family = "wasm"))]
     pub fn new(gpu: &Gpu, scene: Arc<Scene>) -> Result<Self> {
+        pollster::block_on(Self::upload(gpu, scene))
+    }
+
+    /// Puts a scene on the GPU.
+    pub async fn upload(gpu: &Gpu, scene: Arc<Scene>) -> Result<Self> {
         gpu.guard(|| {
             let (geometry, chunks) = Geometry::new(gpu, &scene)?;
             let textures = Textures::new(gpu, &scene);
@@ -95,6 +102,7 @@ impl Stage {
                 scene,
             })
         })
+        .await
     }
 
     pub fn scene(&self) -> &Arc<Scene> {
@@ -121,8 +129,8 @@ impl Stage {
     }
 
     /// The positions of a mesh as the GPU last deformed them.
-    pub fn read_positions(&self, gpu: &Gpu, mesh: usize) -> Result<Vec<Vec3>> {
-        gpu.read_buffer(&self.geometry.positions, self.geometry.vertices[mesh].clone())
+    pub async fn read_positions(&self, gpu: &Gpu, mesh: usize) -> Result<Vec<Vec3>> {
+        gpu.read_buffer(&self.geometry.positions, self.geometry.vertices[mesh].clone()).await
     }
 
     /// Moves the scene to the shot's moment, and chooses the sectors that it needs. Call it once in a submission.

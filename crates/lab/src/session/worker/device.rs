@@ -6,14 +6,14 @@ use shadowlab_renderer::gpu::Gpu;
 use shadowlab_scene::Scene;
 
 use super::messages::{Outbox, Reply};
-use crate::live::Live;
+use crate::live::{Delivery, Live};
 use crate::session::platform::OpenGpu;
 use crate::{Error, Result, Workbench};
 
 pub struct Device {
     open_gpu: OpenGpu,
     outbox: Outbox,
-    gpu: Option<Gpu>,
+    gpu: Option<(Gpu, Delivery)>,
     scene: Option<Arc<Scene>>,
     /// That scene on that GPU.
     live: Option<Live>,
@@ -28,13 +28,17 @@ impl Device {
         Self { open_gpu, outbox, gpu: None, scene: None, live: None }
     }
 
-    pub fn gpu(&mut self) -> Result<Gpu> {
-        if let Some(gpu) = &self.gpu {
-            return Ok(gpu.clone());
+    pub async fn open(&mut self) -> Result<(Gpu, Delivery)> {
+        if let Some(opened) = &self.gpu {
+            return Ok(opened.clone());
         }
-        let gpu = (self.open_gpu)()?;
+        let (gpu, delivery) = (self.open_gpu)().await?;
         self.outbox.send(Reply::Adapter(gpu.name()));
-        Ok(self.gpu.insert(gpu).clone())
+        Ok(self.gpu.insert((gpu, delivery)).clone())
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.gpu.as_ref().is_some_and(|(gpu, _)| gpu.is_lost())
     }
 
     pub fn has(&self, scene: &Arc<Scene>) -> bool {
@@ -42,20 +46,23 @@ impl Device {
     }
 
     /// It tries again, once, on a new device if the old one turns out to be lost. If it fails, the old scene stays.
-    pub fn upload(&mut self, scene: &Arc<Scene>) -> Result<()> {
-        match self.set_up(scene.clone()).map(drop) {
+    pub async fn upload(&mut self, scene: &Arc<Scene>) -> Result<()> {
+        match self.set_up(scene.clone()).await.map(drop) {
             Err(error) if is_loss(&error) => {
                 self.discard();
-                self.set_up(scene.clone()).map(drop)
+                self.set_up(scene.clone()).await.map(drop)
             }
             outcome => outcome,
         }
     }
 
-    pub fn live(&mut self) -> Result<&mut Live> {
+    pub async fn live(&mut self) -> Result<&mut Live> {
+        if self.is_lost() {
+            return Err(shadowlab_renderer::Error::Lost("it was reset".into()).into());
+        }
         match self.live.take() {
             Some(live) => Ok(self.live.insert(live)),
-            None => self.set_up(self.scene.clone().ok_or(Error::Cancelled)?),
+            None => self.set_up(self.scene.clone().ok_or(Error::Cancelled)?).await,
         }
     }
 
@@ -64,8 +71,9 @@ impl Device {
         (self.gpu, self.live) = (None, None);
     }
 
-    fn set_up(&mut self, scene: Arc<Scene>) -> Result<&mut Live> {
-        let live = Live::new(Workbench::new(self.gpu()?, scene.clone())?);
+    async fn set_up(&mut self, scene: Arc<Scene>) -> Result<&mut Live> {
+        let (gpu, delivery) = self.open().await?;
+        let live = Live::new(Workbench::new(gpu, scene.clone()).await?, delivery);
         self.scene = Some(scene);
         Ok(self.live.insert(live))
     }

@@ -1,12 +1,13 @@
 //! What passes between a session and its worker.
 
 use std::sync::Arc;
-use std::sync::mpsc::Sender;
 
+use async_channel::Sender;
 use glam::UVec2;
+use image::DynamicImage;
 use shadowlab_scene::Scene;
 
-use crate::live::{Output, Request};
+use crate::live::{Output, Picture, Request};
 use crate::session::job::{Job, Outcome};
 use crate::session::loaded::Loaded;
 use crate::session::platform::Wake;
@@ -28,6 +29,10 @@ pub enum Order {
         experiment: Box<Experiment>,
         size: UVec2,
     },
+    /// Brings captioned pictures to the CPU.
+    Copy(Vec<(String, Picture)>),
+    /// If it has been lost, the last request is drawn again on another.
+    CheckDevice,
     Quit,
 }
 
@@ -42,6 +47,7 @@ pub enum Reply {
     /// One trial of the running job.
     Tried(Box<Trial>),
     Finished(Result<Outcome>),
+    Copied(Result<Vec<(String, DynamicImage)>>),
     Trouble(String),
 }
 
@@ -59,6 +65,6 @@ impl Outbox {
 
     /// For whenever the next frame comes.
     pub fn leave(&self, reply: Reply) {
-        _ = self.sender.send(reply);
+        _ = self.sender.try_send(reply);
     }
 }

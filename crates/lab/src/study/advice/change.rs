@@ -132,11 +132,11 @@ impl Change {
     }
 
     /// The planes are never moved past anything that is seen, so the view and its truth still hold.
-    pub fn draw(&self, bench: &mut Workbench, view: &View) -> Result<Drawn> {
+    pub async fn draw(&self, bench: &mut Workbench, view: &View) -> Result<Drawn> {
         let camera = view.surface.shot.camera;
         match Some(self.camera(camera)).filter(|moved| *moved != camera) {
-            Some(moved) => bench.draw_planned_for(view, moved, &self.settings),
-            None => bench.draw(view, &self.settings),
+            Some(moved) => bench.draw_planned_for(view, moved, &self.settings).await,
+            None => bench.draw(view, &self.settings).await,
         }
     }
 

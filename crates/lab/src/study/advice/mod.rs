@@ -90,11 +90,14 @@ struct Measured {
 }
 
 impl Adviser {
-    pub fn new(bench: &mut Workbench, subjects: &[Diagnosed]) -> Result<Self> {
+    pub async fn new(bench: &mut Workbench, subjects: &[Diagnosed<'_>]) -> Result<Self> {
         let Some(Diagnosed { view, drawn }) = subjects.first() else { return Err(Error::NothingToScore) };
         let unchanged = Change::none(drawn.settings.clone());
-        let scores = subjects.iter().map(|subject| bench.score_all_lights(subject.view, subject.drawn));
-        let score = Score::over(scores.collect::<Result<Vec<_>>>()?);
+        let mut scores = Vec::new();
+        for Diagnosed { view, drawn } in subjects {
+            scores.push(bench.score_all_lights(view, drawn).await?);
+        }
+        let score = Score::over(scores);
         if score.is_empty() {
             return Err(Error::NothingToScore);
         }
@@ -102,9 +105,9 @@ impl Adviser {
         let mut seen = Seen::new(bench.stage().bounds());
         let mut small_views = Vec::new();
         for Diagnosed { view, .. } in subjects {
-            seen.add(&bench.gpu, &view.surface)?;
+            seen.add(&bench.gpu, &view.surface).await?;
             if let Some(size) = smaller(view.surface.size()) {
-                small_views.push(bench.look(&Shot { size, ..view.surface.shot.clone() })?);
+                small_views.push(bench.look(&Shot { size, ..view.surface.shot.clone() }).await?);
             }
         }
         Ok(Self {
@@ -133,18 +136,19 @@ impl Adviser {
     }
 
     /// Does one piece of the work, on the subjects that it was made for.
-    pub fn advance(&mut self, bench: &mut Workbench, subjects: &[Diagnosed]) -> Result<()> {
+    pub async fn advance(&mut self, bench: &mut Workbench, subjects: &[Diagnosed<'_>]) -> Result<()> {
         if let Some(finalists) = &mut self.finalists {
-            return finalists.pop().map_or(Ok(()), |change| self.consider(bench, subjects, &change));
+            let Some(change) = finalists.pop() else { return Ok(()) };
+            return self.consider(bench, subjects, &change).await;
         }
         if let Some(view) = self.small_views.iter_mut().find(|view| view.truth_progress() < 1.0) {
-            return bench.refine(view);
+            return bench.refine(view).await;
         }
         let views: Vec<_> = match self.small_views.is_empty() {
             true => subjects.iter().map(|subject| subject.view).collect(),
             false => self.small_views.iter().collect(),
         };
-        if !self.search.advance(|change| estimate(bench, &views, change))? {
+        if !self.search.advance(async |change| estimate(bench, &views, change).await).await? {
             // The settings as they are come first, so that their time is taken under the same load as the others'.
             let unchanged = subjects.first().map(|subject| Change::none(subject.drawn.settings.clone()));
             self.finalists = Some(self.search.best(MOST_SUGGESTIONS).into_iter().rev().chain(unchanged).collect());
@@ -158,8 +162,9 @@ impl Adviser {
     }
 
     /// Suggests a change if it helps in the real picture too.
-    fn consider(&mut self, bench: &mut Workbench, subjects: &[Diagnosed], change: &Change) -> Result<()> {
-        let Some(Measured { score, time, memory_bytes }) = Error::unless_refused(measure(bench, subjects, change))?
+    async fn consider(&mut self, bench: &mut Workbench, subjects: &[Diagnosed<'_>], change: &Change) -> Result<()> {
+        let Some(Measured { score, time, memory_bytes }) =
+            Error::unless_refused(measure(bench, subjects, change).await)?
         else {
             return Ok(());
         };
@@ -185,29 +190,32 @@ fn smaller(size: UVec2) -> Option<UVec2> {
 }
 
 /// `None` if it cannot be drawn.
-fn estimate(bench: &mut Workbench, views: &[&View], change: &Change) -> Result<Option<Estimate>> {
+async fn estimate(bench: &mut Workbench, views: &[&View], change: &Change) -> Result<Option<Estimate>> {
     let (mut scores, mut memory_bytes, mut is_jagged) = (Vec::new(), 0, false);
     for view in views {
-        let Some(drawn) = Error::unless_refused(change.draw(bench, view))? else { return Ok(None) };
-        scores.push(bench.score_all_lights(view, &drawn)?);
+        let Some(drawn) = Error::unless_refused(change.draw(bench, view).await)? else { return Ok(None) };
+        scores.push(bench.score_all_lights(view, &drawn).await?);
         memory_bytes = drawn.shadows.memory_bytes().max(memory_bytes);
         is_jagged |= drawn.shadows.maps.iter().any(|map| map.recipe.radius < 1.0);
     }
     Ok(Some(Estimate { score: Score::over(scores), memory_bytes, is_jagged }))
 }
 
-fn measure(bench: &mut Workbench, subjects: &[Diagnosed], change: &Change) -> Result<Measured> {
+async fn measure(bench: &mut Workbench, subjects: &[Diagnosed<'_>], change: &Change) -> Result<Measured> {
     let (mut scores, mut times, mut memory_bytes) = (Vec::new(), Vec::new(), 0);
     for Diagnosed { view, drawn: before } in subjects {
-        let drawn = change.draw(bench, view)?;
+        let drawn = change.draw(bench, view).await?;
         for light in 0..drawn.shadows.maps.len() {
-            scores.push(bench.score_mask(view, &drawn.mask, before.blame(view, light), light)?);
+            scores.push(bench.score_mask(view, &drawn.mask, before.blame(view, light), light).await?);
         }
         memory_bytes = drawn.shadows.memory_bytes().max(memory_bytes);
         drop(drawn);
-        let runs = if bench.gpu.is_software() { FEWEST_RUNS } else { 3 * FEWEST_RUNS };
-        let runs = (0..runs).map(|_| Ok(change.draw(bench, view)?.timings.total_ms));
-        times.push(Time::of(&runs.collect::<Result<Vec<_>>>()?));
+        let run_count = if bench.gpu.is_software() { FEWEST_RUNS } else { 3 * FEWEST_RUNS };
+        let mut runs = Vec::new();
+        for _ in 0..run_count {
+            runs.push(change.draw(bench, view).await?.timings.total_ms);
+        }
+        times.push(Time::of(&runs));
     }
     Ok(Measured { score: Score::over(scores), time: Time::mean(&times), memory_bytes })
 }
@@ -226,25 +234,27 @@ fn effect(before: &Score, after: &Score) -> String {
 
 impl Study<'_> {
     /// For the experiment's own settings, over all of its views.
-    pub fn advise(&mut self, progress: Progress) -> Result<Advice> {
+    pub async fn advise(&mut self, progress: Progress<'_>) -> Result<Advice> {
         let settings: Settings = self.experiment.settings.clone();
-        self.look_at(&self.shots(&self.experiment), Progress::IGNORED)?;
+        self.look_at(&self.shots(&self.experiment), Progress::IGNORED).await?;
         let mut all_drawn = Vec::new();
         for (index, view) in self.views.iter().enumerate() {
             progress.part(0.0, 0.1).step(index, self.views.len()).report(0.0)?;
-            let mut drawn = self.bench.draw(view, &settings)?;
-            (0..drawn.shadows.maps.len()).try_for_each(|light| self.bench.diagnose(view, &mut drawn, light))?;
+            let mut drawn = self.bench.draw(view, &settings).await?;
+            for light in 0..drawn.shadows.maps.len() {
+                self.bench.diagnose(view, &mut drawn, light).await?;
+            }
             all_drawn.push(drawn);
         }
         let subjects: Vec<_> =
             self.views.iter().zip(&all_drawn).map(|(view, drawn)| Diagnosed { view, drawn }).collect();
-        let mut adviser = Adviser::new(self.bench, &subjects)?;
+        let mut adviser = Adviser::new(self.bench, &subjects).await?;
         loop {
             if let Some(advice) = adviser.advice() {
                 return Ok(advice.clone());
             }
             progress.part(0.1, 1.0).report(adviser.progress())?;
-            adviser.advance(self.bench, &subjects)?;
+            adviser.advance(self.bench, &subjects).await?;
         }
     }
 }

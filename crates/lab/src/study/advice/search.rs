@@ -86,9 +86,9 @@ impl Search {
     }
 
     /// Makes at most one trial, which `estimate` draws unless it cannot be drawn. It returns whether there is more to do.
-    pub fn advance(&mut self, estimate: impl FnOnce(&Change) -> Result<Option<Estimate>>) -> Result<bool> {
+    pub async fn advance(&mut self, estimate: impl AsyncFnOnce(&Change) -> Result<Option<Estimate>>) -> Result<bool> {
         let Some(before) = self.before else {
-            self.before = estimate(&self.start)?;
+            self.before = estimate(&self.start).await?;
             let error = self.before.map_or(0.0, |before| before.score.error);
             let runs = self.setup.runs(&self.start.settings).into_iter();
             self.begin(Stage::Singles, runs.map(|run| Line::after(&[], run, error)).collect());
@@ -108,7 +108,7 @@ impl Search {
         if let Some(change) = Change::of(&self.start.settings, moves) {
             if !self.tried.iter().any(|tried| tried.change.is_like(&change)) {
                 self.trials_in_stage += 1;
-                let Some(after) = estimate(&change)?.filter(|after| after.is_sensible_after(&before)) else {
+                let Some(after) = estimate(&change).await?.filter(|after| after.is_sensible_after(&before)) else {
                     return Ok(true);
                 };
                 let error = after.score.error;

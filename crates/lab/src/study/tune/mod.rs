@@ -110,16 +110,16 @@ struct Outcome {
 
 impl Search<'_, '_> {
     /// The best trial without the changes that are worth nothing, and the start, both measured in full.
-    fn conclude(&mut self, budget: Budget, progress: Progress) -> Result<Outcome> {
+    async fn conclude(&mut self, budget: Budget, progress: Progress<'_>) -> Result<Outcome> {
         let start = self.trials[0].clone();
-        self.study.raise_clock(&start.settings)?;
-        let measured = |search: &mut Self, label: &str, trial: &Trial| {
+        self.study.raise_clock(&start.settings).await?;
+        let measured = async |search: &mut Self, label: &str, trial: &Trial| {
             let experiment = search.study.experiment.with_settings(&trial.settings);
-            search.study.trial(label.into(), &experiment, Perception::Measured, progress.part(0.5, 0.5))
+            search.study.trial(label.into(), &experiment, Perception::Measured, progress.part(0.5, 0.5)).await
         };
-        let before = measured(self, "before", &start)?;
-        let (mut best, mut worth) = self.pruned(&self.best().clone())?;
-        let mut after = measured(self, "after", &best)?;
+        let before = measured(self, "before", &start).await?;
+        let (mut best, mut worth) = self.pruned(&self.best().clone()).await?;
+        let mut after = measured(self, "after", &best).await?;
 
         // The search goes by the least time of the shadows' own passes, which a whole frame may not bear out.
         for _ in 0..MOST_RETREATS {
@@ -127,8 +127,8 @@ impl Search<'_, '_> {
             let limit = budget.ms.filter(|limit| after.time.ms > *limit).or(is_slower.then_some(before.time.ms));
             let Some(limit) = limit else { break };
             let Some(quicker) = self.best_within(best.time.ms * limit / after.time.ms) else { break };
-            (best, worth) = self.pruned(&quicker)?;
-            after = measured(self, "after", &best)?;
+            (best, worth) = self.pruned(&quicker).await?;
+            after = measured(self, "after", &best).await?;
         }
         let is_noise = budget.goal == Goal::LeastTime && !after.time.is_quicker_than(before.time);
         let is_no_better = budget.is_the_starts_time() && after.score.error > before.score.error;
@@ -188,20 +188,24 @@ impl Study<'_> {
     }
 
     /// If it is cancelled once it has found something better, it returns that.
-    pub fn tune(&mut self, budget: Budget, progress: Progress) -> Result<Tuned> {
+    pub async fn tune(&mut self, budget: Budget, progress: Progress<'_>) -> Result<Tuned> {
         let shots = self.shots(&self.experiment);
-        self.look_at(&shots, Progress::IGNORED)?;
+        self.look_at(&shots, Progress::IGNORED).await?;
         let (start, scope) = (self.experiment.settings.clone(), self.scope(budget.any_filter, &shots[0])?);
         let (is_sun, pinned) = (scope.lights.sun, budget.any_filter.then(|| self.pin_lights()).flatten());
-        self.raise_clock(&start)?;
-        let (first, starts) = (self.quick_trial("start".into(), &start, f64::MAX)?, self.starts(&start, &scope)?);
+        self.raise_clock(&start).await?;
+        let (first, starts) =
+            (self.quick_trial("start".into(), &start, f64::MAX).await?, self.starts(&start, &scope).await?);
         (self.on_trial)(&first);
 
         let has_no_limit = budget.is_the_starts_time();
         let searched = Budget { ms: if has_no_limit { Some(first.time.ms) } else { budget.ms }, ..budget };
         let most_trials = if start.is_general() || budget.any_filter { MOST_TRIALS } else { MOST_TRIALS_OF_AN_ENGINE };
         let mut search = Search::new(self, first, searched, scope, most_trials, progress.part(0.0, 0.9));
-        let concluded = search.run(&starts).and_then(|()| search.conclude(budget, progress.part(0.9, 1.0)));
+        let concluded = match search.run(&starts).await {
+            Ok(()) => search.conclude(budget, progress.part(0.9, 1.0)).await,
+            Err(error) => Err(error),
+        };
         let Outcome { before, after, worth, is_stopped } = match concluded {
             Err(Error::Cancelled) if search.best().settings != start => search.stopped(),
             other => other?,

@@ -61,11 +61,13 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// From the best of some rounds of other starts, and from the user's own, then from other choices, and last in
     /// finer steps.
-    pub fn run(&mut self, starts: &[Vec<Settings>]) -> Result<()> {
+    pub async fn run(&mut self, starts: &[Vec<Settings>]) -> Result<()> {
         let mut others = Vec::new();
         for round in starts {
-            let tried = round.iter().filter_map(|settings| self.attempt(settings, true).transpose());
-            let tried = tried.collect::<Result<Vec<_>>>()?;
+            let mut tried = Vec::new();
+            for settings in round {
+                tried.extend(self.attempt(settings, true).await?);
+            }
             let is_too_dear = !others.is_empty() && tried.iter().all(|trial| self.is_too_dear(trial));
             others.extend(tried);
             if is_too_dear {
@@ -73,16 +75,16 @@ impl<'s, 'a> Search<'s, 'a> {
             }
         }
         self.trial_limit = self.trials.len() + FIRST_STAGE;
-        self.descend(self.trials[0].clone(), 1.0, |_| true)?;
+        self.descend(self.trials[0].clone(), 1.0, |_| true).await?;
         self.trial_limit = self.most_trials * 7 / 8;
         if let Some(other) = others.into_iter().min_by(|a, b| self.cost(a).total_cmp(&self.cost(b))) {
-            self.descend(other, 1.0, |_| true)?;
+            self.descend(other, 1.0, |_| true).await?;
         }
         self.trial_limit = self.most_trials * 5 / 6;
-        self.second_guess()?;
+        self.second_guess().await?;
         self.trial_limit = self.most_trials;
         for stride in [0.35, 0.12] {
-            self.descend(self.best().clone(), stride, is_everyday_number)?;
+            self.descend(self.best().clone(), stride, is_everyday_number).await?;
         }
         Ok(())
     }
@@ -132,7 +134,7 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// A trial, unless the present stage has had its share. It is timed with care only if `is_timed`, and the time
     /// could matter.
-    fn attempt(&mut self, settings: &Settings, is_timed: bool) -> Result<Option<Trial>> {
+    async fn attempt(&mut self, settings: &Settings, is_timed: bool) -> Result<Option<Trial>> {
         if let Some(known) = self.trials.iter().find(|trial| trial.settings == *settings) {
             return Ok(Some(known.clone()));
         }
@@ -140,18 +142,18 @@ impl<'s, 'a> Search<'s, 'a> {
             return Ok(None);
         }
         let hopeless_ms = if self.budget.goal == Goal::LeastTime { Some(self.best().time.ms) } else { self.budget.ms };
-        let trial = self.measured_afresh(settings, hopeless_ms.filter(|_| is_timed).map_or(0.0, |ms| 1.5 * ms))?;
+        let trial = self.measured_afresh(settings, hopeless_ms.filter(|_| is_timed).map_or(0.0, |ms| 1.5 * ms)).await?;
         Ok(trial.inspect(|trial| self.note(trial)))
     }
 
     /// `None` for settings that cannot be drawn.
-    pub fn measured_afresh(&mut self, settings: &Settings, hopeless_ms: f64) -> Result<Option<Trial>> {
+    pub async fn measured_afresh(&mut self, settings: &Settings, hopeless_ms: f64) -> Result<Option<Trial>> {
         if settings.check().is_err() {
             return Ok(None);
         }
         self.progress.report((self.trials.len() as f32 / self.most_trials as f32).min(1.0))?;
         let label = changes(&self.trials[0].settings, settings).iter().map(assignment).collect::<Vec<_>>().join(" ");
-        Error::unless_refused(self.study.quick_trial(label, settings, hopeless_ms))
+        Error::unless_refused(self.study.quick_trial(label, settings, hopeless_ms).await)
     }
 
     /// Adds a trial to the list, if it is new.
@@ -163,7 +165,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// The best that moving one setting can do.
-    fn improve(&mut self, from: &Trial, entry: &Entry, stride: f64) -> Result<Trial> {
+    async fn improve(&mut self, from: &Trial, entry: &Entry, stride: f64) -> Result<Trial> {
         let (mut best, is_choice) = (from.clone(), is_discrete(entry));
         let least_gain = if is_choice { LEAST_GAIN } else { LEAST_GAIN_OF_A_NUMBER };
         let weigh = |search: &Self, trial: &Trial| match is_choice {
@@ -176,7 +178,7 @@ impl<'s, 'a> Search<'s, 'a> {
             for value in run {
                 let mut settings = from.settings.clone();
                 set(&mut settings, &entry.path, &value)?;
-                let trial = self.attempt(&settings, is_choice)?;
+                let trial = self.attempt(&settings, is_choice).await?;
                 let Some(trial) = trial.filter(|trial| weigh(self, trial) < to_beat * (1.0 - least_gain)) else {
                     break;
                 };
@@ -194,7 +196,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// Moves each of some settings once.
-    fn pass(&mut self, mut current: Trial, stride: f64, is_wanted: fn(&Entry) -> bool) -> Result<Trial> {
+    async fn pass(&mut self, mut current: Trial, stride: f64, is_wanted: fn(&Entry) -> bool) -> Result<Trial> {
         let mut visited = Vec::new();
         loop {
             // A choice brings settings of its own, so the list is made again after each move. The choice of filter goes
@@ -207,25 +209,25 @@ impl<'s, 'a> Search<'s, 'a> {
             }) else {
                 return Ok(current);
             };
-            current = self.improve(&current, &entry, stride)?;
+            current = self.improve(&current, &entry, stride).await?;
             visited.push(entry.path);
         }
     }
 
     /// Repeats passes until one gains nothing.
-    fn descend(&mut self, mut current: Trial, stride: f64, is_wanted: fn(&Entry) -> bool) -> Result<Trial> {
+    async fn descend(&mut self, mut current: Trial, stride: f64, is_wanted: fn(&Entry) -> bool) -> Result<Trial> {
         // Choices and numbers are weighed differently, so passes could go round in a circle.
         let mut passed = Vec::new();
         while !passed.contains(&current.settings) {
             passed.push(current.settings.clone());
-            current = self.pass(current, stride, is_wanted)?;
+            current = self.pass(current, stride, is_wanted).await?;
         }
         Ok(current)
     }
 
     /// A choice is first judged with numbers that were fitted to another. This fits them to the best choices in turn,
     /// and goes on from any that then leads.
-    fn second_guess(&mut self) -> Result<()> {
+    async fn second_guess(&mut self) -> Result<()> {
         let mut fitted = Vec::new();
         while self.trials.len() < self.trial_limit {
             let to_beat = self.cost(self.best());
@@ -235,9 +237,9 @@ impl<'s, 'a> Search<'s, 'a> {
             let waiting = self.trials.iter().filter(|trial| can_lead(trial) && !fitted.contains(&choices(trial)));
             let Some(next) = waiting.min_by(|a, b| self.promise(a).total_cmp(&self.promise(b))).cloned() else { break };
             fitted.push(choices(&next));
-            let next = self.descend(next, 1.0, is_everyday_number)?;
+            let next = self.descend(next, 1.0, is_everyday_number).await?;
             if self.cost(&next) < 1.1 * to_beat {
-                self.pass(next, 1.0, is_discrete)?;
+                self.pass(next, 1.0, is_discrete).await?;
             }
         }
         Ok(())

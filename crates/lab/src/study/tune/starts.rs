@@ -17,10 +17,10 @@ const SHARES_IN_VIEW: [f64; 2] = [1.0, 0.95];
 
 impl Study<'_> {
     /// Rounds of starts, each dearer than the one before.
-    pub(super) fn starts(&self, start: &Settings, scope: &Scope) -> Result<Vec<Vec<Settings>>> {
+    pub(super) async fn starts(&self, start: &Settings, scope: &Scope) -> Result<Vec<Vec<Settings>>> {
         let mut rounds = match start.is_general() || scope.any_filter {
             true => vec![vec![usual_start(start, scope)]],
-            false => self.engine_starts(start, scope)?,
+            false => self.engine_starts(start, scope).await?,
         };
         let kept: Vec<_> = entries(start).into_iter().filter(|entry| scope.is_kept(&entry.path)).collect();
         for settings in rounds.iter_mut().flatten() {
@@ -30,9 +30,11 @@ impl Study<'_> {
     }
 
     /// For each size of map: distances and biases that suit the views, with penumbras and without.
-    fn engine_starts(&self, start: &Settings, scope: &Scope) -> Result<Vec<Vec<Settings>>> {
+    async fn engine_starts(&self, start: &Settings, scope: &Scope) -> Result<Vec<Vec<Settings>>> {
         let mut seen = Seen::new(self.bench.stage().bounds());
-        self.views.iter().try_for_each(|view| seen.add(&self.bench.gpu, &view.surface))?;
+        for view in &self.views {
+            seen.add(&self.bench.gpu, &view.surface).await?;
+        }
         let Some(lights) = self.views.first().map(|view| &view.surface.shot.lights) else { return Ok(Vec::new()) };
 
         let round = |scale: f64| {

@@ -85,25 +85,25 @@ pub fn changes(from: &Settings, to: &Settings) -> Vec<(String, String)> {
 impl Search<'_, '_> {
     /// Some settings, and the same with one of their changes taken back. They are timed one straight after the other,
     /// since a GPU's clock wanders over a search. It is `None` if the second cannot be drawn.
-    fn with_and_without(&mut self, with: &Settings, left_out: &str) -> Result<Option<[Trial; 2]>> {
+    async fn with_and_without(&mut self, with: &Settings, left_out: &str) -> Result<Option<[Trial; 2]>> {
         let mut without = self.trials[0].settings.clone();
         for (path, value) in changes(&without, with).iter().filter(|(path, _)| path != left_out) {
             // A setting of a choice that was taken back has gone with it.
             _ = set(&mut without, path, value);
         }
-        let Some(without) = self.measured_afresh(&without, f64::MAX)? else { return Ok(None) };
-        Ok(self.measured_afresh(with, f64::MAX)?.map(|with| [with, without]))
+        let Some(without) = self.measured_afresh(&without, f64::MAX).await? else { return Ok(None) };
+        Ok(self.measured_afresh(with, f64::MAX).await?.map(|with| [with, without]))
     }
 
     /// A trial with the changes that are worth nothing taken back, and what each of the rest is worth.
-    pub fn pruned(&mut self, best: &Trial) -> Result<(Trial, Vec<Worth>)> {
+    pub async fn pruned(&mut self, best: &Trial) -> Result<(Trial, Vec<Worth>)> {
         let allowed_error = best.score.error + (LEAST_GAIN * best.score.error).max(Causes::NEGLIGIBLE);
         let (mut pruned, start) = (best.clone(), self.trials[0].settings.clone());
         // One change may be needed only by another that then goes, so it goes round until none does.
         loop {
             let (mut worth, before) = (Vec::new(), pruned.settings.clone());
             for change in changes(&start, &before).iter().rev() {
-                let pair = self.with_and_without(&pruned.settings, &change.0)?;
+                let pair = self.with_and_without(&pruned.settings, &change.0).await?;
                 let saves = pair.as_ref().map(|[with, without]| Saving::between(with, without));
                 worth.insert(0, Worth { set: assignment(change), saves });
                 let Some(([_, without], saves)) = pair.zip(saves) else { continue };

@@ -1,0 +1,64 @@
+//! Passing a desktop's events to eframe, with the care that a shared device needs.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use eframe::{EframeWinitApplication, UserEvent};
+use winit::application::ApplicationHandler;
+use winit::event::{DeviceEvent, DeviceId, StartCause, WindowEvent};
+use winit::event_loop::ActiveEventLoop;
+use winit::window::WindowId;
+
+use crate::Lasting;
+
+pub struct Events<'a> {
+    pub eframe: EframeWinitApplication<'a>,
+    pub app: &'a Lasting,
+}
+
+impl Events<'_> {
+    /// The loop ends once the window's device is lost. egui panics if that happens in the middle of a frame.
+    fn forward(&mut self, event_loop: &ActiveEventLoop, handle: impl FnOnce(&mut EframeWinitApplication)) {
+        if !self.app.is_lost()
+            && let Err(panic) = catch_unwind(AssertUnwindSafe(|| handle(&mut self.eframe)))
+            && !self.app.is_lost()
+        {
+            resume_unwind(panic);
+        }
+        if self.app.is_lost() {
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler<UserEvent> for Events<'_> {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
+        // Any event may resize the surface. A frame is left out, since it may wait long for the screen.
+        let gpu = self.app.gpu().filter(|_| event != WindowEvent::RedrawRequested);
+        let _held = gpu.as_ref().map(|gpu| gpu.hold_submissions());
+        self.forward(event_loop, |eframe| eframe.window_event(event_loop, window, event));
+    }
+
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        self.forward(event_loop, |eframe| eframe.resumed(event_loop));
+    }
+
+    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
+        self.forward(event_loop, |eframe| eframe.new_events(event_loop, cause));
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, event: UserEvent) {
+        self.forward(event_loop, |eframe| eframe.user_event(event_loop, event));
+    }
+
+    fn device_event(&mut self, event_loop: &ActiveEventLoop, device: DeviceId, event: DeviceEvent) {
+        self.forward(event_loop, |eframe| eframe.device_event(event_loop, device, event));
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.forward(event_loop, |eframe| eframe.about_to_wait(event_loop));
+    }
+
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
+        self.forward(event_loop, |eframe| eframe.exiting(event_loop));
+    }
+}
