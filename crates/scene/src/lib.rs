@@ -12,6 +12,7 @@ mod light;
 pub mod limits;
 mod model;
 mod objects;
+pub mod procedural;
 
 pub use animation::{Animation, Deformation, Pose};
 pub use bounds::Bounds;
@@ -23,3 +24,4 @@ pub use import::{Cause, Error, InMemory, Storage, open, open_from};
 pub use light::{Bulb, Emitter, Light, MAX_LIGHTS, Spot, Sun};
 pub use model::{FileCounts, Influence, Instance, Material, Mesh, Morph, Scene, Texture, Wrap};
 pub use objects::{Object, matching};
+pub use shadowlab_assets::Asset;

@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
-use super::linear;
 use crate::Mesh;
+use crate::procedural::linear;
 
 const WHITE: [u8; 4] = [255; 4];
 

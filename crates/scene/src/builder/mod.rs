@@ -10,6 +10,7 @@ use glam::{DAffine3, DMat3, Vec3};
 use image::RgbaImage;
 
 use crate::animation::Rig;
+use crate::procedural::linear;
 use crate::{Camera, Instance, Light, Material, Mesh, Object, Scene, Texture, Wrap};
 
 /// A scene in the making. Shapes are a light grey until they are given a material with [`Mesh::of`].
@@ -136,11 +137,4 @@ impl Material {
     pub fn painted(colour: u32) -> Self {
         Self { base_colour: linear(colour).extend(1.0), ..Self::default() }
     }
-}
-
-/// The linear red, green and blue of an sRGB colour written `0xRRGGBB`.
-pub(crate) fn linear(colour: u32) -> Vec3 {
-    let [_, channels @ ..] = colour.to_be_bytes();
-    let encoded = Vec3::from(channels.map(f32::from)) / 255.0;
-    encoded.map(|value| if value < 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) })
 }

@@ -4,8 +4,8 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3};
 
-use super::{smoothstep, spaced};
 use crate::animation::{Anchor, Bone, Curve, Rig};
+use crate::procedural::{smoothstep, spaced};
 use crate::{Influence, Mesh};
 
 /// The seconds and metres of two steps.

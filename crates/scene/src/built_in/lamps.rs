@@ -2,8 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{around, spaced, textures, view};
-use crate::builder::linear;
+use super::view;
+use crate::procedural::{around, linear, spaced, textures};
 use crate::{Builder, Bulb, Emitter, Light, Mesh, Spot};
 
 pub fn fill(builder: &mut Builder) {

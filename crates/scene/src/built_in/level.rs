@@ -3,9 +3,10 @@
 
 use glam::{IVec2, Quat, Vec3};
 
-use super::noise::Random;
-use super::plants::{GREEN, Nursery};
-use super::{around, spaced, textures, view};
+use super::view;
+use crate::procedural::noise::Random;
+use crate::procedural::plants::{GREEN, Nursery};
+use crate::procedural::{around, spaced, textures};
 use crate::{Builder, Mesh, Model, Sun};
 
 const TILE: f32 = 52.0;

@@ -3,7 +3,8 @@
 use glam::{DVec3, Vec3};
 
 use super::studies::paints;
-use super::{spaced, view};
+use super::view;
+use crate::procedural::spaced;
 use crate::{Builder, Bulb, Emitter, Mesh, Sun};
 
 const WALL: f32 = 0.02;

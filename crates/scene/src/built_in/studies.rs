@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use super::{spaced, view};
+use super::view;
+use crate::procedural::spaced;
 use crate::{Builder, Mesh, Sun};
 
 /// Coral, amber, teal and blue.

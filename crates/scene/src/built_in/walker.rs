@@ -6,9 +6,10 @@ use std::f64::consts::TAU;
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 
 use super::character::{CYCLE, STRIDE, rambler};
-use super::plants::{BLOSSOM, GREEN, LAVENDER, Nursery};
-use super::{around, spaced, textures, view};
+use super::view;
 use crate::animation::{Anchor, Bone, Curve, Deformer, Rig};
+use crate::procedural::plants::{BLOSSOM, GREEN, LAVENDER, Nursery};
+use crate::procedural::{around, spaced, textures};
 use crate::{Builder, Material, Mesh, Morph, Sun};
 
 const CYCLES_TO_A_LAP: f64 = 16.0;

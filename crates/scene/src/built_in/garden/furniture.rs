@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::{Palette, grounded, loggia};
-use crate::built_in::plants::{BLOSSOM, GREEN, LAVENDER, Nursery};
-use crate::built_in::{around, spaced};
+use crate::procedural::plants::{BLOSSOM, GREEN, LAVENDER, Nursery};
+use crate::procedural::{around, spaced};
 use crate::{Builder, Mesh};
 
 pub fn add(builder: &mut Builder, palette: &Palette, nursery: &mut Nursery) {

@@ -5,10 +5,9 @@ use std::f32::consts::TAU;
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 
 use super::{Palette, column};
-use crate::builder::linear;
-use crate::built_in::noise::{Random, noise};
-use crate::built_in::plants::{GREEN, Nursery, OLIVE};
-use crate::built_in::{around, smoothstep, spaced, textures};
+use crate::procedural::noise::{Random, noise};
+use crate::procedural::plants::{GREEN, Nursery, OLIVE};
+use crate::procedural::{around, linear, smoothstep, spaced, textures};
 use crate::{Builder, Mesh};
 
 /// The height of the grass next to the terrace.

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::terrace::railing;
 use super::{Palette, grounded};
-use crate::built_in::spaced;
+use crate::procedural::spaced;
 use crate::{Builder, Mesh};
 
 pub const FLOOR: f32 = 0.6;

@@ -10,8 +10,9 @@ mod terrace;
 
 use glam::Vec3;
 
-use super::plants::Nursery;
-use super::{smoothstep, textures, view};
+use super::view;
+use crate::procedural::plants::Nursery;
+use crate::procedural::{smoothstep, textures};
 use crate::{Builder, Mesh, Sun};
 
 /// The materials that the parts share.

@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::{Palette, column};
-use crate::built_in::noise::Random;
-use crate::built_in::plants::{BLOSSOM, GREEN, Nursery};
-use crate::built_in::spaced;
+use crate::procedural::noise::Random;
+use crate::procedural::plants::{BLOSSOM, GREEN, Nursery};
+use crate::procedural::spaced;
 use crate::{Builder, Mesh};
 
 const ROWS: [f32; 2] = [-6.9, -3.9];

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::landscape::LAWN;
 use super::{Palette, grounded};
-use crate::built_in::spaced;
+use crate::procedural::spaced;
 use crate::{Builder, Mesh};
 
 const LEFT: f32 = -8.6;

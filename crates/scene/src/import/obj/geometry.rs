@@ -6,10 +6,10 @@ use indexmap::IndexSet;
 use super::smoothing::Smoothing;
 use super::statements::Attributes;
 use super::vertices::{Corner, Part};
-use crate::builder::linear;
 use crate::import::Cause;
 use crate::import::budget::Budget;
 use crate::import::text::legible;
+use crate::procedural::linear;
 use crate::{Bounds, Instance, Mesh, Object, Scene, limits};
 
 /// There is a part for each of the `materials`, and each mesh's material is an index among them.

@@ -8,7 +8,7 @@ use super::noise::{Random, noise};
 use super::smoothstep;
 
 /// `texel` gives the sRGB colour and alpha at a point of the unit square.
-fn draw(size: u32, texel: impl Fn(Vec2) -> Vec4) -> RgbaImage {
+pub fn draw(size: u32, texel: impl Fn(Vec2) -> Vec4) -> RgbaImage {
     RgbaImage::from_fn(size, size, |x, y| {
         let value = texel((Vec2::new(x as f32, y as f32) + 0.5) / size as f32);
         Rgba((value * 255.0 + 0.5).to_array().map(|channel| channel as u8))

@@ -5,8 +5,7 @@ use std::f32::consts::PI;
 use glam::{FloatExt, Quat, Vec3};
 
 use super::noise::Random;
-use super::{around, spaced, textures};
-use crate::builder::linear;
+use super::{around, linear, spaced, textures};
 use crate::{Builder, Mesh};
 
 /// The sRGB colours of a plant's darkest and lightest leaves.
@@ -18,11 +17,12 @@ pub const DARK_GREEN: Foliage = [0x416c45, 0x76a058];
 pub const BLOSSOM: Foliage = [0xd9679a, 0xf7b4cc];
 pub const LAVENDER: Foliage = [0x8478c4, 0xc0b0ee];
 
+/// Grows plants, which all share its three materials.
 pub struct Nursery {
-    leaves: usize,
-    bark: usize,
+    pub leaves: usize,
+    pub bark: usize,
     /// For the solid heart of a dense plant, which saves many cards.
-    heart: usize,
+    pub heart: usize,
     random: Random,
 }
 
