@@ -4,9 +4,8 @@ use glam::DVec3;
 use image::GrayImage;
 use pollster::FutureExt;
 use shadowlab_renderer::Shot;
-use shadowlab_renderer::engines::is_light_size;
 use shadowlab_scene::{Builder, Bulb, Camera, Emitter, Lens, Light, Material, Mesh, Orthographic, Scene};
-use shadowlab_settings::{entries, set};
+use shadowlab_settings::{Entry, Role, entries, set};
 
 use crate::support::*;
 
@@ -29,8 +28,9 @@ fn the_size_that_an_engine_gives_a_light_is_that_of_the_truth() {
         ("bevy", "engine.spot.radius", spot, 0.5),
         ("bevy", "engine.point.radius", point, 0.5),
     ] {
-        assert!(is_light_size(path));
         let experiment = experiment(&format!("engine={engine} {path}={size}"));
+        let is_its_size = |entry: &Entry| entry.path == path && entry.role == Some(Role::LightSize);
+        assert!(entries(&experiment.settings).iter().any(is_its_size));
         let truth = Rig::of(yard(light), &experiment, SIZE / 3).truth();
         assert_eq!(truth, Rig::of(yard(sized(light, size)), &Default::default(), SIZE / 3).truth(), "{path}");
         assert!(half_lit(&truth) > 50, "{path}");

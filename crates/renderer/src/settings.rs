@@ -14,28 +14,28 @@ use crate::{Error, Result};
 #[settings]
 pub struct Settings {
     /// Whose shadows these are. With an engine, its own settings take the place of the rest.
-    #[setting(default = Engine::None)]
+    #[setting(default = Engine::None, by_hand)]
     pub engine: Engine,
     /// How the map is read, which decides what the edge of a shadow looks like.
-    #[setting(default = Filter::Pcss(Default::default()), when = self.is_general())]
+    #[setting(default = Filter::Pcss(Default::default()), role = Filter, when = self.is_general())]
     pub filter: Filter,
     /// How a surface is kept from shadowing itself.
-    #[setting(default = Bias::ReceiverPlane(Default::default()), when = self.is_general())]
+    #[setting(default = Bias::ReceiverPlane(Default::default()), role = Bias, when = self.is_general())]
     pub bias: Bias,
     /// How a sun's texels are spread over the view.
-    #[setting(default = Projection::Sdsm(Default::default()), when = self.is_general())]
+    #[setting(default = Projection::Sdsm(Default::default()), lights = Sun, when = self.is_general())]
     pub projection: Projection,
     /// The map of a sun.
-    #[setting(label = "Sun's map", when = self.is_general())]
+    #[setting(label = "Sun's map", lights = Sun, when = self.is_general())]
     pub map: SunMap,
     /// The map of a spot or point light.
-    #[setting(label = "Lamp's map", when = self.is_general())]
+    #[setting(label = "Lamp's map", lights = Lamps, when = self.is_general())]
     pub lamps: LampMap,
     /// Shadows of small things, from the camera's own depth, added to those of the map.
-    #[setting(default = Contact::Off, label = "Contact shadows", advanced, when = self.is_general())]
+    #[setting(default = Contact::Off, label = "Contact shadows", advanced, role = Filter, when = self.is_general())]
     pub contact: Contact,
     /// Work that is saved. Switch one off to see what it is worth.
-    #[setting(advanced, when = self.is_general())]
+    #[setting(advanced, lights = Sun, when = self.is_general())]
     pub savings: Savings,
 }
 

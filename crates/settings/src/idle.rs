@@ -1,7 +1,7 @@
 //! Settings that have no effect, because of the settings beside them.
 
 use crate::path::walk;
-use crate::{Entry, Setting, entries, same_name, set};
+use crate::{Entry, Setting, entries, is_within, set};
 
 /// One setting, or one whole group, that has no effect.
 #[derive(Debug, Clone, PartialEq)]
@@ -9,12 +9,6 @@ pub struct Idle {
     pub path: String,
     /// The path and the value of it and of each setting inside it.
     pub values: Vec<(String, String)>,
-}
-
-/// Whether a path is a group's own, or that of something inside it.
-fn is_within(path: &str, group: &str) -> bool {
-    let mut parts = path.trim().split('.');
-    group.split('.').all(|name| parts.next().is_some_and(|part| same_name(part, name)))
 }
 
 pub fn idle(settings: &(impl Setting + Clone)) -> Vec<Idle> {

@@ -1,5 +1,7 @@
 //! What a declaration says of a setting.
 
+use crate::purpose::{Lights, Role};
+
 /// The declaration of a field, or of one option of a choice.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Info {
@@ -17,6 +19,11 @@ pub struct Info {
     pub heading: bool,
     /// What an automatic number becomes when it is first set by hand, and the first number of a list.
     pub start: f64,
+    /// These two hold for everything inside it that declares none of its own.
+    pub role: Option<Role>,
+    pub lights: Option<Lights>,
+    /// Whether it is the user's to choose, so that no search moves it or picks it.
+    pub by_hand: bool,
 }
 
 /// How the values of a number are spread.
@@ -74,6 +81,9 @@ impl Info {
             advanced: false,
             heading: false,
             start: 1.0,
+            role: None,
+            lights: None,
+            by_hand: false,
         }
     }
 

@@ -20,20 +20,24 @@
 //!
 //! `#[settings]` goes on a struct, which is a group, or on an enum, which is a choice whose variants may each hold a
 //! group. The first paragraph of a doc comment is the help. `#[setting(...)]` takes `default`, `range`, `scale`
-//! ([`Scale`]), `unit` ([`Unit`]), `label`, `advanced`, `heading` and `start` (see [`Info`]), and `when`: an
-//! expression over `self` that is true while the setting has an effect.
+//! ([`Scale`]), `unit` ([`Unit`]), `role` ([`Role`]), `lights` ([`Lights`]), `label`, `advanced`, `heading`, `by_hand`
+//! and `start` (see [`Info`]), and `when`: an expression over `self` that is true while the setting has an effect.
 
 extern crate self as shadowlab_settings;
 
 mod idle;
 mod info;
 mod path;
+mod purpose;
 mod typed;
 mod value;
 
 pub use idle::{Idle, idle};
 pub use info::{Info, Scale, Unit};
-pub use path::{Difference, Entry, differences, entries, nearest, set, suggestion, validate};
+pub use path::{
+    Difference, Entry, Kind, differences, entries, is_within, lights_of, nearest, set, suggestion, validate,
+};
+pub use purpose::{Lights, Role};
 pub use shadowlab_settings_derive::settings;
 pub use value::{Choice, Field, MAX_LIST, Setting, Value, parse_vector, read_checked, same_name};
 

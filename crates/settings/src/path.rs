@@ -1,7 +1,7 @@
 //! Settings by dotted path, such as `filter.blur.width`.
 
 use crate::value::same_name;
-use crate::{Error, Field, Info, Setting, Value};
+use crate::{Error, Field, Info, Lights, Role, Setting, Value};
 
 /// One setting that has an effect now, flattened out of its tree.
 #[derive(Debug, Clone, PartialEq)]
@@ -16,6 +16,40 @@ pub struct Entry {
     pub expected: String,
     /// Every value that it can take; empty for a number that is not whole.
     pub alternatives: Vec<String>,
+    pub kind: Kind,
+    /// Its own, or else those of the nearest setting round it that declares them.
+    pub role: Option<Role>,
+    pub lights: Option<Lights>,
+}
+
+/// What sort of value an [`Entry`] has.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kind {
+    Whole(u32),
+    /// An automatic number is one too, once it has been given.
+    Number(f64),
+    Toggle,
+    /// With the declaration of each of its alternatives.
+    Choice(&'static [Info]),
+    Other,
+}
+
+impl Kind {
+    fn of(value: &Value) -> Self {
+        match value {
+            Value::Whole(count) => Self::Whole(**count),
+            Value::Number(number) => Self::Number(**number),
+            Value::Automatic(Some(number)) => Self::Number(*number),
+            Value::Toggle(_) => Self::Toggle,
+            Value::Choice(choice) => Self::Choice(choice.options()),
+            _ => Self::Other,
+        }
+    }
+
+    /// The declarations of a choice's options. Other kinds have none.
+    pub fn options(self) -> &'static [Info] {
+        if let Self::Choice(options) = self { options } else { &[] }
+    }
 }
 
 /// A setting on which two trees disagree. A side on which it has no effect is `None`.
@@ -24,6 +58,12 @@ pub struct Difference {
     pub path: String,
     pub a: Option<String>,
     pub b: Option<String>,
+}
+
+/// Whether a path is a group's own, or that of something inside it.
+pub fn is_within(path: &str, group: &str) -> bool {
+    let mut parts = path.trim().split('.');
+    group.split('.').all(|name| parts.next().is_some_and(|part| same_name(part, name)))
 }
 
 /// Visits a tree, parents first, and goes below those fields for which `visit` is true.
@@ -40,7 +80,11 @@ pub(crate) fn walk(value: Value<'_>, parent: &str, visit: &mut dyn FnMut(&str, &
 /// The settings that have an effect now, parents first.
 pub fn entries(settings: &(impl Setting + Clone)) -> Vec<Entry> {
     let mut found = Vec::new();
+    // The declarations on the way to the present field, ending with its own.
+    let mut trail: Vec<&Info> = Vec::new();
     walk(settings.clone().value(), "", &mut |path, &mut Field { info, applies, ref value }| {
+        trail.truncate(path.matches('.').count());
+        trail.push(info);
         found.extend(value.text().filter(|_| applies).map(|text| Entry {
             path: path.into(),
             info,
@@ -48,10 +92,26 @@ pub fn entries(settings: &(impl Setting + Clone)) -> Vec<Entry> {
             text,
             expected: value.expected(info),
             alternatives: value.alternatives(info),
+            kind: Kind::of(value),
+            role: trail.iter().rev().find_map(|info| info.role),
+            lights: trail.iter().rev().find_map(|info| info.lights),
         }));
         applies
     });
     found
+}
+
+/// The lights that the setting or group at a path is for, if it is not for all.
+pub fn lights_of(settings: &(impl Setting + Clone), path: &str) -> Option<Lights> {
+    let mut lights = None;
+    walk(settings.clone().value(), "", &mut |here, field| {
+        let is_on_the_way = is_within(path, here);
+        if is_on_the_way {
+            lights = field.info.lights.or(lights);
+        }
+        is_on_the_way
+    });
+    lights
 }
 
 pub fn differences<T: Setting + Clone>(a: &T, b: &T) -> Vec<Difference> {
@@ -120,7 +180,7 @@ mod tests {
         #[setting(default = 5, range = 1..=9, scale = Odd)]
         width: u32,
         /// Sigma.
-        #[setting(range = 0.1..=4.0, when = self.width > 1)]
+        #[setting(range = 0.1..=4.0, role = Bias, when = self.width > 1)]
         sigma: Option<f64>,
     }
 
@@ -135,7 +195,7 @@ mod tests {
     #[settings]
     struct Root {
         /// The filter.
-        #[setting(default = Filter::OneTap)]
+        #[setting(default = Filter::OneTap, role = Filter, lights = Sun)]
         filter: Filter,
     }
 
@@ -164,6 +224,15 @@ mod tests {
         assert_eq!(message, "`filter.width` must be an odd number from 1 to 9, not `4`");
         assert!(set(&mut root, "filter.widht", "3").unwrap_err().to_string().ends_with("mean `filter.width`?"));
         assert!(validate(&Blur { width: 2, sigma: None }).is_err());
+    }
+
+    #[test]
+    fn a_purpose_holds_for_all_that_is_inside_and_declares_none() {
+        let roles: Vec<_> = entries(&blurred()).into_iter().map(|entry| entry.role.unwrap()).collect();
+        assert_eq!(roles, [Role::Filter, Role::Filter, Role::Bias]);
+        assert!(entries(&blurred()).iter().all(|entry| entry.lights == Some(Lights::Sun)));
+        assert_eq!(lights_of(&blurred(), "Filter.width"), Some(Lights::Sun));
+        assert_eq!(lights_of(&blurred(), "filters"), None);
     }
 
     #[test]

@@ -124,7 +124,7 @@ impl Form {
     fn fields(&mut self, ui: &mut Ui, all: Vec<(Field, Value)>, rows: Rows, place: &Place) -> Folded {
         let mut folded = Folded::default();
         let lights = self.lights;
-        let is_of_use = |(field, _): &(Field, Value)| field.applies && lights.use_setting(field.info.name);
+        let is_of_use = |(field, _): &(Field, Value)| field.applies && lights.include(field.info.lights);
         for (Field { info, mut value, .. }, mut usual) in all.into_iter().filter(is_of_use) {
             let is_advanced = place.is_advanced || info.advanced;
             let (path, top) = (format!("{}{}", place.path, info.name), ui.cursor().top());

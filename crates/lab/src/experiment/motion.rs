@@ -11,7 +11,7 @@ use shadowlab_settings::settings;
 #[derive(Copy)]
 pub struct Motion {
     /// How the sun moves with time.
-    #[setting(default = SunPath::Still, label = "Sun's path")]
+    #[setting(default = SunPath::Still, label = "Sun's path", lights = Sun)]
     pub sun: SunPath,
     /// How the camera moves with time.
     #[setting(default = CameraPath::Still, label = "Camera's path")]

@@ -6,7 +6,7 @@ use std::path::Path;
 use ron::Value;
 use shadowlab_renderer::engines::LightKinds;
 use shadowlab_renderer::{Settings, Shot};
-use shadowlab_settings::{Idle, Setting, entries, idle, same_name, set};
+use shadowlab_settings::{Idle, Setting, entries, idle, is_within, lights_of, same_name, set};
 
 use super::version::field;
 use super::{Experiment, Side, Staging};
@@ -80,7 +80,7 @@ impl Experiment {
     /// Why a setting does nothing for the lights and the camera of a shot.
     pub fn unheeded_in_shot(&self, path: &str, shot: &Shot) -> Option<String> {
         let path = path.trim().to_lowercase().replace('-', "_");
-        if !LightKinds::of(&shot.lights).use_setting(path.trim_start_matches("motion.")) {
+        if !LightKinds::of(&shot.lights).include(lights_of(self, &path)) {
             return Some(format!("`{path}` has no effect, since there is no light of that kind"));
         }
         let remark = self
@@ -88,7 +88,7 @@ impl Experiment {
             .engine
             .remarks(shot)
             .into_iter()
-            .find(|remark| remark.is_idle && path.starts_with(remark.path))?;
+            .find(|remark| remark.is_idle && is_within(&path, remark.path))?;
         Some(format!("`{path}` has no effect: {}", remark.text))
     }
 

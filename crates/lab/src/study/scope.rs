@@ -1,18 +1,14 @@
 //! Which settings a search may move. It goes by their declarations, so a new filter or engine needs no change here.
 
 use shadowlab_renderer::Shot;
-use shadowlab_renderer::engines::{LightKinds, is_light_size};
-use shadowlab_settings::{Entry, Scale, Unit};
+use shadowlab_renderer::engines::LightKinds;
+use shadowlab_settings::{Entry, Role, Scale, Unit, is_within};
 
 pub struct Scope {
     pub lights: LightKinds,
     pub any_filter: bool,
     /// Paths of settings, or of groups.
     pub kept: Vec<String>,
-}
-
-pub fn is_within(path: &str, group: &str) -> bool {
-    path.strip_prefix(group).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 impl Scope {
@@ -26,20 +22,12 @@ impl Scope {
         self.kept.iter().any(|kept| is_within(path, kept) || is_within(kept, path))
     }
 
-    pub fn is_open(&self, Entry { path, .. }: &Entry) -> bool {
-        let is_open = match path.as_str() {
-            "filter" | "contact" => self.any_filter,
-            // These are the user's to choose, or would only hide an error.
-            "engine" | "engine.sun" | "engine.frame" => false,
-            _ => !is_opacity(path) && !path.starts_with("savings.by_") && !is_light_size(path),
-        };
-        is_open && self.lights.use_setting(path) && !self.is_kept(path)
+    pub fn is_open(&self, entry: &Entry) -> bool {
+        let changes_filter = matches!(entry.path.as_str(), "filter" | "contact");
+        let would_hide_error = matches!(entry.role, Some(Role::Opacity | Role::LightSize));
+        let may_move = !entry.info.by_hand && !would_hide_error && (self.any_filter || !changes_filter);
+        may_move && self.lights.include(entry.lights) && !self.is_kept(&entry.path)
     }
-}
-
-/// Whether it says how dark a full shadow is.
-pub fn is_opacity(path: &str) -> bool {
-    path.ends_with(".intensity")
 }
 
 pub fn is_map_side(entry: &Entry) -> bool {
@@ -51,9 +39,9 @@ pub fn is_discrete(entry: &Entry) -> bool {
     !entry.alternatives.is_empty()
 }
 
-/// The other options of a choice. Distances by hand would suit one view alone, and a filter of one's own needs a file.
-pub fn other_options(Entry { path, text, alternatives, .. }: &Entry) -> impl Iterator<Item = &String> {
-    let is_by_hand =
-        move |value: &str| ["manual", "custom"].contains(&value) || (path == "projection.fit" && value == "box");
-    alternatives.iter().filter(move |value| *value != text && !is_by_hand(value))
+/// The other values of a choice or a toggle, but for options that only the user picks.
+pub fn other_options(entry: &Entry) -> impl Iterator<Item = &String> {
+    let is_by_hand = |index: usize| entry.kind.options().get(index).is_some_and(|option| option.by_hand);
+    let others = entry.alternatives.iter().enumerate().filter(|(_, value)| **value != entry.text);
+    others.filter(move |(index, _)| !is_by_hand(*index)).map(|(_, value)| value)
 }

@@ -1,7 +1,7 @@
 //! The choice of an engine. Whatever is asked of it, it asks of that engine's [`Profile`].
 
 use shadowlab_scene::Light;
-use shadowlab_settings::settings;
+use shadowlab_settings::{is_within, lights_of, settings};
 
 use super::export::{Notes, Subject};
 use super::profile::{Levers, Profile};
@@ -54,19 +54,22 @@ impl Engine {
         suited
     }
 
+    /// Whether a setting, by its path from `Settings`, can matter to some kinds of light.
+    fn is_for(&self, kinds: LightKinds, path: &str) -> bool {
+        kinds.include(path.strip_prefix("engine.").and_then(|own| lights_of(self, own)))
+    }
+
     /// Those on kinds of light that the shot lacks are left out.
     pub fn remarks(&self, shot: &Shot) -> Vec<Remark> {
         let kinds = LightKinds::of(&shot.lights);
         let remarks = self.profile().map(|profile| profile.remarks(&shot.camera, kinds)).unwrap_or_default();
-        remarks.into_iter().filter(|remark| kinds.use_setting(remark.path)).collect()
+        remarks.into_iter().filter(|remark| self.is_for(kinds, remark.path)).collect()
     }
 
     /// Whether no value of a setting changes this shot.
     pub fn is_idle(&self, path: &str, shot: &Shot) -> bool {
-        let covers =
-            |group: &str| path.strip_prefix(group).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
-        !LightKinds::of(&shot.lights).use_setting(path)
-            || self.remarks(shot).iter().any(|remark| remark.is_idle && covers(remark.path))
+        !self.is_for(LightKinds::of(&shot.lights), path)
+            || self.remarks(shot).iter().any(|remark| remark.is_idle && is_within(path, remark.path))
     }
 
     /// Code that gives lights these settings in the engine.
@@ -81,26 +84,5 @@ impl Engine {
                 .push(format!("A lamp with no range in its file has the engine's default: shadows up to {range} m."));
         }
         Some(profile.export(subject, Notes { remarks, left_out }))
-    }
-}
-
-/// What a setting is of a shadow camera's box that stays where it is put.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum BoxPart {
-    /// A side or the middle, which is no use to move without the others.
-    Across,
-    /// An end, along the light.
-    Along,
-}
-
-impl Engine {
-    pub fn box_part(&self, path: &str) -> Option<BoxPart> {
-        let has_box =
-            matches!(self, Self::Threejs(three) if matches!(three.sun, threejs::SunClass::DirectionalLight(_)));
-        match path.strip_prefix("engine.sun.").filter(|_| has_box)? {
-            "left" | "right" | "top" | "bottom" | "target" => Some(BoxPart::Across),
-            "near" | "far" | "distance" => Some(BoxPart::Along),
-            _ => None,
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! The kinds of light in a shot, which decide the settings that are of use.
 
 use shadowlab_scene::{Emitter, Light};
+use shadowlab_settings::Lights;
 
 /// Which kinds of light there are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,14 +23,14 @@ impl LightKinds {
         }
     }
 
-    /// Whether a setting, or a group of them, can matter to these lights.
-    pub fn use_setting(self, path: &str) -> bool {
-        match path.trim_start_matches("engine.").split('.').next() {
-            Some("sun" | "projection" | "map" | "savings") => self.sun,
-            Some("spot") => self.spot,
-            Some("point") => self.point,
-            Some("lamps") => self.spot || self.point,
-            _ => true,
+    /// Whether they have any of the lights that a setting is for. One that names none is for all.
+    pub fn include(self, lights: Option<Lights>) -> bool {
+        match lights {
+            None => true,
+            Some(Lights::Sun) => self.sun,
+            Some(Lights::Spot) => self.spot,
+            Some(Lights::Point) => self.point,
+            Some(Lights::Lamps) => self.spot || self.point,
         }
     }
 }

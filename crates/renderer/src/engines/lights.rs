@@ -8,16 +8,6 @@ use shadowlab_settings::validate;
 
 use super::Engine;
 
-/// Whether a setting is the size of a light. To change it changes the truth, so it is no way to lessen an error.
-///
-/// Bevy's `soft_shadow_size` is not one: no angle follows from it, and it is fitted to the sun like any filter's width.
-pub fn is_light_size(path: &str) -> bool {
-    matches!(
-        path.trim_start_matches("engine."),
-        "sun.light_angular_distance" | "spot.light_size" | "point.light_size" | "spot.radius" | "point.radius"
-    )
-}
-
 impl Engine {
     fn size_setting(&mut self, kind: &Emitter) -> Option<&mut f64> {
         self.profile_mut()?.light_size(kind)

@@ -20,7 +20,7 @@ pub enum Bias {
     /// Compares each texel with the receiver's plane at that texel. It needs no tuning, at any scale.
     ReceiverPlane(ReceiverPlane),
     /// Draws only the faces that are turned from the light, so that lit faces are not in the map.
-    #[setting(label = "Back faces only")]
+    #[setting(label = "Back faces only", role = Faces)]
     BackFaces,
     /// Any of the others together.
     Combined(Combined),
@@ -109,6 +109,7 @@ pub struct Combined {
     /// Compares each texel with the receiver's plane at that texel.
     pub receiver_plane: bool,
     /// Draws only the faces that are turned from the light.
+    #[setting(role = Faces)]
     pub back_faces: bool,
 }
 

@@ -13,14 +13,14 @@ use crate::stage::{Casting, CullOptions, Pancaking};
 #[derive(Copy)]
 pub struct Savings {
     /// Draws each piece of a mesh only into the layers that it touches.
-    #[setting(default = true, label = "Cull by layer")]
+    #[setting(default = true, label = "Cull by layer", by_hand)]
     pub by_layer: bool,
     /// Draws into a sun's map only where a visible receiver will read it.
-    #[setting(default = true, label = "Cull by receivers")]
+    #[setting(default = true, label = "Cull by receivers", by_hand)]
     pub by_receivers: bool,
     /// Draws a simpler mesh into a sun's map wherever it is within this of the true one. It acts only with the bias
     /// Receiver plane, whose margin should be as large.
-    #[setting(default = 0.4, range = 0.0..=4.0, unit = Texels, label = "Coarser meshes")]
+    #[setting(default = 0.4, range = 0.0..=4.0, unit = Texels, label = "Coarser meshes", role = Bias)]
     pub coarseness: f64,
 }
 

@@ -38,6 +38,15 @@ impl Declaration {
                     "label" => label = meta.value()?.parse::<LitStr>()?.value(),
                     "advanced" => fields.push(quote!(advanced: true)),
                     "heading" => fields.push(quote!(heading: true)),
+                    "by_hand" => fields.push(quote!(by_hand: true)),
+                    "role" => {
+                        let role: Ident = meta.value()?.parse()?;
+                        fields.push(quote!(role: Some(::shadowlab_settings::Role::#role)));
+                    }
+                    "lights" => {
+                        let lights: Ident = meta.value()?.parse()?;
+                        fields.push(quote!(lights: Some(::shadowlab_settings::Lights::#lights)));
+                    }
                     "start" => {
                         let start: Expr = meta.value()?.parse()?;
                         fields.push(quote!(start: (#start) as f64));
@@ -56,7 +65,7 @@ impl Declaration {
                     }
                     _ => {
                         return Err(
-                            meta.error("expected default, when, label, advanced, heading, start, unit, scale or range")
+                            meta.error("expected default, when, label, advanced, heading, by_hand, role, lights, start, unit, scale or range")
                         );
                     }
                 }

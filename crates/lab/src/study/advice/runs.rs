@@ -1,12 +1,12 @@
 //! The moves that advice tries, as runs. A run is followed for as long as it does no harm, and its steps are long,
 //! since a setting that is wrong is often wrong by a hundred times.
 
-use shadowlab_renderer::engines::{BoxPart, Seen, is_light_size, rounded};
+use shadowlab_renderer::engines::{Seen, rounded};
 use shadowlab_renderer::{Settings, Shot};
-use shadowlab_settings::{Entry, Scale, differences, entries};
+use shadowlab_settings::{Entry, Kind, Lights, Role, Scale, entries};
 
 use super::change::{Move, Plane};
-use crate::study::scope::{Scope, is_discrete, is_opacity, other_options};
+use crate::study::scope::{Scope, is_discrete, other_options};
 
 pub type Run = Vec<Move>;
 
@@ -32,20 +32,19 @@ impl Setup {
         let suited = entries(&Settings { engine: suited, ..settings.clone() });
 
         let mut runs = Vec::new();
-        let can_matter =
-            |entry: &Entry| scope.lights.use_setting(&entry.path) && !engine.is_idle(&entry.path, &self.shot);
+        let can_matter = |entry: &Entry| scope.lights.include(entry.lights) && !engine.is_idle(&entry.path, &self.shot);
         for entry in entries(settings).into_iter().filter(can_matter) {
             let mut values = Vec::new();
-            if scope.is_open(&entry) || is_light_size(&entry.path) {
+            if scope.is_open(&entry) || entry.role == Some(Role::LightSize) {
                 let fitted = suited.iter().filter(|other| other.path == entry.path && other.text != entry.text);
                 values.extend(fitted.map(|other| vec![other.text.clone()]));
             }
             if scope.is_open(&entry) {
                 values.extend(values_of(&entry));
-            } else if is_opacity(&entry.path) {
+            } else if entry.role == Some(Role::Opacity) {
                 values.push(vec![entry.info.max.to_string()]);
             }
-            if engine.box_part(&entry.path) != Some(BoxPart::Across) {
+            if entry.role != Some(Role::BoxAcross) {
                 let name = self.name(settings, &entry);
                 let to = |to: String| Move::Setting { from: entry.clone(), name: name.clone(), to };
                 runs.extend(values.into_iter().map(|run| run.into_iter().map(to).collect()));
@@ -58,11 +57,14 @@ impl Setup {
 
     /// Boxes round less and less of the view. The last few pixels before a horizon can take most of a map.
     fn boxes(&self, settings: &Settings) -> Run {
+        let before = entries(settings);
         let fitted = |share: f64| {
             let engine = settings.engine.suited_to(&self.shot.lights, &self.seen.nearest(share));
-            let changed = differences(settings, &Settings { engine, ..settings.clone() }).into_iter();
-            let of_box = changed.filter(|change| settings.engine.box_part(&change.path).is_some());
-            let assignments: Vec<_> = of_box.filter_map(|change| Some((change.path, change.b?))).collect();
+            let of_box = entries(&Settings { engine, ..settings.clone() })
+                .into_iter()
+                .filter(|entry| matches!(entry.role, Some(Role::BoxAcross | Role::BoxAlong)));
+            let changed = of_box.filter(|entry| !before.contains(entry));
+            let assignments: Vec<_> = changed.map(|entry| (entry.path, entry.text)).collect();
             (!assignments.is_empty()).then_some(Move::Box { assignments, share })
         };
         [1.0, 0.98, 0.9, 0.75].into_iter().filter_map(fitted).collect()
@@ -79,17 +81,17 @@ impl Setup {
     }
 
     /// What a sentence calls a setting: an engine's by the engine's name for it.
-    fn name(&self, settings: &Settings, Entry { path, info, .. }: &Entry) -> String {
+    fn name(&self, settings: &Settings, Entry { path, info, lights: whose, .. }: &Entry) -> String {
         let mut parts = path.split('.');
         let (root, group) = (parts.next().unwrap_or_default(), parts.next());
         if !settings.is_general() {
             let lights = Scope::everything(&self.shot).lights;
             let has_several_kinds = [lights.sun, lights.spot, lights.point].into_iter().filter(|has| *has).count() > 1;
-            let whose = match group {
-                Some("sun") if has_several_kinds => "the sun's ",
-                Some("spot") if has_several_kinds => "the spot lights' ",
-                Some("point") if has_several_kinds => "the point lights' ",
-                Some("lamps") if has_several_kinds => "the lamps' ",
+            let whose = match whose {
+                Some(Lights::Sun) if has_several_kinds => "the sun's ",
+                Some(Lights::Spot) if has_several_kinds => "the spot lights' ",
+                Some(Lights::Point) if has_several_kinds => "the point lights' ",
+                Some(Lights::Lamps) if has_several_kinds => "the lamps' ",
                 _ => "",
             };
             return format!("{whose}{}", info.label);
@@ -108,14 +110,15 @@ impl Setup {
 
 /// The runs of values for one setting.
 fn values_of(entry: &Entry) -> Vec<Vec<String>> {
-    match entry.text.parse::<f64>() {
-        Ok(value) if is_discrete(entry) => {
-            let run = |factors: [f64; 5]| factors.map(|factor| nearest_alternative(entry, value * factor)).into();
+    match entry.kind {
+        Kind::Whole(count) => {
+            let run =
+                |factors: [f64; 5]| factors.map(|factor| nearest_alternative(entry, f64::from(count) * factor)).into();
             // A kernel can be too wide, but no other count is less wrong for being smaller.
             let fewer = entry.path.ends_with("width").then(|| run([0.5, 0.25, 0.125, 0.06, 0.03]));
             std::iter::once(run([2.0, 4.0, 8.0, 16.0, 32.0])).chain(fewer).collect()
         }
-        Ok(value) => {
+        Kind::Number(value) => {
             let runs = number_runs(value, entry).into_iter();
             let mut runs: Vec<Vec<_>> =
                 runs.map(|run| run.into_iter().map(|value| written(entry, value)).collect()).collect();
@@ -123,7 +126,7 @@ fn values_of(entry: &Entry) -> Vec<Vec<String>> {
             runs.insert(0, vec!["auto".into()]);
             runs
         }
-        Err(_) => {
+        Kind::Toggle | Kind::Choice(_) | Kind::Other => {
             let is_worth_trying = |option: &str| match entry.path.as_str() {
                 "filter" => FILTERS.contains(&option),
                 path => !(path.starts_with("projection") && POOR_PROJECTIONS.contains(&option)),
@@ -169,7 +172,7 @@ fn number_runs(value: f64, Entry { info, .. }: &Entry) -> Vec<Vec<f64>> {
 /// Short runs either side of a number that a long step has found.
 pub fn finer_runs(step: &Move) -> Vec<Run> {
     let Move::Setting { from, name, to } = step else { return Vec::new() };
-    let is_free = !is_discrete(from) && !is_light_size(&from.path) && !is_opacity(&from.path);
+    let is_free = !is_discrete(from) && !matches!(from.role, Some(Role::LightSize | Role::Opacity));
     let Some(value) = to.parse::<f64>().ok().filter(|_| is_free) else { return Vec::new() };
     let to = |factor: f64| Move::Setting { from: from.clone(), name: name.clone(), to: written(from, value * factor) };
     [[1.4, 2.0, 3.0], [0.7, 0.5, 0.35]].map(|factors| factors.map(to).into()).into()

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use shadowlab_renderer::engines::Seen;
 use shadowlab_renderer::{Settings, Shot};
+use shadowlab_settings::Kind;
 
 use super::change::{Change, Move};
 use super::price::{Estimate, PRICE_OF_A_SECOND_MOVE, gains_little_on, price, stake};
@@ -116,7 +117,7 @@ impl Search {
                 self.tried.push(Tried { change: change.clone(), error, cost });
             }
             let tried = self.tried.iter().find(|tried| tried.change.is_like(&change));
-            let matters = self.share_addressed(change.keys().last()) >= TELLING_SHARE;
+            let matters = self.share_addressed(change.moves.last()) >= TELLING_SHARE;
             if !tried.is_some_and(|tried| line.goes_on_after(tried, before.score.error, matters)) {
                 return Ok(true);
             }
@@ -129,7 +130,7 @@ impl Search {
         // Those that need other shaders go last, which gives other threads the time to compile them. That takes far longer
         // than a trial, so they are tried only against a fault that there is.
         let (mut compiling, ready): (VecDeque<_>, VecDeque<_>) = lines.into_iter().partition(Line::needs_shaders);
-        compiling.retain(|line| self.share_addressed(line.last_move().map(Move::key)) >= SHARE_WORTH_A_SHADER);
+        compiling.retain(|line| self.share_addressed(line.last_move()) >= SHARE_WORTH_A_SHADER);
         let next_steps = compiling.iter().flat_map(|line| line.steps.iter().take(2));
         let changes = next_steps.filter_map(|moves| Change::of(&self.start.settings, moves.clone()));
         self.upcoming = changes.map(|change| change.settings).collect();
@@ -137,9 +138,9 @@ impl Search {
         (self.stage, self.trials_in_stage, self.lines_in_stage) = (stage, 0, self.lines.len());
     }
 
-    /// The share of the error that is from the faults which some settings are for.
-    fn share_addressed<'a>(&self, keys: impl IntoIterator<Item = &'a str>) -> f64 {
-        let addressed: Vec<_> = keys.into_iter().flat_map(causes_of).collect();
+    /// The share of the error that is from the faults which some moves are for.
+    fn share_addressed<'a>(&self, moves: impl IntoIterator<Item = &'a Move>) -> f64 {
+        let addressed: Vec<_> = moves.into_iter().flat_map(causes_of).collect();
         Cause::ALL.iter().filter(|cause| addressed.contains(cause)).map(|cause| self.causes.of(*cause)).sum()
     }
 
@@ -147,7 +148,7 @@ impl Search {
     fn straightforward(&self) -> Vec<&Tried> {
         let error_before = self.before.map_or(1.0, |before| before.score.error);
         let gain = |tried: &Tried| 1.0 - tried.error / error_before;
-        let is_direct = |tried: &&Tried| gain(tried) <= self.share_addressed(tried.change.keys()) + TELLING_SHARE;
+        let is_direct = |tried: &&Tried| gain(tried) <= self.share_addressed(&tried.change.moves) + TELLING_SHARE;
         let (direct, roundabout): (Vec<_>, Vec<_>) = self.tried.iter().partition(is_direct);
         let best_direct = direct.iter().copied().map(gain).fold(0.0, f64::max);
         direct.into_iter().chain(roundabout.into_iter().filter(|tried| 0.7 * gain(tried) > best_direct)).collect()
@@ -184,12 +185,13 @@ impl Search {
         for first in firsts {
             // What did nothing alone is left out, but for biases, which must suit whatever else has moved.
             let is_promising = |run: &Run| {
-                let key = run.first().map_or("", Move::key);
+                let Some(step) = run.first() else { return false };
+                let key = step.key();
                 let alone: Vec<_> = self.tried.iter().filter(|single| single.change.keys().eq([key])).collect();
                 let has_effect = |single: &&Tried| (single.error / error_before - 1.0).abs() > 0.002;
                 let may_help =
-                    self.share_addressed([key]) > 0.005 && (alone.is_empty() || alone.iter().any(has_effect));
-                !first.change.keys().eq([key]) && (is_bias(key) || may_help)
+                    self.share_addressed([step]) > 0.005 && (alone.is_empty() || alone.iter().any(has_effect));
+                !first.change.keys().eq([key]) && (is_bias(step) || may_help)
             };
             let runs = self.setup.runs(&first.change.settings).into_iter().filter(is_promising);
             let last_cost = first.cost + PRICE_OF_A_SECOND_MOVE * stake(error_before, first.error);
@@ -242,9 +244,10 @@ impl Line {
 
     /// Choices and counts are constants in shaders, and a size that was 0 may switch a filter on. No bias is either.
     fn needs_shaders(&self) -> bool {
-        let Some(Move::Setting { from, .. }) = self.last_move() else { return false };
-        let is_constant = (is_discrete(from) && !is_map_side(from)) || from.text == "0";
-        is_constant && !is_bias(&from.path)
+        let Some(step @ Move::Setting { from, .. }) = self.last_move() else { return false };
+        let is_constant =
+            (is_discrete(from) && !is_map_side(from)) || matches!(from.kind, Kind::Number(0.0) | Kind::Whole(0));
+        is_constant && !is_bias(step)
     }
 
     /// It goes on while it gains and, if its setting `matters`, for a few steps that do little or no harm.

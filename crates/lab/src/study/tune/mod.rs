@@ -8,11 +8,11 @@ mod worth;
 use shadowlab_renderer::Shot;
 use shadowlab_renderer::engines::LightKinds;
 use shadowlab_scene::Light;
-use shadowlab_settings::{entries, settings, suggestion};
+use shadowlab_settings::{entries, is_within, settings, suggestion};
 
 use self::search::Search;
 pub use self::worth::Worth;
-use super::scope::{Scope, is_within};
+use super::scope::Scope;
 use super::{Perception, Study, Trial, assignment, mark_pareto_front};
 use crate::units::{mebibytes, milliseconds, percent};
 use crate::{Cause, Error, Experiment, Progress, Result};

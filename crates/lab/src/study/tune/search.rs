@@ -1,7 +1,7 @@
 //! The search: one setting is moved at a time, and the most promising choices then get their numbers fitted afresh.
 
 use shadowlab_renderer::Settings;
-use shadowlab_settings::{Entry, entries, set};
+use shadowlab_settings::{Entry, Kind, entries};
 
 use super::moves::moves;
 use super::worth::changes;
@@ -176,8 +176,7 @@ impl<'s, 'a> Search<'s, 'a> {
         for run in moves(entry, stride) {
             let mut to_beat = weigh(self, from);
             for value in run {
-                let mut settings = from.settings.clone();
-                set(&mut settings, &entry.path, &value)?;
+                let settings = value.put_in(&from.settings, entry)?;
                 let trial = self.attempt(&settings, is_choice).await?;
                 let Some(trial) = trial.filter(|trial| weigh(self, trial) < to_beat * (1.0 - least_gain)) else {
                     break;
@@ -188,7 +187,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 }
             }
             // A number that gains one way will not gain the other.
-            if best != *from && !is_discrete(entry) && entry.text != "0" {
+            if best != *from && !is_discrete(entry) && entry.kind != Kind::Number(0.0) {
                 break;
             }
         }

@@ -6,22 +6,22 @@ use shadowlab_settings::settings;
 #[derive(Copy)]
 pub struct Bevy {
     /// How maps are read. It is a component of the camera.
-    #[setting(default = Method::Gaussian, label = "ShadowFilteringMethod")]
+    #[setting(default = Method::Gaussian, label = "ShadowFilteringMethod", role = Filter)]
     pub filter: Method,
     /// The side of each cascade, and of each spot light's map.
     #[setting(default = 2048, range = 256..=8192, scale = PowerOfTwo, unit = Texels, label = "DirectionalLightShadowMap")]
     pub size: u32,
     /// The number of the frame, which turns the taps. Here it stands still, and no TAA averages the noise.
-    #[setting(default = 1, range = 0..=63, advanced, when = self.filter == Method::Temporal)]
+    #[setting(default = 1, range = 0..=63, advanced, by_hand, when = self.filter == Method::Temporal)]
     pub frame: u32,
     /// A directional light, and its `CascadeShadowConfigBuilder`.
-    #[setting(label = "DirectionalLight", heading)]
+    #[setting(label = "DirectionalLight", heading, lights = Sun)]
     pub sun: Directional,
     /// A spot light.
-    #[setting(label = "SpotLight", heading)]
+    #[setting(label = "SpotLight", heading, lights = Spot)]
     pub spot: SpotLight,
     /// A point light.
-    #[setting(label = "PointLight", heading)]
+    #[setting(label = "PointLight", heading, lights = Point)]
     pub point: PointLight,
 }
 
@@ -39,14 +39,14 @@ pub enum Method {
 #[derive(Copy)]
 pub struct Directional {
     /// How far receivers move towards the light.
-    #[setting(default = 0.02, range = 0.0..=10.0, scale = Logarithmic, unit = Metres, label = "shadow_depth_bias")]
+    #[setting(default = 0.02, range = 0.0..=10.0, scale = Logarithmic, unit = Metres, label = "shadow_depth_bias", role = Bias)]
     pub shadow_depth_bias: f64,
     /// How far receivers move along their normal, in diagonals of a texel.
-    #[setting(default = 1.8, range = 0.0..=10.0, scale = Logarithmic, label = "shadow_normal_bias")]
+    #[setting(default = 1.8, range = 0.0..=10.0, scale = Logarithmic, label = "shadow_normal_bias", role = Bias)]
     pub shadow_normal_bias: f64,
     /// The width of PCSS, which needs the feature `experimental_pbr_pcss`. It is not an angle, so the true sun keeps
     /// its own size. 0 is `None`.
-    #[setting(range = 0.0..=100.0, scale = Logarithmic, label = "soft_shadow_size")]
+    #[setting(range = 0.0..=100.0, scale = Logarithmic, label = "soft_shadow_size", role = Filter)]
     pub soft_shadow_size: f64,
     /// How many maps share the view. WebGL 2 allows one.
     #[setting(default = 4, range = 1..=4, label = "num_cascades")]
@@ -69,14 +69,14 @@ pub struct Directional {
 #[derive(Copy)]
 pub struct SpotLight {
     /// How far receivers move towards the light.
-    #[setting(default = 0.02, range = 0.0..=10.0, scale = Logarithmic, unit = Metres, label = "shadow_depth_bias")]
+    #[setting(default = 0.02, range = 0.0..=10.0, scale = Logarithmic, unit = Metres, label = "shadow_depth_bias", role = Bias)]
     pub shadow_depth_bias: f64,
     /// How far receivers move along their normal, in diagonals of a texel.
-    #[setting(default = 1.8, range = 0.0..=10.0, scale = Logarithmic, label = "shadow_normal_bias")]
+    #[setting(default = 1.8, range = 0.0..=10.0, scale = Logarithmic, label = "shadow_normal_bias", role = Bias)]
     pub shadow_normal_bias: f64,
     /// Over 0, it is the bulb's radius, in the ray-traced truth too, and sets `soft_shadows_enabled`, which needs the
     /// feature `experimental_pbr_pcss`.
-    #[setting(range = 0.0..=100.0, scale = Logarithmic, unit = Metres, label = "radius")]
+    #[setting(range = 0.0..=100.0, scale = Logarithmic, unit = Metres, label = "radius", role = LightSize)]
     pub radius: f64,
     /// Nearer casters are lost.
     #[setting(default = 0.1, range = 1e-6..=1e6, scale = Logarithmic, unit = Metres, label = "shadow_map_near_z", advanced)]
@@ -90,14 +90,14 @@ pub struct PointLight {
     #[setting(default = 1024, range = 256..=8192, scale = PowerOfTwo, unit = Texels, label = "PointLightShadowMap")]
     pub size: u32,
     /// How far receivers move towards the light.
-    #[setting(default = 0.08, range = 0.0..=10.0, scale = Logarithmic, unit = Metres, label = "shadow_depth_bias")]
+    #[setting(default = 0.08, range = 0.0..=10.0, scale = Logarithmic, unit = Metres, label = "shadow_depth_bias", role = Bias)]
     pub shadow_depth_bias: f64,
     /// How far receivers move along their normal, in diagonals of a texel.
-    #[setting(default = 0.6, range = 0.0..=10.0, scale = Logarithmic, label = "shadow_normal_bias")]
+    #[setting(default = 0.6, range = 0.0..=10.0, scale = Logarithmic, label = "shadow_normal_bias", role = Bias)]
     pub shadow_normal_bias: f64,
     /// Over 0, it is the bulb's radius, in the ray-traced truth too, and sets `soft_shadows_enabled`, which needs the
     /// feature `experimental_pbr_pcss`.
-    #[setting(range = 0.0..=100.0, scale = Logarithmic, unit = Metres, label = "radius")]
+    #[setting(range = 0.0..=100.0, scale = Logarithmic, unit = Metres, label = "radius", role = LightSize)]
     pub radius: f64,
     /// Nearer casters are lost.
     #[setting(default = 0.1, range = 1e-6..=1e6, scale = Logarithmic, unit = Metres, label = "shadow_map_near_z", advanced)]

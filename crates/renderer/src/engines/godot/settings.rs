@@ -6,16 +6,16 @@ use shadowlab_settings::settings;
 #[derive(Copy)]
 pub struct Godot {
     /// A directional light, and the project's settings for those.
-    #[setting(label = "DirectionalLight3D", heading)]
+    #[setting(label = "DirectionalLight3D", heading, lights = Sun)]
     pub sun: Directional,
     /// The project's settings for spot and omni lights.
-    #[setting(label = "Positional Shadow", heading)]
+    #[setting(label = "Positional Shadow", heading, lights = Lamps)]
     pub lamps: Positional,
     /// A spot light.
-    #[setting(label = "SpotLight3D", heading)]
+    #[setting(label = "SpotLight3D", heading, lights = Spot)]
     pub spot: SpotLight,
     /// An omni light, in its default mode, Cube.
-    #[setting(label = "OmniLight3D", heading)]
+    #[setting(label = "OmniLight3D", heading, lights = Point)]
     pub point: OmniLight,
 }
 
@@ -59,20 +59,20 @@ pub struct Directional {
     #[setting(default = 4096, range = 256..=8192, scale = PowerOfTwo, unit = Texels)]
     pub size: u32,
     /// The taps and radius of the filter. It is a setting of the project.
-    #[setting(default = Quality::SoftLow, label = "Filter Quality")]
+    #[setting(default = Quality::SoftLow, label = "Filter Quality", role = Filter)]
     pub soft_shadow_filter_quality: Quality,
     /// How far receivers move towards the light, in hundredths of a cascade's depth for each texel of the filter's radius.
-    #[setting(default = 0.1, range = 0.0..=10.0, scale = Logarithmic, label = "Bias")]
+    #[setting(default = 0.1, range = 0.0..=10.0, scale = Logarithmic, label = "Bias", role = Bias)]
     pub shadow_bias: f64,
     /// How far receivers that are edge-on to the light move along their normal.
-    #[setting(default = 2.0, range = 0.0..=10.0, scale = Logarithmic, unit = Texels, label = "Normal Bias")]
+    #[setting(default = 2.0, range = 0.0..=10.0, scale = Logarithmic, unit = Texels, label = "Normal Bias", role = Bias)]
     pub shadow_normal_bias: f64,
     /// Multiplies the filter's radius, and with it the bias.
-    #[setting(default = 1.0, range = 0.0..=10.0, scale = Logarithmic, unit = Times, label = "Blur")]
+    #[setting(default = 1.0, range = 0.0..=10.0, scale = Logarithmic, unit = Times, label = "Blur", role = Filter)]
     pub shadow_blur: f64,
     /// Over 0, it is the sun's angular diameter, in the ray-traced truth too, and switches to PCSS. Godot's penumbra
     /// depends on where in the world the camera is.
-    #[setting(range = 0.0..=20.0, scale = Logarithmic, unit = Degrees, label = "Angular Distance")]
+    #[setting(range = 0.0..=20.0, scale = Logarithmic, unit = Degrees, label = "Angular Distance", role = LightSize)]
     pub light_angular_distance: f64,
     /// How many maps share the view.
     #[setting(default = Mode::FourSplits)]
@@ -96,13 +96,13 @@ pub struct Directional {
     #[setting(default = 0.8, range = 0.0..=1.0, label = "Fade Start", advanced)]
     pub fade_start: f64,
     /// How far before a cascade its near plane is. Vertices nearer the light are flattened on to it; at 0 they are lost.
-    #[setting(default = 20.0, range = 0.0..=1024.0, scale = Logarithmic, unit = Metres, label = "Pancake Size", advanced)]
+    #[setting(default = 20.0, range = 0.0..=1024.0, scale = Logarithmic, unit = Metres, label = "Pancake Size", advanced, role = DepthRange)]
     pub pancake_size: f64,
     /// Draws the back of one-sided materials in place of their front.
-    #[setting(label = "Reverse Cull Face", advanced)]
+    #[setting(label = "Reverse Cull Face", advanced, role = Faces)]
     pub shadow_reverse_cull_face: bool,
     /// Stores depth in 16 bits. It is a setting of the project.
-    #[setting(default = true, label = "16 Bits", advanced)]
+    #[setting(default = true, label = "16 Bits", advanced, role = Bias)]
     pub sixteen_bits: bool,
 }
 
@@ -113,10 +113,10 @@ pub struct Positional {
     #[setting(default = 4096, range = 256..=16384, scale = PowerOfTwo, unit = Texels, label = "Atlas Size")]
     pub atlas_size: u32,
     /// The taps and radius of the filter.
-    #[setting(default = Quality::SoftLow, label = "Filter Quality")]
+    #[setting(default = Quality::SoftLow, label = "Filter Quality", role = Filter)]
     pub soft_shadow_filter_quality: Quality,
     /// Stores depth in 16 bits.
-    #[setting(default = true, label = "Atlas 16 Bits", advanced)]
+    #[setting(default = true, label = "Atlas 16 Bits", advanced, role = Bias)]
     pub sixteen_bits: bool,
 }
 
@@ -124,19 +124,19 @@ pub struct Positional {
 #[derive(Copy)]
 pub struct SpotLight {
     /// Added to a receiver's depth before the division by w, in hundredths for each texel of the filter's radius.
-    #[setting(default = 0.03, range = 0.0..=10.0, scale = Logarithmic, label = "Bias")]
+    #[setting(default = 0.03, range = 0.0..=10.0, scale = Logarithmic, label = "Bias", role = Bias)]
     pub shadow_bias: f64,
     /// How far receivers that are edge-on to the light move along their normal, in about five texels.
-    #[setting(default = 1.0, range = 0.0..=10.0, scale = Logarithmic, label = "Normal Bias")]
+    #[setting(default = 1.0, range = 0.0..=10.0, scale = Logarithmic, label = "Normal Bias", role = Bias)]
     pub shadow_normal_bias: f64,
     /// Multiplies the filter's radius, and with it the bias.
-    #[setting(default = 1.0, range = 0.0..=10.0, scale = Logarithmic, unit = Times, label = "Blur")]
+    #[setting(default = 1.0, range = 0.0..=10.0, scale = Logarithmic, unit = Times, label = "Blur", role = Filter)]
     pub shadow_blur: f64,
     /// Over 0, it is the bulb's radius, in the ray-traced truth too, and switches to PCSS.
-    #[setting(range = 0.0..=10.0, scale = Logarithmic, unit = Metres, label = "Light Size")]
+    #[setting(range = 0.0..=10.0, scale = Logarithmic, unit = Metres, label = "Light Size", role = LightSize)]
     pub light_size: f64,
     /// Draws the back of one-sided materials in place of their front.
-    #[setting(label = "Reverse Cull Face", advanced)]
+    #[setting(label = "Reverse Cull Face", advanced, role = Faces)]
     pub shadow_reverse_cull_face: bool,
 }
 
@@ -144,18 +144,18 @@ pub struct SpotLight {
 #[derive(Copy)]
 pub struct OmniLight {
     /// How far receivers move towards the light.
-    #[setting(default = 0.1, range = 0.0..=10.0, scale = Logarithmic, unit = Metres, label = "Bias")]
+    #[setting(default = 0.1, range = 0.0..=10.0, scale = Logarithmic, unit = Metres, label = "Bias", role = Bias)]
     pub shadow_bias: f64,
     /// How far receivers that are edge-on to the light move along their normal, in about two and a half texels.
-    #[setting(default = 1.0, range = 0.0..=10.0, scale = Logarithmic, label = "Normal Bias")]
+    #[setting(default = 1.0, range = 0.0..=10.0, scale = Logarithmic, label = "Normal Bias", role = Bias)]
     pub shadow_normal_bias: f64,
     /// Multiplies the filter's radius.
-    #[setting(default = 1.0, range = 0.0..=10.0, scale = Logarithmic, unit = Times, label = "Blur")]
+    #[setting(default = 1.0, range = 0.0..=10.0, scale = Logarithmic, unit = Times, label = "Blur", role = Filter)]
     pub shadow_blur: f64,
     /// Over 0, it is the bulb's radius, in the ray-traced truth too, and switches to PCSS.
-    #[setting(range = 0.0..=10.0, scale = Logarithmic, unit = Metres, label = "Light Size")]
+    #[setting(range = 0.0..=10.0, scale = Logarithmic, unit = Metres, label = "Light Size", role = LightSize)]
     pub light_size: f64,
     /// Draws the back of one-sided materials in place of their front.
-    #[setting(label = "Reverse Cull Face", advanced)]
+    #[setting(label = "Reverse Cull Face", advanced, role = Faces)]
     pub shadow_reverse_cull_face: bool,
 }

@@ -7,22 +7,22 @@ use shadowlab_settings::settings;
 #[derive(Copy)]
 pub struct Threejs {
     /// How maps are read. It is set on the renderer.
-    #[setting(default = MapType::Pcf, label = "shadowMap.type")]
+    #[setting(default = MapType::Pcf, label = "shadowMap.type", role = Filter)]
     pub filter: MapType,
     /// The reads along each axis of the blur.
-    #[setting(default = 8, range = 1..=32, label = "blurSamples", when = self.filter == MapType::Vsm)]
+    #[setting(default = 8, range = 1..=32, label = "blurSamples", role = Filter, when = self.filter == MapType::Vsm)]
     pub blur_samples: u32,
     /// Which faces of each material cast.
-    #[setting(default = ShadowSide::Null, label = "shadowSide", advanced)]
+    #[setting(default = ShadowSide::Null, label = "shadowSide", advanced, role = Faces)]
     pub shadow_side: ShadowSide,
     /// The class of a directional light.
-    #[setting(default = SunClass::DirectionalLight(Directional::default()))]
+    #[setting(default = SunClass::DirectionalLight(Directional::default()), lights = Sun, by_hand)]
     pub sun: SunClass,
     /// A spot light. Its map ends at its `distance`, which is its range here.
-    #[setting(label = "SpotLight", heading)]
+    #[setting(label = "SpotLight", heading, lights = Spot)]
     pub spot: SpotLight,
     /// A point light. It has no shadow under VSM.
-    #[setting(label = "PointLight", heading)]
+    #[setting(label = "PointLight", heading, lights = Point)]
     pub point: PointLight,
 }
 
@@ -68,16 +68,16 @@ pub enum SunClass {
 #[derive(Copy)]
 pub struct Shadow {
     /// Added to a receiver's depth, which runs from 0 to 1. A negative one cures acne.
-    #[setting(range = -0.05..=0.05, scale = Logarithmic, label = "bias")]
+    #[setting(range = -0.05..=0.05, scale = Logarithmic, label = "bias", role = Bias)]
     pub bias: f64,
     /// How far receivers move along their normal.
-    #[setting(range = 0.0..=10.0, scale = Logarithmic, unit = Metres, label = "normalBias")]
+    #[setting(range = 0.0..=10.0, scale = Logarithmic, unit = Metres, label = "normalBias", role = Bias)]
     pub normal_bias: f64,
     /// The radius of the filter. `BasicShadowMap` has none.
-    #[setting(default = 1.0, range = 0.0..=32.0, scale = Logarithmic, unit = Texels, label = "radius")]
+    #[setting(default = 1.0, range = 0.0..=32.0, scale = Logarithmic, unit = Texels, label = "radius", role = Filter)]
     pub radius: f64,
     /// How dark a full shadow is.
-    #[setting(default = 1.0, range = 0.0..=1.0, label = "intensity", advanced)]
+    #[setting(default = 1.0, range = 0.0..=1.0, label = "intensity", advanced, role = Opacity)]
     pub intensity: f64,
 }
 
@@ -90,28 +90,28 @@ pub struct Directional {
     /// Its bias and filter.
     pub shadow: Shadow,
     /// The box's left edge, from the light's axis.
-    #[setting(default = -5.0, range = -1e9..=1e9, scale = Logarithmic, unit = Metres, label = "camera.left")]
+    #[setting(default = -5.0, range = -1e9..=1e9, scale = Logarithmic, unit = Metres, label = "camera.left", role = BoxAcross)]
     pub left: f64,
     /// Its right edge.
-    #[setting(default = 5.0, range = -1e9..=1e9, scale = Logarithmic, unit = Metres, label = "camera.right")]
+    #[setting(default = 5.0, range = -1e9..=1e9, scale = Logarithmic, unit = Metres, label = "camera.right", role = BoxAcross)]
     pub right: f64,
     /// Its top edge.
-    #[setting(default = 5.0, range = -1e9..=1e9, scale = Logarithmic, unit = Metres, label = "camera.top")]
+    #[setting(default = 5.0, range = -1e9..=1e9, scale = Logarithmic, unit = Metres, label = "camera.top", role = BoxAcross)]
     pub top: f64,
     /// Its bottom edge.
-    #[setting(default = -5.0, range = -1e9..=1e9, scale = Logarithmic, unit = Metres, label = "camera.bottom")]
+    #[setting(default = -5.0, range = -1e9..=1e9, scale = Logarithmic, unit = Metres, label = "camera.bottom", role = BoxAcross)]
     pub bottom: f64,
     /// Casters nearer to the light are lost.
-    #[setting(default = 0.5, range = -1e9..=1e9, scale = Logarithmic, unit = Metres, label = "camera.near", advanced)]
+    #[setting(default = 0.5, range = -1e9..=1e9, scale = Logarithmic, unit = Metres, label = "camera.near", advanced, role = BoxAlong)]
     pub near: f64,
     /// What is farther from the light is lit.
-    #[setting(default = 500.0, range = 1e-6..=1e9, scale = Logarithmic, unit = Metres, label = "camera.far", advanced)]
+    #[setting(default = 500.0, range = 1e-6..=1e9, scale = Logarithmic, unit = Metres, label = "camera.far", advanced, role = BoxAlong)]
     pub far: f64,
     /// The point that the light is aimed at.
-    #[setting(unit = Metres, label = "target.position", advanced)]
+    #[setting(unit = Metres, label = "target.position", advanced, role = BoxAcross)]
     pub target: DVec3,
     /// How far the light's `position` is from its target.
-    #[setting(default = 50.0, range = 1e-6..=1e9, scale = Logarithmic, unit = Metres, label = "Distance to target", advanced)]
+    #[setting(default = 50.0, range = 1e-6..=1e9, scale = Logarithmic, unit = Metres, label = "Distance to target", advanced, role = BoxAlong)]
     pub distance: f64,
 }
 

@@ -67,6 +67,6 @@ filters! {
     #[setting(label = "MSM")]
     msm::Msm,
     /// A WGSL file of your own, reloaded whenever you save it.
-    #[setting(label = "My filter")]
+    #[setting(label = "My filter", by_hand)]
     custom::Custom,
 }

@@ -36,6 +36,7 @@ pub enum MapFit {
     /// The whole scene, wherever the camera is.
     Scene,
     /// A box of fixed size round the middle of the view.
+    #[setting(by_hand)]
     Box,
     /// The corners of the view, clipped to the scene. Sharper, but it shimmers.
     Corners,
@@ -75,7 +76,7 @@ pub enum Splits {
     /// A blend of the two, as in parallel-split shadow maps.
     Practical(Practical),
     /// Distances of your own.
-    #[setting(label = "By hand")]
+    #[setting(label = "By hand", by_hand)]
     Manual(Manual),
 }
 
@@ -181,10 +182,10 @@ pub struct SunMap {
     #[setting(start = 50, range = 1e-9..=1e12, scale = Logarithmic, unit = Metres)]
     pub distance: Option<f64>,
     /// The size of each stored depth.
-    #[setting(default = Precision::Bits16, advanced)]
+    #[setting(default = Precision::Bits16, advanced, role = Bias)]
     pub depth: Precision,
     /// Where the light's near and far planes are.
-    #[setting(default = DepthRange::Casters, advanced)]
+    #[setting(default = DepthRange::Casters, advanced, role = DepthRange)]
     pub depth_range: DepthRange,
 }
 
@@ -196,7 +197,7 @@ pub enum DepthRange {
     /// Round the receivers alone. Higher casters are flattened on to the near plane, which is called pancaking.
     Receivers,
     /// Distances of your own. Casters beyond the near plane are lost.
-    #[setting(label = "By hand")]
+    #[setting(label = "By hand", by_hand)]
     Manual(ManualDepth),
 }
 
@@ -218,7 +219,7 @@ pub struct LampMap {
     #[setting(default = 1024, range = 256..=8192, scale = PowerOfTwo, unit = Texels)]
     pub resolution: u32,
     /// The size of each stored depth. In perspective, 16 bits need a near plane that is far from the light.
-    #[setting(default = Precision::Bits32, advanced)]
+    #[setting(default = Precision::Bits32, advanced, role = Bias)]
     pub depth: Precision,
     /// Nearer casters are lost. Automatic is as near as a caster can be.
     #[setting(start = 0.1, range = 1e-9..=1e12, scale = Logarithmic, unit = Metres, advanced)]
