@@ -108,9 +108,12 @@ fn window_bay(palette: &Palette) -> Vec<Mesh> {
 /// Its two leaves stand open, inwards.
 fn door_bay(palette: &Palette) -> Vec<Mesh> {
     let mut parts = bay(palette);
+    let panel = |low, high| Mesh::cuboid([-0.035, low, -0.6], [0.035, high, -0.14]).of(palette.cream);
+    let board = Mesh::cuboid([-0.025, 0.02, -0.74], [0.025, SPRING - 0.04, 0.0]).of(palette.green);
+    let leaf = [board, panel(0.25, 0.9), panel(1.1, 2.25)];
     for side in [-1.0, 1.0] {
-        let leaf = Mesh::cuboid([-0.025, 0.02, -0.74], [0.025, SPRING - 0.04, 0.0]).turned(Vec3::Y, side * -20.0);
-        parts.push(leaf.moved([side * (OPENING - 0.03), 0.0, -0.25]).of(palette.green));
+        let hinge = [side * (OPENING - 0.01), 0.0, -0.29];
+        parts.extend(leaf.clone().map(|part| part.turned(Vec3::Y, side * -68.0).moved(hinge)));
     }
     parts
 }

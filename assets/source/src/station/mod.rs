@@ -52,7 +52,7 @@ pub fn model() -> Level {
 
 fn cameras(level: &mut Level) {
     let lens = |fov_degrees| Content::Camera { fov_degrees };
-    level.node("Platform view", Pose::looking([-1.5, 2.75, 17.2], [-2.9, 1.35, 0.0]), lens(50.0));
+    level.node("Platform view", Pose::looking([-1.5, 2.75, 17.2], [-3.5, 1.35, 0.0]), lens(50.0));
     level.node("Hall view", Pose::looking([-7.4, 1.9, 2.2], [-10.2, 1.0, -7.0]), lens(62.0));
     level.node("Footbridge view", Pose::looking([4.6, 6.2, -22.9], [-3.2, 1.0, -5.0]), lens(50.0));
     // Across the yard, in at the hall's end door, out at its side door, and along the platform.
