@@ -4,10 +4,16 @@
 // and a step earns the error that goes away with it and stays away. Where one step cures two kinds of fault, or where
 // finer texels would have cured the same error, the map itself tells them apart.
 
-// Which `Ideal` each layer of `idealised` is the mask of, in x.
+// Which `Ideal` a layer of `idealised` is the mask of.
+struct Step {
+    ideal: u32,
+    padding: vec2u,
+}
+
 struct Steps {
-    count: vec4u,
-    ideals: array<vec4u, IDEALS>,
+    count: u32,
+    padding: vec2u,
+    each: array<Step, IDEALS>,
 }
 
 @group(3) @binding(0) var<uniform> steps: Steps;
@@ -152,17 +158,17 @@ fn cause_of(surface: Surface) -> u32 {
     // What is left after each step: the worst that it, or any later one, leaves. Chance gains at an edge do not last.
     var left: array<f32, IDEALS>;
     var worst = 0.0;
-    for (var step = steps.count.x; step > 0u; step--) {
+    for (var step = steps.count; step > 0u; step--) {
         worst = max(worst, abs(textureLoad(idealised, surface.pixel, step - 1u, 0).x - true_visibility));
         left[step - 1u] = min(worst, abs(error));
     }
-    let inherent = left[steps.count.x - 1u];
+    let inherent = left[steps.count - 1u];
     earned[CAUSE_INHERENT] = inherent;
 
     var before = abs(error);
     var visibility_before = true_visibility + error;
-    for (var step = 0u; step < steps.count.x; step++) {
-        let ideal = steps.ideals[step].x;
+    for (var step = 0u; step < steps.count; step++) {
+        let ideal = steps.each[step].ideal;
         let visibility = textureLoad(idealised, surface.pixel, step, 0).x;
         // A caster that was missing from the map, or a hole that was, is not the fault of the texels or the filter,
         // however poorly they show it once it is there.

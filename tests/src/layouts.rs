@@ -57,7 +57,7 @@ impl Source {
     fn lay_out(&self, field: &str, kind: &str, layout: &mut Layout) {
         if let Some((element, count)) = kind.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')?.split_once("; "))
         {
-            let count = count.parse().unwrap_or_else(|_| self.constants[count]);
+            let count = count.parse().unwrap_or_else(|_| self.constants[count.rsplit("::").next().unwrap()]);
             return (0..count).for_each(|_| self.lay_out(field, element, layout));
         }
         let (scalar, count) = match kind {
@@ -127,7 +127,7 @@ fn every_shared_struct_has_the_layout_of_its_twin_in_wgsl() {
     }
     // A vertex's attributes are laid out by the pipeline, and have no twin.
     source.structs.remove("Paint").unwrap();
-    assert!(source.structs.len() >= 19);
+    assert!(source.structs.len() >= 28);
     for (name, RustStruct { comment, .. }) in &source.structs {
         let mut rust = Layout::new();
         source.lay_out(name, name, &mut rust);

@@ -1,6 +1,7 @@
 //! Diagnosis by experiment: a shadow is drawn again with one part after another made ideal, and `measure/blame.wgsl`
 //! gives each wrong pixel to the cause that its error went away with.
 
+use bytemuck::{Pod, Zeroable};
 use shadowlab_renderer::gpu::{Program, Texture, TextureSpec, Workgroups};
 use shadowlab_renderer::{Ideal, Idealised, Mask};
 use shadowlab_settings::Choice;
@@ -8,6 +9,23 @@ use shadowlab_settings::Choice;
 use super::Cause;
 use super::score::evidence;
 use crate::{Drawn, Result, View, Workbench};
+
+/// `Steps` in `measure/blame.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Steps {
+    count: u32,
+    padding: [u32; 3],
+    each: [Step; Ideal::COUNT],
+}
+
+/// `Step` in `measure/blame.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Step {
+    ideal: u32,
+    padding: [u32; 3],
+}
 
 /// How far the diagnosis of one light's shadow has come.
 #[derive(Default)]
@@ -105,10 +123,9 @@ impl Workbench {
         let (program, map) = drawn.map(light)?.without_filter("measure/blame.wgsl");
         let program = numbering(numbering(program, "CAUSE", &Cause::Acne), "IDEAL", &Ideal::NoFade)
             .declare(format_args!("const NARROW_RADIUS = {:?};", Ideal::NARROW_RADIUS));
-        let mut steps = [[0u32; 4]; 1 + Ideal::COUNT];
-        steps[0][0] = experiments.steps.len() as u32;
-        for (row, ideal) in steps[1..].iter_mut().zip(&experiments.steps) {
-            row[0] = ideal.selected() as u32;
+        let mut steps = Steps { count: experiments.steps.len() as u32, ..Steps::zeroed() };
+        for (step, ideal) in steps.each.iter_mut().zip(&experiments.steps) {
+            step.ideal = ideal.selected() as u32;
         }
         gpu.submit(|commands| {
             let causes = gpu.texture(TextureSpec::image("causes", size, wgpu::TextureFormat::R32Uint));

@@ -4,7 +4,7 @@ use glam::DQuat;
 use image::buffer::ConvertBuffer;
 use image::{RgbImage, RgbaImage};
 use shadowlab_renderer::gpu::{Program, Texture, Workgroups};
-use shadowlab_renderer::{History, Look, Mask, Settings, Shadows, Shot, Surface};
+use shadowlab_renderer::{History, LayerIndex, Look, Mask, Settings, Shadows, Shot, Surface};
 use shadowlab_scene::Camera;
 use wgpu::BufferUsages;
 
@@ -51,7 +51,12 @@ impl Workbench {
                     let after = Shadows::draw_after(commands, stage, &moved, settings, history)?
                         .look_up(commands, &view.surface);
                     for (light, rows) in (0u32..).zip(&tallies) {
-                        let own = [commands.gpu.uniform(&[light; 4]), before.0.read(), after.0.read(), rows.write()];
+                        let own = [
+                            commands.gpu.uniform(&LayerIndex::new(light)),
+                            before.0.read(),
+                            after.0.read(),
+                            rows.write(),
+                        ];
                         let groups = [view.surface.bindings(), moved.bindings(), &own];
                         commands.compute(
                             &Program::new("measure/shimmer.wgsl"),
@@ -79,7 +84,12 @@ impl Workbench {
             .submit(|commands| {
                 let (size, program) = (view.surface.size(), Program::new("measure/difference.wgsl"));
                 let picture = self.gpu.picture(size);
-                let own = [self.gpu.uniform(&[light as u32; 4]), first.0.read(), second.0.read(), picture.write()];
+                let own = [
+                    self.gpu.uniform(&LayerIndex::new(light as u32)),
+                    first.0.read(),
+                    second.0.read(),
+                    picture.write(),
+                ];
                 commands.compute(&program, "difference", &[view.surface.bindings(), &own], Workgroups::covering(size));
                 Ok(picture)
             })

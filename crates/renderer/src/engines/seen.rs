@@ -1,17 +1,34 @@
 //! The part of a scene that some cameras see, which is what an engine's distances are fitted to.
 
-use glam::{DVec3, Vec4};
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec3, UVec2, Vec4};
 use shadowlab_scene::{Bounds, Bulb, Camera};
 use wgpu::BufferUsages;
 
 use crate::gpu::{Gpu, Program, Workgroups};
-use crate::{Error, Result, Surface};
+use crate::surface::Surface;
+use crate::{Error, Result};
 
 /// The most points that are taken along a picture's longer side.
 const GRID: u32 = 256;
 
 /// `Cell` in `passes/visible_points.wgsl`.
-type Cell = [[f32; 4]; 2];
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Cell {
+    farthest: Vec4,
+    least_depth: f32,
+    padding: [f32; 3],
+}
+
+/// `Grid` in `passes/visible_points.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Grid {
+    cells: UVec2,
+    pixels: u32,
+    padding: u32,
+}
 
 #[derive(Debug, Clone)]
 pub struct Seen {
@@ -47,15 +64,15 @@ impl Seen {
             .submit(|commands| {
                 let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
                 let buffer = gpu.buffer("visible points", (count * size_of::<Cell>()) as u64, usage);
-                let own = [gpu.uniform(&[cells.x, cells.y, cell, 0]), buffer.write()];
+                let own = [gpu.uniform(&Grid { cells, pixels: cell, padding: 0 }), buffer.write()];
                 let program = Program::new("passes/visible_points.wgsl");
                 commands.compute(&program, "farthest_points", &[surface.bindings(), &own], Workgroups::covering(cells));
                 Ok::<_, Error>(buffer)
             })
             .await?;
         let cells = gpu.read_buffer::<Cell>(&buffer, 0..count).await?;
-        self.least_depth = cells.iter().map(|[_, nearest]| f64::from(nearest[0])).fold(self.least_depth, f64::min);
-        let found = cells.iter().map(|[farthest, _]| Vec4::from(*farthest));
+        self.least_depth = cells.iter().map(|cell| f64::from(cell.least_depth)).fold(self.least_depth, f64::min);
+        let found = cells.iter().map(|cell| cell.farthest);
         let point = |at: Vec4| Point { position: at.truncate().as_dvec3() + surface.origin, depth: at.w.into() };
         self.points.extend(found.filter(|at| at.w > 0.0).map(point));
         self.points.sort_by(|a, b| a.depth.total_cmp(&b.depth));
