@@ -50,7 +50,7 @@ impl Fitter<'_> {
 
     /// The box of a map with a given centre and texel, deep enough for its receivers and their casters.
     /// `depth_planes` in `lib/light_box.wgsl` is its twin, for receivers that only the GPU knows.
-    fn framed(&self, receivers: Bounds, centre: DVec2, texel: DVec2) -> Bounds {
+    pub(super) fn framed(&self, receivers: Bounds, centre: DVec2, texel: DVec2) -> Bounds {
         let half = texel * f64::from(self.size) / 2.0;
         let padding = self.context.margin(self.size) * texel.max_element();
         let (low, high) = match self.depth_range {
@@ -63,7 +63,7 @@ impl Fitter<'_> {
         Bounds { min: (centre - half).extend(low), max: (centre + half).extend(high) }
     }
 
-    fn view(&self, extent: Bounds) -> MapView {
+    pub(super) fn view(&self, extent: Bounds) -> MapView {
         MapView::parallel(self.world_from_light, extent, self.context.origin, self.size)
     }
 

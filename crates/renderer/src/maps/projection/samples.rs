@@ -84,3 +84,64 @@ impl Fitting {
         views
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{DVec2, UVec2};
+    use pollster::FutureExt;
+    use shadowlab_scene::{Bounds, Camera, Sun};
+
+    use super::*;
+    use crate::gpu::Gpu;
+    use crate::maps::projection::{ManualDepth, PlanContext, light_axes};
+    use crate::stage::Shot;
+
+    const SCENE: Bounds = Bounds { min: DVec3::new(-60.0, 0.0, -40.0), max: DVec3::new(60.0, 12.0, 40.0) };
+
+    /// It is given the heights of the lowest and highest receivers, the centre, and the texel.
+    const FRAME_ONE_BOX: &str = "//!include lib/light_box.wgsl
+        @group(1) @binding(1) var<storage> given: array<vec2f, 3>;
+        @group(1) @binding(2) var<storage, read_write> framed: MapView;
+
+        @compute @workgroup_size(1)
+        fn frame_one_box() {
+            let planes = depth_planes(given[0], given[1], given[2]);
+            framed = parallel_view(fitting.world_from_light, given[1], given[2] * fitting.size / 2.0, planes, fitting.size);
+        }";
+
+    fn framed_on_gpu(gpu: &Gpu, fitter: &Fitter, receivers: Bounds, centre: DVec2, texel: DVec2) -> MapView {
+        let fitting = Fitting::new(&Sdsm::default(), Slice { shot: fitter.context.shot, near: 1.0, far: 2.0 }, fitter);
+        let given = [DVec2::new(receivers.min.z, receivers.max.z), centre, texel].map(|pair| pair.as_vec2());
+        let framed = MapView::upload(gpu, &[]);
+        let own = [gpu.uniform(&fitting), gpu.upload("given", &given, BufferUsages::STORAGE).read(), framed.write()];
+        gpu.run(|commands| {
+            commands.compute(&Program::from_text(FRAME_ONE_BOX.into()), "frame_one_box", &[&[], &own], Workgroups::ONE);
+            crate::Result::<_>::Ok(())
+        })
+        .unwrap();
+        gpu.read_value(&framed).block_on().unwrap()
+    }
+
+    #[test]
+    fn the_gpu_frames_a_box_as_the_cpu_does() {
+        let gpu = Gpu::open(None).unwrap();
+        let shot = Shot::new(Camera::default(), Vec::new(), UVec2::ONE);
+        let context = PlanContext { shot: &shot, scene: SCENE, origin: DVec3::ZERO, reach: 5.0 };
+        let by_hand = DepthRange::Manual(ManualDepth { near: 3.0, far: 17.0 });
+        for depth_range in [DepthRange::Casters, DepthRange::Receivers, by_hand] {
+            for (azimuth, elevation) in [(20.0, 4.0), (-140.0, 50.0), (90.0, 25.0), (0.0, 90.0)] {
+                let world_from_light = light_axes(Sun::default().placed_at(azimuth, elevation).to_light(), DVec3::Y);
+                let fitter = Fitter { world_from_light, depth_range, size: 512, context };
+                for (place, texel) in [(DVec3::new(3.0, 1.0, -7.0), 0.01), (DVec3::new(-50.0, 9.0, 30.0), 0.2)] {
+                    let middle = world_from_light.transpose() * place;
+                    let receivers = Bounds { min: middle - 2.0, max: middle + 2.0 };
+                    let (centre, texel) = (middle.truncate(), DVec2::new(texel, 2.0 * texel));
+                    let on_cpu = fitter.view(fitter.framed(receivers, centre, texel)).corners(DVec3::ZERO);
+                    let on_gpu = framed_on_gpu(&gpu, &fitter, receivers, centre, texel).corners(DVec3::ZERO);
+                    let apart = on_cpu.iter().zip(on_gpu).map(|(a, b)| a.distance(b)).fold(0.0, f64::max);
+                    assert!(apart < 1e-3, "{depth_range:?}, a sun at {elevation}°, round {place}: {apart} m");
+                }
+            }
+        }
+    }
+}
