@@ -29,6 +29,7 @@ fn json_has_the_documented_fields() {
         ["frame_ms", "shadow_ms", "cpu_ms", "cached_shadow_ms"].iter().all(|field| timing[field].is_f64())
             && timing["adapter"].is_string()
     );
+    assert!(timing["shadow_ms_from"] == "frames" || timing["shadow_ms_from"] == "passes");
     assert!(timing["memory_bytes"].as_u64() >= Some((8 << 20) + 96 * 64 * 4) && timing["passes"]["maps"].is_f64());
 
     let info = json(folder.path(), "info walker");

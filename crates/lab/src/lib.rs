@@ -19,6 +19,6 @@ mod workbench;
 pub use error::{Error, Progress, Result};
 pub use experiment::*;
 pub use inputs::{FileKind, Inputs, is_same_file};
-pub use measure::{Cause, Causes, Inspection, Score, SectionPoint, Standing, Tap, Time, Timing, Truth};
+pub use measure::{Cause, Causes, Inspection, Score, SectionPoint, Standing, Tap, Time, TimedBy, Timing, Truth};
 pub use save::{png_bytes, save_atomically};
 pub use workbench::{Drawn, Show, View, Workbench};

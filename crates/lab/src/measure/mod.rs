@@ -14,4 +14,4 @@ pub use inspect::{Inspection, SectionPoint, Standing, Tap, Truth};
 pub use score::Score;
 pub(crate) use score::paint_errors;
 pub(crate) use timing::FEWEST_RUNS;
-pub use timing::{Time, Timing};
+pub use timing::{Time, TimedBy, Timing};

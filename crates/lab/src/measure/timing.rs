@@ -45,29 +45,51 @@ pub struct Time {
     /// Three runs in four were within this of it.
     #[serde(rename = "shadow_ms_spread")]
     pub spread: f64,
+    #[serde(rename = "shadow_ms_from")]
+    pub timed_by: TimedBy,
+}
+
+/// The two ways of timing shadows. They come to nearly the same.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TimedBy {
+    /// The shadows' own passes, which is quicker to take and less noisy.
+    #[default]
+    Passes,
+    /// A whole frame with shadows, less one without.
+    Frames,
+    /// It is a mean of some of each.
+    Both,
 }
 
 impl Time {
     /// A few runs in a row agree more closely than the same runs a minute apart, so a gain must be at least this share.
     const DRIFT: f64 = 0.03;
 
-    /// The median of some runs.
-    pub fn of(runs: &[f64]) -> Self {
-        Self::around(quantile(runs.iter().copied(), 0.5), runs)
+    /// The median of some runs of the shadows' own passes.
+    pub fn of_passes(runs: &[f64]) -> Self {
+        Self::around(quantile(runs.iter().copied(), 0.5), runs, TimedBy::Passes)
     }
 
-    /// The least of some runs, which for very few is steadier than their median.
-    pub(crate) fn least(runs: &[f64]) -> Self {
-        Self::around(quantile(runs.iter().copied(), 0.0), runs)
+    /// The least of them, which for very few is steadier than their median.
+    pub(crate) fn least_of_passes(runs: &[f64]) -> Self {
+        Self::around(quantile(runs.iter().copied(), 0.0), runs, TimedBy::Passes)
     }
 
-    fn around(ms: f64, runs: &[f64]) -> Self {
-        Self { ms, spread: quantile(runs.iter().map(|run| (run - ms).abs()), 0.75) }
+    /// The median of what shadows added to the first few of some frames, with the spread of all.
+    fn of_frames(added: &[f64], counted: usize) -> Self {
+        Self::around(quantile(added[..counted].iter().copied(), 0.5), added, TimedBy::Frames)
+    }
+
+    fn around(ms: f64, runs: &[f64], timed_by: TimedBy) -> Self {
+        Self { ms, spread: quantile(runs.iter().map(|run| (run - ms).abs()), 0.75), timed_by }
     }
 
     pub fn mean(times: &[Self]) -> Self {
         let mean = |of: fn(&Self) -> f64| times.iter().map(of).sum::<f64>() / times.len().max(1) as f64;
-        Self { ms: mean(|time| time.ms), spread: mean(|time| time.spread) }
+        let ways = times.iter().map(|time| time.timed_by);
+        let timed_by = ways.reduce(|a, b| if a == b { a } else { TimedBy::Both }).unwrap_or_default();
+        Self { ms: mean(|time| time.ms), spread: mean(|time| time.spread), timed_by }
     }
 
     /// Whether it is less than another by more than noise could make it.
@@ -115,7 +137,7 @@ impl Workbench {
             memory_bytes = shadows.memory_bytes();
             times.extend((frame > 0).then_some(timings.total_ms));
         }
-        Ok((Time::of(&times).ms, memory_bytes))
+        Ok((Time::of_passes(&times).ms, memory_bytes))
     }
 
     pub async fn time(
@@ -144,14 +166,14 @@ impl Workbench {
             with.push(shadowed);
         }
 
-        let mut shadows = Time::around(Time::of(&added[..counted]).ms, &added);
+        let mut shadows = Time::of_frames(&added, counted);
         if shadows.ms <= shadows.spread {
             // The difference is lost in the noise of the rest of the frame, but the shadows' own passes are not.
             let mut own = Vec::new();
             for _ in 0..runs {
                 own.push(self.draw(&view, settings).await?.timings.total_ms);
             }
-            shadows = Time::of(&own);
+            shadows = Time::of_passes(&own);
         }
         with.truncate(counted);
         let cpu_ms = quantile(with.iter().map(|frame| frame.cpu_ms), 0.5);
@@ -176,16 +198,26 @@ impl Workbench {
 mod tests {
     use super::*;
 
+    fn time(ms: f64, spread: f64) -> Time {
+        Time { ms, spread, timed_by: TimedBy::Passes }
+    }
+
+    #[test]
+    fn a_mean_says_how_its_times_were_taken() {
+        let (frames, passes) = (Time::of_frames(&[2.0, 9.0, 9.0], 1), Time::of_passes(&[4.0]));
+        assert_eq!(Time::mean(&[frames, frames]), Time { ms: 2.0, spread: 7.0, timed_by: TimedBy::Frames });
+        assert_eq!(Time::mean(&[frames, passes, passes]).timed_by, TimedBy::Both);
+    }
+
     #[test]
     fn a_time_is_the_median_and_its_spread_ignores_one_run_in_five() {
-        assert_eq!(Time::of(&[10.0, 11.0, 9.5, 80.0, 10.5]), Time { ms: 10.5, spread: 1.0 });
-        assert_eq!(Time::of(&[10.0, 14.0, 9.0]), Time { ms: 10.0, spread: 4.0 });
-        assert_eq!(Time { ms: 1.234, spread: 0.0512 }.to_string(), "1.23 ± 0.05 ms");
+        assert_eq!(Time::of_passes(&[10.0, 11.0, 9.5, 80.0, 10.5]), time(10.5, 1.0));
+        assert_eq!(Time::of_passes(&[10.0, 14.0, 9.0]), time(10.0, 4.0));
+        assert_eq!(time(1.234, 0.0512).to_string(), "1.23 ± 0.05 ms");
     }
 
     #[test]
     fn a_gain_within_the_noise_is_no_gain() {
-        let time = |ms, spread| Time { ms, spread };
         assert!(time(8.0, 0.5).is_quicker_than(time(10.0, 1.0)));
         assert!(!time(8.0, 1.5).is_quicker_than(time(10.0, 1.0)));
         assert!(!time(9.9, 0.0).is_quicker_than(time(10.0, 0.0)));

@@ -140,7 +140,7 @@ impl<'a> Study<'a> {
             if runs[0] <= hopeless_ms {
                 runs.push(self.bench.draw(view, settings).await?.timings.total_ms);
             }
-            views.push(InView { score, time: Time::least(&runs), memory_bytes, flip: None, shimmer: None });
+            views.push(InView { score, time: Time::least_of_passes(&runs), memory_bytes, flip: None, shimmer: None });
         }
         self.summed_up(label, settings, views)
     }

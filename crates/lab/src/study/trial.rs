@@ -117,7 +117,13 @@ mod tests {
     fn front(points: &[(f64, f64, f64)]) -> Vec<bool> {
         let trial = |&(error, ms, spread)| {
             let score = Score { error, scored_pixels: 1, ..Score::default() };
-            let view = InView { score, time: Time { ms, spread }, memory_bytes: 0, flip: None, shimmer: None };
+            let view = InView {
+                score,
+                time: Time { ms, spread, ..Time::default() },
+                memory_bytes: 0,
+                flip: None,
+                shimmer: None,
+            };
             Trial::new(String::new(), Settings::default(), Vec::new(), vec![view])
         };
         let mut trials: Vec<_> = points.iter().map(trial).collect();

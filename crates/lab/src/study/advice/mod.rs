@@ -215,7 +215,7 @@ async fn measure(bench: &mut Workbench, subjects: &[Diagnosed<'_>], change: &Cha
         for _ in 0..run_count {
             runs.push(change.draw(bench, view).await?.timings.total_ms);
         }
-        times.push(Time::of(&runs));
+        times.push(Time::of_passes(&runs));
     }
     Ok(Measured { score: Score::over(scores), time: Time::mean(&times), memory_bytes })
 }
