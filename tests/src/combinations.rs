@@ -7,6 +7,7 @@ use shadowlab_renderer::{Error, Settings};
 use shadowlab_scene::{Bulb, Emitter, MAX_LIGHTS, Mesh, Spot};
 use shadowlab_settings::{Choice, entries};
 
+use crate::limits::{Limits, NO_SHADOW};
 use crate::support::*;
 
 #[test]
@@ -30,7 +31,12 @@ fn every_filter_converges_on_the_reference_under_every_light() {
 fn every_combination_runs_and_is_near_the_reference_or_says_why_not() {
     for (index, light) in hard_lights().into_iter().enumerate() {
         let mut rig = Rig::new(yard(light));
-        let unshadowed = rig.score(&settings("map.distance=1e-9 lamps.far=1e-9")).error;
+        let unshadowed = rig.score(&settings(NO_SHADOW)).error;
+        let usual = Limits { error: [1.2, 2.4, 1.5][index], flipped: [0.85, 2.0, 0.9][index] }.proven_on(&mut rig);
+        // A normal offset slides an edge by about the filter's radius, and these texels are coarse.
+        let slid = Limits { error: [1.4, 3.3, 1.9][index], flipped: [1.25, 3.0, 1.7][index] }.proven_on(&mut rig);
+        // A fixed amount cannot suit every width of filter, and leaves some a faint acne.
+        let faint_acne = Limits { error: 5.0, ..usual }.proven_on(&mut rig);
         let projections = options("projection").into_iter().take(if index == 0 { usize::MAX } else { 1 });
         for (projection, filter) in projections
             .flat_map(|projection| options("filter").into_iter().map(move |filter| (projection.clone(), filter)))
@@ -52,12 +58,19 @@ fn every_combination_runs_and_is_near_the_reference_or_says_why_not() {
                     continue;
                 }
                 let score = rig.score(&settings);
-                // Acne is what these two are for, and a fixed amount cannot suit every width of filter.
-                let acne = if ["none", "constant"].contains(&bias.as_str()) { 100.0 } else { 4.0 };
-                assert!(
-                    score.too_light < 0.6 * unshadowed && score.too_dark < acne,
-                    "{name} under {light:?}: {score:?} of {unshadowed}"
-                );
+                let is_prefiltered = settings.filter.recipe().moments.is_some();
+                let is_as_it_should_be = match bias.as_str() {
+                    // Acne is what it is for.
+                    "none" if !is_prefiltered => score.too_dark > unshadowed && score.too_light < 0.1 * unshadowed,
+                    // The ground is just behind the back faces, which is where moments leak.
+                    "back-faces" if is_prefiltered => {
+                        score.too_light < 0.55 * unshadowed && score.too_dark < 0.12 * unshadowed
+                    }
+                    "constant" => faint_acne.allow(&score),
+                    "normal-offset" => slid.allow(&score),
+                    _ => usual.allow(&score),
+                };
+                assert!(is_as_it_should_be, "{name} under {light:?}: {score:?} of {unshadowed}");
             }
         }
     }
@@ -74,6 +87,9 @@ fn every_option_of_every_setting_draws_a_shadow_near_the_reference() {
     ];
     for (index, start) in starts.into_iter().enumerate() {
         let start = format!("{start} map.resolution=512");
+        // ESM's blur moves an edge, where the others only soften it.
+        let flipped = if start.starts_with("filter=esm") { 1.5 } else { 0.4 };
+        let limits = Limits { error: 1.6, flipped }.proven_on(&mut rig);
         let is_new = |path: &str| {
             path.contains('.')
                 && (index == 0 || path.starts_with("filter") || (index == 1 && path.starts_with("projection")))
@@ -85,12 +101,12 @@ fn every_option_of_every_setting_draws_a_shadow_near_the_reference() {
             for value in entry.alternatives.iter().take(8).step_by(if entry.alternatives.len() > 4 { 7 } else { 1 }) {
                 let name = format!("{start} {}={value}", entry.path);
                 let score = rig.score(&settings(&name));
-                assert!(score.error < 4.5, "{name}: {score:?}");
+                assert!(limits.allow(&score), "{name}: {score:?}");
             }
         }
     }
     let mixed = "filter=vsm projection=cascades projection.resolutions=1024,256 projection.splits=manual projection.splits.ends=7,9";
-    assert!(rig.score(&settings(mixed)).error < 2.0);
+    assert!(Limits { error: 0.7, flipped: 0.4 }.proven_on(&mut rig).allow(&rig.score(&settings(mixed))));
 }
 
 #[test]
@@ -171,9 +187,10 @@ fn a_wide_filter_shows_no_seam_between_a_cubes_faces() {
 #[test]
 fn mipmaps_and_msaa_work_under_lamps_and_on_edge_on_surfaces() {
     let mut rig = Rig::new(built_in("lamps"));
+    let limits = Limits { error: 3.7, flipped: 1.0 }.proven_on(&mut rig);
     for storage in ["mipmaps", "msaa"] {
         let score = rig.score(&settings(&format!("filter=evsm filter.storage.{storage}=true lamps.resolution=256")));
-        assert!(score.error < 5.0, "{storage}: {score:?}");
+        assert!(limits.allow(&score), "{storage}: {score:?}");
     }
 }
 
@@ -193,7 +210,7 @@ fn what_is_too_large_is_refused_by_name() {
                 .contains("the picture")
         );
     }
-    assert!(rig.score(&Settings::default()).error < 1.0);
+    assert!(rig.score(&Settings::default()).error < 0.2);
 }
 
 #[test]

@@ -8,6 +8,7 @@ use shadowlab_renderer::{Settings, Shot};
 use shadowlab_scene::{Bulb, Camera, Emitter, Light, Mesh, Spot};
 use shadowlab_settings::{entries, set};
 
+use crate::limits::Limits;
 use crate::support::*;
 
 const GAP: f64 = 0.5;
@@ -124,14 +125,15 @@ fn every_mode_of_every_engine_is_near_the_truth_under_every_light() {
         .map(|mode| format!("engine=godot engine.sun.max_distance=25 {mode}"));
     for light in hard_lights() {
         let mut rig = Rig::new(yard(light));
-        let mut unshadowed = settings("bias=constant bias.unit=metres bias.metres=3");
-        shrink_maps(&mut unshadowed, 256);
-        let without = rig.score(&unshadowed).error;
-        for assignments in bevy.iter().chain(&three).chain(&godot) {
+        let sharp = Limits { error: 0.45, flipped: 0.3 }.proven_on(&mut rig);
+        // Godot shares that side among its cascades, and gives a lamp a quarter of it at most.
+        let coarse = Limits { error: 1.0, flipped: 0.9 }.proven_on(&mut rig);
+        let modes = bevy.iter().chain(&three).map(|mode| (mode, sharp)).chain(godot.iter().map(|mode| (mode, coarse)));
+        for (assignments, limits) in modes {
             let mut settings = settings(assignments);
             shrink_maps(&mut settings, 2048);
-            let error = rig.score(&settings).error;
-            assert!(error < 0.3 * without, "{assignments}, {light:?}: {error} against {without}");
+            let score = rig.score(&settings);
+            assert!(limits.allow(&score), "{assignments}, {light:?}: {score:?}");
         }
     }
 }

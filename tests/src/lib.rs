@@ -18,6 +18,7 @@ mod faults;
 mod gl;
 mod layouts;
 mod lessons;
+mod limits;
 mod maths;
 mod motion;
 mod penumbras;

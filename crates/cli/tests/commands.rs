@@ -13,12 +13,18 @@ fn a_saved_preset_renders_what_its_flags_did() {
         format!("render {flags} --show visibility --out a.png"),
         format!("save {flags} --out a.ron"),
         "render a.ron --size 96x64 --show visibility --out b.png".into(),
+        format!("render {VIEW} --show reference --out truth.png"),
         format!("render {VIEW} --preset basic --preset pcf --out sheet.png"),
     ] {
         assert_eq!(run(folder.path(), &line).0, 0, "{line}");
     }
     let [a, b, sheet] = ["a.png", "b.png", "sheet.png"].map(|name| image::open(folder.path().join(name)).unwrap());
     assert!(a == b && a.color() == image::ColorType::L8 && a.width() == 96 && sheet.width() > 2 * 96);
+
+    let truth = image::open(folder.path().join("truth.png")).unwrap();
+    let flipped = a.as_bytes().iter().zip(truth.as_bytes()).filter(|(a, b)| a.abs_diff(**b) > 127).count();
+    // The shadows cover about 300 pixels.
+    assert!(flipped < 50, "{flipped}");
 }
 
 #[test]
@@ -62,8 +68,6 @@ fn a_failure_exits_with_1_and_a_wrong_call_with_2() {
         ("render shapes --adapter abacus --out a.png", 1, "no adapter is called `abacus`"),
         ("render shapes --out no/folder/a.png", 1, "its folder does not exist"),
         ("render shapes --set map.depth_range=receivers --out a.png", 1, "flattens casters"),
-        (&format!("compare {VIEW} --set bias=none --max-error 1 --frames 1"), 1, "which is over 1 %"),
-        (&format!("compare {VIEW} --max-error 1 --frames 1"), 0, ""),
         ("render shapes --out bad.ron", 2, "should end in .png"),
         ("render shapes --set map.resolution=5 --out a.png", 2, "a power of two"),
         ("render shapes --size 0x5 --out a.png", 2, "WIDTHxHEIGHT"),
@@ -72,6 +76,19 @@ fn a_failure_exits_with_1_and_a_wrong_call_with_2() {
     ] {
         let (found, _, errors) = run(folder.path(), line);
         assert!(found == code && errors.contains(expected), "{line}: {found} {errors}");
+    }
+}
+
+#[test]
+fn a_limit_on_the_error_passes_the_defaults_and_fails_each_wrong_shadow() {
+    let folder = tempfile::tempdir().unwrap();
+    let compare = |flags: &str| run(folder.path(), &format!("compare {VIEW} {flags} --max-error 0.25 --frames 1"));
+    assert_eq!(compare("").0, 0);
+    for wrong in
+        ["--set map.distance=1e-9", "--set bias=none", "--set bias=constant --set bias.unit=metres --set bias.metres=1"]
+    {
+        let (code, _, errors) = compare(wrong);
+        assert!(code == 1 && errors.contains("which is over 0.25 %"), "{wrong}: {code} {errors}");
     }
 }
 

@@ -1,7 +1,7 @@
 //! Whatever is picked from the menus is drawn, in all three panes.
 
 use glam::UVec2;
-use image::RgbaImage;
+use image::{DynamicImage, RgbaImage};
 use pollster::FutureExt;
 use shadowlab_lab::live::{Delivery, Live, Orbit, Overlay, Request};
 use shadowlab_lab::{LESSONS, PRESETS};
@@ -9,6 +9,7 @@ use shadowlab_renderer::engines::Engine;
 use shadowlab_scene::{Light, Mesh, Scene};
 
 use super::*;
+use crate::limits::NO_SHADOW;
 
 fn colours(image: &RgbaImage) -> usize {
     image.pixels().collect::<std::collections::HashSet<_>>().len()
@@ -36,6 +37,22 @@ impl Window {
         self.wait_for(App::is_drawn);
     }
 
+    /// Its picture must be much nearer to the ray-traced one than a picture with no shadows is.
+    #[track_caller]
+    fn assert_near_the_truth(&self, bench: &mut Workbench, what: &str) {
+        let (present, size) = (self.app().experiment(), self.app().output().unwrap().request.shot.size);
+        let mut render = |experiment: &Experiment, show| {
+            bench.render(experiment, size, show, 0, Progress::IGNORED).block_on().unwrap().to_luma8()
+        };
+        if can_draw(&present.settings) {
+            let truth = render(present, Show::Truth);
+            let unshadowed = render(&present.with_settings(&settings(NO_SHADOW)), Show::Lit);
+            let picture = DynamicImage::from(self.picture()).to_luma8();
+            let share = difference(&picture, &truth) / difference(&unshadowed, &truth);
+            assert!(share < 0.35, "{what}: {share}");
+        }
+    }
+
     #[track_caller]
     fn draws_anew(&mut self, what: &str, pick: impl FnOnce(&mut Self)) {
         let before = self.app().output().unwrap().sides[0].0.clone();
@@ -54,14 +71,18 @@ impl Window {
 
 #[test]
 fn every_preset_and_engine_is_drawn_under_every_kind_of_light() {
+    let mut bench = Workbench::new(gpu(), built_in("shapes").into()).block_on().unwrap();
     for light in hard_lights() {
         let (mut window, kind) = (Window::unmeasured(vec![light]), light.emitter.option().label);
         for engine in &Engine::None.options()[1..] {
-            window.draws_anew(&format!("{}, {kind}", engine.label), |window| window.choose("Engine", engine.label));
+            let what = format!("{}, {kind}", engine.label);
+            window.draws_anew(&what, |window| window.choose("Engine", engine.label));
+            window.assert_near_the_truth(&mut bench, &what);
         }
         for preset in PRESETS {
-            window
-                .draws_anew(&format!("{}, {kind}", preset.name), |window| window.pick_exactly("Preset", preset.title));
+            let what = format!("{}, {kind}", preset.name);
+            window.draws_anew(&what, |window| window.pick_exactly("Preset", preset.title));
+            window.assert_near_the_truth(&mut bench, &what);
         }
     }
 }

@@ -249,7 +249,8 @@ fn acne_is_named_explained_tuned_away_and_reported() {
         .iter()
         .map(|(_, figures)| figures.as_ref().unwrap().score.unwrap().error)
         .collect();
-    assert!(errors[0] < 0.1 * errors[1], "{errors:?}");
+    // With no shadow at all, the error is nearly 5 %.
+    assert!(errors[0] < 1.5 && errors[1] > 20.0, "{errors:?}");
 }
 
 #[test]
