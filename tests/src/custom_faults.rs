@@ -111,7 +111,7 @@ fn files_beside_a_filter_are_included_once_and_count_as_read() {
     assert!(inputs.check(&folder.path().join("b.wgsl"), FileKind::Filter).is_err());
 
     std::fs::write(folder.path().join("b.wgsl"), b.replace("2.0", "2.0 +")).unwrap();
-    assert!(experiment.reload_filters().unwrap_err().to_string().contains("b.wgsl:2: "));
+    assert!(experiment.reload_filters(&shadowlab_scene::Disk).unwrap_err().to_string().contains("b.wgsl:2: "));
 
     // One that is missing is watched too, so that to write it mends the filter.
     let (mut experiment, _) = opened(folder.path(), &[("mine.wgsl", "//!include later.wgsl")]);
@@ -151,7 +151,7 @@ fn a_slider_that_is_not_taken_is_told() {
             .unwrap();
         let mut experiment = Experiment::load(&preset).unwrap();
         // The window reads the file once more as it begins to watch it.
-        experiment.reload_filters().unwrap();
+        experiment.reload_filters(&shadowlab_scene::Disk).unwrap();
         assert_eq!((spread(&experiment).as_str(), experiment.settings.note().as_deref()), (value, words));
     }
 }

@@ -42,7 +42,7 @@ fn sliders_reach_the_shader_and_a_fault_keeps_the_last_good_filter() {
         ("grey 0.2", "a:f32} 0.2", 1),
     ] {
         std::fs::write(&path, good.replace(from, to)).unwrap();
-        let fault = experiment.reload_filters().unwrap_err().to_string();
+        let fault = experiment.reload_filters(&shadowlab_scene::Disk).unwrap_err().to_string();
         assert!(fault.contains(&format!("grey.wgsl:{line}: ")), "{fault}");
     }
     assert_eq!(rig.mask(&experiment.settings)[(SIZE.x / 2, SIZE.y - 9)][0], 153);

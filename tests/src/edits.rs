@@ -119,7 +119,7 @@ fn objects_have_names_of_their_own_that_a_preset_keeps() {
         .map(|(at, name)| (name.into(), [f64::from(2 * at), 0.0, 0.0]))
         .collect();
     let source = SceneSource::File(flags(&folder.path().canonicalize().unwrap(), &nodes));
-    let scene = source.load(&|_| {}).unwrap();
+    let scene = source.load(&shadowlab_scene::Disk, &|_| {}).unwrap();
     let names = scene.object_names();
     assert_eq!(names, ["Tree", "tree #2", "Tree #2 #2", "Object 4", "a_b_"]);
     assert_eq!(matching(&["TREE".into(), "a*".into()], &names), [true, false, false, false, true]);

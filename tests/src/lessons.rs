@@ -7,7 +7,7 @@ use crate::support::*;
 
 fn opened(name: &str) -> (Experiment, Rig) {
     let lesson = Experiment::named(name.as_ref()).unwrap();
-    let scene = lesson.scene.as_ref().unwrap().load(&|_| {}).unwrap();
+    let scene = lesson.scene.as_ref().unwrap().load(&shadowlab_scene::Disk, &|_| {}).unwrap();
     let rig = Rig::of(scene, &lesson, UVec2::new(160, 90));
     (lesson, rig)
 }

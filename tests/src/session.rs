@@ -49,11 +49,12 @@ impl Owner {
                 count.fetch_add(1, Ordering::Relaxed);
                 let flag = flag.clone();
                 let has_changed = Box::new(move || flag.swap(false, Ordering::Relaxed));
-                Ok(SceneFile { scene: source.load(progress)?, has_changed })
+                Ok(SceneFile { scene: source.load(&shadowlab_scene::Disk, progress)?, has_changed })
             }),
             wake: Arc::new(move || _ = wake.send(())),
         };
-        let session = Session::start(platform, on("shapes"), Opening::Unfiled, None);
+        let mut session = Session::new(platform);
+        session.start(on("shapes"), Opening::Unfiled, None);
         let mut owner = Self { session, woken, start: Instant::now(), readings, is_scene_saved };
         owner.act(Action::Measure(false));
         owner

@@ -14,13 +14,21 @@ pub enum AnyAction {
 pub enum FileAction {
     /// Opens the dialog that asks for a path.
     Ask(Purpose),
-    /// A scene, a preset or a filter, or the name of one that is built in.
+    /// A scene, a preset, a filter or a link, or the name of one that is built in.
     Open(PathBuf),
     /// By its place among the lessons.
     OpenLesson(usize),
     OpenFilter(PathBuf),
     /// Writes the present filter as WGSL, and switches to that file.
     CopyFilter(PathBuf),
+    /// Opens the editor on the user's own filter, which is first made from the present one if there is none.
+    EditFilter,
+    /// Writes the editor's text to a filter's file, and so runs it.
+    SaveFilter(PathBuf, String),
+    DownloadFilter(PathBuf, String),
+    CopyLink,
+    /// For the link that is waiting.
+    Link(LinkChoice),
     /// To the open preset's file. If there is none, it asks for one.
     Save,
     SavePreset(PathBuf, Extent),
@@ -64,6 +72,15 @@ pub enum ConflictChoice {
     SaveOver,
     SaveAs,
     Later,
+}
+
+#[derive(Clone, Copy)]
+pub enum LinkChoice {
+    RunFilters,
+    LeaveOutFilters,
+    FindScene,
+    UseOpenScene,
+    Dismiss,
 }
 
 impl From<Action> for AnyAction {

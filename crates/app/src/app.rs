@@ -1,11 +1,12 @@
 //! The window's frame: it shows each panel the session's state, and applies the actions that the panel asks for.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use eframe::egui::mutex::Mutex;
 use eframe::egui::{self, Ui};
 use shadowlab_lab::live::Output;
-use shadowlab_lab::session::{Action, Event, Gesture, Opening, Platform, Session, State, Viewing};
+use shadowlab_lab::session::{Action, Event, Gesture, Notice, Opening, Platform, Session, State, Viewing, Wake};
 use shadowlab_lab::{Experiment, Result};
 
 use crate::actions::{Actions, AnyAction};
@@ -18,6 +19,7 @@ use crate::{notices, style};
 
 /// The keys of what is remembered beside egui's own memory, which has the sizes of the panels and the theme.
 const RECENT_KEY: &str = "recent files";
+const EDITOR_KEY: &str = "editor";
 const TAB_KEY: &str = "tab";
 
 pub struct App {
@@ -35,17 +37,27 @@ pub struct App {
 
 impl App {
     pub fn new(creation: &eframe::CreationContext, launch: Launch, host: Host) -> Self {
-        let Launch { experiment, file, aim, inputs } = launch;
+        let Launch { experiment, file, aim, inputs, link, bookmark } = launch;
         style::apply(&creation.egui_ctx);
         let (context, storage) = (Arc::new(Mutex::new(creation.egui_ctx.clone())), creation.storage);
         let woken = context.clone();
-        let wake = Arc::new(move || woken.lock().request_repaint());
+        let wake: Wake = Arc::new(move || woken.lock().request_repaint());
 
-        let recent = storage.and_then(|storage| eframe::get_value(storage, RECENT_KEY)).unwrap_or_default();
-        let files = Files::new(file.as_deref(), inputs, recent, host.data_folder, wake.clone());
-        let platform = Platform { open_gpu: host.open_gpu, read_scene: files::scene_reader(wake.clone()), wake };
-        let opening = if file.is_some() { Opening::PresetFile } else { Opening::Unfiled };
-        let mut session = Session::start(platform, experiment, opening, aim);
+        let mut files = Files::new(&host, inputs, wake.clone());
+        files.recent = storage.and_then(|storage| eframe::get_value(storage, RECENT_KEY)).unwrap_or_default();
+        files.editor = storage.and_then(|storage| eframe::get_value(storage, EDITOR_KEY)).unwrap_or_default();
+        let read_scene = files::scene_reader(host.store, wake.clone());
+        let mut session = Session::new(Platform { open_gpu: host.open_gpu, read_scene, wake });
+        match (link, bookmark) {
+            (Some(link), _) => files.open_link(&link, &mut session),
+            // If its work cannot be read, that is still listed in the File menu.
+            (None, Some(bookmark)) => _ = files.resume(&bookmark, &mut session),
+            (None, None) => {}
+        }
+        if !session.state().is_loading() {
+            files.expect(file.as_deref());
+            session.start(experiment, if file.is_some() { Opening::PresetFile } else { Opening::Unfiled }, aim);
+        }
         let tab = storage.and_then(|storage| eframe::get_value(storage, TAB_KEY));
         session.apply(Action::OpenTab(tab.unwrap_or(Viewing::default().tab)));
         Self {
@@ -67,6 +79,30 @@ impl App {
         self.textures = Textures::new(creation.wgpu_render_state.clone());
         self.title.clear();
         self.session.apply(Action::NoteLostDevice);
+    }
+
+    /// As if they had been dropped on the window.
+    pub fn open_files(&mut self, paths: &[PathBuf]) {
+        let context = self.context.lock().clone();
+        self.apply(&context, &mut Actions(files::first_to_open(paths).into_iter().map(Into::into).collect()));
+    }
+
+    pub fn open_link(&mut self, address: &str) {
+        self.files.open_link(address, &mut self.session);
+    }
+
+    pub fn warn(&mut self, text: String) {
+        self.session.apply(Action::Notify(Notice::Warning(text)));
+    }
+
+    /// What an address should end in to be true of the window, which may be nothing. It is `None` while a link is opening.
+    pub fn fragment(&self) -> Option<&str> {
+        self.files.fragment(self.state())
+    }
+
+    /// For [`Launch::bookmark`].
+    pub fn bookmark(&self) -> Option<String> {
+        self.files.bookmark(self.state())
     }
 
     pub fn experiment(&self) -> &Experiment {
@@ -132,7 +168,7 @@ impl App {
 
         controls::help(context, &mut self.shows_help);
         self.settings.show_code(context, self.session.state(), actions);
-        self.files.show_dialog(context, actions);
+        self.files.show_windows(context, self.session.state(), actions);
         self.apply(context, actions);
     }
 
@@ -140,7 +176,7 @@ impl App {
         for action in actions.0.drain(..) {
             match action {
                 AnyAction::Session(action) => self.session.apply(action),
-                AnyAction::File(action) => self.with_files(|files, session| files.apply(action, session)),
+                AnyAction::File(action) => self.with_files(|files, session| files.apply(action, context, session)),
                 AnyAction::FocusSearch => SettingsPanel::focus_search(context),
                 AnyAction::ToggleHelp => self.shows_help ^= true,
             }
@@ -213,6 +249,7 @@ impl eframe::App for App {
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
         eframe::set_value(storage, RECENT_KEY, &self.files.recent);
+        eframe::set_value(storage, EDITOR_KEY, &self.files.editor);
         eframe::set_value(storage, TAB_KEY, &self.state().viewing.tab);
     }
 

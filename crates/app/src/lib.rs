@@ -19,6 +19,7 @@ mod style;
 mod widgets;
 
 pub use app::App;
+pub use files::{Browsing, Claim, HasChanged, Store};
 pub use lasting::Lasting;
 pub use launch::{Host, Launch};
 pub use pictures::contact_sheet;

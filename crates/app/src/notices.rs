@@ -4,8 +4,8 @@ use eframe::egui::{self, Align2, Ui};
 use shadowlab_lab::session::{Action, Notice, State};
 use shadowlab_scene::{Edits, Up};
 
-use crate::actions::{Actions, ConflictChoice, DraftChoice, FileAction};
-use crate::files::Files;
+use crate::actions::{Actions, ConflictChoice, DraftChoice, FileAction, LinkChoice};
+use crate::files::{Files, Waiting};
 
 /// How long a message of success stays.
 const DONE_SECONDS: f64 = 6.0;
@@ -59,6 +59,27 @@ fn settle_conflict(ui: &mut Ui, files: &Files, actions: &mut Actions) {
     }
 }
 
+fn settle_link(ui: &mut Ui, files: &Files, actions: &mut Actions) {
+    let dismiss = ("Dismiss", LinkChoice::Dismiss);
+    let choice = match &files.waiting {
+        Some(Waiting::Refused(why)) => card(ui, why, ui.visuals().error_fg_color, &[dismiss]),
+        Some(Waiting::ForScene(received)) => {
+            let name = received.link.scene_file().unwrap_or("".as_ref()).display();
+            let text = format!(
+                "This link is for {name}, and a link carries no scene.\nDrop that file here to see what its sender saw."
+            );
+            let answers = [
+                ("Open the file…", LinkChoice::FindScene),
+                ("Use its settings on this scene", LinkChoice::UseOpenScene),
+                dismiss,
+            ];
+            card(ui, &text, ui.visuals().strong_text_color(), &answers)
+        }
+        _ => None,
+    };
+    choice.into_iter().for_each(|choice| actions.push(FileAction::Link(choice)));
+}
+
 fn offer_ground(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let Some(loaded) = state.loaded.as_ref().filter(|_| state.viewing.offers_ground) else { return };
     let edits = &state.experiment().edits;
@@ -90,6 +111,7 @@ pub fn show(ui: &mut Ui, state: &State, files: &Files, actions: &mut Actions) {
         ui.set_max_width((0.55 * room.width()).clamp(240.0, 620.0));
         offer_draft(ui, files, actions);
         settle_conflict(ui, files, actions);
+        settle_link(ui, files, actions);
         offer_ground(ui, state, actions);
         if ui.input(|input| !input.raw.hovered_files.is_empty()) {
             statement(ui, "Drop a scene, a preset or a filter to open it.", visuals.strong_text_color());

@@ -30,7 +30,7 @@ Examples:
 pub struct Args {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// A scene (.gltf, .glb, .obj), a preset (.ron), or the name of a built-in scene or lesson, to open in the window
+    /// A scene (.gltf, .glb, .obj), a preset (.ron), a link, or the name of a built-in scene or lesson, to open in the window
     pub file: Option<PathBuf>,
     /// Whether shadows are drawn on the window's device, or on one of their own and copied [default: shared on a real GPU]
     #[arg(long, value_parser = sharings())]

@@ -8,7 +8,7 @@ use shadowlab_renderer::Shot;
 use crate::say;
 
 pub fn in_file(path: &Path) {
-    Experiment::unheeded_in(path).iter().for_each(say::warning);
+    Experiment::unheeded_in(&shadowlab_scene::Disk, path).iter().for_each(say::warning);
 }
 
 /// The camera and lights of a preset that was saved for another scene.

@@ -12,7 +12,7 @@ use shadowlab_settings::{parse_vector, same_name, validate};
 
 use crate::{say, unheeded};
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "View")]
 pub struct ViewArgs {
     /// Settings, by name (see `shadowlab presets`) or from a file
@@ -95,6 +95,11 @@ pub fn load_scene(experiment: &Experiment) -> Result<Scene> {
 }
 
 impl ViewArgs {
+    /// Whether any flag is given but `--adapter`.
+    pub fn has_flags(&self) -> bool {
+        *self != Self { adapter: self.adapter.clone(), ..Self::default() }
+    }
+
     /// The `--set` flags that reach the camera and the lights, or else all the others.
     fn assignments(&self, needs_scene: bool) -> Vec<(String, String)> {
         self.set.iter().filter(|(path, _)| Experiment::needs_scene(path) == needs_scene).cloned().collect()

@@ -35,12 +35,13 @@ impl Window {
         let platform = Platform {
             open_gpu: Box::new(move || Box::pin(open_gpu())),
             read_scene: Arc::new(|source, progress| {
-                Ok(SceneFile { scene: source.load(progress)?, has_changed: Box::new(|| false) })
+                Ok(SceneFile { scene: source.load(&shadowlab_scene::Disk, progress)?, has_changed: Box::new(|| false) })
             }),
             wake: Arc::new(move || _ = wake.send(())),
         };
         let (opened_at, experiment) = (Instant::now(), Experiment { scene: Some(scene), ..Experiment::default() });
-        let mut session = Session::start(platform, experiment, Opening::Unfiled, None);
+        let mut session = Session::new(platform);
+        session.start(experiment, Opening::Unfiled, None);
         // The other two panes share a column beside the scene, as they do at first in the window.
         let (viewing, size) = (&session.state().viewing, Some(pane / 2));
         let (map, overlay) = (MapPane { size, ..viewing.map }, OverlayPane { size, ..viewing.overlay });

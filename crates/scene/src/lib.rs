@@ -20,7 +20,7 @@ pub use builder::{Builder, Model};
 pub use built_in::{BUILT_IN, BuiltIn};
 pub use camera::{Camera, Lens, Orthographic, Perspective};
 pub use edits::{AllHidden, Edits, Up};
-pub use import::{Cause, Error, InMemory, Storage, open, open_from};
+pub use import::{Cause, Disk, Error, InMemory, Storage, open, open_from};
 pub use light::{Bulb, Emitter, Light, MAX_LIGHTS, Spot, Sun};
 pub use model::{FileCounts, Influence, Instance, Material, Mesh, Morph, Scene, Texture, Wrap};
 pub use objects::{Object, matching};

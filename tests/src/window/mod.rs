@@ -40,7 +40,12 @@ fn on_shapes(assignments: &str) -> Experiment {
 }
 
 fn host(data_folder: Option<&Path>) -> Host {
-    Host { open_gpu: own_device(|| Ok(gpu())), data_folder: data_folder.map(Into::into) }
+    Host {
+        open_gpu: own_device(|| Ok(gpu())),
+        store: std::sync::Arc::new(shadowlab_scene::Disk),
+        data_folder: data_folder.map(Into::into),
+        site: None,
+    }
 }
 
 fn pixels(picture: &Picture) -> image::RgbaImage {

@@ -4,12 +4,15 @@ use eframe::egui::{self, Button, Key, KeyboardShortcut, Modifiers, Ui};
 use shadowlab_lab::session::{Action, State};
 
 use crate::actions::{Actions, AnyAction, FileAction, Purpose};
+use crate::files::IS_IN_BROWSER;
 use crate::pictures;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Effect {
     Ask(Purpose),
     Save,
+    EditFilter,
+    CopyLink,
     Undo,
     Redo,
     Search,
@@ -47,10 +50,16 @@ pub const SAVING: [Command; 4] = [
     SAVE,
     keyed("Save preset as…", CTRL_SHIFT, Key::S, Effect::Ask(Purpose::SavePreset)),
     keyed("Save picture…", CTRL, Key::P, Effect::Ask(Purpose::SavePicture)),
-    keyed("Save report…", CTRL, Key::R, Effect::Ask(Purpose::SaveReport)),
+    // In a browser that key reloads the page.
+    if IS_IN_BROWSER { Command { shortcut: None, ..SAVE_REPORT } } else { SAVE_REPORT },
 ];
-pub const FILTERS: [Command; 2] =
-    [asking("Copy as my filter…", Purpose::CopyFilter), asking("Open a filter…", Purpose::PickFilter)];
+const SAVE_REPORT: Command = keyed("Save report…", CTRL, Key::R, Effect::Ask(Purpose::SaveReport));
+pub const COPY_LINK: Command = Command { label: "Copy link", shortcut: None, effect: Effect::CopyLink };
+pub const FILTERS: [Command; 3] = [
+    Command { label: "Edit my filter", shortcut: None, effect: Effect::EditFilter },
+    asking("Copy as my filter…", Purpose::CopyFilter),
+    asking("Open a filter…", Purpose::PickFilter),
+];
 pub const HISTORY: [Command; 2] =
     [keyed("Undo", CTRL, Key::Z, Effect::Undo), keyed("Redo", CTRL_SHIFT, Key::Z, Effect::Redo)];
 pub const VIEWS: [Command; 3] = [
@@ -70,7 +79,14 @@ pub const VIEW_KEYS: [Key; 9] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
 
 pub fn all() -> impl Iterator<Item = Command> {
-    [OPEN].into_iter().chain(SAVING).chain(HISTORY).chain(VIEWS).chain(KEYS_ONLY).chain([HELP])
+    [OPEN]
+        .into_iter()
+        .chain(SAVING)
+        .chain(HISTORY)
+        .chain(VIEWS)
+        .chain(KEYS_ONLY)
+        .chain([HELP])
+        .filter(|command| command.shortcut.is_some())
 }
 
 impl Command {
@@ -118,6 +134,8 @@ impl Effect {
         match self {
             Self::Ask(purpose) => FileAction::Ask(purpose).into(),
             Self::Save => FileAction::Save.into(),
+            Self::EditFilter => FileAction::EditFilter.into(),
+            Self::CopyLink => FileAction::CopyLink.into(),
             Self::Undo => Action::Undo.into(),
             Self::Redo => Action::Redo.into(),
             Self::Search => AnyAction::FocusSearch,

@@ -3,6 +3,7 @@
 use eframe::egui::{self, Ui};
 
 use super::commands;
+use crate::files::IS_IN_BROWSER;
 
 const GESTURES: [(&str, &str); 14] = [
     ("Drag", "Orbit"),
@@ -22,12 +23,12 @@ const GESTURES: [(&str, &str); 14] = [
 ];
 
 /// Those that are not in the table of commands: egui's own, and the keys of the saved views.
-const OTHER_KEYS: [(&str, &str); 4] = [
+const OTHER_KEYS: [(&str, &str); 3] = [
     ("1 to 9", "Go to a saved view"),
     ("Ctrl + Plus, Minus, 0", "Larger, smaller or usual text"),
     ("Tab, arrows, Space", "Work the controls"),
-    ("Ctrl+Q", "Quit"),
 ];
+const QUIT: (&str, &str) = ("Ctrl+Q", "Quit");
 
 fn table<'a>(ui: &mut Ui, name: &str, rows: impl Iterator<Item = (String, &'a str)>) {
     ui.vertical(|ui| {
@@ -54,7 +55,11 @@ pub fn show(context: &egui::Context, is_open: &mut bool) {
                 table(ui, "In the scene", GESTURES.into_iter().map(owned));
                 ui.add_space(20.0);
                 let keys = commands::all().map(|command| (command.keys(context), command.label.trim_end_matches('…')));
-                table(ui, "Keys", keys.chain(OTHER_KEYS.map(owned)));
+                table(
+                    ui,
+                    "Keys",
+                    keys.chain(OTHER_KEYS.into_iter().chain((!IS_IN_BROWSER).then_some(QUIT)).map(owned)),
+                );
             });
         });
         if ui.button("Close").clicked() {

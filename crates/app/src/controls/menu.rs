@@ -7,7 +7,7 @@ use shadowlab_scene::BUILT_IN;
 
 use super::{camera, commands};
 use crate::actions::{Actions, DraftChoice, FileAction};
-use crate::files::Files;
+use crate::files::{Files, IS_IN_BROWSER};
 use crate::widgets;
 
 pub fn show(ui: &mut Ui, state: &State, files: &Files, actions: &mut Actions) {
@@ -58,9 +58,12 @@ fn file(ui: &mut Ui, state: &State, files: &Files, actions: &mut Actions) {
     if let Some(draft) = list(ui, "Unsaved work", drafts.collect()) {
         actions.push(FileAction::Draft(draft, DraftChoice::Restore));
     }
-    for group in [&commands::SAVING[..], &commands::FILTERS] {
+    for group in [&commands::SAVING[..], &[commands::COPY_LINK], &commands::FILTERS] {
         ui.separator();
         group.iter().for_each(|command| command.item(ui, state, actions));
+    }
+    if IS_IN_BROWSER {
+        return;
     }
     ui.separator();
     if ui.button("Quit").clicked() {

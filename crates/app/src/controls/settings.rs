@@ -118,7 +118,9 @@ fn technique(ui: &mut Ui, form: &mut Form, state: &State, actions: &mut Actions,
     let (is_custom, note) = (matches!(settings.filter, Filter::Custom(_)), settings.note());
     form.aside(ui, |ui| {
         if is_custom {
-            ui.horizontal(|ui| commands::FILTERS.into_iter().for_each(|command| command.button(ui, state, actions)));
+            ui.horizontal_wrapped(|ui| {
+                commands::FILTERS.into_iter().for_each(|command| command.button(ui, state, actions))
+            });
         }
         if let Some(note) = note {
             ui.colored_label(ui.visuals().warn_fg_color, note);

@@ -1,11 +1,15 @@
 //! The app in a desktop's window.
 
 mod device;
+mod disk;
 mod events;
+
+use std::sync::Arc;
 
 pub use device::{Drawing, Sharing, own_device};
 use eframe::egui;
 use shadowlab_renderer::Error::NoAdapter;
+use shadowlab_scene::Disk;
 use winit::event_loop::EventLoop;
 use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 
@@ -13,6 +17,8 @@ use self::events::Events;
 use crate::{App, Host, Lasting, Launch};
 
 const NAME: &str = "shadowlab";
+/// Where the site is published, if that was known when this was built.
+const SITE: Option<&str> = option_env!("SHADOWLAB_SITE");
 const NO_DISPLAY: &str = "no window can be opened here; without a display, use `shadowlab render FILE --out X.png`";
 
 /// Opens the window, and returns when it is closed.
@@ -23,7 +29,12 @@ pub fn run(launch: Launch, drawing: &Drawing) -> Result<(), String> {
         let mut has_opened = false;
         let enter: eframe::AppCreator = Box::new(|creation| {
             let open_gpu = drawing.opener(creation, &app)?;
-            let host = Host { open_gpu, data_folder: eframe::storage_dir(NAME) };
+            let host = Host {
+                open_gpu,
+                store: Arc::new(Disk),
+                data_folder: eframe::storage_dir(NAME),
+                site: SITE.map(Into::into),
+            };
             has_opened = true;
             Ok(app.enter(creation, || App::new(creation, launch.take().unwrap_or_default(), host)))
         });

@@ -2,24 +2,37 @@
 
 use std::path::PathBuf;
 
-use shadowlab_lab::Result;
-use shadowlab_lab::session::{Action, Event, Session, State};
+use eframe::egui;
+use shadowlab_lab::session::{Action, Event, Session};
+use shadowlab_lab::{FileKind, Result};
 
 use super::dialog::Dialog;
+use super::editor::edited_file;
 use super::state::Files;
+use super::store::IS_IN_BROWSER;
 use crate::actions::{ConflictChoice, DraftChoice, Extent, FileAction, Purpose};
 
 impl Files {
-    pub fn apply(&mut self, action: FileAction, session: &mut Session) -> Result<()> {
+    pub fn apply(&mut self, action: FileAction, context: &egui::Context, session: &mut Session) -> Result<()> {
         match action {
-            FileAction::Ask(purpose) => self.ask(purpose, session.state()),
+            FileAction::Ask(purpose) => self.ask(purpose, session)?,
             FileAction::Open(typed) => self.open(&typed, session)?,
             FileAction::OpenLesson(place) => self.open_lesson(place, session)?,
             FileAction::OpenFilter(path) => self.open_filter(&path, session)?,
             FileAction::CopyFilter(path) => self.copy_filter(&path, session)?,
+            FileAction::EditFilter if edited_file(session.state()).is_some() => self.editor.is_open = true,
+            FileAction::EditFilter => self.ask(Purpose::CopyFilter, session)?,
+            FileAction::SaveFilter(path, text) => self.save_filter(&path, &text)?,
+            FileAction::DownloadFilter(path, text) => {
+                self.save_and_say_so(&path, FileKind::Filter, text.as_bytes(), session)?
+            }
+            FileAction::CopyLink => self.copy_link(context, session)?,
+            FileAction::Link(choice) => self.settle_link(choice, session)?,
+            // The editor has taken the key for itself.
+            FileAction::Save if self.editor.has_focus(context) => {}
             FileAction::Save => match self.saved.path().map(PathBuf::from) {
                 Some(path) => self.save_preset(&path, Extent::Everything, session)?,
-                None => self.ask(Purpose::SavePreset, session.state()),
+                None => self.ask(Purpose::SavePreset, session)?,
             },
             FileAction::SavePreset(path, extent) => self.save_preset(&path, extent, session)?,
             FileAction::SavePicture(path) => {
@@ -48,9 +61,17 @@ impl Files {
         Ok(())
     }
 
-    fn ask(&mut self, purpose: Purpose, state: &State) {
-        self.inputs.note_experiment(state.experiment());
-        self.dialog = Some(Dialog::new(purpose, self.saved.path(), state));
+    pub(super) fn ask(&mut self, purpose: Purpose, session: &mut Session) -> Result<()> {
+        self.inputs.note_experiment(session.state().experiment());
+        match purpose {
+            Purpose::Open | Purpose::PickFilter if IS_IN_BROWSER => _ = self.store.browse(purpose.browsing()),
+            Purpose::CopyFilter if IS_IN_BROWSER => {
+                let mut names = (1..).map(|number| PathBuf::from(format!("my_filter_{number}.wgsl")));
+                self.copy_filter(&names.find(|name| !self.store.is_file(name)).unwrap_or_default(), session)?
+            }
+            _ => self.dialog = Some(Dialog::new(purpose, self.saved.path(), session.state())),
+        }
+        Ok(())
     }
 
     fn settle_draft(&mut self, folder: PathBuf, choice: DraftChoice, session: &mut Session) -> Result<()> {
@@ -71,7 +92,7 @@ impl Files {
         match choice {
             ConflictChoice::Load => self.reload_preset(session)?,
             ConflictChoice::SaveOver => self.write_preset(&path, Extent::Everything, session)?,
-            ConflictChoice::SaveAs => self.ask(Purpose::SavePreset, session.state()),
+            ConflictChoice::SaveAs => self.ask(Purpose::SavePreset, session)?,
             ConflictChoice::Later => self.has_conflict = false,
         }
         Ok(())

@@ -7,6 +7,7 @@ use shadowlab_lab::session::State;
 use shadowlab_lab::{FileKind, Inputs};
 
 use super::report::ReportForm;
+use super::store::{Browsing, IS_IN_BROWSER, Store};
 use crate::actions::{Actions, Extent, FileAction, Purpose};
 
 impl Purpose {
@@ -20,16 +21,16 @@ impl Purpose {
         }
     }
 
-    /// Its title, the kinds of file that it takes, and the name that it suggests for a new one.
-    fn wording(self) -> (&'static str, &'static [&'static str], Option<&'static str>) {
-        match self {
-            Self::Open => ("Open a scene or a preset", &["glb", "gltf", "obj", "ron"], None),
+    pub(super) fn browsing(self) -> Browsing {
+        let (title, extensions, suggested_name): (_, &[_], _) = match self {
+            Self::Open => ("Open a scene, a preset or a link", &["glb", "gltf", "obj", "ron"], None),
             Self::SavePreset => ("Save the preset", &["ron"], Some("shadows.ron")),
             Self::SavePicture => ("Save the picture", &["png"], Some("shadows.png")),
             Self::SaveReport => ("Save the report", &["html"], Some("shadows.html")),
             Self::PickFilter => ("Open a filter", &["wgsl"], None),
             Self::CopyFilter => ("Copy this filter to a file of your own", &["wgsl"], Some("my_filter.wgsl")),
-        }
+        };
+        Browsing { title, extensions, suggested_name }
     }
 }
 
@@ -50,8 +51,11 @@ impl Dialog {
         // What belongs together is offered one folder: that of the preset, or else of the user's filter.
         let filter = state.experiment().clone().custom_filters().next().map(|custom| custom.file.clone());
         let beside = preset.map(PathBuf::from).or(filter).unwrap_or_default();
-        let suggested = purpose.wording().2.and_then(|name| std::path::absolute(beside.with_file_name(name)).ok());
-        let typed = suggested.map(|path| path.display().to_string()).unwrap_or_default();
+        let suggested = purpose.browsing().suggested_name.map(|name| match IS_IN_BROWSER {
+            true => name.into(),
+            false => std::path::absolute(beside.with_file_name(name)).unwrap_or_default(),
+        });
+        let typed = suggested.map(|path: PathBuf| path.display().to_string()).unwrap_or_default();
         let report = (purpose == Purpose::SaveReport).then(|| ReportForm::new(state));
         Self { purpose, typed, with_scene: true, report, is_new: true, warned_of: None, refused: None }
     }
@@ -61,8 +65,10 @@ impl Dialog {
         let typed = Path::new(self.typed.trim().trim_matches(['"', '\'']));
         let path =
             typed.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(typed.into(), |(rest, home)| home.join(rest));
-        match self.purpose.wording() {
-            (_, [kind], Some(_)) if !path.extension().is_some_and(|given| given.eq_ignore_ascii_case(kind)) => {
+        match self.purpose.browsing() {
+            Browsing { extensions: [kind], suggested_name: Some(_), .. }
+                if !path.extension().is_some_and(|given| given.eq_ignore_ascii_case(kind)) =>
+            {
                 path.with_added_extension(kind)
             }
             _ => path,
@@ -70,24 +76,30 @@ impl Dialog {
     }
 
     /// It returns itself for as long as it stays open.
-    pub fn show(mut self, context: &egui::Context, inputs: &Inputs, actions: &mut Actions) -> Option<Self> {
-        let modal = egui::Modal::new(egui::Id::unique("path")).show(context, |ui| self.contents(ui, inputs));
+    pub fn show(
+        mut self,
+        context: &egui::Context,
+        store: &dyn Store,
+        inputs: &Inputs,
+        actions: &mut Actions,
+    ) -> Option<Self> {
+        let modal = egui::Modal::new(egui::Id::unique("path")).show(context, |ui| self.contents(ui, store, inputs));
         let Some(path) = modal.inner.clone() else { return (!modal.should_close()).then_some(self) };
         actions.push(self.action(path)?);
         None
     }
 
-    fn contents(&mut self, ui: &mut egui::Ui, inputs: &Inputs) -> Option<PathBuf> {
-        let (title, kinds, suggested) = self.purpose.wording();
+    fn contents(&mut self, ui: &mut egui::Ui, store: &dyn Store, inputs: &Inputs) -> Option<PathBuf> {
+        let Browsing { title, suggested_name: suggested, .. } = self.purpose.browsing();
         ui.set_width(480.0);
         ui.heading(title);
         ui.add_space(6.0);
         let (mut entered, mut picked) = (false, None);
         ui.horizontal(|ui| {
-            let label = ui.label("Path");
+            let label = ui.label(if IS_IN_BROWSER { "Name" } else { "Path" });
             let mut edit = egui::TextEdit::singleline(&mut self.typed)
                 .desired_width(360.0)
-                .hint_text("Type a path, or browse")
+                .hint_text(if IS_IN_BROWSER { "Type a name" } else { "Type a path, or browse" })
                 .show(ui);
             let field = edit.response.response.clone().labelled_by(label.id);
             entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
@@ -96,10 +108,8 @@ impl Dialog {
                 edit.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&edit.galley)));
                 edit.state.store(ui.ctx(), field.id);
             }
-            if ui.button("Browse…").clicked() {
-                let dialog = rfd::FileDialog::new().set_title(title).add_filter(kinds.join(", "), kinds);
-                picked = suggested
-                    .map_or_else(|| dialog.clone().pick_file(), |name| dialog.clone().set_file_name(name).save_file());
+            if !IS_IN_BROWSER && ui.button("Browse…").clicked() {
+                picked = store.browse(self.purpose.browsing());
             }
         });
         if self.purpose == Purpose::SavePreset {
@@ -109,7 +119,7 @@ impl Dialog {
             report.show(ui);
         }
         let path = self.path();
-        let replaces = suggested.is_some() && path.is_file();
+        let replaces = suggested.is_some() && store.is_file(&path);
         if entered && self.is_refused(inputs, &path) {
             entered = false;
         } else if let Some((_, why)) = self.refused.as_ref().filter(|(refused, _)| *refused == path) {
@@ -121,6 +131,8 @@ impl Dialog {
         ui.add_space(6.0);
         let verb = if replaces {
             "Replace"
+        } else if IS_IN_BROWSER {
+            "Download"
         } else if suggested.is_some() {
             "Save"
         } else {

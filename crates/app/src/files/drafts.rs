@@ -1,19 +1,19 @@
-//! Unsaved work, kept on disk so that neither a crash nor quitting loses it.
+//! Unsaved work, kept so that neither a crash nor quitting loses it.
 //!
-//! Each draft is a folder. A window holds a lock on those that it writes or offers, so no other window touches them, and
-//! the system lets go of the lock however the process ends.
+//! Each draft is a folder. A window claims those that it writes or offers, so no other window touches them, and
+//! the system lets go of the claim however the window ends.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use shadowlab_lab::session::{Document, State};
-use shadowlab_lab::{Error, Experiment, Result, save_atomically};
+use shadowlab_lab::{Error, Experiment, Result};
+use web_time::{SystemTime, UNIX_EPOCH};
 
 use super::preset_file::{Fingerprint, PresetFile, Saved};
+use super::store::{Claim, Store};
 
-const LOCK: &str = "lock";
 const NOTE: &str = "note.ron";
 const WORK: &str = "work.ron";
 /// Of the drafts that nobody is reminded of, only the latest are kept.
@@ -35,10 +35,11 @@ pub struct Note {
 pub struct Draft {
     pub folder: PathBuf,
     pub note: Note,
-    lock: File,
+    claim: Claim,
 }
 
 pub struct Drafts {
+    store: Arc<dyn Store>,
     folder: Option<PathBuf>,
     own: Option<Draft>,
     /// What was last written to that, or tried.
@@ -49,14 +50,9 @@ pub struct Drafts {
     is_offering: bool,
 }
 
-/// The work in a draft's folder.
-pub fn read(draft: &Path) -> Result<Experiment> {
-    Experiment::load_without_filters(&draft.join(WORK))
-}
-
 impl Note {
     fn of(saved: &Saved, document: &Document) -> Self {
-        let file = saved.file.as_ref().and_then(|file| std::path::absolute(&file.path).ok());
+        let file = saved.path().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.into()));
         // RON holds only paths that are text.
         let file = file.filter(|file| file.to_str().is_some());
         let known = saved.file.as_ref().and_then(|file| file.known);
@@ -76,46 +72,46 @@ impl Note {
 }
 
 impl Draft {
-    fn create(parent: &Path, note: Note) -> std::io::Result<Self> {
-        std::fs::create_dir_all(parent)?;
-        let folder = tempfile::Builder::new().prefix("draft-").tempdir_in(parent)?.keep();
-        let lock = File::create(folder.join(LOCK))?;
-        lock.lock()?;
-        Ok(Self { folder, note, lock })
+    fn create(store: &dyn Store, parent: &Path, note: Note) -> Result<Self> {
+        let moment = note.written.duration_since(UNIX_EPOCH).unwrap_or_default();
+        let folder = parent.join(format!("draft-{}", moment.as_nanos()));
+        Ok(Self { claim: store.claim(&folder)?, folder, note })
     }
 
     /// `None` if another window has it, or it was never finished.
-    fn claim(folder: PathBuf) -> Option<Self> {
-        let lock = File::options().write(true).open(folder.join(LOCK)).ok()?;
-        lock.try_lock().ok()?;
-        let note = ron::from_str(&std::fs::read_to_string(folder.join(NOTE)).ok()?).ok()?;
-        folder.join(WORK).is_file().then_some(Self { folder, note, lock })
+    fn left_in(store: &dyn Store, folder: PathBuf) -> Option<Self> {
+        let claim = store.is_file(&folder.join(WORK)).then(|| store.claim(&folder))?.ok()?;
+        let note = ron::de::from_bytes(&store.read(&folder.join(NOTE)).ok()?).ok()?;
+        Some(Self { folder, note, claim })
     }
 
-    fn write_note(&self) -> Result<()> {
+    fn write_note(&self, store: &dyn Store) -> Result<()> {
         let path = self.folder.join(NOTE);
-        save_atomically(&path, ron::to_string(&self.note).map_err(|cause| Error::file(&path, cause))?.as_bytes())
+        store.write(&path, ron::to_string(&self.note).map_err(|cause| Error::file(&path, cause))?.as_bytes())
     }
 
     /// What cannot be removed is merely offered again.
-    fn remove(self) {
-        // The work goes while the lock is held, so that no other window can claim it on its way out.
-        _ = std::fs::remove_file(self.folder.join(WORK));
-        drop(self.lock);
-        _ = std::fs::remove_dir_all(self.folder);
+    fn remove(self, store: &dyn Store) {
+        // The work goes while it is claimed, so that no other window can take it on its way out.
+        store.remove(&self.folder.join(WORK));
+        drop(self.claim);
+        store.remove(&self.folder);
     }
 
-    fn stop_offering(&mut self) {
+    fn stop_offering(&mut self, store: &dyn Store) {
         self.note.is_offered = false;
-        _ = self.write_note();
+        _ = self.write_note(store);
     }
 }
 
 impl Drafts {
-    pub fn new(data_folder: Option<PathBuf>) -> Self {
+    pub fn new(store: Arc<dyn Store>, data_folder: Option<&Path>) -> Self {
         let folder = data_folder.map(|folder| folder.join("unsaved"));
-        let entries = folder.iter().flat_map(std::fs::read_dir).flatten().flatten();
-        let mut left: Vec<_> = entries.filter_map(|entry| Draft::claim(entry.path())).collect();
+        let mut left = Vec::new();
+        if let Some(folder) = &folder {
+            let names = store.names_in(folder).unwrap_or_default();
+            left.extend(names.iter().filter_map(|name| Draft::left_in(&*store, folder.join(name))));
+        }
         left.sort_by_key(|draft| std::cmp::Reverse(draft.note.written));
         let mut unoffered = 0;
         let is_surplus = |draft: &mut Draft| {
@@ -123,9 +119,9 @@ impl Drafts {
             unoffered += usize::from(may_go);
             may_go && unoffered > MOST_UNOFFERED
         };
-        left.extract_if(.., is_surplus).for_each(Draft::remove);
+        left.extract_if(.., is_surplus).for_each(|draft| draft.remove(&*store));
         let is_offering = left.iter().any(|draft| draft.note.is_offered);
-        Self { folder, own: None, kept: None, left, is_offering }
+        Self { store, folder, own: None, kept: None, left, is_offering }
     }
 
     pub fn offered(&self) -> Option<&Draft> {
@@ -142,7 +138,7 @@ impl Drafts {
         let Some(folder) = &self.folder else { return Ok(()) };
         if !saved.is_behind(document) {
             self.kept = None;
-            self.own.take().into_iter().for_each(Draft::remove);
+            self.own.take().into_iter().for_each(|draft| draft.remove(&*self.store));
             return Ok(());
         } else if self.kept.as_ref().is_some_and(|kept| !document.differs_from(kept)) {
             return Ok(());
@@ -150,15 +146,26 @@ impl Drafts {
         let has_failed = self.kept.replace(document.experiment.clone()).is_some() && self.own.is_none();
         let draft = match self.own.take() {
             Some(draft) => Draft { note: Note::of(saved, document), ..draft },
-            None => match Draft::create(folder, Note::of(saved, document)) {
+            None => match Draft::create(&*self.store, folder, Note::of(saved, document)) {
                 Ok(draft) => draft,
                 Err(_) if has_failed => return Ok(()),
-                Err(cause) => return Err(Error::file(folder, cause)),
+                Err(error) => return Err(error),
             },
         };
         let draft = self.own.insert(draft);
-        draft.write_note()?;
-        state.presented().save(&draft.folder.join(WORK))
+        draft.write_note(&*self.store)?;
+        let work = draft.folder.join(WORK);
+        self.store.write(&work, state.presented().text_for(&*self.store, &work)?.as_bytes())
+    }
+
+    /// The work in a draft's folder.
+    pub fn read(&self, folder: &Path) -> Result<Experiment> {
+        Experiment::load_without_filters(&*self.store, &folder.join(WORK))
+    }
+
+    /// The folder of the one that this window writes.
+    pub fn own(&self) -> Option<&Path> {
+        Some(&self.own.as_ref()?.folder)
     }
 
     /// Leaves this window's draft behind on purpose. Only changes to a preset file are then worth a reminder.
@@ -166,13 +173,13 @@ impl Drafts {
         self.kept = None;
         if let Some(mut draft) = self.own.take() {
             if draft.note.file.is_none() {
-                draft.stop_offering();
+                draft.stop_offering(&*self.store);
             }
             self.left.insert(0, draft);
         }
     }
 
-    fn place_of(&self, folder: &Path) -> Option<usize> {
+    pub fn place_of(&self, folder: &Path) -> Option<usize> {
         self.left.iter().position(|draft| draft.folder == folder)
     }
 
@@ -187,10 +194,10 @@ impl Drafts {
     }
 
     pub fn put_off(&mut self, folder: &Path) {
-        self.place_of(folder).into_iter().for_each(|place| self.left[place].stop_offering());
+        self.place_of(folder).into_iter().for_each(|place| self.left[place].stop_offering(&*self.store));
     }
 
     pub fn discard(&mut self, folder: &Path) {
-        self.place_of(folder).into_iter().for_each(|place| self.left.remove(place).remove());
+        self.place_of(folder).into_iter().for_each(|place| self.left.remove(place).remove(&*self.store));
     }
 }

@@ -5,21 +5,20 @@ use std::sync::Arc;
 
 use eframe::egui;
 use shadowlab_lab::session::{Action, Opening, ReadScene, SceneFile, Session, Wake};
-use shadowlab_lab::{Error, Experiment, LESSONS, Result, SceneSource};
+use shadowlab_lab::{Error, Experiment, LESSONS, Link, Result, SceneSource};
 use shadowlab_renderer::Settings;
 use shadowlab_renderer::engines::Engine;
 use shadowlab_renderer::filters::Filter;
 use shadowlab_renderer::filters::custom::Custom;
 
-use super::drafts;
 use super::format::Format;
 use super::preset_file::{PresetFile, Saved};
 use super::state::{Files, Origin};
-use super::watch::Watch;
+use super::store::{IS_IN_BROWSER, Store};
 use crate::actions::{Actions, FileAction};
 
-/// Reads a session's scenes from the disk, and watches their files.
-pub fn scene_reader(wake: Wake) -> ReadScene {
+/// Reads a session's scenes, and watches their files.
+pub fn scene_reader(store: Arc<dyn Store>, wake: Wake) -> ReadScene {
     Arc::new(move |source, progress| {
         // An exporter may write the buffers or materials after the file that names them.
         let paths = match source {
@@ -27,40 +26,49 @@ pub fn scene_reader(wake: Wake) -> ReadScene {
             SceneSource::BuiltIn(_) => Vec::new(),
         };
         // It starts first, so that a save during the reading is not missed.
-        let watch = Watch::new(&wake, paths);
-        Ok(SceneFile { scene: source.load(progress)?, has_changed: Box::new(move || watch.has_changed()) })
+        let has_changed = store.watch(paths, &wake);
+        Ok(SceneFile { scene: source.load(&*store, progress)?, has_changed })
     })
 }
 
+/// Of several that are given together.
+pub fn first_to_open(paths: &[PathBuf]) -> Option<FileAction> {
+    let known = paths.iter().filter(|path| Format::of(path).is_some());
+    let first = known.min_by_key(|path| (Format::of(path), path.components().count())).or(paths.first());
+    first.cloned().map(FileAction::Open)
+}
+
+/// A browser's are taken by the page, which can read folders too.
 pub fn take_drops(context: &egui::Context, actions: &mut Actions) {
     let dropped: Vec<_> =
         context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-    let known = dropped.iter().filter(|path| Format::of(path).is_some()).min_by_key(|path| Format::of(path));
-    if let Some(path) = known.or(dropped.first()) {
-        actions.push(FileAction::Open(path.clone()));
-    }
+    first_to_open(&dropped).filter(|_| !IS_IN_BROWSER).into_iter().for_each(|action| actions.push(action));
 }
 
 /// A preset that names no scene is for the one that is open.
-fn completed(preset: Experiment, open: &Experiment) -> Experiment {
+pub(super) fn completed(preset: Experiment, open: &Experiment) -> Experiment {
     if preset.scene.is_none() { open.with_preset(preset) } else { preset }
 }
 
 impl Files {
-    /// Opens a scene, a preset, a lesson or a filter.
+    /// Opens a scene, a preset, a lesson, a filter or a link.
     pub(super) fn open(&mut self, typed: &Path, session: &mut Session) -> Result<()> {
-        if Format::of(typed) == Some(Format::Filter) {
+        if Link::is_meant_by(typed) && !self.store.is_file(typed) {
+            self.open_link(&typed.to_string_lossy(), session);
+            return Ok(());
+        } else if Format::of(typed) == Some(Format::Filter) {
             return self.open_filter(typed, session);
+        } else if self.give_scene_to_link(typed, session) {
+            return Ok(());
         }
         let present = session.state().experiment();
-        let (origin, opening) = if Experiment::is_preset_file(typed) {
-            (Origin::Preset(PresetFile::as_it_is(typed)), Opening::PresetFile)
-        } else if Experiment::names_preset(typed) {
-            (Origin::Unfiled, Opening::Unfiled)
+        let (origin, opening, read) = if Experiment::is_preset_file(typed) {
+            let file = PresetFile::as_it_is(&*self.store, typed);
+            (Origin::Preset(file), Opening::PresetFile, Experiment::load_from(&*self.store, typed)?)
         } else {
-            (Origin::Unfiled, Opening::Scene)
+            let opening = if Experiment::names_preset(typed) { Opening::Unfiled } else { Opening::Scene };
+            (Origin::Unfiled, opening, Experiment::opening(typed)?)
         };
-        let read = Experiment::opening(typed)?;
         let experiment = match opening {
             // A scene alone is shown with the settings and the frame in hand.
             Opening::Scene => Experiment { settings: present.settings.clone(), frame: present.frame, ..read },
@@ -71,32 +79,34 @@ impl Files {
     }
 
     pub(super) fn open_lesson(&mut self, place: usize, session: &mut Session) -> Result<()> {
-        self.hand_over(Experiment::built_in(&LESSONS[place])?, Origin::Unfiled, Opening::Unfiled, session);
+        let lesson = Experiment::built_in(&LESSONS[place])?;
+        self.linked = Some((format!("#lesson={}", LESSONS[place].name), lesson.clone()));
+        self.hand_over(lesson, Origin::Unfiled, Opening::Unfiled, session);
         Ok(())
     }
 
     pub(super) fn open_filter(&mut self, path: &Path, session: &mut Session) -> Result<()> {
-        path.metadata().map_err(|cause| Error::file(path, cause))?;
+        self.store.size(path).map_err(|cause| Error::file(path, cause))?;
         let mut custom = Custom::default();
         custom.file = path.into();
         let present = session.state().settings().clone();
         let settings = Settings { engine: Engine::None, filter: Filter::Custom(custom), ..present };
         session.apply(Action::SetSettings(settings.into()));
-        self.filter_watch = None;
+        self.filter_watch.start_again();
         Ok(())
     }
 
     pub(super) fn restore(&mut self, draft: PathBuf, session: &mut Session) -> Result<()> {
         let opening = if self.drafts.file_of(&draft).is_some() { Opening::PresetFile } else { Opening::Unfiled };
-        self.hand_over(drafts::read(&draft)?, Origin::Draft(draft), opening, session);
+        self.hand_over(self.drafts.read(&draft)?, Origin::Draft(draft), opening, session);
         Ok(())
     }
 
     pub(super) fn reload_preset(&mut self, session: &mut Session) -> Result<()> {
-        let Some(file) = self.saved.file.as_mut().map(PresetFile::try_again) else { return Ok(()) };
+        let Some(file) = self.saved.file.as_mut().map(|file| file.try_again(&*self.store)) else { return Ok(()) };
         self.has_conflict = false;
         let old = &self.saved.experiment;
-        let new = completed(Experiment::load(&file.path)?, old);
+        let new = completed(Experiment::load_from(&*self.store, &file.path)?, old);
         // Unless the file asks for another way of looking, a change to it leaves the user where they are.
         let keeps_viewing = (old.presentation, old.versus.is_some()) == (new.presentation, new.versus.is_some());
         self.hand_over(new, Origin::Revision(file), Opening::Revision { keeps_viewing }, session);
@@ -104,7 +114,13 @@ impl Files {
     }
 
     /// The rest is done by [`Self::note_opened`], if its scene loads.
-    fn hand_over(&mut self, experiment: Experiment, origin: Origin, opening: Opening, session: &mut Session) {
+    pub(super) fn hand_over(
+        &mut self,
+        experiment: Experiment,
+        origin: Origin,
+        opening: Opening,
+        session: &mut Session,
+    ) {
         self.origin = origin;
         session.apply(Action::Open(experiment.into(), opening));
     }
@@ -120,12 +136,12 @@ impl Files {
             }
             Origin::Preset(file) => {
                 self.recent.note(&file.path);
-                remarks = Experiment::unheeded_in(&file.path);
+                remarks = Experiment::unheeded_in(&*self.store, &file.path);
                 Saved { file: Some(file), experiment }
             }
             Origin::Revision(file) => {
                 remarks.push(format!("Reloaded {}", file.path.display()));
-                remarks.extend(Experiment::unheeded_in(&file.path));
+                remarks.extend(Experiment::unheeded_in(&*self.store, &file.path));
                 Saved { file: Some(file), experiment }
             }
             Origin::Draft(folder) => {
@@ -133,11 +149,18 @@ impl Files {
                 let path = file.as_ref().map(|file| file.path.as_path());
                 self.recent.note_opened(path, &experiment);
                 self.drafts.adopt(&folder);
-                Saved { experiment: path.and_then(|path| Experiment::load(path).ok()).unwrap_or_default(), file }
+                Saved {
+                    experiment: path
+                        .and_then(|path| Experiment::load_from(&*self.store, path).ok())
+                        .unwrap_or_default(),
+                    file,
+                }
             }
         };
         self.saved.path().into_iter().for_each(|path| self.inputs.note_preset(path));
-        (self.filter_watch, self.preset_watch, self.has_conflict) = (None, None, false);
+        self.filter_watch.start_again();
+        self.preset_watch.start_again();
+        self.has_conflict = false;
         // The scene's warnings matter more.
         if !remarks.is_empty() && session.state().notice.is_none() {
             session.apply(Action::done(remarks.join("\n")));
@@ -147,10 +170,10 @@ impl Files {
     /// Notices when the preset's file is saved by another program.
     pub fn follow_preset(&mut self, session: &mut Session) -> Result<()> {
         let paths = self.saved.path().into_iter().map(PathBuf::from).collect();
-        if session.state().is_loading() || !Watch::is_due(&mut self.preset_watch, &self.wake, paths) {
+        if session.state().is_loading() || !self.preset_watch.is_due(&*self.store, &self.wake, paths) {
             return Ok(());
         }
-        if self.saved.file.as_ref().is_some_and(PresetFile::has_changed) {
+        if self.saved.file.as_ref().is_some_and(|file| file.has_changed(&*self.store)) {
             return self.meet_changed_preset(session);
         }
         self.has_conflict = false;
@@ -159,7 +182,7 @@ impl Files {
 
     /// Loads it if the window has nothing to lose. Otherwise, or if that has failed once, the user chooses.
     pub(super) fn meet_changed_preset(&mut self, session: &mut Session) -> Result<()> {
-        let has_failed = self.saved.file.as_ref().is_some_and(PresetFile::was_tried);
+        let has_failed = self.saved.file.as_ref().is_some_and(|file| file.was_tried(&*self.store));
         if self.saved.is_behind(&session.state().document) || has_failed {
             self.has_conflict = true;
             return Ok(());
@@ -171,8 +194,9 @@ impl Files {
     pub fn follow_filters(&mut self, session: &mut Session) {
         let mut experiment = session.state().experiment().clone();
         let paths = experiment.custom_filters().flat_map(|custom| custom.files()).collect();
-        if Watch::is_due(&mut self.filter_watch, &self.wake, paths) {
-            self.filter_fault = experiment.reload_filters().err().map(|error| error.to_string());
+        if self.filter_watch.is_due(&*self.store, &self.wake, paths) {
+            self.filter_fault = experiment.reload_filters(&*self.store).err().map(|error| error.to_string());
+            self.editor.read_again();
             self.inputs.note_experiment(&experiment);
             session.apply(Action::SetExperiment(experiment.into()));
         }

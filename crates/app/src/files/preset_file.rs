@@ -1,11 +1,11 @@
 //! The open preset's file, which an editor, a script or another window may change at any time.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use shadowlab_lab::Experiment;
 use shadowlab_lab::session::Document;
+use shadowlab_scene::Storage;
 
 /// Of a file's contents; `None` if there is no such file.
 pub type Fingerprint = Option<u64>;
@@ -26,19 +26,18 @@ pub struct Saved {
     pub experiment: Experiment,
 }
 
-fn fingerprint(path: &Path) -> Fingerprint {
+fn fingerprint(storage: &dyn Storage, path: &Path) -> Fingerprint {
     /// More than any preset.
     const MOST_BYTES: u64 = 4 << 20;
-    let (mut bytes, mut hasher) = (Vec::new(), DefaultHasher::new());
-    path.is_file().then(|| std::fs::File::open(path).ok())??.take(MOST_BYTES).read_to_end(&mut bytes).ok()?;
-    bytes.hash(&mut hasher);
+    let mut hasher = DefaultHasher::new();
+    storage.is_file(path).then(|| storage.read_start(path, MOST_BYTES))?.ok()?.hash(&mut hasher);
     Some(hasher.finish())
 }
 
 impl PresetFile {
     /// Take it before the file is read, so that a change in between is not missed.
-    pub fn as_it_is(path: &Path) -> Self {
-        Self::as_it_was(path, fingerprint(path))
+    pub fn as_it_is(storage: &dyn Storage, path: &Path) -> Self {
+        Self::as_it_was(path, fingerprint(storage, path))
     }
 
     pub fn as_it_was(path: &Path, known: Fingerprint) -> Self {
@@ -46,18 +45,18 @@ impl PresetFile {
     }
 
     /// Whether writing it would lose something. One that has been deleted has nothing to lose.
-    pub fn has_changed(&self) -> bool {
-        fingerprint(&self.path).is_some_and(|now| Some(now) != self.known)
+    pub fn has_changed(&self, storage: &dyn Storage) -> bool {
+        fingerprint(storage, &self.path).is_some_and(|now| Some(now) != self.known)
     }
 
     /// Whether it is as it was when the window last tried to read it.
-    pub fn was_tried(&self) -> bool {
-        self.tried == fingerprint(&self.path)
+    pub fn was_tried(&self, storage: &dyn Storage) -> bool {
+        self.tried == fingerprint(storage, &self.path)
     }
 
     /// Notes that it is about to be read, and returns what it will be if that succeeds.
-    pub fn try_again(&mut self) -> Self {
-        let now = Self::as_it_is(&self.path);
+    pub fn try_again(&mut self, storage: &dyn Storage) -> Self {
+        let now = Self::as_it_is(storage, &self.path);
         self.tried = now.known;
         now
     }

@@ -6,21 +6,22 @@ use image::DynamicImage;
 use shadowlab_lab::live::Picture;
 use shadowlab_lab::session::{Action, Notice, Session, State};
 use shadowlab_lab::{Comparison, Error, Experiment, FileKind, Result, SceneSource};
-use shadowlab_lab::{is_same_file, png_bytes, save_atomically};
+use shadowlab_lab::{is_same_file, png_bytes};
 
 use super::preset_file::{PresetFile, Saved};
 use super::state::Files;
+use super::store::IS_IN_BROWSER;
 use crate::actions::Extent;
 use crate::pictures::contact_sheet;
 
 impl Files {
     fn own_file(&self, path: &Path) -> Option<&PresetFile> {
-        self.saved.file.as_ref().filter(|file| is_same_file(&file.path, path))
+        self.saved.file.as_ref().filter(|file| file.path == path || is_same_file(&file.path, path))
     }
 
     /// Saves, unless that would write over a change that another program has made to the open preset.
     pub(super) fn save_preset(&mut self, path: &Path, extent: Extent, session: &mut Session) -> Result<()> {
-        if self.own_file(path).is_some_and(PresetFile::has_changed) {
+        if self.own_file(path).is_some_and(|file| file.has_changed(&*self.store)) {
             return self.meet_changed_preset(session);
         }
         self.write_preset(path, extent, session)
@@ -30,7 +31,8 @@ impl Files {
         let (whole, is_own) = (session.state().presented(), self.own_file(path).is_some());
         self.inputs.note_experiment(&whole);
         self.inputs.check(path, FileKind::Preset)?;
-        let was_for_any_scene = is_own && Experiment::load_without_filters(path).is_ok_and(|old| old.scene.is_none());
+        let was_for_any_scene =
+            is_own && Experiment::load_without_filters(&*self.store, path).is_ok_and(|old| old.scene.is_none());
         let mut written = match extent {
             Extent::SettingsAlone => whole.without_scene(),
             // It stays so for as long as that loses nothing.
@@ -39,16 +41,16 @@ impl Files {
             }
             Extent::Everything => whole.clone(),
         };
-        written.save(path)?;
+        self.store.hand_over(path, FileKind::Preset, written.text_for(&*self.store, path)?.as_bytes())?;
         self.recent.note(path);
         self.inputs.note_preset(path);
         if extent == Extent::Everything || is_own {
             let experiment = Experiment { scene: whole.scene, ..written.clone() };
-            self.saved = Saved { file: Some(PresetFile::as_it_is(path)), experiment };
+            self.saved = Saved { file: Some(PresetFile::as_it_is(&*self.store, path)), experiment };
             self.has_conflict = false;
         }
 
-        let mut text = format!("Saved {}", path.display());
+        let mut text = saved(path);
         if was_for_any_scene && written.scene.is_some() {
             text += "\nIt now names its scene too, since it holds a camera, lights or views for it.";
         }
@@ -82,25 +84,50 @@ impl Files {
             [(_, only)] => png_bytes(only)?,
             several => png_bytes(&contact_sheet(several).into())?,
         };
-        save_and_say_so(&path, &bytes, session)
+        self.save_and_say_so(&path, FileKind::Picture, &bytes, session)
     }
 
     pub(super) fn save_due_report(&mut self, page: &str, session: &mut Session) -> Result<()> {
-        self.report_due.take().map_or(Ok(()), |path| save_and_say_so(&path, page.as_bytes(), session))
+        self.report_due
+            .take()
+            .map_or(Ok(()), |path| self.save_and_say_so(&path, FileKind::Report, page.as_bytes(), session))
     }
 
     pub(super) fn copy_filter(&mut self, path: &Path, session: &mut Session) -> Result<()> {
-        save_atomically(path, session.state().settings().filter.as_wgsl().as_bytes())?;
+        self.store.write(path, session.state().settings().filter.as_wgsl().as_bytes())?;
         self.open_filter(path, session)?;
-        session.apply(Action::done(format!("Edit {}: it is reloaded whenever you save it.", path.display())));
+        self.editor.forget_typing(path);
+        self.editor.is_open = true;
+        if !IS_IN_BROWSER {
+            let text = format!("Edit {} here or in any editor: it is reloaded whenever you save it.", path.display());
+            session.apply(Action::done(text));
+        }
+        Ok(())
+    }
+
+    /// From the editor.
+    pub(super) fn save_filter(&mut self, path: &Path, text: &str) -> Result<()> {
+        self.store.write(path, text.as_bytes())?;
+        self.editor.forget_typing(path);
+        self.filter_watch.start_again();
+        Ok(())
+    }
+
+    pub(super) fn save_and_say_so(
+        &self,
+        path: &Path,
+        kind: FileKind,
+        bytes: &[u8],
+        session: &mut Session,
+    ) -> Result<()> {
+        self.store.hand_over(path, kind, bytes)?;
+        session.apply(Action::done(saved(path)));
         Ok(())
     }
 }
 
-fn save_and_say_so(path: &Path, bytes: &[u8], session: &mut Session) -> Result<()> {
-    save_atomically(path, bytes)?;
-    session.apply(Action::done(format!("Saved {}", path.display())));
-    Ok(())
+fn saved(path: &Path) -> String {
+    format!("{} {}", if IS_IN_BROWSER { "Downloaded" } else { "Saved" }, path.display())
 }
 
 fn holds_work_on_scene(Experiment { camera, lights, views, edits, .. }: &Experiment) -> bool {

@@ -1,17 +1,22 @@
 //! What the window knows of its files.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use eframe::egui;
-use shadowlab_lab::Inputs;
-use shadowlab_lab::session::Wake;
+use shadowlab_lab::session::{State, Wake};
+use shadowlab_lab::{Experiment, Inputs};
 
 use super::dialog::Dialog;
 use super::drafts::Drafts;
+use super::editor::Editor;
+use super::links::Waiting;
 use super::preset_file::{PresetFile, Saved};
 use super::recent::Recent;
+use super::store::Store;
 use super::watch::Watch;
 use crate::actions::Actions;
+use crate::launch::Host;
 
 pub struct Files {
     pub saved: Saved,
@@ -21,14 +26,21 @@ pub struct Files {
     pub has_conflict: bool,
     /// What is wrong with the user's filter.
     pub filter_fault: Option<String>,
+    pub editor: Editor,
+    /// A link that has not been opened yet, and why.
+    pub waiting: Option<Waiting>,
+    /// The fragment of the last link that was opened or copied, and the experiment that it stands for.
+    pub(super) linked: Option<(String, Experiment)>,
+    pub(super) store: Arc<dyn Store>,
+    pub(super) data_folder: Option<PathBuf>,
+    pub(super) site: Option<String>,
     /// Of the experiment that the session was last asked to open.
     pub(super) origin: Origin,
     /// All that the window has read.
     pub(super) inputs: Inputs,
     pub(super) dialog: Option<Dialog>,
-    /// Without one, the files are read in the next frame.
-    pub(super) filter_watch: Option<Watch>,
-    pub(super) preset_watch: Option<Watch>,
+    pub(super) filter_watch: Watch,
+    pub(super) preset_watch: Watch,
     pub(super) wake: Wake,
     /// Where each goes once the session has made it.
     pub(super) picture_due: Option<PathBuf>,
@@ -50,25 +62,24 @@ pub(super) enum Origin {
 }
 
 impl Files {
-    /// `preset` is the file of the experiment that the session starts with.
-    pub fn new(
-        preset: Option<&Path>,
-        inputs: Inputs,
-        recent: Recent,
-        data_folder: Option<PathBuf>,
-        wake: Wake,
-    ) -> Self {
+    pub fn new(host: &Host, inputs: Inputs, wake: Wake) -> Self {
         Self {
             saved: Saved::default(),
-            drafts: Drafts::new(data_folder),
-            recent,
+            drafts: Drafts::new(host.store.clone(), host.data_folder.as_deref()),
+            recent: Recent::default(),
+            editor: Editor::default(),
+            waiting: None,
+            linked: None,
+            store: host.store.clone(),
+            data_folder: host.data_folder.clone(),
+            site: host.site.clone(),
             has_conflict: false,
             filter_fault: None,
-            origin: preset.map_or(Origin::Unfiled, |path| Origin::Preset(PresetFile::as_it_is(path))),
+            origin: Origin::Unfiled,
             inputs,
             dialog: None,
-            filter_watch: None,
-            preset_watch: None,
+            filter_watch: Watch::default(),
+            preset_watch: Watch::default(),
             wake,
             picture_due: None,
             picture_coming: None,
@@ -80,11 +91,19 @@ impl Files {
         self.picture_due.is_some() || self.picture_coming.is_some()
     }
 
-    pub fn is_asking(&self) -> bool {
-        self.dialog.is_some()
+    /// The file, if there is one, of the experiment that is being opened.
+    pub fn expect(&mut self, preset: Option<&Path>) {
+        self.origin = preset.map_or(Origin::Unfiled, |path| Origin::Preset(PresetFile::as_it_is(&*self.store, path)));
     }
 
-    pub fn show_dialog(&mut self, context: &egui::Context, actions: &mut Actions) {
-        self.dialog = self.dialog.take().and_then(|dialog| dialog.show(context, &self.inputs, actions));
+    pub fn is_asking(&self) -> bool {
+        self.dialog.is_some() || matches!(self.waiting, Some(Waiting::ForConsent(_)))
+    }
+
+    /// Those that float over the panels.
+    pub fn show_windows(&mut self, context: &egui::Context, state: &State, actions: &mut Actions) {
+        self.editor.show(context, &*self.store, state, self.filter_fault.as_deref(), actions);
+        self.dialog = self.dialog.take().and_then(|dialog| dialog.show(context, &*self.store, &self.inputs, actions));
+        self.waiting.iter().for_each(|waiting| waiting.ask_for_consent(context, actions));
     }
 }

@@ -1,54 +1,26 @@
-//! Noticing that a file has been saved. It is looked at by name, since editors often save by replacing the file.
+//! Noticing that files have been saved, while the list of those that matter changes too.
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use shadowlab_lab::session::Wake;
 
-const INTERVAL: Duration = Duration::from_millis(150);
+use super::store::{HasChanged, Store};
 
-pub struct Watch {
-    paths: Vec<PathBuf>,
-    /// The thread ends once this is dropped.
-    has_changed: Arc<AtomicBool>,
-}
+#[derive(Default)]
+pub struct Watch(Option<(Vec<PathBuf>, HasChanged)>);
 
 impl Watch {
-    pub fn new(wake: &Wake, paths: Vec<PathBuf>) -> Self {
-        let has_changed = Arc::<AtomicBool>::default();
-        let (wake, watched, flag) = (wake.clone(), paths.clone(), Arc::downgrade(&has_changed));
-        let stamps = move || -> Vec<_> {
-            watched.iter().map(|path| path.metadata().ok().map(|file| (file.modified().ok(), file.len()))).collect()
-        };
-        let mut reported = stamps();
-        std::thread::spawn(move || {
-            let mut latest = reported.clone();
-            while let Some(flag) = flag.upgrade().filter(|_| !latest.is_empty()) {
-                std::thread::sleep(INTERVAL);
-                // A file that is still growing is left until it has stopped.
-                if std::mem::replace(&mut latest, stamps()) == latest && latest != reported {
-                    reported.clone_from(&latest);
-                    flag.store(true, Ordering::Relaxed);
-                    wake();
-                }
-            }
-        });
-        Self { paths, has_changed }
-    }
-
     /// Keeps a watch on some paths. They are due to be read when they are new to it, and whenever one is saved.
-    pub fn is_due(watch: &mut Option<Self>, wake: &Wake, paths: Vec<PathBuf>) -> bool {
-        if let Some(watch) = watch.as_ref().filter(|watch| watch.paths == paths) {
-            return watch.has_changed();
+    pub fn is_due(&mut self, store: &dyn Store, wake: &Wake, paths: Vec<PathBuf>) -> bool {
+        if let Some((_, has_changed)) = self.0.as_ref().filter(|(watched, _)| *watched == paths) {
+            return has_changed();
         }
-        *watch = Some(Self::new(wake, paths));
+        self.0 = Some((paths.clone(), store.watch(paths, wake)));
         true
     }
 
-    /// Since it was last asked.
-    pub fn has_changed(&self) -> bool {
-        self.has_changed.swap(false, Ordering::Relaxed)
+    /// Makes whatever it is next asked about due.
+    pub fn start_again(&mut self) {
+        self.0 = None;
     }
 }

@@ -8,10 +8,12 @@ mod study;
 
 use std::path::Path;
 
+use shadowlab_app::Launch;
 use shadowlab_app::desktop::{self, Drawing, Sharing};
+use shadowlab_lab::session::Aim;
 use shadowlab_lab::study::{Budget, Goal};
 use shadowlab_lab::units::BYTES_IN_MIB;
-use shadowlab_lab::{Error, Experiment, FileKind, LESSONS, Result};
+use shadowlab_lab::{Error, Experiment, FileKind, LESSONS, Link, Result};
 use shadowlab_scene::BUILT_IN;
 use shadowlab_settings::suggestion;
 
@@ -46,6 +48,23 @@ pub async fn run(args: Args) -> Result<Outcome> {
 }
 
 fn window(file: Option<&Path>, view: ViewArgs, sharing: Option<Sharing>) -> Result<Outcome> {
+    let drawing = Drawing { adapter: view.adapter.clone(), sharing };
+    let launch = match file.filter(|file| Link::is_meant_by(file)) {
+        Some(link) => linked(&link.to_string_lossy(), &view)?,
+        None => launch(file, view)?,
+    };
+    Ok(Outcome { text: String::new(), failure: desktop::run(launch, &drawing).err() })
+}
+
+fn linked(address: &str, view: &ViewArgs) -> Result<Launch> {
+    if view.has_flags() {
+        return Err(Error::Request("a link has its own settings and view, and takes no flags for them".into()));
+    }
+    Link::read(address)?;
+    Ok(Launch { link: Some(address.into()), ..Launch::default() })
+}
+
+fn launch(file: Option<&Path>, view: ViewArgs) -> Result<Launch> {
     let experiment = view.experiment(file)?;
     // A wrong name, such as a misspelt command, is better said here than in a window.
     if let Some(source) = &experiment.scene {
@@ -53,14 +72,8 @@ fn window(file: Option<&Path>, view: ViewArgs, sharing: Option<Sharing>) -> Resu
     }
     let inputs = view.inputs(file, &experiment);
     let file = file.filter(|file| Experiment::load(file).is_ok_and(|saved| saved == experiment)).map(Into::into);
-    let drawing = Drawing { adapter: view.adapter.clone(), sharing };
-    let launch = shadowlab_app::Launch {
-        experiment,
-        file,
-        inputs,
-        aim: Some(Box::new(move |experiment, scene| view.aim(experiment, scene))),
-    };
-    Ok(Outcome { text: String::new(), failure: desktop::run(launch, &drawing).err() })
+    let aim: Aim = Box::new(move |experiment, scene| view.aim(experiment, scene));
+    Ok(Launch { experiment, file, inputs, aim: Some(aim), ..Launch::default() })
 }
 
 /// A first word may have been meant as a command or a lesson, as well as a scene.

@@ -156,7 +156,7 @@ impl Experiment {
         }
         drop(axes);
         shadowlab_settings::set(self, path, text)?;
-        if before != file(self) { self.reload_filters() } else { Ok(()) }
+        if before != file(self) { self.reload_filters(&shadowlab_scene::Disk) } else { Ok(()) }
     }
 }
 

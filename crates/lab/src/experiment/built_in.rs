@@ -3,6 +3,7 @@
 use std::path::Path;
 
 pub use shadowlab_presets::{LESSONS, PRESETS, Preset as BuiltInPreset};
+use shadowlab_scene::Disk;
 use shadowlab_settings::suggestion;
 
 use super::Experiment;
@@ -23,12 +24,15 @@ impl Experiment {
         if !is_bare_name(typed) {
             return Self::load(typed);
         }
-        let name = typed.display().to_string();
-        match all().find(|preset| preset.name.eq_ignore_ascii_case(&name)) {
+        Self::built_in_named(&typed.display().to_string())
+    }
+
+    pub(super) fn built_in_named(name: &str) -> Result<Self> {
+        match all().find(|preset| preset.name.eq_ignore_ascii_case(name)) {
             Some(preset) => Self::built_in(preset),
             None => {
-                let hint = suggestion(&name, &all().map(|preset| preset.name).collect::<Vec<_>>());
-                Err(Error::Unknown { kind: "preset", name, hint })
+                let hint = suggestion(name, &all().map(|preset| preset.name).collect::<Vec<_>>());
+                Err(Error::Unknown { kind: "preset", name: name.into(), hint })
             }
         }
     }
@@ -37,7 +41,7 @@ impl Experiment {
     pub fn is_preset_file(path: &Path) -> bool {
         match path.extension() {
             Some(extension) => extension.eq_ignore_ascii_case("ron"),
-            None => path.is_file() && Self::load_without_filters(path).is_ok(),
+            None => path.is_file() && Self::load_without_filters(&Disk, path).is_ok(),
         }
     }
 

@@ -1,12 +1,11 @@
 //! Experiments as RON files.
 
-use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use ron::error::SpannedError;
 use ron::extensions::Extensions;
 use serde::Deserialize;
-use shadowlab_scene::MAX_LIGHTS;
+use shadowlab_scene::{Disk, MAX_LIGHTS, Storage};
 
 use super::comments::carried_over;
 use super::mistakes::explained;
@@ -15,11 +14,11 @@ use super::{Experiment, SceneSource, Version};
 use crate::{Error, Result, save_atomically};
 
 /// A full preset with 16 lights is about 12 kB.
-const LARGEST_FILE: u64 = 1 << 20;
-const TOO_LARGE: &str = "a preset can be at most 1 MiB";
+pub(super) const LARGEST_FILE: u64 = 1 << 20;
+pub(super) const TOO_LARGE: &str = "a preset can be at most 1 MiB";
 const DEEPEST_NESTING: usize = 64;
 
-fn options() -> ron::Options {
+pub(super) fn options() -> ron::Options {
     let extensions = Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES;
     ron::Options::default().with_default_extension(extensions).with_recursion_limit(DEEPEST_NESTING)
 }
@@ -30,50 +29,52 @@ fn located(path: &Path, text: &str, error: &SpannedError) -> Error {
 }
 
 /// A path as it is written in a preset: relative to the preset's folder if it can be, and with forward slashes.
-fn portable(path: &Path, folder: &Path) -> PathBuf {
+fn portable(storage: &dyn Storage, path: &Path, folder: &Path) -> PathBuf {
     // The file's own name is kept even if it is a link, and it need not exist.
     let whole = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    let real =
-        whole.parent().and_then(|parent| Some(parent.canonicalize().ok()?.join(whole.file_name()?))).unwrap_or(whole);
+    let real = whole
+        .parent()
+        .and_then(|parent| Some(storage.real_path(parent).ok()?.join(whole.file_name()?)))
+        .unwrap_or(whole);
     let relative = pathdiff::diff_paths(&real, folder).filter(|relative| relative.is_relative()).unwrap_or(real);
     relative.to_str().map_or_else(|| relative.clone(), |text| text.replace(std::path::MAIN_SEPARATOR, "/").into())
 }
 
 /// The reverse of [`portable`], for a folder that has no links in its path. A file that is not there is looked for beside
 /// the preset, which is where it is when they were sent together.
-fn resolved(written: &Path, folder: &Path) -> PathBuf {
+fn resolved(storage: &dyn Storage, written: &Path, folder: &Path) -> PathBuf {
     // A backslash parts folders if the preset was typed on Windows, and elsewhere it may be part of a name.
     let with_slashes = PathBuf::from(written.to_string_lossy().replace('\\', "/"));
-    Some(found(written, folder))
-        .filter(|path| !cfg!(windows) && path.is_file())
-        .unwrap_or_else(|| found(&with_slashes, folder))
+    Some(found(storage, written, folder))
+        .filter(|path| !cfg!(windows) && storage.is_file(path))
+        .unwrap_or_else(|| found(storage, &with_slashes, folder))
 }
 
-fn found(written: &Path, folder: &Path) -> PathBuf {
+fn found(storage: &dyn Storage, written: &Path, folder: &Path) -> PathBuf {
     let ups = written.components().take_while(|part| *part == Component::ParentDir).count();
     let above = folder.ancestors().take(ups + 1).last().unwrap_or(folder);
     let path = above.join(written.components().skip(ups).collect::<PathBuf>());
     let beside = written.file_name().map(|name| folder.join(name));
-    beside.filter(|beside| !path.exists() && beside.is_file()).unwrap_or(path)
+    beside.filter(|beside| storage.size(&path).is_err() && storage.is_file(beside)).unwrap_or(path)
 }
 
-fn folder_of(path: &Path) -> Result<PathBuf> {
-    let whole = path.canonicalize().or_else(|_| std::path::absolute(path)).map_err(|cause| Error::file(path, cause))?;
-    whole.parent().unwrap_or(&whole).canonicalize().map_err(|cause| Error::file(path, cause))
+fn folder_of(storage: &dyn Storage, path: &Path) -> Result<PathBuf> {
+    let whole =
+        storage.real_path(path).or_else(|_| std::path::absolute(path)).map_err(|cause| Error::file(path, cause))?;
+    storage.real_path(whole.parent().unwrap_or(&whole)).map_err(|cause| Error::file(path, cause))
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
-    if read.map_err(|cause| Error::file(path, cause))? as u64 > LARGEST_FILE {
+fn read(storage: &dyn Storage, path: &Path) -> Result<Vec<u8>> {
+    let bytes = storage.read_start(path, LARGEST_FILE + 1).map_err(|cause| Error::file(path, cause))?;
+    if bytes.len() as u64 > LARGEST_FILE {
         return Err(Error::file(path, TOO_LARGE));
     }
     Ok(bytes)
 }
 
 /// The text of a preset that opens, as RON. A pipe has none, since it cannot be read twice.
-fn text_of(path: &Path) -> Option<String> {
-    let bytes = path.is_file().then(|| read(path))?.ok()?;
+fn text_of(storage: &dyn Storage, path: &Path) -> Option<String> {
+    let bytes = storage.is_file(path).then(|| read(storage, path))?.ok()?;
     Experiment::from_bytes(&bytes, path).ok()?;
     Some(respelled(&encoding_rs::UTF_8.decode(&bytes).0))
 }
@@ -128,40 +129,47 @@ impl Experiment {
         if let Some(SceneSource::File(path)) = &mut self.scene {
             *path = map(path);
         }
-        for custom in self.custom_filters().filter(|custom| !custom.file.as_os_str().is_empty()) {
+        for custom in self.filters_in_files() {
             custom.file = map(&custom.file);
         }
     }
 
     pub fn load(path: &Path) -> Result<Self> {
-        let mut experiment = Self::load_without_filters(path)?;
-        experiment.reload_filters()?;
+        Self::load_from(&Disk, path)
+    }
+
+    pub fn load_from(storage: &dyn Storage, path: &Path) -> Result<Self> {
+        let mut experiment = Self::load_without_filters(storage, path)?;
+        experiment.reload_filters(storage)?;
         Ok(experiment)
     }
 
     /// The user's own filters are named, but not read, so a fault in one does not stop it.
-    pub fn load_without_filters(path: &Path) -> Result<Self> {
-        let mut experiment = Self::from_bytes(&read(path)?, path)?;
-        let folder = folder_of(path)?;
-        experiment.map_paths(|written| resolved(written, &folder));
+    pub fn load_without_filters(storage: &dyn Storage, path: &Path) -> Result<Self> {
+        let mut experiment = Self::from_bytes(&read(storage, path)?, path)?;
+        let folder = folder_of(storage, path)?;
+        experiment.map_paths(|written| resolved(storage, written, &folder));
         Ok(experiment)
     }
 
     /// With the same text read with no types, which tells a setting that it names from one that it leaves out.
-    pub(super) fn load_with_untyped(path: &Path) -> Option<(Self, ron::Value)> {
-        let text = text_of(path)?;
+    pub(super) fn load_with_untyped(storage: &dyn Storage, path: &Path) -> Option<(Self, ron::Value)> {
+        let text = text_of(storage, path)?;
         Some((Self::from_ron(&text, path).ok()?, options().from_str(&text).ok()?))
     }
 
-    /// The comments of the preset that it replaces are kept.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let (mut written, folder) = (self.clone(), folder_of(path)?);
-        written.map_paths(|path| portable(path, &folder));
+        save_atomically(path, self.text_for(&Disk, path)?.as_bytes())
+    }
+
+    /// What a file at a path must hold. The comments of the preset that it replaces are kept.
+    pub fn text_for(&self, storage: &dyn Storage, path: &Path) -> Result<String> {
+        let (mut written, folder) = (self.clone(), folder_of(storage, path)?);
+        written.map_paths(|path| portable(storage, path, &folder));
         // A file that would not open again must never replace one that does.
-        let text = written
-            .text_that_opens(&text_of(path).unwrap_or_default())
-            .map_err(|cause| Error::file(path, format!("not saved: {cause}")))?;
-        save_atomically(path, text.as_bytes())
+        written
+            .text_that_opens(&text_of(storage, path).unwrap_or_default())
+            .map_err(|cause| Error::file(path, format!("not saved: {cause}")))
     }
 
     fn text_that_opens(mut self, replaced: &str) -> Result<String, String> {

@@ -6,6 +6,7 @@ mod checks;
 mod comments;
 mod export;
 mod file;
+mod link;
 mod mistakes;
 mod motion;
 mod presentation;
@@ -17,6 +18,7 @@ mod version;
 
 pub use built_in::{BuiltInPreset, LESSONS, PRESETS};
 use glam::UVec2;
+pub use link::Link;
 pub use motion::{CameraPath, Motion, SunPath};
 pub use presentation::{Comparison, Magnifier, Presentation};
 pub use reference_page::settings_reference;
@@ -24,7 +26,7 @@ use serde::{Deserialize, Serialize};
 use shadowlab_renderer::filters::Filter;
 use shadowlab_renderer::filters::custom::Custom;
 use shadowlab_renderer::{Fog, Look, Settings, Shot};
-use shadowlab_scene::{Camera, Edits, Light, Scene};
+use shadowlab_scene::{Camera, Disk, Edits, Light, Scene, Storage};
 use shadowlab_settings::{Setting, Value, settings};
 pub use source::SceneSource;
 pub use version::{FORMAT_VERSION, Version};
@@ -141,8 +143,13 @@ impl Experiment {
         })
     }
 
-    pub fn reload_filters(&mut self) -> Result<()> {
-        Ok(self.custom_filters().try_for_each(Custom::reload)?)
+    /// The user's own filters, but for the example, which has no file.
+    pub fn filters_in_files(&mut self) -> impl Iterator<Item = &mut Custom> {
+        self.custom_filters().filter(|custom| !custom.file.as_os_str().is_empty())
+    }
+
+    pub fn reload_filters(&mut self, storage: &dyn Storage) -> Result<()> {
+        Ok(self.custom_filters().try_for_each(|custom| custom.reload(storage))?)
     }
 
     /// This one with a preset's settings. The preset's edits, camera and lights come too, unless they are for another scene.
@@ -167,7 +174,7 @@ impl Experiment {
 
     /// Its scene, with the edits made.
     pub fn load_scene(&self) -> Result<Scene> {
-        self.edited(self.scene.clone().unwrap_or_default().load(&|_| {})?)
+        self.edited(self.scene.clone().unwrap_or_default().load(&Disk, &|_| {})?)
     }
 
     pub fn edited(&self, scene: Scene) -> Result<Scene> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use shadowlab_scene::{BUILT_IN, BuiltIn, Scene};
+use shadowlab_scene::{BUILT_IN, BuiltIn, Scene, Storage};
 use shadowlab_settings::suggestion;
 
 use crate::{Error, Result};
@@ -58,9 +58,9 @@ impl SceneSource {
         }
     }
 
-    pub fn load(&self, progress: &(dyn Fn(f32) + Sync)) -> Result<Scene> {
+    pub fn load(&self, storage: &dyn Storage, progress: &(dyn Fn(f32) + Sync)) -> Result<Scene> {
         match self {
-            Self::File(path) => Ok(shadowlab_scene::open(path, progress)?),
+            Self::File(path) => Ok(shadowlab_scene::open_from(storage, path, progress)?),
             Self::BuiltIn(name) => built_in(name).map(BuiltIn::build),
         }
     }

@@ -6,6 +6,7 @@ use std::path::Path;
 use ron::Value;
 use shadowlab_renderer::engines::LightKinds;
 use shadowlab_renderer::{Settings, Shot};
+use shadowlab_scene::Storage;
 use shadowlab_settings::{Idle, Setting, entries, idle, is_within, lights_of, same_name, set};
 
 use super::version::field;
@@ -45,8 +46,8 @@ fn idle_under<T: Setting + Clone>(written: &Value, root: &str, settings: &T, def
 
 impl Experiment {
     /// The settings that a preset's file names to no effect. A file that does not open has none.
-    pub fn unheeded_in(path: &Path) -> Vec<String> {
-        let Some((preset, written)) = Self::load_with_untyped(path) else { return Vec::new() };
+    pub fn unheeded_in(storage: &dyn Storage, path: &Path) -> Vec<String> {
+        let Some((preset, written)) = Self::load_with_untyped(storage, path) else { return Vec::new() };
         let of_version_1 = Self::from_ron("()", path).map(|empty| empty.settings);
         let defaults: Vec<_> = of_version_1.into_iter().chain([Settings::default()]).collect();
         let b = preset.versus.as_ref().and_then(Side::settings);

@@ -68,12 +68,15 @@ pub enum Gesture {
 }
 
 impl Session {
-    /// The experiment becomes the present one once its scene has loaded.
-    pub fn start(platform: Platform, experiment: Experiment, opening: Opening, aim: Option<Aim>) -> Self {
-        let worker = Worker::start(platform);
-        let loading = Loading { task: worker.load(experiment, aim, None), arrival: Arrival::Opened(opening) };
-        let state = State { loading: Some(loading), ..State::default() };
-        Self { state, worker, events: Vec::new(), now: 0.0 }
+    /// With nothing open.
+    pub fn new(platform: Platform) -> Self {
+        Self { state: State::default(), worker: Worker::start(platform), events: Vec::new(), now: 0.0 }
+    }
+
+    /// Opens its first experiment, which becomes the present one once its scene has loaded.
+    pub fn start(&mut self, experiment: Experiment, opening: Opening, aim: Option<Aim>) {
+        let task = self.worker.load(experiment, aim, None);
+        self.state.loading = Some(Loading { task, arrival: Arrival::Opened(opening) });
     }
 
     pub fn state(&self) -> &State {

@@ -17,8 +17,7 @@ use std::path::Path;
 
 pub use error::{Cause, Error};
 use files::Files;
-use storage::Disk;
-pub use storage::{InMemory, Storage};
+pub use storage::{Disk, InMemory, Storage};
 use up_axis::{UpAxis, seems_z_up};
 
 use crate::Scene;

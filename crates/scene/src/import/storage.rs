@@ -1,16 +1,19 @@
-//! Where a scene's files are: on a disk, or in memory, as a browser is given them.
+//! Where the user's files are: on a disk, or in memory, as a browser is given them.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
-/// All that import asks of a file system.
+/// All that reading scenes, presets and filters asks of a file system.
 pub trait Storage {
     /// A file's size in bytes. A folder, a pipe or a device has none.
     fn size(&self, path: &Path) -> io::Result<Option<u64>>;
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// The first bytes of a file that may be far larger, or have no end.
+    fn read_start(&self, path: &Path, most_bytes: u64) -> io::Result<Vec<u8>>;
 
     /// The names of the files and folders in a folder.
     fn names_in(&self, folder: &Path) -> io::Result<Vec<OsString>>;
@@ -35,6 +38,12 @@ impl Storage for Disk {
         std::fs::read(path)
     }
 
+    fn read_start(&self, path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)?.take(most_bytes).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
     fn names_in(&self, folder: &Path) -> io::Result<Vec<OsString>> {
         Ok(folder.read_dir()?.flatten().map(|entry| entry.file_name()).collect())
     }
@@ -45,6 +54,7 @@ impl Storage for Disk {
 }
 
 /// Files collected from pairs of a path and its bytes. A scene among them can reach no others.
+#[derive(Default)]
 pub struct InMemory(BTreeMap<PathBuf, Vec<u8>>);
 
 impl<P: AsRef<Path>> FromIterator<(P, Vec<u8>)> for InMemory {
@@ -54,6 +64,16 @@ impl<P: AsRef<Path>> FromIterator<(P, Vec<u8>)> for InMemory {
 }
 
 impl InMemory {
+    pub fn insert(&mut self, path: &Path, bytes: Vec<u8>) {
+        self.0.insert(without_dots(path), bytes);
+    }
+
+    /// A file, or a folder with all that is in it.
+    pub fn remove(&mut self, path: &Path) {
+        let gone = without_dots(path);
+        self.0.retain(|path, _| !path.starts_with(&gone));
+    }
+
     fn file(&self, path: &Path) -> io::Result<&[u8]> {
         Ok(self.0.get(&without_dots(path)).ok_or_else(|| io::Error::new(ErrorKind::NotFound, "file not found"))?)
     }
@@ -75,6 +95,10 @@ impl Storage for InMemory {
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         self.file(path).map(<[u8]>::to_vec)
+    }
+
+    fn read_start(&self, path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
+        Ok(self.file(path)?.iter().take(most_bytes as usize).copied().collect())
     }
 
     fn names_in(&self, folder: &Path) -> io::Result<Vec<OsString>> {

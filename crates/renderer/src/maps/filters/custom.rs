@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use shadowlab_scene::Storage;
 use shadowlab_settings::{Field, Info, Setting, Value, suggestion};
 
 use super::custom_code::Code;
@@ -75,12 +76,17 @@ impl Custom {
         }
     }
 
+    /// The code that runs, as one file that includes only built-in ones.
+    pub fn text(&self) -> &str {
+        &self.code.text
+    }
+
     /// Reads and checks the file. If it has a fault, the last good one stays in use.
-    pub fn reload(&mut self) -> Result<()> {
+    pub fn reload(&mut self, storage: &dyn Storage) -> Result<()> {
         self.sought.clear();
         let code = match self.file.as_os_str().is_empty() {
             true => Code::example(),
-            false => Arc::new(Code::compile(&Source::read(&self.file, &mut self.sought)?)?),
+            false => Arc::new(Code::compile(&Source::read(storage, &self.file, &mut self.sought)?)?),
         };
         let old = std::mem::replace(&mut self.code, code);
         if old != self.code {

@@ -15,7 +15,7 @@ const MOST_SLIDERS: usize = 32;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Code {
-    text: Arc<str>,
+    pub text: Arc<str>,
     /// Each with its default.
     pub sliders: Vec<(&'static Info, f64)>,
     radius: Option<f64>,

@@ -1,7 +1,8 @@
 //! The text of a user's filter: its file, and the files of the user's that it includes.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
+
+use shadowlab_scene::Storage;
 
 use crate::{Error, Result};
 
@@ -31,9 +32,9 @@ impl Source {
     }
 
     /// `files` gains each file that is looked for, even on a fault, since to mend any of them may cure it.
-    pub fn read(file: &Path, files: &mut Vec<PathBuf>) -> Result<Self> {
+    pub fn read(storage: &dyn Storage, file: &Path, files: &mut Vec<PathBuf>) -> Result<Self> {
         files.push(file.into());
-        let mut reader = Reader { files, source: Self::default(), taken: Vec::new(), bytes: 0 };
+        let mut reader = Reader { storage, files, source: Self::default(), taken: Vec::new(), bytes: 0 };
         let text = reader.text_of(file).map_err(|cause| Error::Filter { file: file.into(), line: None, cause })?;
         reader.take(file, &text.unwrap_or_default())?;
         Ok(reader.source)
@@ -48,6 +49,7 @@ impl Source {
 }
 
 struct Reader<'a> {
+    storage: &'a dyn Storage,
     files: &'a mut Vec<PathBuf>,
     source: Source,
     /// The true paths of the files that have been read.
@@ -58,20 +60,19 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// `None` if it has been read already, since a file is brought in once.
     fn text_of(&mut self, file: &Path) -> Result<Option<String>, String> {
-        let real = file.canonicalize().map_err(|cause| cause.to_string())?;
+        let real = self.storage.real_path(file).map_err(|cause| cause.to_string())?;
         if self.taken.contains(&real) {
             return Ok(None);
         }
         // To open a pipe would wait for its other end.
-        if !real.is_file() {
+        if self.storage.size(&real).map_err(|cause| cause.to_string())?.is_none() {
             return Err("it is not a plain file".into());
         }
         if self.taken.len() == MOST_FILES {
             return Err(format!("a filter can be made of at most {MOST_FILES} files"));
         }
-        let mut bytes = Vec::new();
-        let read = std::fs::File::open(&real).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes));
-        self.bytes += read.map_err(|cause| cause.to_string())? as u64;
+        let bytes = self.storage.read_start(&real, MOST_BYTES + 1).map_err(|cause| cause.to_string())?;
+        self.bytes += bytes.len() as u64;
         if self.bytes > MOST_BYTES {
             return Err(format!("a filter can be at most {} MiB, with all that it includes", MOST_BYTES >> 20));
         }
@@ -102,7 +103,7 @@ impl Reader<'_> {
         if !self.files.contains(&path) {
             self.files.push(path.clone());
         }
-        if !path.exists() {
+        if self.storage.size(&path).is_err() {
             let built_in: Vec<_> = shadowlab_shaders::FILES.iter().map(|(name, _)| name).collect();
             let hint = shadowlab_settings::nearest(name, &built_in).map(|name| format!("; did you mean `{name}`?"));
             let hint = hint.unwrap_or_default();
