@@ -93,11 +93,21 @@ impl App {
 
     pub fn warn(&mut self, text: String) {
         self.session.apply(Action::Notify(Notice::Warning(text)));
+        self.context.lock().request_repaint();
     }
 
     /// What an address should end in to be true of the window, which may be nothing. It is `None` while a link is opening.
     pub fn fragment(&self) -> Option<&str> {
         self.files.fragment(self.state())
+    }
+
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// The main things that the window says, as text.
+    pub fn summary(&self) -> String {
+        results::summary(self.state()) + &notices::summary(self.state(), &self.files)
     }
 
     /// For [`Launch::bookmark`].
@@ -207,7 +217,9 @@ impl App {
         let mark = if saved.is_behind(document) { "* " } else { "" };
         let title = format!("{mark}{} – shadowlab", saved.title(document));
         if title != self.title {
-            context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
+            if !files::IS_IN_BROWSER {
+                context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
+            }
             self.title = title;
         }
     }

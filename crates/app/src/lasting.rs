@@ -73,13 +73,12 @@ impl Lasting {
         self.device.present.lock().take_if(|gpu| gpu.is_lost()).is_some()
     }
 
-    /// What a new window shows: the app that there is, or else the one that `start` makes.
-    pub fn enter(&self, creation: &eframe::CreationContext, start: impl FnOnce() -> App) -> Box<dyn eframe::App> {
+    /// Gives a new window the app that there is, or else the one that `start` makes.
+    pub fn enter(&self, creation: &eframe::CreationContext, start: impl FnOnce() -> App) {
         match &mut *self.app.borrow_mut() {
             Some(app) => app.move_to(creation),
             none => *none = Some(start()),
         }
-        Box::new(self.clone())
     }
 
     /// `None` before there has been a window, and during one of its frames.

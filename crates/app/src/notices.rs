@@ -61,21 +61,19 @@ fn settle_conflict(ui: &mut Ui, files: &Files, actions: &mut Actions) {
 
 fn settle_link(ui: &mut Ui, files: &Files, actions: &mut Actions) {
     let dismiss = ("Dismiss", LinkChoice::Dismiss);
-    let choice = match &files.waiting {
-        Some(Waiting::Refused(why)) => card(ui, why, ui.visuals().error_fg_color, &[dismiss]),
-        Some(Waiting::ForScene(received)) => {
-            let name = received.link.scene_file().unwrap_or("".as_ref()).display();
-            let text = format!(
-                "This link is for {name}, and a link carries no scene.\nDrop that file here to see what its sender saw."
-            );
+    let Some(waiting) = &files.waiting else { return };
+    let choice = match waiting {
+        Waiting::Refused(why) => card(ui, why, ui.visuals().error_fg_color, &[dismiss]),
+        Waiting::ForScene(_) => {
             let answers = [
                 ("Open the file…", LinkChoice::FindScene),
                 ("Use its settings on this scene", LinkChoice::UseOpenScene),
                 dismiss,
             ];
-            card(ui, &text, ui.visuals().strong_text_color(), &answers)
+            card(ui, &waiting.to_string(), ui.visuals().strong_text_color(), &answers)
         }
-        _ => None,
+        // That has a dialog.
+        Waiting::ForConsent(_) => None,
     };
     choice.into_iter().for_each(|choice| actions.push(FileAction::Link(choice)));
 }
@@ -100,6 +98,19 @@ fn offer_ground(ui: &mut Ui, state: &State, actions: &mut Actions) {
     if let Some(edits) = card(ui, text, ui.visuals().strong_text_color(), &answers) {
         actions.push(edits.map_or(Action::DeclineGround, Action::SetEdits));
     }
+}
+
+/// The messages that are shown, each on a line of its own.
+pub fn summary(state: &State, files: &Files) -> String {
+    let notice =
+        state.notice.as_ref().map(|(Notice::Done(text) | Notice::Warning(text) | Notice::Failure(text))| text.clone());
+    let messages = [
+        files.waiting.as_ref().map(Waiting::to_string),
+        files.filter_fault.clone(),
+        state.refusal().map(Into::into),
+        notice,
+    ];
+    messages.into_iter().flatten().map(|message| format!("\n{message}")).collect()
 }
 
 pub fn show(ui: &mut Ui, state: &State, files: &Files, actions: &mut Actions) {

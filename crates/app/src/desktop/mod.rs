@@ -36,7 +36,8 @@ pub fn run(launch: Launch, drawing: &Drawing) -> Result<(), String> {
                 site: SITE.map(Into::into),
             };
             has_opened = true;
-            Ok(app.enter(creation, || App::new(creation, launch.take().unwrap_or_default(), host)))
+            app.enter(creation, || App::new(creation, launch.take().unwrap_or_default(), host));
+            Ok(Box::new(app.clone()))
         });
         let eframe = eframe::create_native(NAME, options(drawing), enter, &event_loop);
         event_loop.run_app_on_demand(&mut Events { eframe, app: &app }).map_err(|cause| cause.to_string())?;

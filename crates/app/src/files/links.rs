@@ -24,7 +24,21 @@ pub enum Waiting {
 
 pub struct Received {
     fragment: String,
-    pub link: Link,
+    link: Link,
+}
+
+impl std::fmt::Display for Waiting {
+    fn fmt(&self, to: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::ForConsent(_) => write!(to, "This link has a filter of its own"),
+            Self::ForScene(Received { link, .. }) => write!(
+                to,
+                "This link is for {}, and a link carries no scene.\nDrop that file here to see what its sender saw.",
+                link.scene_file().unwrap_or("".as_ref()).display()
+            ),
+            Self::Refused(why) => write!(to, "{why}"),
+        }
+    }
 }
 
 impl Waiting {
@@ -33,7 +47,7 @@ impl Waiting {
         let room = context.content_rect().size();
         egui::Modal::new(egui::Id::unique("consent")).show(context, |ui| {
             ui.set_width((room.x - 60.0).clamp(200.0, 760.0));
-            ui.heading("This link has a filter of its own");
+            ui.heading(self.to_string());
             ui.label("It is code that would run on your GPU. It cannot reach your files or the network, but it can stall the GPU.");
             ui.add_space(6.0);
             egui::Frame::canvas(ui.style()).show(ui, |ui| {

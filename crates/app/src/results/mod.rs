@@ -12,7 +12,7 @@ mod versus;
 
 use eframe::egui::{self, Ui};
 use shadowlab_lab::session::{State, Tab};
-pub use status::show as status;
+pub use status::{show as status, summary};
 
 use self::objects::ObjectList;
 use self::study::StudyTab;

@@ -95,3 +95,18 @@ fn headline(ui: &mut Ui, state: &State) {
     ui.separator();
     ui.weak(pictures::written_size(output.request.shot.size));
 }
+
+/// The same in a sentence. It has figures only once they are final, since it may be read aloud at each change.
+pub fn summary(state: &State) -> String {
+    let title = state.settings().title();
+    let Some(output) = state.output().filter(|_| state.is_drawn()) else {
+        return state.task().map_or_else(|| format!("{title}: drawing."), |task| format!("{}.", task.doing));
+    };
+    match output.figures.score.filter(|_| output.truth_progress >= 1.0) {
+        Some(score) => {
+            let cause = score.main_cause().map(|cause| format!(", mainly {}", cause.in_sentence()));
+            format!("{title}: error {}{}.", percent(score.error), cause.unwrap_or_default())
+        }
+        None => format!("{title}: drawn."),
+    }
+}
