@@ -19,6 +19,7 @@ mod gl;
 mod layouts;
 mod lessons;
 mod limits;
+mod links;
 mod maths;
 mod motion;
 mod penumbras;

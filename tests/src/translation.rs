@@ -74,8 +74,9 @@ fn used_shaders(gpu: &Gpu) -> Shaders {
     let mut view = bench.look(&bench.shot(&Experiment::default(), UVec2::splat(8))).block_on().unwrap();
     bench.converge(&mut view, Progress::IGNORED).block_on().unwrap();
     Seen::new(bench.stage().bounds()).add(gpu, &view.surface).block_on().unwrap();
-    // Only the view from outside runs this one, and it has no variants.
-    let mut shaders = Shaders::from([(Program::new("measure/covered.wgsl"), "count_covered")]);
+    // Only the window runs these, and they have no variants.
+    let of_the_window = [("measure/covered.wgsl", "count_covered"), ("passes/shrink.wgsl", "shrink")];
+    let mut shaders = Shaders::from(of_the_window.map(|(file, entry)| (Program::new(file), entry)));
     for (place, mut settings) in all_settings().into_iter().enumerate() {
         shrink_maps(&mut settings, 256);
         let mut drawn = match bench.draw(&view, &settings).block_on() {
@@ -153,4 +154,15 @@ fn every_shader_translates_to_msl_and_no_file_is_left_out() {
         written.entry_point_names.remove(0).map_err(|error| error.to_string())?;
         Ok(text)
     });
+}
+
+#[test]
+#[ignore = "`scripts/test-site` runs it, and has a browser compile what it writes"]
+fn every_shader_is_written_out_for_a_browser() {
+    let optional = Features::FLOAT32_FILTERABLE | Features::CLIP_DISTANCES | Features::DEPTH_CLIP_CONTROL;
+    let lacking = [Features::TEXTURE_FORMAT_16BIT_NORM, Features::TEXTURE_FORMAT_16BIT_NORM | optional];
+    let shaders: Shaders = lacking.into_iter().flat_map(|lacking| used_shaders(&idle_gpu(lacking))).collect();
+    assert_eq!(unused_files(&shaders), [""; 0]);
+    let sources: HashSet<_> = shaders.iter().map(|(program, _)| program.source()).collect();
+    std::fs::write(std::env::var("SHADERS_JSON").unwrap(), serde_json::to_string(&sources).unwrap()).unwrap();
 }

@@ -83,8 +83,7 @@ impl App {
 
     /// As if they had been dropped on the window.
     pub fn open_files(&mut self, paths: &[PathBuf]) {
-        let context = self.context.lock().clone();
-        self.apply(&context, &mut Actions(files::first_to_open(paths).into_iter().map(Into::into).collect()));
+        self.apply(&self.context(), &mut Actions(files::first_to_open(paths).into_iter().map(Into::into).collect()));
     }
 
     pub fn open_link(&mut self, address: &str) {
@@ -93,12 +92,16 @@ impl App {
 
     pub fn warn(&mut self, text: String) {
         self.session.apply(Action::Notify(Notice::Warning(text)));
-        self.context.lock().request_repaint();
+        self.context().request_repaint();
     }
 
     /// What an address should end in to be true of the window, which may be nothing. It is `None` while a link is opening.
     pub fn fragment(&self) -> Option<&str> {
         self.files.fragment(self.state())
+    }
+
+    pub fn context(&self) -> egui::Context {
+        self.context.lock().clone()
     }
 
     pub fn title(&self) -> &str {

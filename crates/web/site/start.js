@@ -39,6 +39,7 @@ async function start() {
   const [program, browser] = await Promise.all([import("./shadowlab.js"), import("./browser.js")]);
   await program.default({ module_or_path: download() });
   const app = new program.Shadowlab();
+  Object.assign(window, { shadowlab: app });
   const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
   const show = () => app.show(canvas).then(() => canvas.focus());
   await browser.connect(app, () => show().catch(fail));

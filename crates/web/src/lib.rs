@@ -4,6 +4,7 @@
 mod browser;
 mod store;
 mod tab;
+mod widgets;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -70,6 +71,11 @@ impl Shadowlab {
     #[wasm_bindgen(js_name = openFiles)]
     pub fn open_files(&self, paths: Vec<String>) {
         self.app.with_app(|app| app.open_files(&paths.into_iter().map(PathBuf::from).collect::<Vec<_>>()));
+    }
+
+    /// For tests.
+    pub fn widgets(&self) -> Vec<widgets::Widget> {
+        self.app.with_app(|app| widgets::list(&app.context())).unwrap_or_default()
     }
 
     pub fn warn(&self, text: String) {

@@ -6,6 +6,7 @@ mod engines;
 mod every_choice;
 mod files;
 mod frames;
+mod links;
 mod machine;
 mod one_device;
 mod preset_files;

@@ -59,8 +59,8 @@ impl Link {
         if address.len() > LONGEST {
             return Err(refused(format!("a link can be at most {} MiB", LONGEST >> 20)));
         }
+        let (_, fragment) = address.split_once('#').ok_or_else(|| refused("it has no `#`, and nothing is fetched"))?;
         // A sentence round a link often leaves its punctuation on it.
-        let fragment = address.split_once('#').map_or("", |(_, fragment)| fragment);
         let fragment = fragment.trim().trim_end_matches(['.', ',', ';', ')', '>', '"', '\'']);
         let (mut experiment, mut scene) = (None, None);
         for part in fragment.split('&') {
@@ -77,7 +77,11 @@ impl Link {
                 }
             }
         }
-        let experiment = Experiment { scene, ..Experiment::default() }.with_preset(experiment.unwrap_or_default());
+        let mut experiment = experiment.unwrap_or_default();
+        if scene.is_some() && experiment.scene.is_some() {
+            return Err(refused("it has a scene of its own, and so takes no `scene=`"));
+        }
+        experiment.scene = experiment.scene.or(scene);
         if let Some(built_in @ SceneSource::BuiltIn(_)) = &experiment.scene {
             built_in.check_exists().map_err(refused)?;
         }

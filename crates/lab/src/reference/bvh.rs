@@ -1,12 +1,13 @@
 //! The scene as `reference/traverse.wgsl` reads it: a tree for each mesh, and one over the instances.
 
-use std::time::Duration;
-
 use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, DMat4, DVec3, UVec2, Vec2, Vec3, Vec4};
 use obvhs::BvhBuildParams;
 use obvhs::aabb::Aabb;
-use obvhs::bvh2::builder::build_bvh2;
+use obvhs::bvh2::Bvh2;
+use obvhs::bvh2::leaf_collapser::collapse;
+use obvhs::bvh2::reinsertion::ReinsertionOptimizer;
+use obvhs::ploc::PlocBuilder;
 use rayon::prelude::*;
 use shadowlab_renderer::gpu::{Binding, Buffer, Gpu};
 use shadowlab_renderer::{Error, Result, Stage};
@@ -55,10 +56,28 @@ struct Tree {
     order: Vec<u32>,
 }
 
+/// By locally-ordered clustering, improved by reinsertion (Meister and Bittner, both 2018). obvhs has one call for all
+/// of these steps, but that reads a clock, which panics in a browser.
+fn clustered(boxes: &[Aabb], most_in_leaf: u32) -> Bvh2 {
+    let quality = BvhBuildParams::medium_build();
+    let (order, mut clustering) = ((0..boxes.len() as u32).collect(), PlocBuilder::with_capacity(boxes.len()));
+    let mut bvh = clustering.build(
+        quality.ploc_search_distance,
+        boxes,
+        order,
+        quality.sort_precision,
+        quality.search_depth_threshold,
+    );
+    let (mut reinsertion, share_moved) = (ReinsertionOptimizer::default(), quality.reinsertion_batch_ratio);
+    reinsertion.run(&mut bvh, share_moved, None);
+    collapse(&mut bvh, most_in_leaf, quality.collapse_traversal_cost);
+    reinsertion.run(&mut bvh, share_moved * quality.post_collapse_reinsertion_batch_ratio_multiplier, None);
+    bvh
+}
+
 impl Tree {
     fn new(boxes: &[Aabb], most_in_leaf: u32) -> Self {
-        let params = BvhBuildParams { max_prims_per_leaf: most_in_leaf, ..BvhBuildParams::medium_build() };
-        let bvh = build_bvh2(boxes, params, &mut Duration::default());
+        let bvh = clustered(boxes, most_in_leaf);
         let node = |node: &obvhs::bvh2::node::Bvh2Node| Node {
             low: node.aabb().min.into(),
             first: node.first_index,
