@@ -19,7 +19,7 @@ v -1 1 -1\nv -1 1 1\nv 1 1 1\nv 1 1 -1\nf 5 6 7 8
 /** Small and with a hard sun, so that its truth is soon traced. */
 const QUICK = `(
   version: 2,
-  settings: (filter: Basic, projection: OneMap(), map: (resolution: 256)),
+  settings: (filter: Basic(), projection: OneMap(), map: (resolution: 256)),
   frame: (320, 240),
   lights: [(emitter: Sun(direction: (0.6, -0.5, 0.3), size: 0.0))],
 )`;

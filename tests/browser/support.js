@@ -14,7 +14,7 @@ import { PNG } from "pngjs";
 
 export const DIST = new URL("../../dist/", import.meta.url);
 /** It is only there to end a test that has hung. */
-const DEADLINE_MS = 240_000;
+const DEADLINE_MS = Number(process.env.DEADLINE_MS ?? 240_000);
 const WEBGPU_ON_SWIFTSHADER = [
   "--use-angle=swiftshader",
   "--enable-unsafe-swiftshader",

@@ -98,7 +98,7 @@ fn a_link_has_the_limits_of_a_preset_and_a_filter() {
         (format!("#experiment={}", "A".repeat(3 << 20)), "at most 2 MiB"),
         (packed(&[&format!("(lights: [{}])", "(),".repeat(1000))]), "limit"),
         (packed(&["(frame: (100000, 100000))"]), "limit"),
-        (packed(&["(version: 99)"]), "newer"),
+        (packed(&["(version: 99)"]), "update shadowlab"),
     ] {
         assert!(refusal(&address).contains(expected), "{}", refusal(&address));
     }
