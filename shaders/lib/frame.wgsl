@@ -16,6 +16,8 @@ struct Frame {
     size: vec2u,
     fog_start: f32,
     fog_end: f32,
+    // The share of a pixel that the rasteriser rounds vertices to.
+    snap: f32,
     lights: array<Light, 16>,
 }
 
@@ -98,9 +100,9 @@ fn is_reached(surface: Surface, light: Incoming) -> bool {
     return surface.found && light.strength > 0.0 && faces(surface, light.to_light);
 }
 
-// How far a position may be off its triangle: vertices snap to 1/256 of a pixel, and floats round.
+// How far a position may be off its triangle: vertices snap, and floats round.
 fn clearance(surface: Surface) -> f32 {
-    return surface.footprint / 64.0 + 2e-6 * largest(abs(surface.position)) + 5e-7 * surface.magnitude;
+    return 4.0 * frame.snap * surface.footprint + 2e-6 * largest(abs(surface.position)) + 5e-7 * surface.magnitude;
 }
 
 // The move along the surface's plane that is one step on the screen. It never crosses a silhouette.

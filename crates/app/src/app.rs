@@ -43,7 +43,7 @@ impl App {
         let woken = context.clone();
         let wake: Wake = Arc::new(move || woken.lock().request_repaint());
 
-        let mut files = Files::new(&host, inputs, wake.clone());
+        let mut files = Files::new(host.store.clone(), host.data_folder, host.site, inputs, wake.clone());
         files.recent = storage.and_then(|storage| eframe::get_value(storage, RECENT_KEY)).unwrap_or_default();
         files.editor = storage.and_then(|storage| eframe::get_value(storage, EDITOR_KEY)).unwrap_or_default();
         let read_scene = files::scene_reader(host.store, wake.clone());

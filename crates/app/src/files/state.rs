@@ -10,13 +10,12 @@ use shadowlab_lab::{Experiment, Inputs};
 use super::dialog::Dialog;
 use super::drafts::Drafts;
 use super::editor::Editor;
-use super::links::Waiting;
 use super::preset_file::{PresetFile, Saved};
 use super::recent::Recent;
 use super::store::Store;
+use super::waiting::Waiting;
 use super::watch::Watch;
 use crate::actions::Actions;
-use crate::launch::Host;
 
 pub struct Files {
     pub saved: Saved,
@@ -62,17 +61,23 @@ pub(super) enum Origin {
 }
 
 impl Files {
-    pub fn new(host: &Host, inputs: Inputs, wake: Wake) -> Self {
+    pub fn new(
+        store: Arc<dyn Store>,
+        data_folder: Option<PathBuf>,
+        site: Option<String>,
+        inputs: Inputs,
+        wake: Wake,
+    ) -> Self {
         Self {
             saved: Saved::default(),
-            drafts: Drafts::new(host.store.clone(), host.data_folder.as_deref()),
+            drafts: Drafts::new(store.clone(), data_folder.as_deref()),
             recent: Recent::default(),
             editor: Editor::default(),
             waiting: None,
             linked: None,
-            store: host.store.clone(),
-            data_folder: host.data_folder.clone(),
-            site: host.site.clone(),
+            store,
+            data_folder,
+            site,
             has_conflict: false,
             filter_fault: None,
             origin: Origin::Unfiled,

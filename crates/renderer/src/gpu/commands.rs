@@ -3,7 +3,7 @@
 use glam::{UVec2, UVec3};
 use wgpu::ShaderStages;
 
-use super::pipelines::Formats;
+use super::cache::Formats;
 use super::timing::{Stopwatch, Timestamps};
 use super::{Binding, Buffer, Gpu, Program, Raster, Texture};
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::ReentrantMutex;
 use wgpu::{DeviceType, Features, TextureFormat, TextureFormatFeatures};
 
-use super::pipelines::Pipelines;
+use super::cache::Pipelines;
 use super::pool::Pools;
 use crate::{Error, Result};
 
@@ -116,6 +116,14 @@ impl Gpu {
 
     pub fn is_software(&self) -> bool {
         self.shared.info.device_type == DeviceType::Cpu
+    }
+
+    /// The share of a pixel that vertices are rounded to, which wgpu does not tell. Direct3D demands 8 bits, so GPUs have
+    /// them. SwiftShader, which is a browser's software adapter too, has the 4 that Vulkan allows.
+    pub(crate) fn vertex_snap(&self) -> f32 {
+        let wgpu::AdapterInfo { name, backend, .. } = &self.shared.info;
+        let is_browsers = self.is_software() && *backend == wgpu::Backend::BrowserWebGpu;
+        if is_browsers || name.contains("SwiftShader") { 1.0 / 16.0 } else { 1.0 / 256.0 }
     }
 
     pub(crate) fn is_gl(&self) -> bool {

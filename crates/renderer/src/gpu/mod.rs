@@ -5,9 +5,11 @@
 
 #[cfg(not(target_family = "wasm"))]
 mod adapters;
+mod allocate;
 mod binding;
 #[cfg(not(target_family = "wasm"))]
 mod blocking;
+mod cache;
 mod commands;
 mod device;
 mod holdings;
@@ -21,10 +23,10 @@ mod timing;
 #[cfg(not(target_family = "wasm"))]
 pub use adapters::{adapters, adapters_on, best_among};
 pub use binding::Binding;
+pub use cache::Raster;
 pub use commands::{Commands, RenderPass, Targets, Workgroups};
 pub use device::Gpu;
 pub use holdings::Holdings;
-pub use pipelines::Raster;
 pub use pool::{Buffer, Texture, TextureSpec};
 pub use program::Program;
 pub use timing::{Clock, Timings};

@@ -4,12 +4,9 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use bytemuck::Pod;
 use glam::UVec2;
 use parking_lot::Mutex;
 use wgpu::{BufferUsages, TextureFormat, TextureUsages, TextureViewDimension};
-
-use super::Gpu;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct TextureSpec {
@@ -80,7 +77,7 @@ impl Texture {
 }
 
 #[derive(Clone)]
-pub struct Buffer(Arc<wgpu::Buffer>);
+pub struct Buffer(pub(super) Arc<wgpu::Buffer>);
 
 impl Deref for Buffer {
     type Target = wgpu::Buffer;
@@ -90,7 +87,7 @@ impl Deref for Buffer {
 }
 
 /// A resource is free while the pool holds its only reference.
-struct Pool<Spec, T> {
+pub(super) struct Pool<Spec, T> {
     all: Mutex<Vec<Pooled<Spec, T>>>,
     /// In a browser, those that it has let go of. They would keep their memory until the garbage is collected, and may
     /// be used by passes that are still to be submitted.
@@ -114,7 +111,7 @@ impl<Spec: PartialEq, T> Pool<Spec, T> {
     /// Long enough to outlast the submissions that make up one step of the workbench.
     const KEPT_FOR: u32 = 24;
 
-    fn take(&self, label: &'static str, spec: Spec, create: impl FnOnce() -> T) -> Arc<T> {
+    pub fn take(&self, label: &'static str, spec: Spec, create: impl FnOnce() -> T) -> Arc<T> {
         let mut all = self.all.lock();
         let is_free = |pooled: &Pooled<Spec, T>| pooled.label == label && Arc::strong_count(&pooled.resource) == 1;
         if let Some(pooled) = all.iter_mut().find(|pooled| is_free(pooled) && pooled.spec == spec) {
@@ -147,9 +144,9 @@ impl<Spec: PartialEq, T> Pool<Spec, T> {
 
 #[derive(Default)]
 pub(super) struct Pools {
-    textures: Pool<TextureSpec, wgpu::Texture>,
-    buffers: Pool<(u64, BufferUsages), wgpu::Buffer>,
-    queries: Pool<u32, wgpu::QuerySet>,
+    pub textures: Pool<TextureSpec, wgpu::Texture>,
+    pub buffers: Pool<(u64, BufferUsages), wgpu::Buffer>,
+    pub queries: Pool<u32, wgpu::QuerySet>,
 }
 
 impl Pools {
@@ -175,87 +172,5 @@ impl Pools {
         self.textures.all.lock().clear();
         self.buffers.all.lock().clear();
         self.queries.all.lock().clear();
-    }
-}
-
-impl Gpu {
-    /// A texture that holds anything until it is written.
-    pub fn texture(&self, spec: TextureSpec) -> Texture {
-        Texture { spec, raw: self.shared.pools.textures.take(spec.label, spec, || self.create_texture(spec)) }
-    }
-
-    pub(crate) fn create_texture(&self, spec: TextureSpec) -> wgpu::Texture {
-        let layers = match spec.layers {
-            // wgpu's GL back end takes one layer for a plain texture, and a multiple of six for a cube.
-            Some(layers) if self.is_gl() && (layers == 1 || layers % 6 == 0) => layers + 1,
-            layers => layers.unwrap_or(1),
-        };
-        self.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some(spec.label),
-            size: wgpu::Extent3d { width: spec.size.x, height: spec.size.y, depth_or_array_layers: layers },
-            mip_level_count: spec.mips,
-            sample_count: spec.samples,
-            dimension: wgpu::TextureDimension::D2,
-            format: spec.format,
-            usage: spec.usage,
-            view_formats: &[],
-        })
-    }
-
-    /// A buffer that holds anything until it is written.
-    pub fn buffer(&self, label: &'static str, bytes: u64, usage: BufferUsages) -> Buffer {
-        Buffer(self.shared.pools.buffers.take(label, (bytes, usage), || self.create_buffer(label, bytes, usage)))
-    }
-
-    pub(super) fn timestamp_queries(&self, count: u32) -> Arc<wgpu::QuerySet> {
-        const LABEL: &str = "timestamps";
-        let descriptor = wgpu::QuerySetDescriptor { label: Some(LABEL), ty: wgpu::QueryType::Timestamp, count };
-        self.shared.pools.queries.take(LABEL, count, || self.device.create_query_set(&descriptor))
-    }
-
-    /// A buffer that no later pass will want.
-    pub(crate) fn unpooled_buffer(&self, label: &'static str, bytes: u64, usage: BufferUsages) -> Buffer {
-        Buffer(self.create_buffer(label, bytes, usage).into())
-    }
-
-    fn create_buffer(&self, label: &'static str, bytes: u64, usage: BufferUsages) -> wgpu::Buffer {
-        let size = bytes.max(Self::SMALLEST_BUFFER);
-        self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some(label),
-            size,
-            usage,
-            mapped_at_creation: false,
-        })
-    }
-
-    /// An array binding must have room for one element, even when there is none.
-    const SMALLEST_BUFFER: u64 = 256;
-
-    pub fn upload<T: Pod>(&self, label: &'static str, values: &[T], usage: BufferUsages) -> Buffer {
-        let contents = match bytemuck::cast_slice(values) {
-            [] => &[0; Self::SMALLEST_BUFFER as usize],
-            bytes => bytes,
-        };
-        let size = (contents.len() as u64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT);
-        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: true };
-        let buffer = self.device.create_buffer(&descriptor);
-        // wgpu's `create_buffer_init` panics here if the device is lost or out of memory, which the guard would report.
-        if let Ok(mut mapped) = buffer.get_mapped_range_mut(..) {
-            mapped.slice(..contents.len()).copy_from_slice(contents);
-            drop(mapped);
-            buffer.unmap();
-        }
-        Buffer(Arc::new(buffer))
-    }
-
-    /// Uploads an array for shaders to read, or says that it is too large for them.
-    pub fn storage<T: Pod>(&self, label: &'static str, values: &[T]) -> crate::Result<Buffer> {
-        self.check_storage(label, size_of_val(values) as u64)?;
-        Ok(self.upload(label, values, BufferUsages::STORAGE | BufferUsages::COPY_DST))
-    }
-
-    pub fn check_storage(&self, label: &str, bytes: u64) -> crate::Result<()> {
-        let limit = self.device.limits().max_storage_buffer_binding_size;
-        crate::Error::check_bytes(&format!("the buffer of {label}"), bytes, limit)
     }
 }

@@ -6,7 +6,7 @@ use shadowlab_scene::{Lens, MAX_LIGHTS};
 use shadowlab_settings::validate;
 use wgpu::TextureFormat;
 
-use crate::gpu::{Binding, Commands, Targets, Texture, TextureSpec, Workgroups};
+use crate::gpu::{Binding, Commands, Gpu, Targets, Texture, TextureSpec, Workgroups};
 use crate::stage::{MapView, PackedLight, Shot, Stage};
 use crate::{Error, Result};
 
@@ -35,11 +35,13 @@ struct Frame {
     size: UVec2,
     fog_start: f32,
     fog_end: f32,
+    snap: f32,
+    padding: [u32; 3],
     lights: [PackedLight; MAX_LIGHTS],
 }
 
 impl Frame {
-    fn new(shot: &Shot, stage: &Stage, view: &MapView) -> Self {
+    fn new(gpu: &Gpu, shot: &Shot, stage: &Stage, view: &MapView) -> Self {
         let (camera, origin) = (&shot.camera, stage.origin());
         let (near, far) = camera.clip_range(&stage.bounds());
         let axes = camera.world_from_view() * camera.half_height_at(1.0);
@@ -59,6 +61,8 @@ impl Frame {
             size: shot.size,
             fog_start: fog_start as f32,
             fog_end: fog_end as f32,
+            snap: gpu.vertex_snap(),
+            padding: [0; 3],
             lights: std::array::from_fn(light),
         }
     }
@@ -96,7 +100,7 @@ impl Surface {
         shot.lights.iter().try_for_each(validate)?;
 
         let view = MapView::new(shot.clip_from_world(&stage.bounds()), stage.origin(), 1, 0.0);
-        let frame = gpu.uniform(&Frame::new(shot, stage, &view));
+        let frame = gpu.uniform(&Frame::new(gpu, shot, stage, &view));
         let views = MapView::upload(gpu, &[view]);
         let visible = stage.cull_surfaces(commands, &views)?;
 
