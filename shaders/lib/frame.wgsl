@@ -42,6 +42,8 @@ struct Surface {
     footprint: f32,
     // The size of the numbers that the position came from, rounded down to a power of two.
     magnitude: f32,
+    // How far the rasteriser may have moved its triangle.
+    snap: f32,
 }
 
 // The first word is the face's normal. The second has 20 bits of the smooth one, the 8 of the magnitude's exponent,
@@ -87,7 +89,7 @@ fn surface_at(pixel: vec2u) -> Surface {
     let normal_scale = (1.0 - f32((normals.y >> 28u) & 7u) / 10.0) * select(1.0, -1.0, normals.y >= 0x80000000u);
     return Surface(
         found, pixel, position, depth, from_octahedron(unpack2x16snorm(normals.x)), normal, normal_scale,
-        pixel_footprint(depth), bitcast<f32>(((normals.y >> 20u) & 255u) << 23u),
+        pixel_footprint(depth), bitcast<f32>(((normals.y >> 20u) & 255u) << 23u), frame.snap * pixel_footprint(depth),
     );
 }
 
@@ -102,7 +104,7 @@ fn is_reached(surface: Surface, light: Incoming) -> bool {
 
 // How far a position may be off its triangle: vertices snap, and floats round.
 fn clearance(surface: Surface) -> f32 {
-    return 4.0 * frame.snap * surface.footprint + 2e-6 * largest(abs(surface.position)) + 5e-7 * surface.magnitude;
+    return 4.0 * surface.snap + 2e-6 * largest(abs(surface.position)) + 5e-7 * surface.magnitude;
 }
 
 // The move along the surface's plane that is one step on the screen. It never crosses a silhouette.

@@ -60,6 +60,7 @@ impl Window {
             let next_frame = self.session.end_frame(gesture);
             match self.session.state() {
                 State { notice: Some(Notice::Failure(failure)), .. } => return Err(failure.clone()),
+                state if let Some(refusal) = state.refusal() => return Err(refusal.into()),
                 state if is_over(state) => return Ok(start.elapsed().as_secs_f64() * 1e3),
                 _ => _ = self.woken.recv_timeout(next_frame.unwrap_or(Duration::MAX)),
             }

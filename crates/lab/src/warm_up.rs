@@ -12,9 +12,9 @@ use shadowlab_renderer::{
     Ideal, Idealised, MapWindow, Result, Settings, ShadowMap, Shadows, Shot, Stage, Surface, Tint, shade, tint,
 };
 use shadowlab_scene::{Builder, Mesh};
-use shadowlab_settings::{Choice, entries, set};
+use shadowlab_settings::Choice;
 
-use crate::study::is_map_side;
+use crate::study::with_maps_scaled;
 
 const MOST_THREADS: usize = 8;
 
@@ -74,11 +74,7 @@ impl Part {
 
 /// The same shaders, with no memory to speak of.
 fn with_small_maps(settings: &Settings) -> Settings {
-    let mut small = settings.clone();
-    for entry in entries(settings).iter().filter(|entry| is_map_side(entry)) {
-        _ = set(&mut small, &entry.path, &entry.info.min.to_string());
-    }
-    small
+    with_maps_scaled(settings, 0.0, |_| true)
 }
 
 /// Every step for the first light of each kind. The steps that there turn out not to be cost nothing.

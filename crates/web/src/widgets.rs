@@ -36,7 +36,7 @@ pub fn list(context: &Context) -> Vec<Widget> {
         let widget = |(_, node): &(NodeId, Node)| {
             let (label, rect) = (labelled_by(node).or_else(|| own_text(node))?, node.bounds()?);
             let [x, y] = [rect.x0 + rect.x1, rect.y0 + rect.y1].map(|sum| zoom * sum / 2.0);
-            Some(Widget { role: format!("{:?}", node.role()), label, x, y })
+            Some(Widget { role: format!("{:?}", node.role()), label: label.trim().into(), x, y })
         };
         nodes.iter().filter_map(widget).collect()
     });

@@ -8,7 +8,10 @@ const HALF_LIT: &str = "fn visibility(receiver: Receiver) -> f32 { return 0.5; }
 
 impl Window {
     fn copied_link(&mut self) -> String {
-        self.pick(&["File", "Copy link"]);
+        self.0.get_by_role_and_label(Role::Button, "File").click();
+        self.0.run_steps(3);
+        self.0.get_by_label_contains("Copy link").click();
+        self.wait_for(App::is_drawn);
         self.app().fragment().unwrap().into()
     }
 

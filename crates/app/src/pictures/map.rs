@@ -13,6 +13,7 @@ use super::captions::{BLOCKED_TAP, LIT_TAP, caption, layer_name};
 use super::header::header;
 use super::textures::Textures;
 use crate::actions::Actions;
+use crate::layout;
 use crate::widgets::colour;
 
 /// The most pixels that zooming gives to a texel.
@@ -36,6 +37,7 @@ pub fn show(ui: &mut Ui, state: &State, textures: &mut Textures, actions: &mut A
             zoom_to(&mut pane, map, pixel);
         }
     });
+    layout::dim_if(ui, state.shows_sketch());
     let canvas = Canvas::new(ui, room);
     pane.size = canvas.pixels;
     let response = ui.interact(room, egui::Id::unique("map"), Sense::click_and_drag());

@@ -13,6 +13,7 @@ use super::header::header;
 use super::outlines::Projector;
 use super::textures::Textures;
 use crate::actions::Actions;
+use crate::layout;
 use crate::widgets::colour;
 
 pub fn show(ui: &mut Ui, state: &State, textures: &mut Textures, actions: &mut Actions) {
@@ -34,6 +35,7 @@ pub fn show(ui: &mut Ui, state: &State, textures: &mut Textures, actions: &mut A
         ui.checkbox(&mut pane.from_outside, "Outside")
             .on_hover_text("Thick lines are the camera's slices, and thin ones the maps.");
     });
+    layout::dim_if(ui, state.shows_sketch());
     let canvas = Canvas::new(ui, room);
     pane.size = canvas.pixels;
 

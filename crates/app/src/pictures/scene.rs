@@ -167,6 +167,14 @@ fn pictures(
             format!("{}, {}", pixel.x, pixel.y),
         );
     }
+    if request.is_sketch {
+        caption(
+            &painter,
+            room.center_bottom() - vec2(0.0, 6.0),
+            Align2::CENTER_BOTTOM,
+            "A sketch, until the view rests",
+        );
+    }
     legend(&painter, room, output, state.figures_are_stale());
 }
 

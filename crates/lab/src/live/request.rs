@@ -33,6 +33,8 @@ pub struct Request {
     pub advises: bool,
     /// While things move, each frame follows on from the last. At rest it is drawn afresh, as a script would draw it.
     pub is_moving: bool,
+    /// Whether it only stands in for the real thing while the view is dragged.
+    pub is_sketch: bool,
 }
 
 impl Request {

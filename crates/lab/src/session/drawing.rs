@@ -33,7 +33,15 @@ impl Drawing {
     pub fn note_drawn(&mut self, request: Request, output: Result<Output>) {
         self.answered = Some(request);
         match output {
-            Ok(output) => (self.output, self.refusal) = (Some(output), None),
+            Ok(mut output) => {
+                // A sketch leaves the other two panes as they were.
+                if let Some(Output { map, overlay, layers, outlines, .. }) =
+                    self.output.take().filter(|_| output.request.is_sketch)
+                {
+                    output = Output { map, overlay, layers, outlines, ..output };
+                }
+                (self.output, self.refusal) = (Some(output), None);
+            }
             Err(error) => self.refusal = Some(error.to_string()),
         }
     }

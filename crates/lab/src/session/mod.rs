@@ -18,6 +18,7 @@ mod loaded;
 mod opening;
 mod pace;
 mod platform;
+mod request;
 mod state;
 mod studies;
 mod task;
@@ -40,8 +41,7 @@ pub use viewing::{MapPane, OverlayPane, Pane, Tab, Viewing, with_each_filter};
 use self::job::Outcome;
 use self::state::{Arrival, Loading};
 use self::worker::{Reply, Worker};
-use crate::live::Request;
-use crate::{Comparison, Experiment, Result};
+use crate::{Experiment, Result};
 
 /// A long stall does not make the timeline leap.
 const LONGEST_STEP_SECONDS: f64 = 0.5;
@@ -176,38 +176,10 @@ impl Session {
         if light_count > 0 {
             state.viewing.light = state.viewing.light.min(light_count - 1);
         }
-        let request = request_for(state, is_moving).filter(|request| Some(request) != state.drawing.asked());
+        let request = state.request(is_moving).filter(|request| Some(request) != state.drawing.asked());
         let Some((request, loaded)) = request.zip(state.loaded.as_ref()) else { return false };
         self.worker.draw(&loaded.scene, request.clone());
         state.drawing.note_asked(request);
         true
     }
-}
-
-/// `None` until there is a scene, and a size to draw it at.
-fn request_for(state: &State, is_moving: bool) -> Option<Request> {
-    let viewing = &state.viewing;
-    let mut shot = state.shot(viewing.framing.size?)?;
-    // A view that stays where it is keeps its frame, and so the truth that has been traced for it.
-    let has_moved = is_moving && state.drawing.asked().is_some_and(|asked| asked.shot != shot);
-    let preview = viewing.framing.preview_size().filter(|_| has_moved && state.pace.is_slow);
-    shot.size = preview.unwrap_or(shot.size);
-    Some(Request {
-        shot,
-        look: state.experiment().staging.look,
-        sides: state.sides().into_iter().map(|(_, side)| side).collect(),
-        settings: state.settings().clone(),
-        show: viewing.show,
-        difference: viewing.comparison == Comparison::Difference,
-        light: viewing.light,
-        frozen: viewing.frozen,
-        map: viewing.map.window(),
-        map_pixel: viewing.map.pointed.filter(|_| !is_moving),
-        overlay: viewing.overlay.overlay(),
-        hovered: viewing.hovered.filter(|_| !viewing.playing && preview.is_none()),
-        pinned: viewing.pinned.filter(|_| preview.is_none()),
-        measures: viewing.measures,
-        advises: viewing.tab == Some(Tab::Error),
-        is_moving,
-    })
 }

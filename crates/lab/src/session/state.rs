@@ -160,6 +160,11 @@ impl State {
         self.drawing.asked().is_some_and(|asked| asked.is_moving && Some(asked.shot.size) != self.viewing.framing.size)
     }
 
+    /// Whether the scene pane has a sketch in it, while the other two wait for the view to rest.
+    pub fn shows_sketch(&self) -> bool {
+        self.output().is_some_and(|output| output.request.is_sketch)
+    }
+
     pub(super) fn is_behind(&self) -> bool {
         let Some(shown) = self.output().map(|output| &output.request) else { return false };
         self.is_loading()

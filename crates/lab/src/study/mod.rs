@@ -14,6 +14,7 @@ pub use advice::{Advice, Suggestion};
 pub(crate) use advice::{Adviser, Diagnosed};
 use glam::UVec2;
 pub use scope::is_map_side;
+pub(crate) use scope::with_maps_scaled;
 use shadowlab_renderer::{Settings, Shot};
 pub use sweep::Axis;
 pub use trial::{InView, Trial, mark_pareto_front};

@@ -1,8 +1,8 @@
 //! Which settings a search may move. It goes by their declarations, so a new filter or engine needs no change here.
 
-use shadowlab_renderer::Shot;
 use shadowlab_renderer::engines::LightKinds;
-use shadowlab_settings::{Entry, Role, Scale, Unit, is_within};
+use shadowlab_renderer::{Settings, Shot};
+use shadowlab_settings::{Entry, Role, Scale, Unit, entries, is_within, set};
 
 pub struct Scope {
     pub lights: LightKinds,
@@ -32,6 +32,16 @@ impl Scope {
 
 pub fn is_map_side(entry: &Entry) -> bool {
     is_discrete(entry) && entry.info.scale == Scale::PowerOfTwo && entry.info.unit == Unit::Texels
+}
+
+/// With the sides of some of their maps multiplied by a power of two, within their ranges. The shaders stay the same.
+pub fn with_maps_scaled(settings: &Settings, scale: f64, is_scaled: impl Fn(&Entry) -> bool) -> Settings {
+    let mut scaled = settings.clone();
+    for entry in entries(settings).into_iter().filter(|entry| is_map_side(entry) && is_scaled(entry)) {
+        let side = (entry.text.parse().unwrap_or(entry.info.min) * scale).clamp(entry.info.min, entry.info.max);
+        _ = set(&mut scaled, &entry.path, &side.to_string());
+    }
+    scaled
 }
 
 /// Whether it has a list of values. Those are what cost time, and the other numbers must then be fitted to them.

@@ -8,7 +8,7 @@ use shadowlab_settings::{entries, set};
 
 use crate::Result;
 use crate::study::Study;
-use crate::study::scope::{Scope, is_map_side};
+use crate::study::scope::{Scope, with_maps_scaled};
 
 /// The sides of the maps that an engine is started with, as multiples of the user's.
 const MAP_SCALES: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
@@ -38,7 +38,7 @@ impl Study<'_> {
         let Some(lights) = self.views.first().map(|view| &view.surface.shot.lights) else { return Ok(Vec::new()) };
 
         let round = |scale: f64| {
-            let scaled = with_maps_scaled(start, scale, scope);
+            let scaled = with_maps_scaled(start, scale, |entry| scope.is_open(entry));
             let mut engines =
                 SHARES_IN_VIEW.map(|share| scaled.engine.suited_to(lights, &seen.nearest(share))).to_vec();
             engines.push(engines[0].with_sizes_of(lights));
@@ -54,13 +54,4 @@ fn usual_start(start: &Settings, scope: &Scope) -> Settings {
     let filter = if scope.any_filter { filter } else { start.filter.clone() };
     let map = SunMap { distance: start.map.distance, ..map };
     Settings { engine, filter, bias, projection, map, ..start.clone() }
-}
-
-fn with_maps_scaled(settings: &Settings, scale: f64, scope: &Scope) -> Settings {
-    let mut scaled = settings.clone();
-    for entry in entries(settings).into_iter().filter(|entry| is_map_side(entry) && scope.is_open(entry)) {
-        let side = (entry.text.parse().unwrap_or(entry.info.min) * scale).clamp(entry.info.min, entry.info.max);
-        _ = set(&mut scaled, &entry.path, &side.to_string());
-    }
-    scaled
 }

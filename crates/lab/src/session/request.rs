@@ -1,0 +1,66 @@
+//! What to ask the worker for: the pictures that the state describes or, on a slow adapter, a quicker stand-in.
+
+use glam::UVec2;
+use shadowlab_renderer::Settings;
+
+use super::{State, Tab};
+use crate::live::Request;
+use crate::study::with_maps_scaled;
+use crate::{Comparison, Side};
+
+impl State {
+    /// `None` until there is a scene, and a size to draw it at.
+    pub(super) fn request(&self, is_moving: bool) -> Option<Request> {
+        let whole = self.whole_request(is_moving)?;
+        // A view that stays where it is keeps its frame, and so the truth that has been traced for it.
+        let has_moved = is_moving && self.drawing.asked().is_some_and(|asked| asked.shot != whole.shot);
+        let size_on_screen = self.viewing.framing.preview_size();
+        // An animation is watched for its shadows' edges, which a sketch does not have.
+        Some(match (size_on_screen, self.pace.sketch_divisor().filter(|_| !self.viewing.playing)) {
+            _ if !has_moved || !self.pace.is_slow() => whole,
+            (Some(size), Some(divisor)) => sketch(resized(whole, size), divisor),
+            (None, Some(divisor)) => sketch(whole, divisor),
+            (Some(size), None) => resized(whole, size),
+            (None, None) => whole,
+        })
+    }
+
+    fn whole_request(&self, is_moving: bool) -> Option<Request> {
+        let viewing = &self.viewing;
+        Some(Request {
+            shot: self.shot(viewing.framing.size?)?,
+            look: self.experiment().staging.look,
+            sides: self.sides().into_iter().map(|(_, side)| side).collect(),
+            settings: self.settings().clone(),
+            show: viewing.show,
+            difference: viewing.comparison == Comparison::Difference,
+            light: viewing.light,
+            frozen: viewing.frozen,
+            map: viewing.map.window(),
+            map_pixel: viewing.map.pointed.filter(|_| !is_moving),
+            overlay: viewing.overlay.overlay(),
+            hovered: viewing.hovered.filter(|_| !viewing.playing),
+            pinned: viewing.pinned,
+            measures: viewing.measures,
+            advises: viewing.tab == Some(Tab::Error),
+            is_moving,
+            is_sketch: false,
+        })
+    }
+}
+
+/// Its pixels are other points than the frame's, so none is inspected.
+fn resized(mut request: Request, size: UVec2) -> Request {
+    request.shot.size = size.max(UVec2::ONE);
+    Request { hovered: None, pinned: None, ..request }
+}
+
+/// Fewer pixels, coarser maps, and the scene pane alone.
+fn sketch(request: Request, divisor: u32) -> Request {
+    let coarser =
+        |settings: &Settings| with_maps_scaled(settings, f64::from(divisor.next_power_of_two()).recip(), |_| true);
+    let sides =
+        request.sides.iter().map(|side| side.settings().map_or(Side::Reference, |settings| coarser(settings).into()));
+    let (sides, settings, size) = (sides.collect(), coarser(&request.settings), request.shot.size / divisor);
+    Request { sides, settings, map: None, overlay: None, is_sketch: true, ..resized(request, size) }
+}
