@@ -9,7 +9,36 @@ permissions:
   contents: read
 
 jobs:
+  site:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - run: scripts/web
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: dist
+
+  publish:
+    needs: site
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    outputs:
+      address: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - id: deploy
+        uses: actions/deploy-pages@v4
+
   build:
+    # The binaries' links begin with the site's address. Without a site, they are built all the same.
+    needs: publish
+    if: ${{ !cancelled() }}
     strategy:
       fail-fast: false
       matrix:
@@ -26,6 +55,7 @@ jobs:
     env:
       TARGET: ${{ matrix.target }}
       BINARY: ${{ matrix.binary }}
+      SHADOWLAB_SITE: ${{ needs.publish.outputs.address }}
       # So that Windows needs no Visual C++ runtime installed.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:

@@ -102,7 +102,7 @@ test("a level is dropped, advised on, tuned, kept through a reload, downloaded, 
   await sender.click("Bias", "ComboBox");
   await sender.click("None");
   const withAcne = await sender.errorOf("Basic");
-  assert.match(await sender.summary(), /mainly acne/);
+  await sender.says(/mainly acne/);
   await sender.waitFor("advice", async () => (await sender.widgets()).some(({ label }) => label.startsWith("Apply")));
 
   await sender.pick("Sweep and tune", "Tune");

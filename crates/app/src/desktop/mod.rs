@@ -33,7 +33,7 @@ pub fn run(launch: Launch, drawing: &Drawing) -> Result<(), String> {
                 open_gpu,
                 store: Arc::new(Disk),
                 data_folder: eframe::storage_dir(NAME),
-                site: SITE.map(Into::into),
+                site: SITE.filter(|site| !site.is_empty()).map(Into::into),
             };
             has_opened = true;
             app.enter(creation, || App::new(creation, launch.take().unwrap_or_default(), host));
