@@ -4,8 +4,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use eframe::{EframeWinitApplication, UserEvent};
 use winit::application::ApplicationHandler;
+use winit::error::EventLoopError;
 use winit::event::{DeviceEvent, DeviceId, StartCause, WindowEvent};
-use winit::event_loop::ActiveEventLoop;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use winit::window::WindowId;
 
 use crate::Lasting;
@@ -16,11 +18,21 @@ pub struct Events<'a> {
 }
 
 impl Events<'_> {
+    /// Until the window is closed, or its device is lost.
+    pub fn run(mut self, event_loop: &mut EventLoop<UserEvent>) -> Result<(), EventLoopError> {
+        event_loop.run_app_on_demand(&mut self)?;
+        if self.app.is_lost() {
+            // wgpu panics on letting go of a surface whose last frame will never be finished.
+            _ = catch_unwind(AssertUnwindSafe(|| drop(self)));
+        }
+        Ok(())
+    }
+
     /// The loop ends once the window's device is lost. egui panics if that happens in the middle of a frame.
     fn forward(&mut self, event_loop: &ActiveEventLoop, handle: impl FnOnce(&mut EframeWinitApplication)) {
         if !self.app.is_lost()
             && let Err(panic) = catch_unwind(AssertUnwindSafe(|| handle(&mut self.eframe)))
-            && !self.app.is_lost()
+            && !self.app.gpu().is_some_and(|gpu| gpu.proves_lost())
         {
             resume_unwind(panic);
         }

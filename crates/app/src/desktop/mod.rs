@@ -11,7 +11,6 @@ use eframe::egui;
 use shadowlab_renderer::Error::NoAdapter;
 use shadowlab_scene::Disk;
 use winit::event_loop::EventLoop;
-use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 
 use self::events::Events;
 use crate::{App, Host, Lasting, Launch};
@@ -40,7 +39,7 @@ pub fn run(launch: Launch, drawing: &Drawing) -> Result<(), String> {
             Ok(Box::new(app.clone()))
         });
         let eframe = eframe::create_native(NAME, options(drawing), enter, &event_loop);
-        event_loop.run_app_on_demand(&mut Events { eframe, app: &app }).map_err(|cause| cause.to_string())?;
+        Events { eframe, app: &app }.run(&mut event_loop).map_err(|cause| cause.to_string())?;
         if !has_opened {
             return Err(format!("the window cannot be drawn: {NoAdapter}"));
         } else if !app.forget_lost_device() {

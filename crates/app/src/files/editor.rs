@@ -135,6 +135,7 @@ impl Editor {
 fn numbered_code(ui: &mut Ui, text: &mut String) {
     let numbers: Vec<_> = (1..=text.split('\n').count()).map(|number| format!("{number:>3}")).collect();
     ui.add(egui::Label::new(RichText::new(numbers.join("\n")).monospace().weak()).extend());
+    let room = egui::vec2(0.0, ui.clip_rect().height() - 8.0);
     let theme = CodeTheme::from_style(ui.style());
     // WGSL has most of its words from Rust.
     let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _wrap_width: f32| {
@@ -143,7 +144,7 @@ fn numbered_code(ui: &mut Ui, text: &mut String) {
     };
     let edit = egui::TextEdit::multiline(text).id(text_id()).code_editor().margin(egui::Margin::symmetric(4, 0));
     widgets::for_readers(
-        ui.add(edit.desired_width(f32::INFINITY).layouter(&mut layouter)),
+        ui.add(edit.desired_width(f32::INFINITY).min_size(room).layouter(&mut layouter)),
         "The filter's code".to_owned(),
     );
 }

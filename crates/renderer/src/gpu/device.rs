@@ -96,6 +96,17 @@ impl Gpu {
         self.shared.lost.get().is_some()
     }
 
+    /// Asks the device, for a caller whose own use of it has failed. wgpu may call back only later.
+    pub fn proves_lost(&self) -> bool {
+        let (size, usage) = (wgpu::COPY_BUFFER_ALIGNMENT, wgpu::BufferUsages::COPY_SRC);
+        let probe =
+            self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: true });
+        if let Err(cause) = probe.get_mapped_range(..) {
+            _ = self.shared.lost.set(cause.to_string());
+        }
+        self.is_lost()
+    }
+
     pub fn describe(adapter: &wgpu::Adapter) -> String {
         let info = adapter.get_info();
         match (info.name.is_empty(), info.device_type) {

@@ -1,5 +1,7 @@
 //! Sending work to the GPU, and learning what became of it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use web_time::Instant;
 use wgpu::{Features, SubmissionIndex};
 
@@ -105,7 +107,10 @@ impl Gpu {
     /// browser's calls back by itself, and there this returns at once.
     pub(super) fn drive(&self, submission: SubmissionIndex) -> Result<()> {
         let until = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
-        self.device.poll(until).map(drop).map_err(|cause| Error::Lost(cause.to_string()))
+        // wgpu panics if it is here that the driver reports the loss of the device.
+        let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(until)));
+        let polled = polled.map_err(|_| Error::Lost("its driver has reset it".into()))?;
+        polled.map(drop).map_err(|cause| Error::Lost(cause.to_string()))
     }
 
     pub(super) fn check_not_lost(&self) -> Result<()> {
