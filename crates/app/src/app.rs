@@ -104,6 +104,11 @@ impl App {
         self.context.lock().clone()
     }
 
+    /// See [`Session::awaits_sketch`].
+    pub fn awaits_sketch(&self) -> bool {
+        self.session.awaits_sketch()
+    }
+
     pub fn title(&self) -> &str {
         &self.title
     }
@@ -260,6 +265,10 @@ impl eframe::App for App {
             self.files.keep_draft(&mut self.session);
         }
         self.with_files(Files::ask_for_due_picture);
+    }
+
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        style::background(visuals).to_normalized_gamma_f32()
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

@@ -92,6 +92,10 @@ impl eframe::App for Lasting {
         self.with_app(|app| app.ui(ui, frame));
     }
 
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        self.with_app(|app| app.clear_color(visuals)).unwrap_or_default()
+    }
+
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
         self.with_app(|app| app.save(storage));
     }

@@ -7,6 +7,8 @@ pub fn apply(context: &egui::Context) {
         style.spacing.slider_width = 84.0;
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
+        // The window is cleared to their colour, which a software adapter does far more quickly than it fills them.
+        visuals.panel_fill = Color32::TRANSPARENT;
         visuals.slider_trailing_fill = true;
         // egui's greys, and its pure red on black, are too faint for a window that is mostly small text.
         let (text, warning, error) = match visuals.dark_mode {
@@ -18,4 +20,8 @@ pub fn apply(context: &egui::Context) {
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(text);
         (visuals.weak_text_alpha, visuals.warn_fg_color, visuals.error_fg_color) = (0.75, warning, error);
     });
+}
+
+pub fn background(visuals: &egui::Visuals) -> Color32 {
+    egui::Theme::from_dark_mode(visuals.dark_mode).default_visuals().panel_fill
 }

@@ -34,6 +34,10 @@ impl eframe::App for Tab {
         });
     }
 
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        self.app.clear_color(visuals)
+    }
+
     /// It is called as the page is left, too.
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
         self.app.save(storage);

@@ -32,6 +32,16 @@ pub fn own_device(open: impl Fn() -> shadowlab_renderer::Result<Gpu> + Send + 's
     Box::new(move || Box::pin(std::future::ready(open().map(|gpu| (gpu, Delivery::Copied)).map_err(Error::from))))
 }
 
+/// Lowers the priority of this thread and of those that it starts, which a software adapter's are.
+fn give_way_to_the_window() {
+    // Only on Linux is a priority a thread's, and not the whole program's.
+    #[cfg(target_os = "linux")]
+    {
+        const NICENESS: i32 = 10;
+        _ = rustix::process::setpriority_process(None, NICENESS);
+    }
+}
+
 impl Drawing {
     fn wants_to_share(&self, adapter: &wgpu::Adapter) -> bool {
         let info = adapter.get_info();
@@ -76,7 +86,10 @@ impl Drawing {
                 eprintln!("warning: that adapter cannot show the window, so the shadows have a device of their own");
             }
             let name = self.adapter.clone();
-            return Ok(own_device(move || Gpu::open(name.as_deref())));
+            return Ok(own_device(move || {
+                give_way_to_the_window();
+                Gpu::open(name.as_deref())
+            }));
         };
         // wgpu would panic. A surface that could not be resized while shadows were submitted is tried again.
         window

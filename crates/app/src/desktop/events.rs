@@ -1,6 +1,7 @@
 //! Passing a desktop's events to eframe, with the care that a shared device needs.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::time::{Duration, Instant};
 
 use eframe::{EframeWinitApplication, UserEvent};
 use winit::application::ApplicationHandler;
@@ -11,6 +12,9 @@ use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use winit::window::WindowId;
 
 use crate::Lasting;
+
+/// A drag makes frames without end. On a software adapter they would take the cores from the picture that it waits for.
+const LONGEST_WAIT_FOR_A_SKETCH: Duration = Duration::from_millis(250);
 
 pub struct Events<'a> {
     pub eframe: EframeWinitApplication<'a>,
@@ -26,6 +30,15 @@ impl Events<'_> {
             _ = catch_unwind(AssertUnwindSafe(|| drop(self)));
         }
         Ok(())
+    }
+
+    /// Until the next sketch comes, a frame would show nothing new.
+    fn wait_for_sketch(&self) {
+        let start = Instant::now();
+        while self.app.with_app(|app| app.awaits_sketch()) == Some(true) && start.elapsed() < LONGEST_WAIT_FOR_A_SKETCH
+        {
+            std::thread::sleep(Duration::from_millis(2));
+        }
     }
 
     /// The loop ends once the window's device is lost. egui panics if that happens in the middle of a frame.
@@ -44,6 +57,9 @@ impl Events<'_> {
 
 impl ApplicationHandler<UserEvent> for Events<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
+        if event == WindowEvent::RedrawRequested {
+            self.wait_for_sketch();
+        }
         // Any event may resize the surface. A frame is left out, since it may wait long for the screen.
         let gpu = self.app.gpu().filter(|_| event != WindowEvent::RedrawRequested);
         let _held = gpu.as_ref().map(|gpu| gpu.hold_submissions());

@@ -33,6 +33,10 @@ pub fn header(
     bar_ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
         ui.add(egui::Label::new(egui::RichText::new([title, side].concat()).strong()).truncate())
     });
-    ui.painter().rect_filled(room, 0.0, BACKDROP);
     room
+}
+
+/// For room that no picture fills. Under one it would only cost a software adapter time.
+pub fn backdrop(ui: &Ui, room: Rect) {
+    ui.painter().rect_filled(room, 0.0, BACKDROP);
 }

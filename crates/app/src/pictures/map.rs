@@ -10,7 +10,7 @@ use shadowlab_renderer::{LAYER_COLOURS, MapTile};
 
 use super::canvas::Canvas;
 use super::captions::{BLOCKED_TAP, LIT_TAP, caption, layer_name};
-use super::header::header;
+use super::header::{backdrop, header};
 use super::textures::Textures;
 use crate::actions::Actions;
 use crate::layout;
@@ -51,6 +51,8 @@ pub fn show(ui: &mut Ui, state: &State, textures: &mut Textures, actions: &mut A
         }
         steer(&mut pane, ui, &response, &canvas, output, map);
         paint(&ui.painter_at(canvas.rect), canvas, output, map, textures);
+    } else {
+        backdrop(ui, room);
     }
     actions.if_changed(&state.viewing.map, pane, Action::SetMapPane);
 }

@@ -28,7 +28,7 @@ use crate::actions::Actions;
 pub fn show(ui: &mut Ui, state: &State, textures: &mut Textures, actions: &mut Actions) {
     let viewing = &state.viewing;
     note_hidden_panes(viewing, actions);
-    let frame = egui::Frame::new().fill(ui.visuals().panel_fill);
+    let frame = egui::Frame::NONE;
     if viewing.maximised.is_none() {
         let room = ui.available_size();
         let side = egui::Panel::right("side")

@@ -9,7 +9,7 @@ use shadowlab_renderer::projection::Layout;
 
 use super::canvas::Canvas;
 use super::captions::caption;
-use super::header::header;
+use super::header::{backdrop, header};
 use super::outlines::Projector;
 use super::textures::Textures;
 use crate::actions::Actions;
@@ -54,7 +54,7 @@ pub fn show(ui: &mut Ui, state: &State, textures: &mut Textures, actions: &mut A
     actions.if_changed(&viewing.overlay, pane, Action::SetOverlayPane);
 
     let Some((output, overlay)) = state.output().and_then(|output| Some((output, output.overlay.as_ref()?))) else {
-        return;
+        return backdrop(ui, room);
     };
     let painter = ui.painter_at(canvas.rect);
     textures.paint(&painter, ("overlay", 0), &overlay.image, &canvas);

@@ -11,7 +11,7 @@ use shadowlab_settings::Choice;
 
 use super::canvas::{Canvas, fit};
 use super::captions::caption;
-use super::header::header;
+use super::header::{backdrop, header};
 use super::outlines::Projector;
 use super::textures::Textures;
 use super::{frame, gizmos, magnify, navigate};
@@ -83,6 +83,9 @@ pub fn show(ui: &mut Ui, state: &State, textures: &mut Textures, actions: &mut A
     actions.if_changed(&viewing.framing.magnifier, magnifier, Action::Magnify);
     let canvases: Vec<_> = cells.iter().map(|cell| cell.framing(frame, magnifier)).collect();
 
+    if state.output().is_none() || !canvases[0].visible.contains_rect(room.shrink(1.0)) {
+        backdrop(ui, room);
+    }
     point(&response, &cells, &canvases, state, actions);
     navigate::steer(ui, &response, canvases[0].rect.height(), state, actions);
     pictures(ui, room, &sides, &canvases, state, textures, actions);

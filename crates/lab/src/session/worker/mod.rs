@@ -52,6 +52,10 @@ impl Worker {
         Self { orders, replies, read_scene, join: Some(join), running: Weak::new() }
     }
 
+    pub fn has_replied(&self) -> bool {
+        !self.replies.is_empty()
+    }
+
     pub fn next_reply(&self) -> Option<Reply> {
         self.replies.try_recv().ok()
     }
