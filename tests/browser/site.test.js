@@ -142,6 +142,16 @@ test("a file that is picked opens, with its preset", async () => {
   await tab.close();
 });
 
+test("a part that a scene lacks is asked for, and can be dropped after it", async () => {
+  const tab = await onShapes();
+  await tab.drop({ "level.obj": `mtllib level.mtl\nusemtl red\n${LEVEL}` });
+  await tab.says(/^Basic: (drawn|error)[^]*level.mtl.*drop it here too/);
+  const grey = await tab.picture();
+  await tab.drop({ "level.mtl": "newmtl red\nKd 1 0 0\n" });
+  await tab.waitFor("a red floor", async () => changedShare(await tab.picture(), grey) > 0.1);
+  await tab.close();
+});
+
 test("a filter is edited in the page, and runs from a link only once the reader has seen it and agreed", async () => {
   const sender = await onShapes();
   const before = await sender.errorOf("Basic");

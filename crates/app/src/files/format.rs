@@ -25,3 +25,9 @@ impl Format {
         }
     }
 }
+
+/// Whether it is of a kind that only a scene's file names: a buffer, materials or an image.
+pub fn is_part_of_a_scene(path: &Path) -> bool {
+    let kinds = ["bin", "mtl", "png", "jpg", "jpeg", "webp", "ktx2", "tga", "bmp"];
+    path.extension().is_some_and(|extension| kinds.iter().any(|kind| extension.eq_ignore_ascii_case(kind)))
+}

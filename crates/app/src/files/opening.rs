@@ -11,7 +11,7 @@ use shadowlab_renderer::engines::Engine;
 use shadowlab_renderer::filters::Filter;
 use shadowlab_renderer::filters::custom::Custom;
 
-use super::format::Format;
+use super::format::{Format, is_part_of_a_scene};
 use super::preset_file::{PresetFile, Saved};
 use super::state::{Files, Origin};
 use super::store::{IS_IN_BROWSER, Store};
@@ -58,7 +58,11 @@ impl Files {
             return Ok(());
         } else if Format::of(typed) == Some(Format::Filter) {
             return self.open_filter(typed, session);
-        } else if self.give_scene_to_link(typed, session) {
+        }
+        // A page has only the files that it is given, so a scene's parts may come after it.
+        let lacking = self.last_named.clone().filter(|_| IS_IN_BROWSER && is_part_of_a_scene(typed));
+        let typed = &*self.last_named.insert(lacking.unwrap_or(typed.into())).clone();
+        if self.give_scene_to_link(typed, session) {
             return Ok(());
         }
         let present = session.state().experiment();

@@ -35,6 +35,8 @@ pub struct Files {
     pub(super) site: Option<String>,
     /// Of the experiment that the session was last asked to open.
     pub(super) origin: Origin,
+    /// The scene or preset that the user last asked for, whether it opened or not.
+    pub(super) last_named: Option<PathBuf>,
     /// All that the window has read.
     pub(super) inputs: Inputs,
     pub(super) dialog: Option<Dialog>,
@@ -81,6 +83,7 @@ impl Files {
             has_conflict: false,
             filter_fault: None,
             origin: Origin::Unfiled,
+            last_named: None,
             inputs,
             dialog: None,
             filter_watch: Watch::default(),

@@ -99,6 +99,9 @@ fn headline(ui: &mut Ui, state: &State) {
 /// The same in a sentence. It has figures only once they are final, since it may be read aloud at each change.
 pub fn summary(state: &State) -> String {
     let title = state.settings().title();
+    if state.viewing.playing {
+        return format!("{title}: playing.");
+    }
     let Some(output) = state.output().filter(|_| state.is_drawn()) else {
         return state.task().map_or_else(|| format!("{title}: drawing."), |task| format!("{}.", task.doing));
     };
