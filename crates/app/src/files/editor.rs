@@ -139,7 +139,11 @@ fn numbered_code(ui: &mut Ui, text: &mut String) {
     let theme = CodeTheme::from_style(ui.style());
     // WGSL has most of its words from Rust.
     let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _wrap_width: f32| {
-        let job = highlight(ui.ctx(), ui.style(), &theme, text.as_str(), "rs");
+        let mut job = highlight(ui.ctx(), ui.style(), &theme, text.as_str(), "rs");
+        // The highlighter's colours are too faint for small text.
+        for section in &mut job.sections {
+            section.format.color = section.format.color.lerp_to_gamma(ui.visuals().strong_text_color(), 0.35);
+        }
         ui.fonts_mut(|fonts| fonts.layout_job(job))
     };
     let edit = egui::TextEdit::multiline(text).id(text_id()).code_editor().margin(egui::Margin::symmetric(4, 0));
