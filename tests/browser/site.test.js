@@ -146,9 +146,11 @@ test("a part that a scene lacks is asked for, and can be dropped after it", asyn
   const tab = await onShapes();
   await tab.drop({ "level.obj": `mtllib level.mtl\nusemtl red\n${LEVEL}` });
   await tab.says(/^Basic: (drawn|error)[^]*level.mtl.*drop it here too/);
+  await tab.pick("View", "Save this view");
   const grey = await tab.picture();
   await tab.drop({ "level.mtl": "newmtl red\nKd 1 0 0\n" });
   await tab.waitFor("a red floor", async () => changedShare(await tab.picture(), grey) > 0.1);
+  assert.match(String(await tab.download("Save preset as…")), /views: \[/, "the work on the scene stays");
   await tab.close();
 });
 
@@ -172,6 +174,14 @@ test("a filter is edited in the page, and runs from a link only once the reader 
   const dim = await sender.errorOf("[^:]+");
   assert.ok(dim > 50 && before < 10, `${before} % became ${dim} %`);
   const link = await sender.copyLink();
+
+  // Its own link needs no consent after a reload, and a dropped file does not wipe out what was typed.
+  await sender.page.reload();
+  assert.equal(await sender.errorOf("[^:]+"), dim);
+  await sender.drop({ "my_filter_1.wgsl": "fn visibility(receiver: Receiver) -> f32 { return 1.0; }" });
+  await sender.waitFor("the editor", async () => (await sender.widgets()).some(({ label }) => label.includes("has changed since")));
+  await sender.click("Save and run");
+  await sender.waitFor("its own code", async () => (await sender.errorOf("[^:]+")) === dim);
   await sender.close();
 
   const reader = await visit(new URL(link).hash);

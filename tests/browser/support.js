@@ -142,7 +142,7 @@ export class Tab {
    * @returns {Promise<Widget>}
    */
   widget(label, role) {
-    const isIt = (/** @type {Widget} */ each) => each.role === role && each.label.replace(/ Ctrl\+.*/, "") === label;
+    const isIt = (/** @type {Widget} */ each) => each.role === role && each.label.replace(/ (Ctrl\+.*|[A-Z])$/, "") === label;
     const find = async () => (await this.widgets()).find(isIt);
     return this.waitFor(`${role} ${label}`, async () => {
       // A popup is laid out once before it is put in its place.

@@ -45,14 +45,12 @@ impl App {
 
         let mut files = Files::new(host.store.clone(), host.data_folder, host.site, inputs, wake.clone());
         files.recent = storage.and_then(|storage| eframe::get_value(storage, RECENT_KEY)).unwrap_or_default();
-        files.editor = storage.and_then(|storage| eframe::get_value(storage, EDITOR_KEY)).unwrap_or_default();
+        files.editor.is_open = storage.and_then(|storage| eframe::get_value(storage, EDITOR_KEY)).unwrap_or_default();
         let read_scene = files::scene_reader(host.store, wake.clone());
         let mut session = Session::new(Platform { open_gpu: host.open_gpu, read_scene, wake });
-        match (link, bookmark) {
-            (Some(link), _) => files.open_link(&link, &mut session),
-            // If its work cannot be read, that is still listed in the File menu.
-            (None, Some(bookmark)) => _ = files.resume(&bookmark, &mut session),
-            (None, None) => {}
+        let has_resumed = bookmark.is_some_and(|bookmark| files.resume(&bookmark, link.as_deref(), &mut session));
+        if let Some(link) = link.filter(|_| !has_resumed) {
+            files.open_link(&link, &mut session);
         }
         if !session.state().is_loading() {
             files.expect(file.as_deref());
@@ -81,9 +79,10 @@ impl App {
         self.session.apply(Action::NoteLostDevice);
     }
 
-    /// As if they had been dropped on the window.
+    /// For a page, which has just put them in the store.
     pub fn open_files(&mut self, paths: &[PathBuf]) {
-        self.apply(&self.context(), &mut Actions(files::first_to_open(paths).into_iter().map(Into::into).collect()));
+        self.with_files(|files, session| files.take_given(paths, session));
+        self.context().request_repaint();
     }
 
     pub fn open_link(&mut self, address: &str) {
@@ -273,7 +272,8 @@ impl eframe::App for App {
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
         eframe::set_value(storage, RECENT_KEY, &self.files.recent);
-        eframe::set_value(storage, EDITOR_KEY, &self.files.editor);
+        eframe::set_value(storage, EDITOR_KEY, &self.files.editor.is_open);
+        self.with_files(|files, _| files.editor.typings.keep_all());
         eframe::set_value(storage, TAB_KEY, &self.state().viewing.tab);
     }
 

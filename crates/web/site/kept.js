@@ -79,8 +79,9 @@ export async function load(take) {
   /** @type {Kept[]} */
   const files = await answer((await database).transaction(FILES).objectStore(FILES).getAll());
   const scenes = files.filter((file) => !isWork(file)).sort((a, b) => b.keptAt - a.keptAt);
+  const lastGivenAt = scenes.find((file) => /\.(glb|gltf|obj)$/i.test(file.path))?.keptAt ?? 0;
   let bytes = 0;
-  const surplus = scenes.filter((file) => (bytes += file.content.size) > MOST_BYTES && file.keptAt < scenes[0].keptAt);
+  const surplus = scenes.filter((file) => (bytes += file.content.size) > MOST_BYTES && file.keptAt < lastGivenAt);
   await commit((kept) => surplus.forEach((file) => kept.delete(file.path)));
   otherTabs.onmessage = (message) => take(message.data);
   return take(files.filter((file) => !surplus.includes(file)));

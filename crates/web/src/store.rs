@@ -86,6 +86,11 @@ impl Store for BrowserStore {
         if kind == FileKind::Preset { self.write(path, bytes) } else { Ok(()) }
     }
 
+    /// Here a folder is only the start of some paths.
+    fn make_folder(&self, _: &Path) -> Result<()> {
+        Ok(())
+    }
+
     fn remove(&self, path: &Path) {
         browser::forget(&self.key(path));
         self.files.lock().remove(path);

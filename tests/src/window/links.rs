@@ -58,9 +58,13 @@ fn a_link_to_a_scene_file_waits_until_the_user_opens_that_file() {
     reader.click("Use its settings on this scene");
     assert_eq!(*reader.app().experiment(), on_shapes(QUICK).with_settings(&sent.settings));
     reader.follow(&link);
-    reader.click("Open the file…");
-    reader.answer(&scene);
-    assert_eq!(*reader.app().experiment(), sent);
+    let whole = std::fs::read(&scene).unwrap();
+    for content in [Vec::new(), whole] {
+        std::fs::write(&scene, content).unwrap();
+        reader.click("Open the file…");
+        reader.answer(&scene);
+    }
+    assert!(*reader.app().experiment() == sent && !reader.says("This link is for"));
 }
 
 #[test]

@@ -19,13 +19,17 @@ impl Store for Disk {
         save_atomically(path, bytes)
     }
 
+    fn make_folder(&self, folder: &Path) -> Result<()> {
+        std::fs::create_dir_all(folder).map_err(|cause| Error::file(folder, cause))
+    }
+
     fn remove(&self, path: &Path) {
         _ = std::fs::remove_file(path).or_else(|_| std::fs::remove_dir_all(path));
     }
 
     fn claim(&self, folder: &Path) -> Result<Claim> {
+        self.make_folder(folder)?;
         let lock = || -> std::io::Result<File> {
-            std::fs::create_dir_all(folder)?;
             let file = File::options().write(true).create(true).truncate(false).open(folder.join("lock"))?;
             file.try_lock()?;
             Ok(file)

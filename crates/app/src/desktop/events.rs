@@ -14,7 +14,7 @@ use winit::window::WindowId;
 use crate::Lasting;
 
 /// A drag makes frames without end. On a software adapter they would take the cores from the picture that it waits for.
-const LONGEST_WAIT_FOR_A_SKETCH: Duration = Duration::from_millis(250);
+const LONGEST_WAIT_FOR_A_SKETCH: Duration = Duration::from_millis(90);
 
 pub struct Events<'a> {
     pub eframe: EframeWinitApplication<'a>,

@@ -1,15 +1,15 @@
 //! A window in which the user's own filter is edited. The file is what runs, so any other editor does as well.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use eframe::egui::{self, Key, KeyboardShortcut, Modifiers, RichText, Ui};
 use egui_extras::syntax_highlighting::{CodeTheme, highlight};
-use serde::{Deserialize, Serialize};
 use shadowlab_lab::session::State;
 use shadowlab_renderer::filters::Filter;
 
 use super::store::{IS_IN_BROWSER, Store};
+use super::typing::{Typing, Typings};
 use crate::actions::{Actions, FileAction};
 use crate::widgets;
 
@@ -18,22 +18,12 @@ const SAVE: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::S)
 /// As large as a filter can be.
 const MOST_BYTES: u64 = 1 << 20;
 
-/// It is remembered from one run to the next, so that nothing that was typed is lost.
-#[derive(Default, Serialize, Deserialize)]
 pub struct Editor {
     pub is_open: bool,
-    /// For each file, what has been typed and not yet saved.
-    typing: BTreeMap<PathBuf, Typing>,
+    pub typings: Typings,
+    store: Arc<dyn Store>,
     /// The file that is shown, and its text or why it has none.
-    #[serde(skip)]
     read: Option<(PathBuf, Result<String, String>)>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Typing {
-    text: String,
-    /// The file as it was when the typing began.
-    began_from: String,
 }
 
 /// That of the examined side's own filter.
@@ -57,31 +47,35 @@ fn read(store: &dyn Store, file: &Path) -> Result<String, String> {
 }
 
 impl Editor {
+    pub fn new(store: Arc<dyn Store>, data_folder: Option<&Path>) -> Self {
+        Self { is_open: false, typings: Typings::new(store.clone(), data_folder), store, read: None }
+    }
+
     pub fn read_again(&mut self) {
         self.read = None;
     }
 
-    pub fn forget_typing(&mut self, file: &Path) {
-        self.typing.remove(file);
+    pub fn note_saved(&mut self, file: &Path, text: &str) {
+        self.typings.settle(file, text);
         self.read_again();
+    }
+
+    fn saved_text(&mut self, file: &Path) -> Result<String, String> {
+        self.read.take_if(|(read, _)| read != file);
+        let (_, saved) = self.read.get_or_insert_with(|| {
+            (file.into(), read(&*self.store, file).inspect(|saved| self.typings.recall(file, saved)))
+        });
+        saved.clone()
     }
 
     pub fn has_focus(&self, context: &egui::Context) -> bool {
         self.is_open && context.memory(|memory| memory.has_focus(text_id()))
     }
 
-    pub fn show(
-        &mut self,
-        context: &egui::Context,
-        store: &dyn Store,
-        state: &State,
-        fault: Option<&str>,
-        actions: &mut Actions,
-    ) {
+    pub fn show(&mut self, context: &egui::Context, state: &State, fault: Option<&str>, actions: &mut Actions) {
         let Some(file) = edited_file(state).filter(|_| self.is_open) else { return };
-        self.read.take_if(|(read, _)| read != file);
-        let saved = self.read.get_or_insert_with(|| (file.into(), read(store, file))).1.clone();
-        let mark = if self.typing.contains_key(file) { "* " } else { "" };
+        let saved = self.saved_text(file);
+        let mark = if self.typings.unsaved.contains_key(file) { "* " } else { "" };
         let title = format!("{mark}{}", file.file_name().unwrap_or_default().display());
 
         let (room, mut is_open) = (context.content_rect(), true);
@@ -95,9 +89,9 @@ impl Editor {
     }
 
     fn edit(&mut self, ui: &mut Ui, file: &Path, saved: &str, fault: Option<&str>, actions: &mut Actions) {
-        let typing = self.typing.remove(file);
-        let Typing { mut text, began_from } =
-            typing.unwrap_or_else(|| Typing { text: saved.into(), began_from: saved.into() });
+        let typing = self.typings.unsaved.get(file).cloned();
+        let was_typed = typing.is_some();
+        let Typing { mut text, began_from } = typing.unwrap_or_else(|| Typing::none(saved));
         let is_keyed = self.has_focus(ui.ctx())
             && ui.input_mut(|input| input.consume_shortcut(&RUN) || input.consume_shortcut(&SAVE));
         let mut runs = is_keyed;
@@ -126,7 +120,9 @@ impl Editor {
             actions.push(FileAction::SaveFilter(file.into(), text.clone()));
         }
         if text != saved {
-            self.typing.insert(file.into(), Typing { text, began_from });
+            self.typings.unsaved.insert(file.into(), Typing { text, began_from });
+        } else if was_typed {
+            self.typings.settle(file, saved);
         }
     }
 }

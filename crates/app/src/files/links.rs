@@ -86,7 +86,7 @@ impl Files {
                 Ok(kept) if kept == code.as_bytes() => return Ok(file),
                 Ok(_) => {}
                 Err(_) => {
-                    let _made = self.store.claim(&folder)?;
+                    self.store.make_folder(&folder)?;
                     return self.store.write(&file, code.as_bytes()).map(|()| file);
                 }
             }
@@ -96,6 +96,7 @@ impl Files {
     /// A scene that is a file is looked for among those that the user has opened.
     fn look_for_scene(&mut self, received: Received, session: &mut Session) {
         if received.link.scene_file().is_none() {
+            self.waiting = None;
             return self.open_received(received, session);
         }
         self.waiting = Some(Waiting::ForScene(received));
@@ -108,9 +109,12 @@ impl Files {
 
     /// Opens the link that is waiting for a scene, if that is this file. It returns whether it was.
     pub(super) fn give_scene_to_link(&mut self, path: &Path, session: &mut Session) -> bool {
-        let name = path.file_name().map(Path::new);
-        let is_awaited = |waiting: &mut Waiting| matches!(waiting, Waiting::ForScene(received) if received.link.scene_file() == name);
-        let Some(Waiting::ForScene(mut received)) = self.waiting.take_if(is_awaited) else { return false };
+        let Some(Waiting::ForScene(received)) = &self.waiting else { return false };
+        if received.link.scene_file() != path.file_name().map(Path::new) {
+            return false;
+        }
+        // The link goes on waiting until the scene has loaded, which it may not.
+        let mut received = received.clone();
         received.link.experiment.scene = Some(SceneSource::File(path.into()));
         self.open_received(received, session);
         true
@@ -119,8 +123,8 @@ impl Files {
     fn open_received(&mut self, Received { fragment, link }: Received, session: &mut Session) {
         let mut experiment = completed(link.experiment, session.state().experiment());
         experiment.scene.get_or_insert_default();
-        (self.waiting, self.linked) = (None, Some((fragment, experiment.clone())));
-        self.hand_over(experiment, Origin::Unfiled, Opening::PresetFile, session);
+        self.linked = Some((fragment, experiment.clone()));
+        self.hand_over(experiment, Origin::Link, Opening::PresetFile, session);
     }
 }
 

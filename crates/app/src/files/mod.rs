@@ -16,10 +16,11 @@ mod report;
 mod saving;
 mod state;
 mod store;
+mod typing;
 mod waiting;
 mod watch;
 
-pub use opening::{first_to_open, scene_reader, take_drops};
+pub use opening::{scene_reader, take_drops};
 pub use state::Files;
 pub use store::{Browsing, Claim, HasChanged, IS_IN_BROWSER, Store};
 pub use waiting::Waiting;

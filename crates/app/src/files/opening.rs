@@ -15,6 +15,7 @@ use super::format::{Format, is_part_of_a_scene};
 use super::preset_file::{PresetFile, Saved};
 use super::state::{Files, Origin};
 use super::store::{IS_IN_BROWSER, Store};
+use super::waiting::Waiting;
 use crate::actions::{Actions, FileAction};
 
 /// Reads a session's scenes, and watches their files.
@@ -32,17 +33,19 @@ pub fn scene_reader(store: Arc<dyn Store>, wake: Wake) -> ReadScene {
 }
 
 /// Of several that are given together.
-pub fn first_to_open(paths: &[PathBuf]) -> Option<FileAction> {
+fn first_to_open(paths: &[PathBuf]) -> Option<&PathBuf> {
     let known = paths.iter().filter(|path| Format::of(path).is_some());
-    let first = known.min_by_key(|path| (Format::of(path), path.components().count())).or(paths.first());
-    first.cloned().map(FileAction::Open)
+    known.min_by_key(|path| (Format::of(path), path.components().count())).or(paths.first())
 }
 
 /// A browser's are taken by the page, which can read folders too.
 pub fn take_drops(context: &egui::Context, actions: &mut Actions) {
     let dropped: Vec<_> =
         context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-    first_to_open(&dropped).filter(|_| !IS_IN_BROWSER).into_iter().for_each(|action| actions.push(action));
+    first_to_open(&dropped)
+        .filter(|_| !IS_IN_BROWSER)
+        .into_iter()
+        .for_each(|path| actions.push(FileAction::Open(path.clone())));
 }
 
 /// A preset that names no scene is for the one that is open.
@@ -59,9 +62,7 @@ impl Files {
         } else if Format::of(typed) == Some(Format::Filter) {
             return self.open_filter(typed, session);
         }
-        // A page has only the files that it is given, so a scene's parts may come after it.
-        let lacking = self.last_named.clone().filter(|_| IS_IN_BROWSER && is_part_of_a_scene(typed));
-        let typed = &*self.last_named.insert(lacking.unwrap_or(typed.into())).clone();
+        self.unopened = Some(typed.into());
         if self.give_scene_to_link(typed, session) {
             return Ok(());
         }
@@ -80,6 +81,24 @@ impl Files {
         };
         self.hand_over(experiment, origin, opening, session);
         Ok(())
+    }
+
+    /// A page has only the files that it is given, so they may be what an earlier one lacked, or newer copies.
+    pub fn take_given(&mut self, paths: &[PathBuf], session: &mut Session) -> Result<()> {
+        let Some(given) = first_to_open(paths) else { return Ok(()) };
+        let (as_scene, is_part) = (Some(SceneSource::File(given.clone())), is_part_of_a_scene(given));
+        let names_it = |preset: &Path| {
+            Experiment::load_without_filters(&*self.store, preset).is_ok_and(|preset| preset.scene == as_scene)
+        };
+        let open_scene = &session.state().experiment().scene;
+        match self.unopened.clone().filter(|unopened| is_part || names_it(unopened)) {
+            Some(unopened) => self.open(&unopened, session),
+            None if *open_scene == as_scene || (is_part && matches!(open_scene, Some(SceneSource::File(_)))) => {
+                session.apply(Action::ReloadScene);
+                Ok(())
+            }
+            None => self.open(given, session),
+        }
     }
 
     pub(super) fn open_lesson(&mut self, place: usize, session: &mut Session) -> Result<()> {
@@ -132,9 +151,11 @@ impl Files {
     /// The unsaved work of the document before is set aside.
     pub(super) fn note_opened(&mut self, experiment: Experiment, session: &mut Session) {
         self.drafts.set_aside();
+        self.unopened = None;
         let mut remarks = Vec::new();
         self.saved = match std::mem::take(&mut self.origin) {
-            Origin::Unfiled => {
+            origin @ (Origin::Unfiled | Origin::Link) => {
+                self.waiting.take_if(|waiting| matches!((origin, waiting), (Origin::Link, Waiting::ForScene(_))));
                 self.recent.note_opened(None, &experiment);
                 Saved { file: None, experiment }
             }

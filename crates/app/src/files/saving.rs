@@ -94,9 +94,8 @@ impl Files {
     }
 
     pub(super) fn copy_filter(&mut self, path: &Path, session: &mut Session) -> Result<()> {
-        self.store.write(path, session.state().settings().filter.as_wgsl().as_bytes())?;
+        self.save_filter(path, &session.state().settings().filter.as_wgsl())?;
         self.open_filter(path, session)?;
-        self.editor.forget_typing(path);
         self.editor.is_open = true;
         if !IS_IN_BROWSER {
             let text = format!("Edit {} here or in any editor: it is reloaded whenever you save it.", path.display());
@@ -105,10 +104,9 @@ impl Files {
         Ok(())
     }
 
-    /// From the editor.
     pub(super) fn save_filter(&mut self, path: &Path, text: &str) -> Result<()> {
         self.store.write(path, text.as_bytes())?;
-        self.editor.forget_typing(path);
+        self.editor.note_saved(path, text);
         self.filter_watch.start_again();
         Ok(())
     }

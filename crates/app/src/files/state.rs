@@ -35,8 +35,8 @@ pub struct Files {
     pub(super) site: Option<String>,
     /// Of the experiment that the session was last asked to open.
     pub(super) origin: Origin,
-    /// The scene or preset that the user last asked for, whether it opened or not.
-    pub(super) last_named: Option<PathBuf>,
+    /// The scene or preset that the user last asked for, until something has opened.
+    pub(super) unopened: Option<PathBuf>,
     /// All that the window has read.
     pub(super) inputs: Inputs,
     pub(super) dialog: Option<Dialog>,
@@ -55,6 +55,7 @@ pub(super) enum Origin {
     /// A scene, or something built in.
     #[default]
     Unfiled,
+    Link,
     Preset(PresetFile),
     /// The open preset's file, which another program has changed.
     Revision(PresetFile),
@@ -74,7 +75,7 @@ impl Files {
             saved: Saved::default(),
             drafts: Drafts::new(store.clone(), data_folder.as_deref()),
             recent: Recent::default(),
-            editor: Editor::default(),
+            editor: Editor::new(store.clone(), data_folder.as_deref()),
             waiting: None,
             linked: None,
             store,
@@ -83,7 +84,7 @@ impl Files {
             has_conflict: false,
             filter_fault: None,
             origin: Origin::Unfiled,
-            last_named: None,
+            unopened: None,
             inputs,
             dialog: None,
             filter_watch: Watch::default(),
@@ -110,7 +111,7 @@ impl Files {
 
     /// Those that float over the panels.
     pub fn show_windows(&mut self, context: &egui::Context, state: &State, actions: &mut Actions) {
-        self.editor.show(context, &*self.store, state, self.filter_fault.as_deref(), actions);
+        self.editor.show(context, state, self.filter_fault.as_deref(), actions);
         self.dialog = self.dialog.take().and_then(|dialog| dialog.show(context, &*self.store, &self.inputs, actions));
         self.waiting.iter().for_each(|waiting| waiting.ask_for_consent(context, actions));
     }

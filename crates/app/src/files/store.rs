@@ -33,6 +33,9 @@ pub trait Store: Storage + Send + Sync {
         self.write(path, bytes)
     }
 
+    /// With any that it is in.
+    fn make_folder(&self, folder: &Path) -> Result<()>;
+
     /// A file, or a folder with all that is in it.
     fn remove(&self, path: &Path);
 

@@ -13,6 +13,7 @@ pub enum Waiting {
     Refused(String),
 }
 
+#[derive(Clone)]
 pub struct Received {
     pub(super) fragment: String,
     pub(super) link: Link,

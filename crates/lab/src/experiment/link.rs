@@ -23,6 +23,7 @@ const MOST_UNPACKED_BYTES: usize = 3 * LARGEST_FILE as usize + 2;
 const SEPARATOR: &str = "\0";
 const DAMAGED: &str = "it is cut short or damaged; copy all of it again";
 
+#[derive(Clone)]
 pub struct Link {
     /// If its scene is a file, that is only a name, and says nothing of where the file is.
     pub experiment: Experiment,

@@ -15,6 +15,8 @@ pub enum Action {
     // The document.
     /// Whatever fails to load leaves what was open.
     Open(Box<Experiment>, Opening),
+    /// Reads the scene again. All the work on it stays.
+    ReloadScene,
     Undo,
     Redo,
 

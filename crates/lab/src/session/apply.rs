@@ -20,6 +20,7 @@ impl Session {
         let (experiment, viewing) = (&mut state.document.experiment, &mut state.viewing);
         match action {
             Action::Open(experiment, opening) => self.open(*experiment, opening),
+            Action::ReloadScene => self.reload_scene(),
             Action::Undo => self.step_history(-1),
             Action::Redo => self.step_history(1),
 

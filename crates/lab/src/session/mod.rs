@@ -86,7 +86,8 @@ impl Session {
     /// Whether the camera is being moved, and the sketch of its last move has not come yet.
     pub fn awaits_sketch(&self) -> bool {
         let Some((asked, shown)) = self.state.drawing.asked().zip(self.state.output()) else { return false };
-        asked.is_sketch && asked.shot.camera != shown.request.shot.camera && !self.worker.has_replied()
+        let is_due = asked.is_sketch && asked.shot.camera != shown.request.shot.camera;
+        is_due && self.state.task().is_none() && !self.worker.has_replied()
     }
 
     /// What has happened since it was last asked.

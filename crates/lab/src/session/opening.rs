@@ -27,8 +27,12 @@ impl Session {
         if loaded.edits != experiment.edits || !loaded.is_of(experiment) {
             self.go_to(experiment.clone(), Arrival::Edited);
         } else if (loaded.original.has_changed)() {
-            self.load(experiment.clone(), None, Arrival::Reloaded);
+            self.reload_scene();
         }
+    }
+
+    pub(super) fn reload_scene(&mut self) {
+        self.load(self.state.experiment().clone(), None, Arrival::Reloaded);
     }
 
     fn go_to(&mut self, experiment: Experiment, arrival: Arrival) {
