@@ -90,7 +90,9 @@ impl Gpu {
 
     /// Carries out the writes so far, which frees their staging memory. A lost device is reported by the guard.
     pub(crate) fn flush(&self) {
-        _ = self.drive(self.send([]));
+        if self.drive(self.send([])).is_err() {
+            self.proves_lost();
+        }
     }
 
     async fn completion_of(&self, submission: SubmissionIndex) -> Result<()> {
