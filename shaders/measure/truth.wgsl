@@ -1,8 +1,5 @@
-//!include lib/frame.wgsl
+//!include measure/scored.wgsl
 // One light's mask beside its truth.
-
-// A surface that faces the light less than this gets almost none of it, and is not scored.
-const LEAST_SCORED_COSINE = 0.1;
 
 struct Subject {
     pixel: vec2u,
@@ -29,9 +26,8 @@ fn penumbra_radius(light: Incoming, gap: f32) -> f32 {
 
 fn is_scored(surface: Surface) -> bool {
     let light = incoming(frame.lights[subject.light], surface.position);
-    let cosine = min(dot(surface.face_normal, light.to_light), dot(surface.normal, light.to_light));
     let on_soft_edge = (textureLoad(gaps, surface.pixel, subject.light, 0).x & 1u) == 1u;
-    return surface.found && !on_soft_edge && light.strength > 0.0 && cosine > LEAST_SCORED_COSINE;
+    return is_lit_enough_to_score(surface, light) && !on_soft_edge;
 }
 
 fn truth_at(pixel: vec2u) -> f32 {

@@ -1,5 +1,4 @@
-//!include lib/frame.wgsl
-//!include reference/traverse.wgsl
+//!include reference/rays.wgsl
 // The true visibility of one light from the surface buffer, refined a piece at a time:
 // a ray to the light's centre, then rounds of rays over its disc for the pixels that are still in doubt.
 
@@ -38,10 +37,6 @@ fn pixel_of(index: u32) -> vec2u {
     return vec2(index % frame.size.x, index / frame.size.x);
 }
 
-fn start_of(surface: Surface) -> vec3f {
-    return surface.position + surface.face_normal * clearance(surface);
-}
-
 @compute @workgroup_size(64)
 fn trace_centre(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let at = group_number(group) * 64u + lane;
@@ -56,13 +51,7 @@ fn trace_centre(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
     if is_reached(surface, light) {
         gap = trace(start_of(surface), light.to_light, light.distance, true);
         state = select(0u, CENTRE_BLOCKED, gap < MISS);
-        if HAS_CUT_OUTS {
-            // On the soft edge of a cut-out, no two renderers agree on which surface the pixel shows.
-            let near = point_behind(vec2f(surface.pixel) + 0.5, frame.near);
-            grazed_cut_out = false;
-            _ = trace(near, surface.position - near, 1.0 + surface.footprint / 8.0 / surface.depth, true);
-            state |= select(0u, ON_SOFT_EDGE, grazed_cut_out);
-        }
+        state |= select(0u, ON_SOFT_EDGE, is_on_soft_edge_of_cut_out(surface));
         doubtful.list[atomicAdd(&doubtful.count, 1u)] = index;
     }
     atomicStore(&tallies[index].blocked, state);
@@ -83,11 +72,9 @@ fn trace_disc(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     // Each round takes an even sprinkling of one spiral. Neighbours start at different rounds and angles.
     let round = (piece.round * 5u + surface.pixel.x + 3u * surface.pixel.y) % ROUNDS;
     let turn = on_circle(TAU * pixel_noise(surface.pixel));
-    let point = turned(vogel(lane % RAYS_EACH_ROUND * ROUNDS + round, RAYS_EACH_ROUND * ROUNDS), turn) * light.spread;
-    let across = normalize(cross(light.to_light, select(vec3(0.0, 1.0, 0.0), vec3(1.0, 0.0, 0.0), abs(light.to_light.y) > 0.9)));
-    let direction = light.to_light + across * point.x + cross(light.to_light, across) * point.y;
+    let point = turned(vogel(lane % RAYS_EACH_ROUND * ROUNDS + round, RAYS_EACH_ROUND * ROUNDS), turn);
 
-    let gap = trace(start_of(surface), direction, light.distance, false);
+    let gap = trace(start_of(surface), towards_disc(light, point), light.distance, false);
     if gap < MISS {
         atomicAdd(&tallies[index].blocked, 1u);
         atomicMin(&tallies[index].gap, bitcast<u32>(gap));

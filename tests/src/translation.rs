@@ -9,6 +9,7 @@ use glam::UVec2;
 use naga::back::{hlsl, msl, pipeline_constants};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use pollster::FutureExt;
+use shadowlab_lab::path::Run;
 use shadowlab_lab::{Experiment, LESSONS, PRESETS, Progress, Show, Workbench};
 use shadowlab_renderer::engines::Seen;
 use shadowlab_renderer::gpu::{Gpu, Program};
@@ -96,6 +97,10 @@ fn used_shaders(gpu: &Gpu) -> Shaders {
             bench.inspect(&view, &drawn, light, UVec2::ZERO).block_on().unwrap();
         }
         if place == 0 {
+            let brief = Experiment { frame: Some(UVec2::splat(8)), ..experiment("motion.sun=circle motion.period=1") };
+            let run = Run::new(&bench, &brief.with_settings(&settings), None, 1.0).unwrap();
+            // Nothing is really drawn here, so there is nothing to score.
+            assert!(bench.score_run(run, Progress::IGNORED).block_on().is_err());
             bench.difference(&view, [&drawn.mask; 2], 0).block_on().unwrap();
             bench.shimmer(&view, &settings).block_on().unwrap();
         }

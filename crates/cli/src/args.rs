@@ -55,9 +55,20 @@ pub struct Findings {
     /// Also write a self-contained HTML page with pictures, table and plot
     #[arg(long, value_name = "X.html")]
     pub report: Option<PathBuf>,
-    /// How many frames each time is the median of
-    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..=100_000))]
-    pub frames: u32,
+    /// How many frames each time is the median of [default: 5]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    pub frames: Option<u32>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Path")]
+pub struct PathArgs {
+    /// Go along a path: a CSV of time, eye, target and sun, or one of drift, orbit, tour, circle and sunset
+    #[arg(long, value_name = "X.csv|NAME")]
+    pub path: Option<PathBuf>,
+    /// Its frames to a second [default: 60]
+    #[arg(long, requires = "path", value_parser = positive)]
+    pub fps: Option<f64>,
 }
 
 #[derive(Subcommand)]
@@ -74,16 +85,21 @@ pub enum Command {
         /// Which light, for what shows only one
         #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
         light: u8,
+        #[command(flatten)]
+        along: PathArgs,
     },
     /// Time whole frames, and what shadows add to them
     Bench {
         #[command(flatten)]
         subject: Subject,
-        #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=100_000))]
-        frames: u32,
+        /// How many frames the times are the median of [default: 30]
+        #[arg(long, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+        frames: Option<u32>,
         /// Print JSON
         #[arg(long)]
         json: bool,
+        #[command(flatten)]
+        along: PathArgs,
     },
     /// Say what is in a scene
     Info {
@@ -102,6 +118,8 @@ pub enum Command {
         /// Exit with 1 if any error, in any view, is over this
         #[arg(long, value_name = "PERCENT", value_parser = crate::view::not_negative)]
         max_error: Option<f64>,
+        #[command(flatten)]
+        along: PathArgs,
     },
     /// Say what is wrong with a shadow, and measure the changes that help most
     Advise {

@@ -95,6 +95,11 @@ pub fn load_scene(experiment: &Experiment) -> Result<Scene> {
 }
 
 impl ViewArgs {
+    /// As if `--set` had been given this before all else.
+    pub fn with_first_setting(&self, path: &str, value: &str) -> Self {
+        Self { set: [vec![(path.into(), value.into())], self.set.clone()].concat(), ..self.clone() }
+    }
+
     /// Whether any flag is given but `--adapter`.
     pub fn has_flags(&self) -> bool {
         *self != Self { adapter: self.adapter.clone(), ..Self::default() }

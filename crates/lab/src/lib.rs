@@ -8,6 +8,7 @@ mod experiment;
 mod inputs;
 pub mod live;
 mod measure;
+pub mod path;
 mod reference;
 mod save;
 pub mod session;
@@ -19,6 +20,9 @@ mod workbench;
 pub use error::{Error, Progress, Result};
 pub use experiment::*;
 pub use inputs::{FileKind, Inputs, is_same_file};
-pub use measure::{Cause, Causes, Inspection, Score, SectionPoint, Standing, Tap, Time, TimedBy, Timing, Truth};
+pub use measure::{
+    Cause, Causes, FrameFigures, Inspection, RunScore, RunTiming, Score, SectionPoint, Standing, Steadiness, Tap, Time,
+    TimedBy, Timing, Truth,
+};
 pub use save::{png_bytes, save_atomically};
 pub use workbench::{Drawn, Show, View, Workbench};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::UVec2;
 use image::{DynamicImage, RgbaImage};
-use shadowlab_renderer::gpu::{Commands, Gpu, Texture, Timings};
+use shadowlab_renderer::gpu::{Binding, Commands, Gpu, Texture, Timings};
 use shadowlab_renderer::{
     History, Look, MapWindow, Mask, Settings, ShadowMap, Shadows, Shot, Stage, Surface, Tint, shade, tint,
 };
@@ -202,14 +202,17 @@ impl Workbench {
         Ok(Drawn { settings: settings.clone(), shadows, mask, timings, diagnoses })
     }
 
+    /// The ray tracer's, for a view that the stage is posed for.
+    pub(crate) async fn trees_for(&mut self, view: &View) -> Result<[Binding; 5]> {
+        let tracer = Tracer::in_slot(&mut self.tracer, &self.gpu, &self.stage).await?;
+        Ok(tracer.trees(&self.gpu, &self.stage, view.surface.shot.time).await?)
+    }
+
     /// Traces one more piece of the truth.
     pub async fn refine(&mut self, view: &mut View) -> Result<()> {
         self.posed(&view.planned().shot, |_, _| Ok(())).await?;
         let gpu = &self.gpu;
-        let tracer = match &mut self.tracer {
-            Some(tracer) => tracer,
-            none => none.insert(gpu.guard(|| Tracer::new(gpu, &self.stage)).await?),
-        };
+        let tracer = Tracer::in_slot(&mut self.tracer, gpu, &self.stage).await?;
         let reference = match &mut view.reference {
             Some(reference) => reference,
             none => none.insert(gpu.guard(|| Reference::new(gpu, self.stage.scene(), &view.surface)).await?),
@@ -292,13 +295,26 @@ impl Workbench {
         progress: Progress<'_>,
     ) -> Result<DynamicImage> {
         let mut drawn = self.draw(view, &experiment.settings).await?;
+        self.finished_picture(view, &mut drawn, show, &experiment.staging.look, light, progress).await
+    }
+
+    /// [`Self::picture`], after whatever tracing and diagnosis it needs.
+    pub async fn finished_picture(
+        &mut self,
+        view: &mut View,
+        drawn: &mut Drawn,
+        show: Show,
+        look: &Look,
+        light: usize,
+        progress: Progress<'_>,
+    ) -> Result<DynamicImage> {
         drawn.map(light)?;
         if show.needs_truth() {
             self.converge(view, progress).await?;
         }
         if show == Show::Error {
-            self.diagnose(view, &mut drawn, light).await?;
+            self.diagnose(view, drawn, light).await?;
         }
-        self.picture(view, &drawn, show, &experiment.staging.look, light).await
+        self.picture(view, drawn, show, look, light).await
     }
 }

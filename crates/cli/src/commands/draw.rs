@@ -11,10 +11,19 @@ use crate::args::Subject;
 use crate::progress::with_bar;
 use crate::say;
 
-pub async fn render(Subject { file, view }: &Subject, out: &Path, show: Show, light: usize) -> Result<String> {
+pub fn warn_of_light(show: Show, light: usize) {
     if light > 0 && matches!(show, Show::Lit | Show::Truth) {
         say::warning("--light has no effect on a picture that is lit by every light; choose another --show");
     }
+}
+
+pub fn warn_of_clock(clock: Clock) {
+    if clock == Clock::Cpu {
+        say::warning("this adapter gives no timestamps, so times are taken on the CPU");
+    }
+}
+
+pub async fn render(Subject { file, view }: &Subject, out: &Path, show: Show, light: usize) -> Result<String> {
     let entrants = view.experiments(Some(file))?;
     let mut first = entrants[0].1.clone();
     let mut bench = view.workbench(&mut first).await?;
@@ -45,9 +54,7 @@ pub async fn bench(Subject { file, view }: &Subject, frames: u32, json: bool) ->
     .await?;
     let (cached_ms, cached_bytes) = bench.time_cached(&shot, &experiment.settings, frames.min(9)).await?;
     (timing.cached_shadow_ms, timing.cached_memory_bytes) = (Some(cached_ms), Some(cached_bytes));
-    if timing.clock == Clock::Cpu {
-        say::warning("this adapter gives no timestamps, so times are taken on the CPU");
-    }
+    warn_of_clock(timing.clock);
     if json {
         return to_json(&timing);
     }

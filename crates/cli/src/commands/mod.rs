@@ -4,6 +4,7 @@ mod advise;
 mod draw;
 mod export;
 mod lists;
+mod path;
 mod study;
 
 use std::path::Path;
@@ -24,11 +25,22 @@ use crate::view::{ViewArgs, load_scene};
 pub async fn run(args: Args) -> Result<Outcome> {
     let Some(command) = args.command else { return window(args.file.as_deref(), args.view, args.device) };
     Ok(match command {
-        Command::Render { subject, out, show, light } => {
-            draw::render(&subject, &out, show, usize::from(light) - 1).await?.into()
+        Command::Render { subject, out, show, light, along } => {
+            let light = usize::from(light) - 1;
+            draw::warn_of_light(show, light);
+            match along.chosen()? {
+                Some(chosen) => path::render(&subject, &chosen, &out, show, light).await?.into(),
+                None => draw::render(&subject, &out, show, light).await?.into(),
+            }
         }
-        Command::Bench { subject, frames, json } => draw::bench(&subject, frames, json).await?.into(),
-        Command::Compare { subject, findings, max_error } => study::compare(&subject, &findings, max_error).await?,
+        Command::Bench { subject, frames, json, along } => match along.chosen()? {
+            Some(chosen) => path::bench(&subject, &chosen, frames, json).await?.into(),
+            None => draw::bench(&subject, frames.unwrap_or(30), json).await?.into(),
+        },
+        Command::Compare { subject, findings, max_error, along } => match along.chosen()? {
+            Some(chosen) => path::compare(&subject, &chosen, &findings, max_error).await?,
+            None => study::compare(&subject, &findings, max_error).await?,
+        },
         Command::Advise { subject, json } => advise::advise(&subject, json).await?.into(),
         Command::Sweep { subject, over, findings } => study::sweep(&subject, &over, &findings).await?.into(),
         Command::Tune { subject, budget_ms, budget_mib, quickest, any, keep, out, findings } => {

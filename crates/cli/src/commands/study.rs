@@ -5,7 +5,7 @@ use std::path::Path;
 use shadowlab_lab::study::{Axis, Budget, Study, Trial};
 use shadowlab_lab::units::{mebibytes, percent};
 use shadowlab_lab::{Cause, Experiment, FileKind, Result, Score, Side, Time, Workbench, save_atomically};
-use shadowlab_renderer::Shot;
+use shadowlab_renderer::{Settings, Shot};
 
 use super::to_json;
 use crate::args::{Findings, Subject};
@@ -29,7 +29,7 @@ async fn workbench(
 async fn traced<'a>(bench: &'a mut Workbench, experiment: &Experiment, findings: &Findings) -> Result<Study<'a>> {
     let mut study =
         with_bar("Tracing", async |progress| Study::new(bench, experiment, experiment.size(), progress).await).await?;
-    study.frames = findings.frames;
+    study.frames = findings.frames.unwrap_or(study.frames);
     Ok(study)
 }
 
@@ -77,18 +77,23 @@ fn listed(trials: &[Trial], findings: &Findings) -> Result<String> {
     if findings.json { to_json(&trials) } else { Ok(table(trials)) }
 }
 
-pub async fn compare(
-    subject @ Subject { file, view }: &Subject,
-    findings: &Findings,
-    max_error: Option<f64>,
-) -> Result<Outcome> {
-    let experiments = view.experiments(Some(file))?;
-    let mut first = experiments[0].1.clone();
+/// The experiment that a comparison is of, and its named settings: each preset or, with only one, both of its sides.
+pub fn rivals(experiments: Vec<(String, Experiment)>) -> (Experiment, Vec<(String, Settings)>) {
+    let first = experiments[0].1.clone();
     let mut entrants: Vec<_> =
         experiments.into_iter().map(|(label, experiment)| (label, experiment.settings)).collect();
     if let Some(versus) = first.versus.as_ref().and_then(Side::settings).filter(|_| entrants.len() == 1) {
         entrants = vec![("A".into(), first.settings.clone()), ("B".into(), versus.clone())];
     }
+    (first, entrants)
+}
+
+pub async fn compare(
+    subject @ Subject { file, view }: &Subject,
+    findings: &Findings,
+    max_error: Option<f64>,
+) -> Result<Outcome> {
+    let (mut first, entrants) = rivals(view.experiments(Some(file))?);
     let mut bench = workbench(subject, &mut first, findings, None).await?;
     let mut study = traced(&mut bench, &first, findings).await?;
     let trials = with_bar("Comparing", async |progress| study.compare(&entrants, progress).await).await?;

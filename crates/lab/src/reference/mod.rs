@@ -28,8 +28,21 @@ impl Tracer {
     const FEWEST_RAYS: f64 = 16384.0;
     const MOST_RAYS: f64 = 16e6;
 
-    pub fn new(gpu: &Gpu, stage: &Stage) -> Result<Self> {
+    fn new(gpu: &Gpu, stage: &Stage) -> Result<Self> {
         Ok(Self { bvh: Bvh::new(gpu, stage.scene())?, rays_each_piece: Self::FEWEST_RAYS })
+    }
+
+    /// Group 1 of a shader that includes `reference/traverse.wgsl`, for the stage as it is posed.
+    pub async fn trees(&mut self, gpu: &Gpu, stage: &Stage, time: f64) -> Result<[Binding; 5]> {
+        self.bvh.follow(gpu, stage, time).await
+    }
+
+    /// The one in a slot, which is filled first if it is empty.
+    pub async fn in_slot<'a>(slot: &'a mut Option<Self>, gpu: &Gpu, stage: &Stage) -> Result<&'a mut Self> {
+        match slot {
+            Some(tracer) => Ok(tracer),
+            none => Ok(none.insert(gpu.guard(|| Self::new(gpu, stage)).await?)),
+        }
     }
 
     fn pace(&mut self, rays: u32, ms: f64) {
@@ -107,7 +120,7 @@ impl Reference {
     /// Traces one piece. The stage must be posed for the surface.
     pub async fn advance(&mut self, gpu: &Gpu, tracer: &mut Tracer, stage: &Stage, surface: &Surface) -> Result<()> {
         let Some(&Sweep { light, round }) = self.sweeps.front() else { return Ok(()) };
-        let scene = tracer.bvh.follow(gpu, stage, surface.shot.time).await?;
+        let scene = tracer.trees(gpu, stage, surface.shot.time).await?;
         let (entry, rays_each, pixels) = match round {
             None => ("trace_centre", 1, surface.size().element_product()),
             Some(_) => ("trace_disc", RAYS_EACH_ROUND, self.doubtful_count),

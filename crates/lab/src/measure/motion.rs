@@ -1,0 +1,209 @@
+//! Shadows along a path: their time in each frame, and their error and flicker at a sample of its pixels.
+
+use glam::{DMat4, DVec2, UVec2};
+use serde::Serialize;
+use shadowlab_renderer::gpu::Clock;
+
+use super::samples::{Place, Sampled};
+use crate::path::{Run, RunFrame};
+use crate::{Error, Progress, Result, Time, Workbench};
+
+const SAMPLES_EACH_FRAME: u32 = 4000;
+/// A run is judged once it has had these frames to settle, or half of a short one.
+const WARM_UP_FRAMES: u32 = 12;
+/// Two samples are of one point if they are within this many pixels of each other in the world.
+const SAME_POINT_PIXELS: f64 = 4.0;
+
+/// Of the shadows' own passes, with each frame drawn once.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct RunTiming {
+    pub adapter: String,
+    pub clock: Clock,
+    /// The median frame's.
+    #[serde(flatten)]
+    pub shadows: Time,
+    pub worst_shadow_ms: f64,
+    /// The most of any frame.
+    pub memory_bytes: u64,
+}
+
+/// In percent of full light, over the samples of every light. Each is `None` if there was nothing to score.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Steadiness {
+    pub error: Option<f64>,
+    pub too_dark: Option<f64>,
+    pub too_light: Option<f64>,
+    pub flipped: Option<f64>,
+    /// How much more the shadow changed than the truth did since the frame before, at the same points.
+    pub flicker: Option<f64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct FrameFigures {
+    /// Since the start of the run, in seconds.
+    pub time: f64,
+    #[serde(flatten)]
+    pub steadiness: Steadiness,
+    pub shadow_ms: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct RunScore {
+    /// After the warm-up.
+    #[serde(flatten)]
+    pub steadiness: Steadiness,
+    /// The flicker of the worst of those frames, and which that is.
+    pub pop: Option<f64>,
+    pub worst_frame: Option<u32>,
+    #[serde(flatten)]
+    pub timing: RunTiming,
+    pub frames: Vec<FrameFigures>,
+}
+
+/// Sums over some samples.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    samples: u64,
+    too_dark: f64,
+    too_light: f64,
+    flipped: f64,
+    pairs: u64,
+    flicker: f64,
+}
+
+impl Tally {
+    fn add_sample(&mut self, Sampled { drawn, truth, .. }: &Sampled) {
+        self.samples += 1;
+        self.too_dark += (truth - drawn).max(0.0);
+        self.too_light += (drawn - truth).max(0.0);
+        self.flipped += f64::from((drawn - truth).abs() > 0.5);
+    }
+
+    fn add_pair(&mut self, before: &Sampled, now: &Sampled) {
+        self.pairs += 1;
+        self.flicker += ((now.drawn - before.drawn).abs() - (now.truth - before.truth).abs()).max(0.0);
+    }
+
+    fn steadiness(&self) -> Steadiness {
+        let percent = |sum: f64, count: u64| (count > 0).then(|| 100.0 * sum / count as f64);
+        Steadiness {
+            error: percent(self.too_dark + self.too_light, self.samples),
+            too_dark: percent(self.too_dark, self.samples),
+            too_light: percent(self.too_light, self.samples),
+            flipped: percent(self.flipped, self.samples),
+            flicker: percent(self.flicker, self.pairs),
+        }
+    }
+}
+
+/// The times of the frames so far.
+#[derive(Default)]
+struct Times {
+    each_ms: Vec<f64>,
+    clock: Clock,
+    memory_bytes: u64,
+}
+
+impl Times {
+    fn add(&mut self, RunFrame { drawn, .. }: &RunFrame) {
+        self.each_ms.push(drawn.timings.total_ms);
+        (self.clock, self.memory_bytes) = (drawn.timings.clock, self.memory_bytes.max(drawn.shadows.memory_bytes()));
+    }
+
+    fn summed_up(&self, adapter: String) -> RunTiming {
+        let (shadows, worst_shadow_ms) =
+            (Time::of_passes(&self.each_ms), self.each_ms.iter().copied().fold(0.0, f64::max));
+        RunTiming { adapter, clock: self.clock, shadows, worst_shadow_ms, memory_bytes: self.memory_bytes }
+    }
+}
+
+/// A frame's own pixels for each light, spread evenly by the R2 sequence (Roberts, "The Unreasonable Effectiveness of
+/// Quasirandom Sequences", 2018). It goes on from frame to frame, so no pixel is favoured.
+fn fresh_places(frame: &RunFrame) -> impl Iterator<Item = Place> {
+    const STEP: DVec2 = DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2);
+    let shot = &frame.view.surface.shot;
+    let (size, first) = (shot.size, f64::from(frame.index) * f64::from(SAMPLES_EACH_FRAME));
+    let pixel =
+        move |index: u32| ((STEP * (first + f64::from(index))).fract() * size.as_dvec2()).as_uvec2().min(size - 1);
+    let count = SAMPLES_EACH_FRAME.min(size.element_product());
+    (0..shot.lights.len() as u32)
+        .flat_map(move |light| (0..count).map(move |index| Place { pixel: pixel(index), light }))
+}
+
+/// Where an earlier sample is now, if that is on the screen.
+fn place_of(sample: &Sampled, clip_from_world: DMat4, size: UVec2) -> Option<Place> {
+    let clip = clip_from_world * sample.position.extend(1.0);
+    let pixel = (DVec2::new(clip.x, -clip.y) / clip.w + 1.0) / 2.0 * size.as_dvec2();
+    (clip.x.abs().max(clip.y.abs()) < clip.w)
+        .then(|| Place { pixel: pixel.as_uvec2().min(size - 1), light: sample.light })
+}
+
+impl Workbench {
+    pub async fn time_run(&mut self, mut run: Run<'_>, progress: Progress<'_>) -> Result<RunTiming> {
+        run.rehearse(self).await?;
+        let mut times = Times::default();
+        while let Some(frame) = run.draw_next(self).await? {
+            times.add(&frame);
+            progress.report(run.progress())?;
+        }
+        Ok(times.summed_up(self.gpu.name()))
+    }
+
+    pub async fn score_run(&mut self, mut run: Run<'_>, progress: Progress<'_>) -> Result<RunScore> {
+        run.rehearse(self).await?;
+        let warm_up = WARM_UP_FRAMES.min(run.frame_count() / 2);
+        let (mut times, mut whole, mut frames, mut earlier) =
+            (Times::default(), Tally::default(), Vec::new(), Vec::new());
+        while let Some(frame) = run.draw_next(self).await? {
+            let (now, pairs) = self.sample_frame(&frame, &earlier).await?;
+            let mut own = Tally::default();
+            for tally in std::iter::once(&mut own).chain((frame.index >= warm_up).then_some(&mut whole)) {
+                now.iter().for_each(|sample| tally.add_sample(sample));
+                pairs.iter().for_each(|[before, now]| tally.add_pair(before, now));
+            }
+            frames.push(FrameFigures {
+                time: frame.seconds,
+                steadiness: own.steadiness(),
+                shadow_ms: frame.drawn.timings.total_ms,
+            });
+            times.add(&frame);
+            earlier = now;
+            progress.report(run.progress())?;
+        }
+        if whole.samples == 0 {
+            return Err(Error::NothingToScore);
+        }
+        let flickers = (0..)
+            .zip(&frames)
+            .skip(warm_up as usize)
+            .filter_map(|(index, frame)| Some((index, frame.steadiness.flicker?)));
+        let (worst_frame, pop) = flickers.max_by(|a, b| a.1.total_cmp(&b.1)).unzip();
+        Ok(RunScore {
+            steadiness: whole.steadiness(),
+            pop,
+            worst_frame,
+            timing: times.summed_up(self.gpu.name()),
+            frames,
+        })
+    }
+
+    /// Fresh samples of a frame, and each earlier one that is still in sight beside what it has become.
+    async fn sample_frame(
+        &mut self,
+        frame: &RunFrame,
+        earlier: &[Sampled],
+    ) -> Result<(Vec<Sampled>, Vec<[Sampled; 2]>)> {
+        let shot = &frame.view.surface.shot;
+        let clip_from_world = shot.clip_from_world(&self.stage.bounds());
+        let (followed, mut places): (Vec<Sampled>, Vec<Place>) =
+            earlier.iter().filter_map(|sample| Some((*sample, place_of(sample, clip_from_world, shot.size)?))).unzip();
+        places.extend(fresh_places(frame));
+        let mut again = self.sample(&frame.view, &frame.drawn.mask, &places).await?;
+        let fresh = again.split_off(followed.len());
+        let pair = |(before, now): (Sampled, Option<Sampled>)| {
+            let now = now.filter(|now| now.position.distance(before.position) < SAME_POINT_PIXELS * now.footprint)?;
+            Some([before, now])
+        };
+        Ok((fresh.into_iter().flatten().collect(), followed.into_iter().zip(again).filter_map(pair).collect()))
+    }
+}
