@@ -34,7 +34,11 @@ impl MotionPath {
         }
         let text = encoding_rs::UTF_8.decode(&bytes).0;
         let mut rows = rows(&text).map(|row| row.map_err(|cause| Error::file(file, cause)));
-        let (line, header) = rows.next().ok_or_else(|| Error::file(file, "it is empty"))??;
+        // A title, or notes on the recording, may stand above it.
+        let header =
+            rows.find(|row| row.as_ref().map_or(true, |(_, row)| row.iter().any(|cell| column_name(cell) == "eye_x")));
+        let (line, header) = header
+            .ok_or_else(|| Error::file(file, format!("it has no header, which is `{}`", COLUMNS.join(","))))??;
         let mut table = Table { file, places: Vec::new(), decimal_mark: None };
         let warnings = table.find_columns(line, &header)?;
 
@@ -53,15 +57,18 @@ impl MotionPath {
     }
 }
 
+fn column_name(written: &str) -> String {
+    written.to_lowercase().replace([' ', '-', '.'], "_")
+}
+
 /// Those that hold anything, each with its line. The header shows what parts the values.
 fn rows(text: &str) -> impl Iterator<Item = csv::Result<(usize, StringRecord)>> {
-    let header = text.lines().find(|line| line.to_lowercase().contains("time")).unwrap_or_default();
+    let header = text.lines().find(|line| column_name(line).contains("eye_x")).unwrap_or_default();
     let delimiter =
         [b',', b';', b'\t'].into_iter().max_by_key(|&mark| header.bytes().filter(|byte| *byte == mark).count());
     let mut reader = ReaderBuilder::new();
     reader.has_headers(false).flexible(true).trim(Trim::All).delimiter(delimiter.unwrap_or(b','));
-    // Excel's own first line names the delimiter.
-    let is_content = |row: &StringRecord| row.iter().any(|value| !value.is_empty()) && !row[0].starts_with("sep=");
+    let is_content = |row: &StringRecord| row.iter().any(|value| !value.is_empty());
     let (mut line, mut counted) = (1, 0);
     let mut numbered = move |row: StringRecord| {
         // The reader's own count is of where the row before ended.
@@ -81,7 +88,7 @@ impl Table<'_> {
     }
 
     fn find_columns(&mut self, line: usize, header: &StringRecord) -> Result<Vec<String>> {
-        let names: Vec<_> = header.iter().map(|name| name.to_lowercase().replace([' ', '-', '.'], "_")).collect();
+        let names: Vec<_> = header.iter().map(column_name).collect();
         let has_sun = COLUMNS[COLUMNS_WITHOUT_SUN..].iter().any(|column| names.iter().any(|name| name == column));
         for column in COLUMNS.iter().take(if has_sun { COLUMNS.len() } else { COLUMNS_WITHOUT_SUN }) {
             let mut places = (0..names.len()).filter(|&place| names[place] == *column);
@@ -187,7 +194,8 @@ mod tests {
         let european = CLEAN.replace(',', ";").replace('.', ",");
         let tabbed = CLEAN.replace(',', "\t");
         let utf_16 = [0xfeff].into_iter().chain(tabbed.encode_utf16()).flat_map(u16::to_le_bytes);
-        let saved: [Vec<u8>; 9] = [
+        let saved: [Vec<u8>; 10] = [
+            format!("Level 3; run 2\nRecorded time: 2 s\n\n{CLEAN}").into(),
             format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")).into(),
             CLEAN.replace('\n', "\r").into(),
             format!("sep=;\n{european};;;;;;\n").into(),
