@@ -220,3 +220,18 @@ fn a_scene_sent_to_a_lost_device_is_an_error() {
     let outcome = Workbench::new(gpu, yard(sun(0.0, 50.0, 0.0)).into());
     assert!(matches!(outcome.block_on().err(), Some(shadowlab_lab::Error::Render(Error::Lost(_)))));
 }
+
+/// Otherwise one could be given a pooled texture that a pass of the other is still to write.
+#[test]
+fn threads_that_share_a_device_take_turns_to_record() {
+    let (began, beginning) = std::sync::mpsc::channel();
+    let second = || gpu().run(|_| Ok::<_, Error>(began.send(()))).is_ok();
+    std::thread::scope(|threads| {
+        let first = gpu().run(|_| {
+            threads.spawn(second);
+            Ok::<_, Error>(beginning.recv_timeout(std::time::Duration::from_millis(300)))
+        });
+        assert!(first.unwrap().0.is_err(), "the second began while the first was recording");
+    });
+    assert!(beginning.try_recv().is_ok(), "the second never had its turn");
+}

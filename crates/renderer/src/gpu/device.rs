@@ -23,6 +23,9 @@ pub(super) struct Shared {
     pub pools: Pools,
     pub info: wgpu::AdapterInfo,
     pub nearest_sampler: wgpu::Sampler,
+    /// Held from the first pass recorded until it is submitted. A texture that was dropped meanwhile is back in the
+    /// pool, though a pass is still to write it, and another thread must not be given it.
+    pub recording: ReentrantMutex<()>,
     /// Held for each submission.
     pub submitting: ReentrantMutex<()>,
     pub lost: Arc<OnceLock<String>>,
@@ -77,6 +80,7 @@ impl Gpu {
             pools: Pools::default(),
             info: adapter.get_info(),
             nearest_sampler: device.create_sampler(&Default::default()),
+            recording: ReentrantMutex::default(),
             submitting: ReentrantMutex::default(),
             lost: Arc::default(),
         };

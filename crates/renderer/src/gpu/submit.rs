@@ -56,7 +56,10 @@ impl Gpu {
             &[Validation, Internal, OutOfMemory]
         };
         let scopes: Vec<_> = filters.iter().map(|&filter| self.device.push_error_scope(filter)).collect();
-        let outcome = work();
+        let outcome = {
+            let _turn = self.shared.recording.lock();
+            work()
+        };
         // All are closed before any is awaited, so that none takes in the errors of others who use the device.
         let verdicts: Vec<_> = scopes.into_iter().rev().map(wgpu::ErrorScopeGuard::pop).collect();
         let mut errors = Vec::new();
