@@ -21,7 +21,7 @@ fn apply(experiment: &mut Experiment, assignments: &str) -> Result<()> {
 #[test]
 fn the_scenes_camera_is_taken_over_and_saved_views_share_all_but_its_place() {
     let view = camera([5.0, 5.0, 5.0], [0.0; 3]);
-    let mut experiment = Experiment { views: vec![view], ..Experiment::default() };
+    let mut experiment = Experiment { views: vec![view.into()], ..Experiment::default() };
     apply(&mut experiment, "camera.near=200 camera.far=500 camera.fov=30 camera.eye=1,2,3 filter=pcf").unwrap();
     let changed = |camera| Camera {
         near: Some(200.0),
@@ -30,7 +30,7 @@ fn the_scenes_camera_is_taken_over_and_saved_views_share_all_but_its_place() {
         ..camera
     };
     assert_eq!(experiment.camera, Some(changed(camera([1.0, 2.0, 3.0], [0.0; 3]))));
-    assert_eq!(experiment.views, [changed(view)]);
+    assert_eq!(experiment.views, [changed(view).into()]);
     assert!(experiment.settings == settings("filter=pcf") && experiment.lights.is_empty());
 }
 

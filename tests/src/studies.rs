@@ -51,7 +51,7 @@ fn a_sweep_of_resolution_lowers_the_error_and_its_report_keeps_names_as_text() {
 #[test]
 fn the_tuner_cures_acne_over_several_views_and_says_what_it_cannot_cure() {
     let mut experiment = experiment("filter=basic bias=none projection=one-map map.resolution=512");
-    experiment.views = vec![camera([-5.0, 3.0, 1.0], [0.0; 3])];
+    experiment.views = vec![camera([-5.0, 3.0, 1.0], [0.0; 3]).into()];
     let mut bench = bench(8.0);
     let mut study = Study::new(&mut bench, &experiment, SIZE / 2, Progress::IGNORED).block_on().unwrap();
     let memory = (1 << 19) + mask_bytes(SIZE / 2);

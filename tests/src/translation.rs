@@ -98,7 +98,7 @@ fn used_shaders(gpu: &Gpu) -> Shaders {
         }
         if place == 0 {
             let brief = Experiment { frame: Some(UVec2::splat(8)), ..experiment("motion.sun=circle motion.period=1") };
-            let run = Run::new(&bench, &brief.with_settings(&settings), None, 1.0).unwrap();
+            let run = Run::new(&bench, &brief.with_settings(&settings), 1.0).unwrap();
             // Nothing is really drawn here, so there is nothing to score.
             assert!(bench.score_run(run, Progress::IGNORED).block_on().is_err());
             bench.difference(&view, [&drawn.mask; 2], 0).block_on().unwrap();

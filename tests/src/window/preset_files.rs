@@ -50,7 +50,7 @@ fn a_preset_with_no_scene_is_saved_with_all_that_it_and_the_window_hold() {
     window.choose("Compare", "Off");
     window.save();
     let saved = Experiment { presentation: None, ..Experiment::load(&path).unwrap() };
-    assert_eq!(saved, Experiment { views: vec![aimed.camera.unwrap()], scene: on_shapes("").scene, ..aimed });
+    assert_eq!(saved, Experiment { views: vec![aimed.camera.unwrap().into()], scene: on_shapes("").scene, ..aimed });
     assert!(window.says("names its scene too") && !window.says("* Unsaved"));
 
     // A copy of the settings alone does not hold the new view, so that is still to be saved.

@@ -39,7 +39,7 @@ fn a_filter_is_reported_against_others_on_three_views_and_its_preset_opens_in_an
         fn visibility(receiver: Receiver) -> f32 { return settings.three * lit_nearest(receiver, vec2(0.0)); }";
     std::fs::write(&filter, text).unwrap();
     let mut experiment = on_shapes(&format!("{QUICK} filter=custom filter.file={} filter.three=0.5", filter.display()));
-    experiment.views = vec![camera([5.0, 5.0, 5.0], [0.0; 3]), camera([-5.0, 5.0, 5.0], [0.0; 3])];
+    experiment.views = [5.0, -5.0].map(|x| camera([x, 5.0, 5.0], [0.0; 3]).into()).into();
     let mut window = Window::launch(experiment, host(None), 0.25);
     let dimmed = window.picture();
     window.click("Reset three");

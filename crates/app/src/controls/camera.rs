@@ -34,8 +34,8 @@ pub fn saved_views(ui: &mut Ui, state: &State, actions: &mut Actions) {
     for (place, view) in state.experiment().views.iter().enumerate() {
         let name = format!("View {}", place + 1);
         ui.horizontal(|ui| {
-            if ui.add(egui::Button::selectable(Some(*view) == state.camera(), &name)).clicked() {
-                actions.push(Action::SetCamera(*view));
+            if ui.add(egui::Button::selectable(Some(view.camera) == state.camera(), &name)).clicked() {
+                actions.push(Action::SetCamera(view.camera));
             }
             if widgets::named(ui.small_button("×"), &format!("Remove {name}")).clicked() {
                 actions.push(Action::RemoveView(place));

@@ -123,7 +123,7 @@ impl Effect {
             Self::Ask(Purpose::SaveReport) => state.output().is_some() && !state.has_job(),
             Self::Undo => state.document.can_undo(),
             Self::Redo => state.document.can_redo(),
-            Self::SaveView => state.camera().is_some_and(|camera| !state.experiment().views.contains(&camera)),
+            Self::SaveView => state.camera().is_some_and(|camera| !state.experiment().views.contains(&camera.into())),
             Self::Flip => state.viewing.comparison.has_b(),
             Self::Release => state.viewing.pinned.is_some(),
             _ => state.loaded.is_some(),
@@ -174,7 +174,7 @@ pub fn take_keys(context: &egui::Context, state: &State, actions: &mut Actions) 
     }
     for (key, view) in VIEW_KEYS.iter().zip(&state.experiment().views).filter(|_| !is_typing) {
         if context.input_mut(|input| input.consume_key(PLAIN, *key)) {
-            actions.push(Action::SetCamera(*view));
+            actions.push(Action::SetCamera(view.camera));
         }
     }
 }

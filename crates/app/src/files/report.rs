@@ -47,7 +47,7 @@ impl ReportForm {
             sides: sides.filter_map(|(caption, side)| Some((caption, side.settings()?.clone()))).collect(),
             filters: filters.collect(),
             presets: presets.collect(),
-            views: 1 + experiment.views.iter().filter(|view| Some(**view) != state.camera()).count(),
+            views: 1 + experiment.views.iter().filter(|view| Some(view.camera) != state.camera()).count(),
         }
     }
 

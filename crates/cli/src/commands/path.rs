@@ -14,51 +14,37 @@ use crate::args::{Findings, PathArgs, Subject};
 use crate::progress::with_bar;
 use crate::{Outcome, say};
 
-/// The paths that an experiment's `motion` has, by the setting that each is an option of.
-const BUILT_IN: [(&str, &str); 5] = [
-    ("drift", "motion.camera"),
-    ("orbit", "motion.camera"),
-    ("tour", "motion.camera"),
-    ("circle", "motion.sun"),
-    ("sunset", "motion.sun"),
-];
-
 /// What `--path` names.
 pub struct Chosen {
-    route: Route,
+    way: Way,
     frames_each_second: f64,
 }
 
-enum Route {
+enum Way {
     File(MotionPath),
-    BuiltIn { name: &'static str, setting: &'static str },
+    Named(String),
 }
 
 impl PathArgs {
     pub fn chosen(&self) -> Result<Option<Chosen>> {
         let Some(typed) = &self.path else { return Ok(None) };
-        let route = match BUILT_IN.iter().find(|(name, _)| typed.as_os_str() == *name && !typed.is_file()) {
-            Some(&(name, setting)) => Route::BuiltIn { name, setting },
-            None if typed.extension().is_none() && !typed.exists() => {
-                let (name, known) = (typed.display().to_string(), BUILT_IN.map(|(name, _)| name));
-                return Err(Error::Unknown { kind: "path", hint: shadowlab_settings::suggestion(&name, &known), name });
-            }
-            None => {
-                let (path, warnings) = MotionPath::read_csv(&Disk, typed)?;
-                warnings.iter().for_each(say::warning);
-                Route::File(path)
-            }
+        let way = if typed.is_file() || typed.extension().is_some() {
+            let (path, warnings) = MotionPath::read_csv(&Disk, typed)?;
+            warnings.iter().for_each(say::warning);
+            Way::File(path)
+        } else {
+            Way::Named(typed.display().to_string())
         };
-        Ok(Some(Chosen { route, frames_each_second: self.fps.unwrap_or(60.0) }))
+        Ok(Some(Chosen { way, frames_each_second: self.fps.unwrap_or(Run::USUAL_FRAMES_EACH_SECOND) }))
     }
 }
 
 impl Chosen {
     /// A built-in path is a setting, which others such as `motion.period` then go with.
     fn experiments(&self, Subject { file, view }: &Subject) -> Result<Vec<(String, Experiment)>> {
-        match self.route {
-            Route::BuiltIn { name, setting } => view.with_first_setting(setting, name).experiments(Some(file)),
-            Route::File(_) => view.experiments(Some(file)),
+        match &self.way {
+            Way::Named(_) => view.with_first_setting("motion.sun", "circle").experiments(Some(file)),
+            Way::File(_) => view.experiments(Some(file)),
         }
     }
 
@@ -68,15 +54,17 @@ impl Chosen {
         Ok(only)
     }
 
-    fn run(&self, bench: &Workbench, experiment: &Experiment) -> Result<Run<'_>> {
-        let path = match &self.route {
-            Route::File(path) => Some(path),
-            Route::BuiltIn { name: "tour", .. } if experiment.views.is_empty() => {
-                return Err(Error::Request("a tour goes through the saved views, and there are none".into()));
+    fn run(&self, bench: &Workbench, experiment: &Experiment) -> Result<Run> {
+        let mut experiment = experiment.clone();
+        match &self.way {
+            Way::File(path) => {
+                let mut path = path.clone();
+                path.animation_from = experiment.staging.time;
+                experiment.follow_path(path);
             }
-            Route::BuiltIn { .. } => None,
-        };
-        Run::new(bench, experiment, path, self.frames_each_second)
+            Way::Named(name) => experiment.choose(&experiment.route_named(name, bench.stage().scene())?),
+        }
+        Run::new(bench, &experiment, self.frames_each_second)
     }
 }
 

@@ -136,7 +136,7 @@ impl Experiment {
     /// The saved views are places of one game's camera, so they share all but where it stands and looks.
     fn set_in_cameras(&mut self, own: Camera, path: &str, text: &str) -> Result<()> {
         let is_place = same_name(path, "eye") || same_name(path, "target");
-        let views = self.views.iter_mut().filter(|_| !is_place);
+        let views = self.views.iter_mut().map(|view| &mut view.camera).filter(|_| !is_place);
         set_in_each(std::iter::once(self.camera.get_or_insert(own)).chain(views), "camera", path, text)
     }
 

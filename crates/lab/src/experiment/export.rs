@@ -80,7 +80,7 @@ impl Experiment {
             (edits.ground, "A level ground is added under the scene.".into()),
             (edits.up == Up::Z, "The scene is turned, so that its Z points up along Y.".into()),
             (staging.fog != Fog::Off, "Fog hides what is far away.".into()),
-            (staging.motion.moves(), "The sun or the camera follows a path.".into()),
+            (staging.motion.moves() || self.follows.is_some(), "The sun or the camera follows a path.".into()),
             (staging.time != 0.0, format!("The moment of the animation is {} s.", rounded_beside(staging.time, 1.0))),
             (scene.is_some() || self.camera.is_some(), camera(shot)),
         ];

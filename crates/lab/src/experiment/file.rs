@@ -18,7 +18,7 @@ pub(super) const LARGEST_FILE: u64 = 1 << 20;
 pub(super) const TOO_LARGE: &str = "a preset can be at most 1 MiB";
 const DEEPEST_NESTING: usize = 64;
 
-pub(super) fn options() -> ron::Options {
+pub(crate) fn options() -> ron::Options {
     let extensions = Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES;
     ron::Options::default().with_default_extension(extensions).with_recursion_limit(DEEPEST_NESTING)
 }
@@ -103,6 +103,7 @@ impl Experiment {
                 format!("it has {} lights, and the limit is {MAX_LIGHTS}", experiment.lights.len()),
             ));
         }
+        experiment.check_paths().map_err(|cause| Error::file(path, cause))?;
         Ok(experiment)
     }
 
@@ -184,7 +185,7 @@ impl Experiment {
         unwritable.map_or(Ok(()), Err)?;
         let text = carried_over(replaced, &self.to_ron().map_err(|error| error.to_string())?);
         if text.len() as u64 > LARGEST_FILE {
-            return Err(format!("{TOO_LARGE}; shorten its note, or its lists of views and objects"));
+            return Err(format!("{TOO_LARGE}; shorten its note, or its lists of views, paths and objects"));
         }
         match Self::from_ron(&text, Path::new("")) {
             Ok(_) => Ok(text),

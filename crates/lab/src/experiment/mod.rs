@@ -11,17 +11,20 @@ mod mistakes;
 mod motion;
 mod presentation;
 mod reference_page;
+mod saved_view;
 mod source;
 mod spelling;
 mod unheeded;
 mod version;
 
 pub use built_in::{BuiltInPreset, LESSONS, PRESETS};
+pub(crate) use file::options as ron_options;
 use glam::UVec2;
 pub use link::Link;
 pub use motion::{CameraPath, Motion, SunPath};
 pub use presentation::{Comparison, Magnifier, Presentation};
 pub use reference_page::settings_reference;
+pub use saved_view::SavedView;
 use serde::{Deserialize, Serialize};
 use shadowlab_renderer::filters::Filter;
 use shadowlab_renderer::filters::custom::Custom;
@@ -32,6 +35,7 @@ pub use source::SceneSource;
 pub use version::{FORMAT_VERSION, Version};
 
 use self::checks::read_checked;
+use crate::path::{Followed, MotionPath};
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -60,11 +64,16 @@ pub struct Experiment {
     /// Without any, the scene's own.
     #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "read_checked")]
     pub lights: Vec<Light>,
-    /// Saved cameras. Comparisons, sweeps and the tuner judge all of them beside the present one.
+    /// Comparisons, sweeps and the tuner judge all of them beside the present one.
     #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "read_checked")]
-    pub views: Vec<Camera>,
+    pub views: Vec<SavedView>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follows: Option<Followed>,
     #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read_checked")]
     pub presentation: Option<Presentation>,
+    /// Last, since they are long.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<MotionPath>,
 }
 
 /// One side of a comparison.
@@ -156,7 +165,10 @@ impl Experiment {
     pub fn with_preset(&self, preset: Self) -> Self {
         let is_elsewhere = preset.scene.as_ref().zip(self.scene.as_ref()).is_some_and(|(a, b)| !a.is_same(b));
         let preset = if is_elsewhere { preset.without_scene() } else { preset };
+        let has_route = !preset.paths.is_empty() || preset.follows.is_some() || preset.staging.motion.moves();
         Self {
+            follows: if has_route { preset.follows } else { self.follows.clone() },
+            paths: if preset.paths.is_empty() { self.paths.clone() } else { preset.paths },
             scene: self.scene.clone().or(preset.scene),
             edits: if preset.edits.is_empty() { self.edits.clone() } else { preset.edits },
             frame: preset.frame.or(self.frame),
@@ -202,6 +214,8 @@ impl Experiment {
             camera: None,
             lights: Vec::new(),
             views: Vec::new(),
+            follows: None,
+            paths: Vec::new(),
             presentation: None,
             ..self.clone()
         }
@@ -209,8 +223,18 @@ impl Experiment {
 
     /// What it shows at its moment, given the scene's own camera and lights.
     pub fn shot(&self, own: &Shot, size: UVec2) -> Shot {
+        self.shot_at(self.staging.time, own, size)
+    }
+
+    /// The same, some seconds along its route.
+    pub(crate) fn shot_at(&self, time: f64, own: &Shot, size: UVec2) -> Shot {
         let lights = self.lights_given(own);
         let still = Shot::new(self.camera.unwrap_or(own.camera), self.settings.engine.lights(lights), size);
-        self.staging.motion.moved(Shot { time: self.staging.time, fog: self.staging.fog, ..still }, &self.views)
+        let mut shot = self.staging.motion.moved(Shot { time, fog: self.staging.fog, ..still }, &self.views);
+        if let Some(path) = self.followed_path() {
+            path.at(time).place(&mut shot);
+            shot.time += path.animation_from;
+        }
+        shot
     }
 }

@@ -100,6 +100,7 @@ impl Experiment {
             ("camera", self.camera.is_some() && self.camera != other.camera),
             ("lights", !self.lights.is_empty() && self.lights != other.lights),
             ("saved views", !self.views.is_empty() && self.views != other.views),
+            ("paths", self.paths.iter().any(|path| !other.paths.contains(path))),
             ("edits", !self.edits.is_empty() && self.edits != other.edits),
             ("staging", self.staging != Staging::default() && self.staging != other.staging),
             ("frame", self.frame.is_some() && self.frame != other.frame),

@@ -139,7 +139,7 @@ fn place_of(sample: &Sampled, clip_from_world: DMat4, size: UVec2) -> Option<Pla
 }
 
 impl Workbench {
-    pub async fn time_run(&mut self, mut run: Run<'_>, progress: Progress<'_>) -> Result<RunTiming> {
+    pub async fn time_run(&mut self, mut run: Run, progress: Progress<'_>) -> Result<RunTiming> {
         run.rehearse(self).await?;
         let mut times = Times::default();
         while let Some(frame) = run.draw_next(self).await? {
@@ -149,7 +149,7 @@ impl Workbench {
         Ok(times.summed_up(self.gpu.name()))
     }
 
-    pub async fn score_run(&mut self, mut run: Run<'_>, progress: Progress<'_>) -> Result<RunScore> {
+    pub async fn score_run(&mut self, mut run: Run, progress: Progress<'_>) -> Result<RunScore> {
         run.rehearse(self).await?;
         let warm_up = WARM_UP_FRAMES.min(run.frame_count() / 2);
         let (mut times, mut whole, mut frames, mut earlier) =

@@ -6,13 +6,12 @@ use csv::{ReaderBuilder, StringRecord, Trim};
 use glam::DVec3;
 use shadowlab_scene::Storage;
 
+use super::key::{LARGEST_NUMBER, Part};
 use super::{Key, MotionPath};
 use crate::{Error, Result};
 
 /// An hour at 240 rows a second, with every digit.
 const MOST_BYTES: u64 = 256 << 20;
-/// As far as a scene may reach.
-const LARGEST_NUMBER: f64 = 1e12;
 const COLUMNS: [&str; 10] =
     ["time", "eye_x", "eye_y", "eye_z", "target_x", "target_y", "target_z", "sun_x", "sun_y", "sun_z"];
 const COLUMNS_WITHOUT_SUN: usize = 7;
@@ -29,10 +28,15 @@ impl MotionPath {
     /// With a warning for each column that it has no use for.
     pub fn read_csv(storage: &dyn Storage, file: &Path) -> Result<(Self, Vec<String>)> {
         let bytes = storage.read_start(file, MOST_BYTES + 1).map_err(|cause| Error::file(file, cause))?;
+        Self::from_csv(&bytes, file)
+    }
+
+    /// The same from a file's bytes. It takes the file's name.
+    pub fn from_csv(bytes: &[u8], file: &Path) -> Result<(Self, Vec<String>)> {
         if bytes.len() as u64 > MOST_BYTES {
             return Err(Error::file(file, format!("a path can be at most {} MiB", MOST_BYTES >> 20)));
         }
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        let text = encoding_rs::UTF_8.decode(bytes).0;
         let mut rows = rows(&text).map(|row| row.map_err(|cause| Error::file(file, cause)));
         // A title, or notes on the recording, may stand above it.
         let header =
@@ -53,7 +57,8 @@ impl MotionPath {
         if keys.len() < 2 {
             return Err(Error::file(file, "a path needs at least two rows under its header"));
         }
-        Ok((Self(keys), warnings))
+        let name = file.file_stem().unwrap_or_default().to_string_lossy().into();
+        Ok((Self { name, animation_from: 0.0, keys: keys.into() }, warnings))
     }
 }
 
@@ -122,19 +127,13 @@ impl Table<'_> {
             target: vector(4).unwrap_or_default(),
             sun: vector(7),
         };
-        let (column, cause) = match before {
-            Some(before) if key.time <= before.time => {
-                (0, format!("the time {} does not come after {}", key.time, before.time))
-            }
-            _ if (key.target - key.eye).try_normalize().is_none() => {
-                (4, "the eye and the target are the same point".into())
-            }
-            _ if key.sun.is_some_and(|sun| sun.try_normalize().is_none()) => {
-                (7, "the sun's direction cannot be 0,0,0".into())
-            }
-            _ => return Ok(key),
+        let Err(fault) = key.check_after(before) else { return Ok(key) };
+        let column = match fault.part {
+            Part::Time => 0,
+            Part::Target => 4,
+            Part::Sun => 7,
         };
-        Err(self.fault(line, self.places[column], cause))
+        Err(self.fault(line, self.places[column], fault.cause))
     }
 
     /// With a decimal point or comma. `1,234` among points, or `1.234` among commas, could be either of two numbers.

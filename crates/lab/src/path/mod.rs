@@ -1,46 +1,94 @@
 //! A path moves the camera and the sun through time. A run draws its frames in order, as a game would.
 
 mod csv;
+mod key;
+mod recording;
+mod route;
 mod run;
+mod thinning;
 
-use glam::DVec3;
+use std::sync::Arc;
+
+pub use key::Key;
+pub(crate) use key::{first_sun, turn_sun};
+pub use recording::Recording;
+pub use route::{BuiltIn, Followed, Route};
 pub use run::{Run, RunFrame};
+use serde::{Deserialize, Serialize};
 
-/// Where things are at one moment.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Key {
-    /// In seconds.
-    pub time: f64,
-    pub eye: DVec3,
-    pub target: DVec3,
-    /// The direction in which its light travels. Without one, it stays as it is.
-    pub sun: Option<DVec3>,
+/// At least two keys, in order of time. Copies share them, so an experiment is cheap to clone and to compare.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(try_from = "Written", into = "Written")]
+pub struct MotionPath {
+    pub name: String,
+    /// The moment of the scene's animation at its first key.
+    pub animation_from: f64,
+    keys: Arc<Vec<Key>>,
 }
 
-/// At least two keys, in order of time.
-#[derive(Debug, Clone, PartialEq)]
-pub struct MotionPath(Vec<Key>);
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Path", deny_unknown_fields)]
+struct Written {
+    name: String,
+    #[serde(default)]
+    animation_from: f64,
+    #[serde(serialize_with = "key::one_to_a_line")]
+    keys: Vec<Key>,
+}
+
+impl From<MotionPath> for Written {
+    fn from(MotionPath { name, animation_from, keys }: MotionPath) -> Self {
+        Self { name, animation_from, keys: Arc::unwrap_or_clone(keys) }
+    }
+}
+
+impl TryFrom<Written> for MotionPath {
+    type Error = String;
+
+    fn try_from(Written { name, animation_from, keys }: Written) -> Result<Self, String> {
+        let whose = |cause| format!("in the path `{}`, {cause}", name.escape_debug());
+        if !(-1e9..=1e9).contains(&animation_from) {
+            return Err(whose("`animation_from` must be a number from -1e9 to 1e9".into()));
+        }
+        Ok(Self { animation_from, ..Self::new(&name, keys).map_err(whose)? })
+    }
+}
+
+impl PartialEq for MotionPath {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, self.animation_from) == (&other.name, other.animation_from)
+            && (Arc::ptr_eq(&self.keys, &other.keys) || self.keys == other.keys)
+    }
+}
 
 impl MotionPath {
+    pub fn new(name: &str, keys: Vec<Key>) -> Result<Self, String> {
+        if keys.len() < 2 {
+            return Err("there must be at least two keys".into());
+        }
+        for (index, key) in keys.iter().enumerate() {
+            let before = index.checked_sub(1).map(|before| &keys[before]);
+            key.check_after(before).map_err(|fault| format!("at key {}, {}", index + 1, fault.cause))?;
+        }
+        Ok(Self { name: name.into(), animation_from: 0.0, keys: keys.into() })
+    }
+
+    pub fn key_count(&self) -> usize {
+        self.keys.len()
+    }
+
     pub fn duration(&self) -> f64 {
-        self.0[self.0.len() - 1].time - self.0[0].time
+        self.keys[self.keys.len() - 1].time - self.keys[0].time
     }
 
     pub fn moves_sun(&self) -> bool {
-        self.0[0].sun.is_some()
+        self.keys[0].sun.is_some()
     }
 
     /// Some seconds after its first key. Between keys it goes in straight lines, and it stops at its ends.
     pub fn at(&self, seconds: f64) -> Key {
-        let time = self.0[0].time + seconds;
-        let next = self.0.partition_point(|key| key.time <= time).clamp(1, self.0.len() - 1);
-        let (from, to) = (self.0[next - 1], self.0[next]);
-        let share = ((time - from.time) / (to.time - from.time)).clamp(0.0, 1.0);
-        Key {
-            time,
-            eye: from.eye.lerp(to.eye, share),
-            target: from.target.lerp(to.target, share),
-            sun: from.sun.zip(to.sun).map(|(from, to)| from.lerp(to, share)),
-        }
+        let time = self.keys[0].time + seconds;
+        let next = self.keys.partition_point(|key| key.time <= time).clamp(1, self.keys.len() - 1);
+        self.keys[next - 1].towards(&self.keys[next], time)
     }
 }

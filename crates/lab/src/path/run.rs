@@ -1,18 +1,14 @@
 //! The frames along a path, drawn one after another. Only the latest is kept, so a long run takes no more memory.
 
 use shadowlab_renderer::{History, Shot};
-use shadowlab_scene::{Camera, Emitter};
 
-use super::MotionPath;
 use crate::{Drawn, Error, Experiment, Result, View, Workbench};
 
 /// Over four hours at 60 a second.
 const MOST_FRAMES: f64 = 1e6;
 
-pub struct Run<'a> {
+pub struct Run {
     experiment: Experiment,
-    /// Without one, the experiment's own motion and the scene's animation are what moves.
-    path: Option<&'a MotionPath>,
     /// The scene's own camera and lights.
     own: Shot,
     frames_each_second: f64,
@@ -30,15 +26,14 @@ pub struct RunFrame {
     pub drawn: Drawn,
 }
 
-impl<'a> Run<'a> {
-    /// From the path's first key to its last or, without one, through one loop of the experiment's motion.
-    pub fn new(
-        bench: &Workbench,
-        experiment: &Experiment,
-        path: Option<&'a MotionPath>,
-        frames_each_second: f64,
-    ) -> Result<Self> {
-        let duration = path.map_or(experiment.staging.motion.period, MotionPath::duration);
+impl Run {
+    pub const USUAL_FRAMES_EACH_SECOND: f64 = 60.0;
+
+    /// From the start of the experiment's route to its end, whatever moment it stands at.
+    pub fn new(bench: &Workbench, experiment: &Experiment, frames_each_second: f64) -> Result<Self> {
+        let scene = bench.stage().scene();
+        let (own, duration) = (Shot::of(scene, experiment.size()), experiment.duration(scene));
+        experiment.check_route(scene, &own)?;
         // Times in a file are rounded, and its last frame must not be lost to that.
         let frame_count = (duration * frames_each_second + 0.1).floor() + 1.0;
         if !(2.0..=MOST_FRAMES).contains(&frame_count) {
@@ -46,15 +41,8 @@ impl<'a> Run<'a> {
                 "a path can have from 2 to {MOST_FRAMES} frames, and {duration} s at {frames_each_second} a second is {frame_count}"
             )));
         }
-        let own = Shot::of(bench.stage().scene(), experiment.size());
-        let has_sun = experiment.lights_given(&own).iter().any(|light| matches!(light.emitter, Emitter::Sun(_)));
-        if path.is_some_and(MotionPath::moves_sun) && !has_sun {
-            return Err(Error::Request(
-                "the path moves the sun, and there is none; add one, or leave out its columns".into(),
-            ));
-        }
         let (experiment, frame_count) = (experiment.clone(), frame_count as u32);
-        Ok(Self { experiment, path, own, frames_each_second, frame_count, next_frame: 0, history: History::default() })
+        Ok(Self { experiment, own, frames_each_second, frame_count, next_frame: 0, history: History::default() })
     }
 
     pub fn frame_count(&self) -> u32 {
@@ -67,17 +55,7 @@ impl<'a> Run<'a> {
     }
 
     fn shot(&self, seconds: f64) -> Shot {
-        let mut experiment = self.experiment.clone();
-        experiment.staging.time += seconds;
-        let mut shot = experiment.shot(&self.own, experiment.size());
-        let Some(key) = self.path.map(|path| path.at(seconds)) else { return shot };
-        shot.camera = Camera { eye: key.eye, target: key.target, ..shot.camera };
-        let first_sun = shot.lights.iter_mut().find_map(|light| match &mut light.emitter {
-            Emitter::Sun(sun) => Some(sun),
-            _ => None,
-        });
-        first_sun.zip(key.sun).into_iter().for_each(|(sun, direction)| sun.direction = direction);
-        shot
+        self.experiment.shot_at(seconds, &self.own, self.experiment.size())
     }
 
     /// Draws the first frame and forgets it, so that building pipelines is in no frame's time.

@@ -150,7 +150,7 @@ fn apply_advice(state: &mut State, suggestion: &Suggestion) -> Result<()> {
 fn save_view(state: &mut State) {
     let Some(camera) = state.camera() else { return };
     let views = &mut state.document.experiment.views;
-    views.push(camera);
+    views.push(camera.into());
     let text = format!("Saved as view {}. Reports, sweeps and the tuner judge every saved view.", views.len());
     state.notice = Some(Notice::Done(text));
 }

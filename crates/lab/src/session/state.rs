@@ -104,12 +104,7 @@ impl State {
 
     /// The length of the loop that the timeline plays; zero if nothing moves.
     pub fn duration(&self) -> f64 {
-        let motion = &self.experiment().staging.motion;
-        if motion.moves() {
-            motion.period
-        } else {
-            self.loaded.as_ref().map_or(0.0, |loaded| loaded.scene.animation.duration())
-        }
+        self.loaded.as_ref().map_or(0.0, |loaded| self.experiment().duration(&loaded.scene))
     }
 
     /// The latest pictures and figures.

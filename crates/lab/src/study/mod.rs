@@ -97,8 +97,8 @@ impl<'a> Study<'a> {
     /// An experiment's present camera, and then each of its saved views that is another.
     fn shots(&self, experiment: &Experiment) -> Vec<Shot> {
         let first = self.bench.shot(experiment, self.size);
-        let others = experiment.views.iter().filter(|camera| **camera != first.camera);
-        std::iter::once(&first.camera).chain(others).map(|&camera| Shot { camera, ..first.clone() }).collect()
+        let others = experiment.views.iter().map(|view| view.seen_in(&first)).filter(|shot| *shot != first);
+        std::iter::once(first.clone()).chain(others).collect()
     }
 
     /// Makes the views those of some shots. Only what is new is traced.
