@@ -19,6 +19,8 @@ pub enum Role {
     BoxAcross,
     /// An end of that box, along the light.
     BoxAlong,
+    /// It carries something from one frame to the next, so it does nothing in a still. A choice's first option is off.
+    Temporal,
 }
 
 /// The only lights that a setting can matter to.

@@ -7,14 +7,16 @@ use shadowlab_settings::{Entry, Role, Scale, Unit, entries, is_within, set};
 pub struct Scope {
     pub lights: LightKinds,
     pub any_filter: bool,
+    /// Whether trials are judged along a path.
+    pub in_motion: bool,
     /// Paths of settings, or of groups.
     pub kept: Vec<String>,
 }
 
 impl Scope {
-    /// All that can matter to a shot's lights.
+    /// All that can matter to a shot's lights in a still.
     pub fn everything(shot: &Shot) -> Self {
-        Self { lights: LightKinds::of(&shot.lights), any_filter: true, kept: Vec::new() }
+        Self { lights: LightKinds::of(&shot.lights), any_filter: true, in_motion: false, kept: Vec::new() }
     }
 
     /// A choice is kept too if something inside it is, since another would take that with it.
@@ -26,7 +28,8 @@ impl Scope {
         let changes_filter = matches!(entry.path.as_str(), "filter" | "contact");
         let would_hide_error = matches!(entry.role, Some(Role::Opacity | Role::LightSize));
         let may_move = !entry.info.by_hand && !would_hide_error && (self.any_filter || !changes_filter);
-        may_move && self.lights.include(entry.lights) && !self.is_kept(&entry.path)
+        let has_effect = self.in_motion || entry.role != Some(Role::Temporal);
+        may_move && has_effect && self.lights.include(entry.lights) && !self.is_kept(&entry.path)
     }
 }
 

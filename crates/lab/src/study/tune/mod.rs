@@ -173,7 +173,7 @@ impl Study<'_> {
             Some(unknown) => {
                 Err(Error::Request(format!("there is no setting `{unknown}` to keep; {}", suggestion(unknown, &known))))
             }
-            None => Ok(Scope { lights: LightKinds::of(&shot.lights), any_filter, kept }),
+            None => Ok(Scope { lights: LightKinds::of(&shot.lights), any_filter, in_motion: false, kept }),
         }
     }
 
