@@ -19,15 +19,18 @@ struct Stored {
     @location(1) colour: vec4f,
 }
 
-@vertex
-fn surface_vertex(
+struct Vertex {
     @location(0) entry: vec2u,
     @location(1) position: vec3f,
     @location(2) uv: vec2f,
     @location(3) colour: vec4f,
     @location(4) normal: vec4f,
-) -> Corner {
-    let placement = placements[entry.x];
+}
+
+fn corner_of(vertex: Vertex) -> Corner {
+    let position = vertex.position;
+    let normal = vertex.normal;
+    let placement = placements[vertex.entry.x];
     let world = placed(placement.rows, position);
     // Normals transform by the cofactors, which are right under any scale, up to the sign of a mirror.
     let x = placement.rows[0].xyz;
@@ -36,7 +39,12 @@ fn surface_vertex(
     let turned_normal = unit_or(normal.xyz * mat3x3(cross(y, z), cross(z, x), cross(x, y)), vec3(0.0)) * select(1.0, -1.0, dot(x, cross(y, z)) < 0.0);
     let clip = frame.clip_from_world * vec4(world, 1.0);
     let magnitude = largest(max(abs(world), abs(position * mat3x3(x, y, z))));
-    return Corner(clip, world - frame.eye, vec4(turned_normal, normal.w), uv, colour * placement.colour, placement.alpha_cutoff, magnitude);
+    return Corner(clip, world - frame.eye, vec4(turned_normal, normal.w), vertex.uv, vertex.colour * placement.colour, placement.alpha_cutoff, magnitude);
+}
+
+@vertex
+fn surface_vertex(vertex: Vertex) -> Corner {
+    return corner_of(vertex);
 }
 
 fn stored(corner: Corner) -> Stored {
@@ -53,12 +61,16 @@ fn solid_surface(corner: Corner) -> Stored {
     return stored(corner);
 }
 
-@fragment
-fn cut_out_surface(corner: Corner) -> Stored {
+fn stored_unless_hole(corner: Corner) -> Stored {
     // Derivatives are taken first: after a discard, some GPUs leave them undefined.
     let surface = stored(corner);
     if is_hole(corner.uv, corner.colour.a, corner.alpha_cutoff) {
         discard;
     }
     return surface;
+}
+
+@fragment
+fn cut_out_surface(corner: Corner) -> Stored {
+    return stored_unless_hole(corner);
 }

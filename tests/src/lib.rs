@@ -22,6 +22,7 @@ mod limits;
 mod links;
 mod maths;
 mod motion;
+mod motion_vectors;
 mod penumbras;
 mod planted;
 mod presets;

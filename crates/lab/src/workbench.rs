@@ -157,14 +157,29 @@ impl Workbench {
         self.look_with_frozen_maps(shot, None).await
     }
 
+    /// A view whose surface also has the motion since the time of the frame before.
+    pub async fn look_after(&mut self, shot: &Shot, earlier_time: f64) -> Result<View> {
+        self.look_after_with_frozen_maps(shot, earlier_time, None).await
+    }
+
     /// A view whose maps and sectors stay as they are for another camera.
     pub async fn look_with_frozen_maps(&mut self, shot: &Shot, frozen: Option<Camera>) -> Result<View> {
-        let frozen = frozen.map(|camera| Shot { camera, ..shot.clone() });
-        self.posed(frozen.as_ref().unwrap_or(shot), |commands, stage| {
+        self.look_after_with_frozen_maps(shot, shot.time, frozen).await
+    }
+
+    pub async fn look_after_with_frozen_maps(
+        &mut self,
+        shot: &Shot,
+        earlier_time: f64,
+        frozen: Option<Camera>,
+    ) -> Result<View> {
+        let (stage, frozen) = (&mut self.stage, frozen.map(|camera| Shot { camera, ..shot.clone() }));
+        let look = |commands: &mut Commands| {
+            stage.pose_after(commands, frozen.as_ref().unwrap_or(shot), earlier_time);
             let frozen = frozen.as_ref().map(|shot| Surface::draw(commands, stage, shot)).transpose()?;
             Ok(View { surface: Surface::draw(commands, stage, shot)?, frozen, reference: None })
-        })
-        .await
+        };
+        self.gpu.submit(look).await
     }
 
     pub async fn draw(&mut self, view: &View, settings: &Settings) -> Result<Drawn> {

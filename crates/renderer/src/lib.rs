@@ -38,7 +38,7 @@ pub use maps::{
 pub use settings::Settings;
 pub use shadows::{MAP_MEMORY_LIMIT, Shadows};
 pub use stage::{DistanceFog, Fog, Sector, SectorKind, Shot, Stage};
-pub use surface::{LayerIndex, Look, Mask, Surface, shade};
+pub use surface::{LayerIndex, Look, Mask, Motion, Surface, shade};
 
 /// Draws a whole frame, with or without shadows, and returns its picture.
 pub fn draw_frame(

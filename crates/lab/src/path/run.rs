@@ -69,7 +69,8 @@ impl Run {
         let Some(index) = Some(self.next_frame).filter(|index| *index < self.frame_count) else { return Ok(None) };
         self.next_frame += 1;
         let seconds = f64::from(index) / self.frames_each_second;
-        let view = bench.look(&self.shot(seconds)).await?;
+        let earlier = self.shot(f64::from(index.saturating_sub(1)) / self.frames_each_second);
+        let view = bench.look_after(&self.shot(seconds), earlier.time).await?;
         let drawn = bench.draw_after(&view, &self.experiment.settings, &mut self.history).await?;
         Ok(Some(RunFrame { index, seconds, view, drawn }))
     }

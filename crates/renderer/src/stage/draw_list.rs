@@ -40,6 +40,7 @@ pub struct DrawList {
 pub struct Batch {
     pub paint: Paint,
     mirrored: bool,
+    pub deforms: bool,
 }
 
 impl Batch {
@@ -115,7 +116,7 @@ impl DrawList {
     ) -> Result<Self> {
         let group_of = |instance: usize| {
             let mesh = scene.instances[instance].mesh;
-            (Batch { paint: paint(mesh), mirrored: mirrored[instance] }, mesh)
+            (Batch { paint: paint(mesh), mirrored: mirrored[instance], deforms: scene.meshes[mesh].deforms() }, mesh)
         };
         let mut instance_counts = BTreeMap::<_, u32>::new();
         for instance in 0..scene.instances.len() {

@@ -22,6 +22,8 @@ pub struct Geometry {
     indices: Buffer,
     /// Each mesh's part of the vertex buffers.
     pub vertices: Vec<Range<usize>>,
+    /// Those of the meshes that deform come first, so that a copy of them alone has the same indices.
+    deforming_vertices: usize,
 }
 
 /// The chunks of each mesh, with their places in the shared index buffer.
@@ -44,6 +46,8 @@ pub enum Streams {
     Positions = 2,
     Painted = 3,
     All = 4,
+    /// With the positions of an earlier pose.
+    Moving = 5,
 }
 
 impl Streams {
@@ -54,11 +58,12 @@ impl Streams {
         ) -> Option<VertexBufferLayout<'_>> {
             Some(VertexBufferLayout { array_stride: size_of::<T>() as u64, step_mode, attributes })
         }
-        static LAYOUTS: [Option<VertexBufferLayout>; 4] = [
+        static LAYOUTS: [Option<VertexBufferLayout>; 5] = [
             stream::<[u32; 2]>(VertexStepMode::Instance, &vertex_attr_array![0 => Uint32x2]),
             stream::<Vec3>(VertexStepMode::Vertex, &vertex_attr_array![1 => Float32x3]),
             stream::<Paint>(VertexStepMode::Vertex, &vertex_attr_array![2 => Float32x2, 3 => Unorm8x4]),
             stream::<I16Vec4>(VertexStepMode::Vertex, &vertex_attr_array![4 => Snorm16x4]),
+            stream::<Vec3>(VertexStepMode::Vertex, &vertex_attr_array![5 => Float32x3]),
         ];
         &LAYOUTS[..self as usize]
     }
@@ -104,6 +109,21 @@ fn chunked(scene: &Scene, mesh: &Mesh, least_chunk: u64, is_refined: bool) -> (C
     )
 }
 
+/// The meshes in the order of their vertices.
+fn deforming_first(scene: &Scene) -> impl Iterator<Item = (usize, &Mesh)> {
+    let those = |deforms| scene.meshes.iter().enumerate().filter(move |(_, mesh)| mesh.deforms() == deforms);
+    those(true).chain(those(false))
+}
+
+fn vertex_ranges(scene: &Scene) -> Vec<Range<usize>> {
+    let (mut ranges, mut first) = (vec![0..0; scene.meshes.len()], 0);
+    for (index, mesh) in deforming_first(scene) {
+        ranges[index] = first..first + mesh.positions.len();
+        first += mesh.positions.len();
+    }
+    ranges
+}
+
 impl Geometry {
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<(Self, MeshChunks)> {
         let total = |count: fn(&Mesh) -> usize| scene.meshes.iter().map(count).sum::<usize>() as u64;
@@ -115,10 +135,9 @@ impl Geometry {
         let least_chunk = 4 * scene.triangle_count() / CHUNK_BUDGET;
         let meshes = scene.meshes.par_iter().zip(worth_refining(scene));
         let all: Vec<_> = meshes.map(|(mesh, is_refined)| chunked(scene, mesh, least_chunk, is_refined)).collect();
-        let (mut chunks, mut vertices, mut indices) = (MeshChunks::default(), Vec::<Range<usize>>::new(), Vec::new());
-        for (mesh, (surfaces, casters)) in scene.meshes.iter().zip(all) {
-            let first_vertex = vertices.last().map_or(0, |before| before.end);
-            vertices.push(first_vertex..first_vertex + mesh.positions.len());
+        let (mut chunks, mut indices, vertices) = (MeshChunks::default(), Vec::new(), vertex_ranges(scene));
+        for (own_vertices, (surfaces, casters)) in vertices.iter().zip(all) {
+            let first_vertex = own_vertices.start;
             let mut append = |chunked: Chunked| -> Vec<Chunk> {
                 let first = indices.len() as u32;
                 indices.extend(chunked.indices.iter().map(|index| index + first_vertex as u32));
@@ -145,8 +164,13 @@ impl Geometry {
             }),
             indices,
             vertices,
+            deforming_vertices: total(|mesh| if mesh.deforms() { mesh.positions.len() } else { 0 }) as usize,
         };
         Ok((geometry, chunks))
+    }
+
+    pub fn deforming_position_bytes(&self) -> u64 {
+        (self.deforming_vertices * size_of::<Vec3>()) as u64
     }
 
     /// Binds every stream but the first, which is the list of instances.
@@ -176,7 +200,7 @@ fn stream<'a, T: Pod, Vertices: Iterator<Item = T>>(
     of: impl Fn(&'a Mesh) -> Vertices,
 ) -> Buffer {
     let mut all = Vec::with_capacity(scene.meshes.iter().map(|mesh| mesh.positions.len()).sum());
-    all.extend(scene.meshes.iter().flat_map(of));
+    all.extend(deforming_first(scene).flat_map(|(_, mesh)| of(mesh)));
     flushed(gpu, label, all, BufferUsages::VERTEX | BufferUsages::COPY_SRC)
 }
 

@@ -5,6 +5,7 @@ pub(crate) mod cells;
 mod chunks;
 mod deform;
 mod draw_list;
+mod earlier;
 mod geometry;
 mod optimise;
 mod placements;
@@ -15,8 +16,8 @@ mod view;
 
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
-use shadowlab_scene::{Bounds, Instance, Scene};
+use glam::{DAffine3, DVec3, Vec3};
+use shadowlab_scene::{Bounds, Instance, Pose, Scene};
 use wgpu::Face;
 
 pub(crate) use self::casting::{Casting, Faces, Holes, Pancaking};
@@ -24,6 +25,7 @@ use self::cells::Cells;
 use self::deform::Deformer;
 pub(crate) use self::draw_list::CullOptions;
 use self::draw_list::{Culled, DrawList};
+use self::earlier::EarlierPose;
 use self::geometry::{Geometry, MeshChunks, Streams};
 use self::placements::Placements;
 use self::sectors::Sectors;
@@ -47,6 +49,11 @@ pub struct Stage {
     surfaces: DrawList,
     casters: DrawList,
     time: Option<f64>,
+    /// The instances that move, as they are at that time.
+    moved: Vec<(usize, DAffine3)>,
+    /// The last that was asked for, and whether the last pose asked for it.
+    earlier: Option<EarlierPose>,
+    shows_motion: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,6 +102,9 @@ impl Stage {
                 chunks,
                 deformer: Deformer::new(gpu, &scene)?,
                 time: None,
+                moved: Vec::new(),
+                earlier: None,
+                shows_motion: false,
                 geometry,
                 textures,
                 placements,
@@ -146,15 +156,61 @@ impl Stage {
             {
                 [self.surfaces, self.casters] = lists;
             }
+            self.deform(commands, &pose);
             for deformation in &pose.deformed {
-                self.deformer.run(commands, &self.geometry, deformation);
                 self.surfaces.set_bounds(gpu, deformation);
                 self.casters.set_bounds(gpu, deformation);
             }
             self.sectors.follow(&self.placements);
+            self.moved = pose.moved;
         }
         self.placements.move_origin(gpu, &self.scene, shot.origin());
         self.sectors.choose(shot);
+        self.shows_motion = false;
+    }
+
+    /// The same, and a [`Surface`](crate::Surface) drawn next also has the [motion](crate::Surface::motion) since
+    /// another time. That is cheapest if the stage was last posed for it, and right in any case.
+    pub fn pose_after(&mut self, commands: &mut Commands, shot: &Shot, earlier_time: f64) {
+        if !self.moves() || earlier_time == shot.time {
+            return self.pose(commands, shot);
+        }
+        let (gpu, times) = (commands.gpu, [earlier_time, shot.time]);
+        let kept = self.earlier.take();
+        let is_known = kept.as_ref().is_some_and(|kept| kept.times == times);
+        let earlier = kept.unwrap_or_else(|| EarlierPose::new(gpu, self.scene.instances.len(), &self.geometry, times));
+        if is_known {
+            self.pose(commands, shot);
+        } else {
+            let then = self.deform_for(commands, earlier_time);
+            earlier.keep_positions(commands, &self.geometry);
+            self.pose(commands, shot);
+            earlier.set_changes(gpu, &then, self.instances());
+        }
+        (self.earlier, self.shows_motion) = (Some(EarlierPose { times, ..earlier }), true);
+    }
+
+    /// Gives the vertices their places at a time, and returns those of the instances that move. A pose must follow.
+    fn deform_for(&mut self, commands: &mut Commands, time: f64) -> Vec<(usize, DAffine3)> {
+        if self.time.take() == Some(time) {
+            return std::mem::take(&mut self.moved);
+        }
+        let pose = self.scene.animation.pose(time);
+        self.deform(commands, &pose);
+        pose.moved
+    }
+
+    fn deform(&self, commands: &mut Commands, pose: &Pose) {
+        pose.deformed.iter().for_each(|deformation| self.deformer.run(commands, &self.geometry, deformation));
+    }
+
+    fn earlier_pose(&self) -> Option<&EarlierPose> {
+        self.earlier.as_ref().filter(|_| self.shows_motion)
+    }
+
+    /// The time that the camera's pass measures motion from, if it does.
+    pub(crate) fn motion_since(&self) -> Option<f64> {
+        self.earlier_pose().map(|earlier| earlier.times[0])
     }
 
     /// Whether anything in the scene changes with time.
@@ -190,16 +246,27 @@ impl Stage {
     }
 
     pub(crate) fn draw_surfaces(&self, pass: &mut RenderPass, visible: &Culled, frame: &Binding) {
-        let program = Program::new("passes/surface.wgsl");
+        let earlier = self.earlier_pose();
+        let (file, streams, [vertex, solid, cut_out]) = match earlier {
+            None => ("passes/surface.wgsl", Streams::All, ["surface_vertex", "solid_surface", "cut_out_surface"]),
+            Some(_) => ("passes/motion.wgsl", Streams::Moving, ["moving_vertex", "moving_solid", "moving_cut_out"]),
+        };
+        let changes = earlier.map(|earlier| earlier.changes.read());
+        let (program, camera) = (Program::new(file), std::slice::from_ref(frame));
         self.geometry.bind(pass);
         self.surfaces.draw(pass, visible, 0, |pass, batch| {
+            if let Some(earlier) = earlier {
+                let positions = if batch.deforms { &earlier.positions } else { &self.geometry.positions };
+                pass.raw.set_vertex_buffer(Streams::Moving as u32 - 1, positions.slice(..));
+            }
             let raster = Raster {
-                vertex: "surface_vertex",
-                fragment: Some(if batch.paint.cut_out { "cut_out_surface" } else { "solid_surface" }),
-                buffers: Streams::All.layouts(),
+                vertex,
+                fragment: Some(if batch.paint.cut_out { cut_out } else { solid }),
+                buffers: streams.layouts(),
                 primitive: batch.primitive(batch.paint.one_sided.then_some(Face::Back)),
             };
-            pass.set(&program, &raster, &[std::slice::from_ref(frame), &self.mesh_bindings(batch.paint.texture)]);
+            let mesh: Vec<_> = self.mesh_bindings(batch.paint.texture).into_iter().chain(changes.clone()).collect();
+            pass.set(&program, &raster, &[camera, &mesh]);
         });
     }
 

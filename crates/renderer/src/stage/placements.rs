@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DMat4, DVec3, Vec4};
+use glam::{DAffine3, DMat4, DVec3, Vec4};
 use rayon::prelude::*;
 use shadowlab_scene::{Bounds, Deformation, Instance, Mesh, Pose, Scene};
 
@@ -50,6 +50,19 @@ impl Placement {
     }
 }
 
+/// Rewrites the elements of some instances in a buffer that has one for each, with one write for each run of them.
+pub fn write_runs<T: Pod>(
+    gpu: &Gpu,
+    buffer: &Buffer,
+    moved: &[(usize, DAffine3)],
+    element: impl Fn(usize, &DAffine3) -> T,
+) {
+    for run in moved.chunk_by(|(before, _), (after, _)| before + 1 == *after) {
+        let elements: Vec<_> = run.iter().map(|(instance, place)| element(*instance, place)).collect();
+        gpu.queue.write_buffer(buffer, (run[0].0 * size_of::<T>()) as u64, bytemuck::cast_slice(&elements));
+    }
+}
+
 fn is_mirrored(instance: &Instance) -> bool {
     instance.world_from_mesh.matrix3.determinant() < 0.0
 }
@@ -91,15 +104,7 @@ impl Placements {
         for &(instance, world_from_mesh) in &pose.moved {
             self.instances[instance].world_from_mesh = world_from_mesh;
         }
-        for run in pose.moved.chunk_by(|(before, _), (after, _)| before + 1 == *after) {
-            let first = run[0].0;
-            let placements = Placement::all(scene, &self.instances[first..first + run.len()], self.origin);
-            gpu.queue.write_buffer(
-                &self.buffer,
-                (first * size_of::<Placement>()) as u64,
-                bytemuck::cast_slice(&placements),
-            );
-        }
+        write_runs(gpu, &self.buffer, &pose.moved, |at, _| Placement::new(scene, &self.instances[at], self.origin));
         for deformation in &pose.deformed {
             self.mesh_bounds[deformation.mesh] = deformation.bounds;
         }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Mat4, UVec2, Vec3};
 use shadowlab_scene::{Lens, MAX_LIGHTS};
 use shadowlab_settings::validate;
-use wgpu::TextureFormat;
+use wgpu::{TextureFormat, TextureUsages};
 
 use crate::gpu::{Binding, Commands, Gpu, Targets, Texture, TextureSpec, Workgroups};
 use crate::stage::{MapView, PackedLight, Shot, Stage};
@@ -17,6 +17,23 @@ pub struct Surface {
     /// Base colour, with the faceting of the normal in place of alpha.
     pub(crate) colours: Texture,
     bindings: [Binding; 4],
+    motion: Option<Motion>,
+}
+
+/// How far the point at each pixel has moved in the world. The camera's own motion is not in it.
+#[derive(Clone)]
+pub struct Motion {
+    /// The earlier [`Shot::time`].
+    pub since: f64,
+    /// In xyz, as half floats: the position now minus the position then. It is zero in the sky.
+    pub displacement: Texture,
+}
+
+impl Motion {
+    fn new(gpu: &Gpu, size: UVec2, since: f64) -> Self {
+        let spec = TextureSpec::target("displacements", size, TextureFormat::Rgba16Float);
+        Self { since, displacement: gpu.texture(TextureSpec { usage: spec.usage | TextureUsages::COPY_SRC, ..spec }) }
+    }
 }
 
 /// `Frame` in `lib/frame.wgsl`.
@@ -107,14 +124,23 @@ impl Surface {
         let depth = gpu.texture(TextureSpec::target("camera depth", shot.size, TextureFormat::Depth32Float));
         let normals = gpu.texture(TextureSpec::target("normals", shot.size, TextureFormat::Rg32Uint));
         let colours = gpu.texture(TextureSpec::target("base colours", shot.size, TextureFormat::Rgba8UnormSrgb));
-        let targets = Targets { colours: &[&normals, &colours], depth: &depth, layer: 0, keeps_depth: false };
+        let motion = stage.motion_since().map(|since| Motion::new(gpu, shot.size, since));
+        let mut written = vec![&normals, &colours];
+        written.extend(motion.as_ref().map(|motion| &motion.displacement));
+        let targets = Targets { colours: &written, depth: &depth, layer: 0, keeps_depth: false };
         commands.render("surface", &targets, |pass| stage.draw_surfaces(pass, &visible, &frame));
         Ok(Self {
             shot: shot.clone(),
             origin: stage.origin(),
             colours,
             bindings: [frame, depth.read(), normals.read(), gpu.nearest_sampler()],
+            motion,
         })
+    }
+
+    /// `None` unless the scene moves, and [`Stage::pose_after`] named a time other than the shot's.
+    pub fn motion(&self) -> Option<&Motion> {
+        self.motion.as_ref()
     }
 
     pub fn size(&self) -> UVec2 {

@@ -5,7 +5,7 @@ mod layer_index;
 mod mask;
 mod shade;
 
-pub use buffer::Surface;
+pub use buffer::{Motion, Surface};
 pub use layer_index::LayerIndex;
 pub use mask::Mask;
 pub use shade::{Look, shade};
