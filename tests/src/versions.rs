@@ -58,3 +58,9 @@ fn what_is_built_in_is_of_the_present_version() {
         assert!(preset.ron.contains("version: 2,"), "{}", preset.name);
     }
 }
+
+#[test]
+fn version_1_leaves_the_lights_and_cameras_of_a_file_at_rest() {
+    let at_rest = |version| read(&format!("(version: {version}, scene: File(\"level.glb\"))")).edits.at_rest;
+    assert_eq!([1, 2].map(at_rest), [true, false]);
+}

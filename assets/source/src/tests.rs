@@ -104,9 +104,12 @@ fn the_station_is_small_and_everything_in_it_has_a_name_of_its_own() {
 }
 
 #[test]
-fn the_station_opens_from_memory_with_one_warning() {
+fn the_station_opens_from_memory_with_no_warning() {
     let scene = station();
-    assert_eq!(scene.warnings, [r#"cameras and lights do not follow their animation: "Walk""#]);
+    assert_eq!(scene.warnings, [""; 0]);
+    let walk = scene.camera_names.iter().position(|name| name == "Walk").unwrap();
+    assert_eq!([0, walk].map(|camera| scene.camera_duration(camera)), [None, Some(10.0)]);
+    assert!(scene.camera_at(walk, 5.0).eye.distance(scene.cameras[walk].eye) > 3.0);
     assert!(scene.files.is_empty() && scene.has_floor() && !scene.seems_z_up);
     assert!(BuiltIn::named("station").unwrap().file().is_some_and(|file| file.bytes == STATION.bytes));
     // A camera orbits its target, which a file does not give.

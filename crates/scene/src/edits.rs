@@ -26,6 +26,9 @@ pub struct Edits {
     /// The file's lamps that have no range take in the scene under an engine too, in place of the engine's own range.
     #[setting(advanced)]
     pub automatic_ranges: bool,
+    /// The file's lights and cameras stay at rest, and do not follow their animated nodes.
+    #[setting(advanced, label = "Lights and cameras at rest")]
+    pub at_rest: bool,
 }
 
 #[settings]
@@ -61,6 +64,9 @@ impl Edits {
         }
         for bulb in scene.lights.iter_mut().filter_map(|light| light.emitter.bulb_mut()) {
             bulb.unranged &= !self.automatic_ranges;
+        }
+        if self.at_rest {
+            scene.stop_carrying();
         }
         // It is chosen now, so that hiding something does not move the view.
         if scene.cameras.is_empty() {

@@ -23,7 +23,9 @@ pub struct Scene {
     pub non_casting: HashSet<usize>,
     /// The first is the view that the scene opens with.
     pub cameras: Vec<Camera>,
-    /// At most [`crate::MAX_LIGHTS`]. With none, a sun is supplied.
+    /// For each camera of a file, the name of its node, or else its own, or else nothing.
+    pub camera_names: Vec<String>,
+    /// At rest; see [`Self::carried_lights`]. At most [`crate::MAX_LIGHTS`]. With none, a sun is supplied.
     pub lights: Vec<Light>,
     pub animation: Animation,
     pub counts: FileCounts,

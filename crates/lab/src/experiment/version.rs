@@ -54,7 +54,7 @@ impl Experiment {
     pub(super) fn migrated<E>(mut self, written: impl FnOnce() -> Result<Value, E>) -> Result<Self, E> {
         if self.version == Version::FIRST {
             let written = written()?;
-            self.keep_automatic_distances();
+            self.keep_staging_of_file();
             cap_penumbras(&mut self.settings, field(&written, &["settings"]));
             if let Some(Side::Settings(side_b)) = &mut self.versus {
                 cap_penumbras(side_b, field(&written, &["versus"]));
@@ -63,12 +63,14 @@ impl Experiment {
         Ok(Self { version: Version::default(), ..self })
     }
 
-    /// In version 1, a glTF camera's planes are not read, and its lamps have one range under every engine.
-    fn keep_automatic_distances(&mut self) {
+    /// In version 1, a glTF camera's planes are not read, its lamps have one range under every engine, and neither
+    /// follows its node.
+    fn keep_staging_of_file(&mut self) {
         let is_obj = |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj"));
         if matches!(&self.scene, Some(SceneSource::File(path)) if !is_obj(path)) {
             self.edits.automatic_planes |= self.camera.is_none();
             self.edits.automatic_ranges |= self.lights.is_empty();
+            self.edits.at_rest = true;
         }
     }
 }

@@ -213,9 +213,9 @@ impl Stage {
         self.earlier_pose().map(|earlier| earlier.times[0])
     }
 
-    /// Whether anything in the scene changes with time.
+    /// Whether any mesh changes with time.
     pub fn moves(&self) -> bool {
-        self.scene.animation.duration() > 0.0
+        self.scene.animation.moves_meshes()
     }
 
     pub(crate) fn cull_surfaces(&self, commands: &mut Commands, views: &Buffer) -> Result<Culled> {

@@ -57,10 +57,17 @@ impl Shot {
         Self { camera, lights, size, time: 0.0, fog: Fog::Off }
     }
 
-    /// The scene's own camera and lights, or ones that show it well.
+    /// The scene's own camera and lights at rest, or ones that show it well.
     pub fn of(scene: &Scene, size: UVec2) -> Self {
         let lights = if scene.lights.is_empty() { vec![Light::default()] } else { scene.lights.clone() };
         Self::new(scene.first_camera(), lights, size)
+    }
+
+    /// The same at a moment, with whichever of its camera and lights are the scene's own carried by their nodes.
+    /// Call it on a shot that is at rest, such as that of [`Self::of`].
+    pub fn at(&self, scene: &Scene, time: f64) -> Self {
+        let (camera, lights) = (scene.carried_camera(self.camera, time), scene.carried_lights(&self.lights, time));
+        Self { camera, lights, time, ..*self }
     }
 
     pub fn aspect(&self) -> f64 {

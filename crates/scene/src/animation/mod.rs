@@ -1,5 +1,6 @@
 //! Moving nodes, skins and morph targets. Posing gives matrices and weights; the vertices are moved on the GPU.
 
+mod carried;
 mod curve;
 mod deformer;
 mod rig;
@@ -8,6 +9,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, Mat4, Vec3};
 
+pub(crate) use carried::{Carrier, forward};
 pub(crate) use curve::{Curve, Interpolation, Key};
 pub(crate) use deformer::Deformer;
 pub(crate) use rig::{Anchor, Bone, Rig, Visibility};
@@ -22,6 +24,8 @@ pub struct Animation {
     /// What the scene's edits have done to the instances since the rig was made.
     world_from_rig: DAffine3,
     removed: Arc<[usize]>,
+    /// Whether they keep its lights and cameras from following their nodes.
+    leaves_at_rest: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -51,10 +55,31 @@ impl Animation {
         self.duration
     }
 
+    /// Whether more moves than lights and cameras.
+    pub fn moves_meshes(&self) -> bool {
+        self.duration > 0.0 && self.rig.has_meshes()
+    }
+
+    /// Time loops, in both directions.
+    fn looped(&self, seconds: f64) -> f64 {
+        Some(seconds.rem_euclid(self.duration)).filter(|looped| looped.is_finite()).unwrap_or(0.0)
+    }
+
+    fn is_carrying(&self) -> bool {
+        !self.leaves_at_rest
+    }
+
+    fn place(&self, anchor: Anchor, seconds: f64) -> DAffine3 {
+        self.world_from_rig * self.rig.place(anchor, self.looped(seconds))
+    }
+
+    fn shows(&self, visibility: Visibility, seconds: f64) -> bool {
+        visibility == Visibility::Always || visibility.is_on(&self.rig.switches_at(self.looped(seconds)))
+    }
+
     /// Time loops, in both directions.
     pub fn pose(&self, seconds: f64) -> Pose {
-        let looped = seconds.rem_euclid(self.duration);
-        let mut pose = self.rig.pose(if looped.is_finite() { looped } else { 0.0 });
+        let mut pose = self.rig.pose(self.looped(seconds));
         pose.moved.retain_mut(|(instance, world_from_mesh)| {
             let Err(removed_before) = self.removed.binary_search(instance) else { return false };
             (*instance, *world_from_mesh) = (*instance - removed_before, self.world_from_rig * *world_from_mesh);

@@ -4,7 +4,7 @@ use std::ops::Mul;
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
-use super::{Curve, Deformer, Pose};
+use super::{Carrier, Curve, Deformer, Pose};
 
 #[derive(Debug, Default)]
 pub struct Rig {
@@ -14,6 +14,9 @@ pub struct Rig {
     switches: Vec<(Visibility, Curve<f64>)>,
     movers: Vec<(usize, Anchor, Visibility)>,
     deformers: Vec<Deformer>,
+    /// One for each of the scene's lights and cameras, or none.
+    pub lights: Vec<Carrier>,
+    pub cameras: Vec<Anchor>,
 }
 
 /// The transform of a node that moves within its parent.
@@ -87,14 +90,30 @@ impl Rig {
         self.deformers.push(deformer);
     }
 
+    pub(super) fn has_meshes(&self) -> bool {
+        !(self.movers.is_empty() && self.deformers.is_empty())
+    }
+
+    /// The bone that an anchor is on, and those above it, each with its own anchor.
+    fn bones_above(&self, anchor: Anchor) -> impl Iterator<Item = &(Anchor, Bone)> {
+        let bone_of = |anchor: &Anchor| anchor.bone.map(|bone| &self.bones[bone]);
+        std::iter::successors(bone_of(&anchor), move |(parent, _)| bone_of(parent))
+    }
+
+    /// Of one anchor, without posing the rest.
+    pub(super) fn place(&self, anchor: Anchor, seconds: f64) -> DAffine3 {
+        self.bones_above(anchor).fold(anchor.offset, |below, (parent, bone)| parent.offset * bone.at(seconds) * below)
+    }
+
+    pub(super) fn period_of(&self, anchor: Anchor) -> f64 {
+        self.bones_above(anchor).map(|(_, bone)| bone.period()).fold(0.0, f64::max)
+    }
+
     pub(super) fn duration(&self) -> f64 {
-        if self.movers.is_empty() && self.deformers.is_empty() {
+        if !(self.has_meshes() || self.lights.iter().any(Carrier::changes) || self.cameras.iter().any(Anchor::moves)) {
             return 0.0;
         }
-        let bones = self
-            .bones
-            .iter()
-            .flat_map(|(_, bone)| [bone.translation.period(), bone.rotation.period(), bone.scale.period()]);
+        let bones = self.bones.iter().map(|(_, bone)| bone.period());
         let switches = self.switches.iter().map(|(_, curve)| curve.period());
         bones.chain(switches).chain(self.deformers.iter().flat_map(Deformer::periods)).fold(0.0, f64::max)
     }
@@ -123,6 +142,10 @@ impl Bone {
             rotation: Curve::Constant(rotation),
             scale: Curve::Constant(scale),
         }
+    }
+
+    fn period(&self) -> f64 {
+        self.translation.period().max(self.rotation.period()).max(self.scale.period())
     }
 
     pub fn at(&self, seconds: f64) -> DAffine3 {

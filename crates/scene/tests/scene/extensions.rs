@@ -58,14 +58,15 @@ fn visibility_is_animated_through_a_hierarchy_and_on_a_skin() {
 }
 
 #[test]
-fn a_light_is_as_it_is_at_the_start_and_its_animation_is_warned_of() {
-    let mut file = lit_by(&[json!({"type": "point"}), json!({"type": "spot"})]);
-    file.json["nodes"][2]["name"] = json!("Torch");
+fn a_light_is_dark_while_its_node_is_hidden() {
+    let mut file = lit_by(&[json!({"type": "point", "intensity": 4}), json!({"type": "point"})]);
     blink(&mut file, 1);
-    file.clip(2, "translation", "LINEAR", &[0.0, 1.0], &[[0.0; 3], [1.0; 3]]);
     let scene = file.open();
-    assert_eq!(scene.lights.len(), 1);
-    assert_eq!(scene.warnings, ["cameras and lights do not follow their animation: node 1, \"Torch\""]);
+    let brightness = |seconds| scene.carried_lights(&scene.lights, seconds).into_iter().map(|light| light.brightness);
+    assert_eq!([0.5, 1.5].map(|seconds| brightness(seconds).collect::<Vec<_>>()), [[1.0, 0.0], [1.0, 1.0]]);
+    assert_eq!((scene.animation.duration(), scene.warnings.len()), (2.0, 0));
+    let at_rest = shadowlab_scene::Edits { at_rest: true, ..Default::default() }.apply(scene.clone()).unwrap();
+    assert_eq!(at_rest.carried_lights(&at_rest.lights, 1.5), scene.lights[..1]);
 }
 
 #[test]

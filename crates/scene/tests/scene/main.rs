@@ -5,6 +5,7 @@
 mod animation;
 mod basis;
 mod built_in;
+mod carried;
 mod checks;
 mod draco;
 mod errors;

@@ -40,7 +40,7 @@ pub fn read(bytes: &[u8], files: &Files, progress: Progress) -> Result<Scene, Ca
     let (mut scene, materials) =
         geometry::read(&document, &hierarchy, &mut rigging, &|done| progress(0.1 + 0.4 * done))?;
     scene.warnings.splice(..0, warnings);
-    staging::read(root, &hierarchy, &rigging, &mut scene)?;
+    staging::read(root, &hierarchy, &mut rigging, &mut scene)?;
     scene.animation = rigging.rig.into();
     materials.load(&document, files, &mut scene, &|done| progress(0.5 + 0.5 * done));
     scene.counts = FileCounts {

@@ -7,7 +7,7 @@ use glam::{DAffine3, DMat4};
 use super::clips::Motions;
 use super::document::Document;
 use super::hierarchy::{Hierarchy, check_transform};
-use crate::animation::{Anchor, Curve, Deformer, Rig, Visibility};
+use crate::animation::{Anchor, Carrier, Curve, Deformer, Rig, Visibility};
 use crate::import::Cause;
 use crate::import::error::item;
 use crate::{Bounds, Instance, Mesh};
@@ -47,8 +47,8 @@ impl<'a> Rigging<'a> {
         self.visibilities[node]
     }
 
-    pub fn moves(&self, node: usize) -> bool {
-        self.anchors[node].moves()
+    pub fn carrier(&self, node: usize) -> Carrier {
+        Carrier { anchor: self.anchors[node], visibility: self.visibilities[node] }
     }
 
     /// Rigs a mesh that a node shows, and gives its instance at rest.

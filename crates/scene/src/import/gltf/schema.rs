@@ -140,7 +140,7 @@ objects! {
     struct Image { name: Option<String>, uri: Option<String>, buffer_view: Option<usize> }
     struct Sampler { wrap_s: u32, wrap_t: u32, mag_filter: Option<u32>, min_filter: Option<u32> }
 
-    struct Camera { perspective: Option<Perspective>, orthographic: Option<Orthographic> }
+    struct Camera { name: Option<String>, perspective: Option<Perspective>, orthographic: Option<Orthographic> }
     struct Perspective { yfov: f64, znear: Option<f64>, zfar: Option<f64> }
     struct Orthographic { ymag: f64, znear: Option<f64>, zfar: Option<f64> }
     struct Lights { lights: Vec<Light> }

@@ -8,45 +8,52 @@ use glam::{DAffine3, DVec3};
 use super::hierarchy::Hierarchy;
 use super::rigging::Rigging;
 use super::schema::{self, LightKind, Root};
-use crate::animation::Visibility;
+use crate::animation::{Visibility, forward};
 use crate::import::Cause;
-use crate::import::error::{abridged, item};
+use crate::import::error::item;
 use crate::{Bounds, Bulb, Camera, Emitter, Lens, Light, MAX_LIGHTS, Orthographic, Perspective, Scene, Spot, Sun};
 
-pub fn read(root: &Root, hierarchy: &Hierarchy, rigging: &Rigging, scene: &mut Scene) -> Result<(), Cause> {
+/// A light of the file, on one node.
+struct Source<'a> {
+    light: &'a schema::Light,
+    node: usize,
+    starts_hidden: bool,
+}
+
+pub fn read(root: &Root, hierarchy: &Hierarchy, rigging: &mut Rigging, scene: &mut Scene) -> Result<(), Cause> {
     let bounds = LazyCell::new(|| scene.loose_bounds());
-    let (mut cameras, mut sources) = (Vec::new(), Vec::new());
-    let (switches, mut animated) = (rigging.rig.switches_at(0.0), Vec::new());
+    let (mut cameras, mut camera_names, mut sources) = (Vec::new(), Vec::new(), Vec::new());
+    let switches = rigging.rig.switches_at(0.0);
     for &index in &hierarchy.shown {
-        let (node, place) = (&root.nodes[index], &hierarchy.world_from_node[index]);
+        let (node, carrier) = (&root.nodes[index], rigging.carrier(index));
+        if let Some(source) = node.camera {
+            let source = item("camera", &root.cameras, source)?;
+            cameras.push(camera(source, &hierarchy.world_from_node[index], &bounds));
+            camera_names.push(node.name.clone().or_else(|| source.name.clone()).unwrap_or_default());
+            rigging.rig.cameras.push(carrier.anchor);
+        }
         // Hiding a node hides its light, but not its camera.
-        let visibility = rigging.visibility(index);
-        let light = node.extensions.punctual.light.filter(|_| visibility != Visibility::Never);
-        let is_switched = light.is_some() && visibility != Visibility::Always;
-        if is_switched || (light.or(node.camera).is_some() && rigging.moves(index)) {
-            animated.push(node.name.as_ref().map_or_else(|| format!("node {index}"), |name| format!("{name:?}")));
-        }
-        if let Some(index) = node.camera {
-            cameras.push(camera(item("camera", &root.cameras, index)?, place, &bounds));
-        }
-        if let Some(index) = light.filter(|_| visibility.is_on(&switches)) {
-            sources.push((item("light", &root.extensions.punctual.lights, index)?, place));
+        if let Some(light) = node.extensions.punctual.light.filter(|_| carrier.visibility != Visibility::Never) {
+            let light = item("light", &root.extensions.punctual.lights, light)?;
+            sources.push(Source { light, node: index, starts_hidden: !carrier.visibility.is_on(&switches) });
         }
     }
+    // Lights that come on later change neither the numbers nor the brightness of those that shine at the start.
+    sources.sort_by_key(|source| source.starts_hidden);
     let kept = &sources[..sources.len().min(MAX_LIGHTS)];
-    let strongest = |kind| {
-        kept.iter().filter(|(source, _)| source.kind == kind).map(|(source, _)| intensity(source)).fold(0.0, f64::max)
+    let strongest = |like: &Source| {
+        let is_peer =
+            |other: &&Source| other.light.kind == like.light.kind && other.starts_hidden <= like.starts_hidden;
+        kept.iter().filter(is_peer).map(|other| intensity(other.light)).fold(f64::MIN_POSITIVE, f64::max)
     };
-    let light = |&(source, place): &(&schema::Light, _)| Light {
-        emitter: emitter(source, place, &bounds),
+    let light = |source: &Source| Light {
+        emitter: emitter(source.light, &hierarchy.world_from_node[source.node], &bounds),
         // Exporters disagree about units by factors of hundreds, so only the ratios within a kind mean anything.
-        brightness: intensity(source) / strongest(source.kind).max(f64::MIN_POSITIVE),
-        colour: source.color.unwrap_or(DVec3::ONE).clamp(DVec3::ZERO, DVec3::ONE),
+        brightness: intensity(source.light) / strongest(source),
+        colour: source.light.color.unwrap_or(DVec3::ONE).clamp(DVec3::ZERO, DVec3::ONE),
     };
-    (scene.lights, scene.cameras) = (kept.iter().map(light).collect(), cameras);
-    if !animated.is_empty() {
-        scene.warnings.push(format!("cameras and lights do not follow their animation: {}", abridged(animated)));
-    }
+    (scene.lights, scene.cameras, scene.camera_names) = (kept.iter().map(light).collect(), cameras, camera_names);
+    rigging.rig.lights = kept.iter().map(|source| rigging.carrier(source.node)).collect();
     if sources.len() > MAX_LIGHTS {
         scene.warnings.push(format!("only the first {MAX_LIGHTS} of {} lights are used", sources.len()));
     }
@@ -55,10 +62,6 @@ pub fn read(root: &Root, hierarchy: &Hierarchy, rigging: &Rigging, scene: &mut S
 
 fn intensity(light: &schema::Light) -> f64 {
     light.intensity.unwrap_or(1.0).max(0.0)
-}
-
-fn forward(place: &DAffine3) -> DVec3 {
-    (-place.matrix3.z_axis).normalize_or(DVec3::NEG_Z)
 }
 
 fn length(metres: f64) -> f64 {
