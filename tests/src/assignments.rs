@@ -71,7 +71,7 @@ fn every_listed_path_takes_its_own_value_back() {
     assert!(["camera.far", "lights.2.emitter.half_angle"].iter().all(|path| listed.iter().any(|e| e.path == *path)));
     let pairs: Vec<_> = listed.iter().map(|entry| (&entry.path, &entry.text)).collect();
     experiment.apply(&pairs, &own()).unwrap();
-    assert_eq!(experiment.shot(&own(), SIZE), own());
+    assert_eq!(experiment.shot(&Default::default(), &own(), SIZE), own());
 }
 
 #[test]

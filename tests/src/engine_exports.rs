@@ -10,7 +10,7 @@ const ENGINES: [&str; 3] = ["bevy", "threejs", "godot"];
 fn exported(assignments: &str, scene: Scene) -> String {
     let experiment = experiment(assignments);
     let scene = experiment.edited(scene).unwrap();
-    let subject = experiment.export_subject(Some(&scene), experiment.shot(&Shot::of(&scene, SIZE), SIZE));
+    let subject = experiment.export_subject(Some(&scene), experiment.shot(&scene, &Shot::of(&scene, SIZE), SIZE));
     experiment.settings.engine.export(&subject).unwrap()
 }
 

@@ -181,7 +181,7 @@ impl ViewArgs {
     }
 
     fn warn_of_idle_flags(&self, experiment: &Experiment, scene: &Scene, own: &Shot) {
-        let shot = experiment.shot(own, experiment.size());
+        let shot = experiment.shot(scene, own, experiment.size());
         unheeded::in_shot(&self.set, experiment, &shot);
         if self.sun_size.is_some() && !LightKinds::of(&shot.lights).sun {
             say::warning("--sun-size has no effect, since there is no sun; --sun gives one");

@@ -133,7 +133,8 @@ impl Workbench {
     }
 
     pub fn shot(&self, experiment: &Experiment, size: UVec2) -> Shot {
-        experiment.shot(&Shot::of(self.stage.scene(), size), size)
+        let scene = self.stage.scene();
+        experiment.shot(scene, &Shot::of(scene, size), size)
     }
 
     /// Runs passes with the stage posed for a shot.

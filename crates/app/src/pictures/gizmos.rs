@@ -52,7 +52,7 @@ fn handle(ui: &Ui, centre: Pos2, radius: f32, name: &str) -> Response {
 pub(super) fn show(ui: &Ui, canvas: &Canvas, pane: Rect, state: &State, actions: &mut Actions) {
     let Some((loaded, size)) = state.loaded.as_ref().zip(canvas.pixels) else { return };
     let Canvas { rect, visible, .. } = *canvas;
-    let shot = state.experiment().shot(&loaded.own, size);
+    let shot = state.experiment().shot(&loaded.scene, &loaded.own, size);
     let (projector, painter) = (Projector::new(shot.clip_from_world(&loaded.bounds), rect), ui.painter_at(visible));
     for (index, light) in shot.lights.iter().enumerate() {
         let Some(place) = light

@@ -34,7 +34,8 @@ pub fn export(file: &Path, assignments: &[(String, String)]) -> Result<String> {
     let own = scene.as_ref().map_or(Shot::new(Camera::default(), each_kind, size), |scene| Shot::of(scene, size));
     experiment.apply(&later, &own)?;
 
-    let mut subject = experiment.export_subject(scene.as_ref(), experiment.shot(&own, size));
+    let shot = experiment.shot(scene.as_ref().unwrap_or(&Scene::default()), &own, size);
+    let mut subject = experiment.export_subject(scene.as_ref(), shot);
     if experiment.lights.is_empty() {
         subject.kinds = LightKinds::ALL;
     }

@@ -221,19 +221,23 @@ impl Experiment {
         }
     }
 
-    /// What it shows at its moment, given the scene's own camera and lights.
-    pub fn shot(&self, own: &Shot, size: UVec2) -> Shot {
-        self.shot_at(self.staging.time, own, size)
+    /// What it shows at its moment. `own` has the scene's own camera and lights, at rest.
+    pub fn shot(&self, scene: &Scene, own: &Shot, size: UVec2) -> Shot {
+        self.shot_at(self.staging.time, scene, own, size)
     }
 
     /// The same, some seconds along its route.
-    pub(crate) fn shot_at(&self, time: f64, own: &Shot, size: UVec2) -> Shot {
-        let lights = self.lights_given(own);
-        let still = Shot::new(self.camera.unwrap_or(own.camera), self.settings.engine.lights(lights), size);
-        let mut shot = self.staging.motion.moved(Shot { time, fog: self.staging.fog, ..still }, &self.views);
-        if let Some(path) = self.followed_path() {
-            path.at(time).place(&mut shot);
-            shot.time += path.animation_from;
+    pub(crate) fn shot_at(&self, seconds: f64, scene: &Scene, own: &Shot, size: UVec2) -> Shot {
+        let path = self.followed_path();
+        let time = seconds + path.map_or(0.0, |path| path.animation_from);
+        let lights = self.settings.engine.lights(self.lights_given(own));
+        let at_rest = Shot { fog: self.staging.fog, ..Shot::new(self.camera.unwrap_or(own.camera), lights, size) };
+        let mut shot = self.staging.motion.moved(at_rest.at(scene, time), &self.views);
+        if let Some(path) = path {
+            path.at(seconds).place(&mut shot);
+        }
+        if let Some(followed) = self.followed_camera(scene).map(|index| scene.camera_at(index, time)) {
+            shot.camera = Camera { eye: followed.eye, target: followed.target, ..self.camera.unwrap_or(followed) };
         }
         shot
     }

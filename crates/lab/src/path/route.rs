@@ -23,7 +23,7 @@ pub enum Followed {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Route {
-    /// The camera and the sun stand, and only the scene's animation plays.
+    /// Only the scene's animation plays, with whatever that carries.
     Still,
     Motion(BuiltIn),
     Path(String),
@@ -59,15 +59,27 @@ impl fmt::Display for Route {
     }
 }
 
+/// Each of a scene's cameras that moves, with a name that no other has.
+fn animated_cameras(scene: &Scene) -> impl Iterator<Item = (usize, String)> {
+    let name_of = |index: usize| {
+        let is_unique = |name: &&String| scene.camera_names.iter().filter(|other| other == name).count() == 1;
+        let own = scene.camera_names.get(index).filter(|name| !name.is_empty()).filter(is_unique);
+        own.cloned().unwrap_or_else(|| format!("camera-{}", index + 1))
+    };
+    let animated = (0..scene.cameras.len()).filter(|&index| scene.camera_duration(index).is_some());
+    animated.map(move |index| (index, name_of(index)))
+}
+
 impl Experiment {
     pub const MOST_PATHS: usize = 16;
     /// In all of its paths together. With every digit and a sun, they fill nine tenths of the largest preset.
     pub const MOST_KEYS: usize = 3600;
 
     /// Its own paths, the scene's animated cameras, and then those that are built in.
-    pub fn routes(&self, _scene: &Scene) -> Vec<Route> {
+    pub fn routes(&self, scene: &Scene) -> Vec<Route> {
         let own = self.paths.iter().map(|path| Route::Path(path.name.clone()));
-        own.chain(BuiltIn::ALL.map(Route::Motion)).chain([Route::Still]).collect()
+        let cameras = animated_cameras(scene).map(|(_, name)| Route::Camera(name));
+        own.chain(cameras).chain(BuiltIn::ALL.map(Route::Motion)).chain([Route::Still]).collect()
     }
 
     pub fn route_named(&self, name: &str, scene: &Scene) -> Result<Route> {
@@ -121,12 +133,19 @@ impl Experiment {
         self.paths.iter().find(|path| path.name == *name)
     }
 
+    /// Which of the scene's cameras it follows.
+    pub fn followed_camera(&self, scene: &Scene) -> Option<usize> {
+        let Some(Followed::Camera(followed)) = &self.follows else { return None };
+        animated_cameras(scene).find(|(_, name)| name == followed).map(|(index, _)| index)
+    }
+
     /// Of its route, in seconds; zero if nothing moves.
     pub fn duration(&self, scene: &Scene) -> f64 {
+        let of_camera = self.followed_camera(scene).and_then(|index| scene.camera_duration(index));
         match self.followed_path() {
             Some(path) => path.duration(),
             None if self.follows.is_none() && self.staging.motion.moves() => self.staging.motion.period,
-            None => scene.animation.duration(),
+            None => of_camera.unwrap_or(scene.animation.duration()),
         }
     }
 
@@ -134,6 +153,9 @@ impl Experiment {
     pub fn check_route(&self, scene: &Scene, own: &Shot) -> Result<()> {
         let (motion, has_sun) = (self.staging.motion, LightKinds::of(self.lights_given(own)).sun);
         let cause = match self.route() {
+            Route::Camera(name) if self.followed_camera(scene).is_none() => {
+                &format!("the scene has no animated camera called `{}`", name.escape_debug())
+            }
             Route::Still if scene.animation.duration() == 0.0 => "nothing moves: the scene has no animation",
             Route::Motion(BuiltIn::Camera(CameraPath::Tour)) if self.views.is_empty() => {
                 "a tour goes through the saved views, and there are none"

@@ -1,6 +1,9 @@
 //! The frames along a path, drawn one after another. Only the latest is kept, so a long run takes no more memory.
 
+use std::sync::Arc;
+
 use shadowlab_renderer::{History, Shot};
+use shadowlab_scene::Scene;
 
 use crate::{Drawn, Error, Experiment, Result, View, Workbench};
 
@@ -9,6 +12,7 @@ const MOST_FRAMES: f64 = 1e6;
 
 pub struct Run {
     experiment: Experiment,
+    scene: Arc<Scene>,
     /// The scene's own camera and lights.
     own: Shot,
     frames_each_second: f64,
@@ -42,7 +46,15 @@ impl Run {
             )));
         }
         let (experiment, frame_count) = (experiment.clone(), frame_count as u32);
-        Ok(Self { experiment, own, frames_each_second, frame_count, next_frame: 0, history: History::default() })
+        Ok(Self {
+            experiment,
+            scene: scene.clone(),
+            own,
+            frames_each_second,
+            frame_count,
+            next_frame: 0,
+            history: History::default(),
+        })
     }
 
     pub fn frame_count(&self) -> u32 {
@@ -55,7 +67,7 @@ impl Run {
     }
 
     fn shot(&self, seconds: f64) -> Shot {
-        self.experiment.shot_at(seconds, &self.own, self.experiment.size())
+        self.experiment.shot_at(seconds, &self.scene, &self.own, self.experiment.size())
     }
 
     /// Draws the first frame and forgets it, so that building pipelines is in no frame's time.

@@ -99,7 +99,7 @@ impl State {
     }
 
     pub fn shot(&self, size: UVec2) -> Option<Shot> {
-        Some(self.experiment().shot(&self.loaded.as_ref()?.own, size))
+        self.loaded.as_ref().map(|loaded| self.experiment().shot(&loaded.scene, &loaded.own, size))
     }
 
     /// The length of the loop that the timeline plays; zero if nothing moves.
