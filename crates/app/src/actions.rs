@@ -19,6 +19,8 @@ pub enum FileAction {
     /// By its place among the lessons.
     OpenLesson(usize),
     OpenFilter(PathBuf),
+    /// A camera's path, as CSV.
+    OpenPath(PathBuf),
     /// Writes the present filter as WGSL, and switches to that file.
     CopyFilter(PathBuf),
     /// Opens the editor on the user's own filter, which is first made from the present one if there is none.
@@ -48,6 +50,8 @@ pub enum Purpose {
     SavePicture,
     SaveReport,
     PickFilter,
+    /// A camera's path, as CSV.
+    PickPath,
     CopyFilter,
 }
 

@@ -125,7 +125,7 @@ pub fn show(ui: &mut Ui, state: &State, files: &Files, actions: &mut Actions) {
         settle_link(ui, files, actions);
         offer_ground(ui, state, actions);
         if ui.input(|input| !input.raw.hovered_files.is_empty()) {
-            statement(ui, "Drop a scene, a preset or a filter to open it.", visuals.strong_text_color());
+            statement(ui, "Drop a scene, a preset, a path or a filter to open it.", visuals.strong_text_color());
         }
         let about = &state.experiment().about;
         if state.viewing.shows_about

@@ -11,6 +11,7 @@ mod measure;
 pub mod path;
 mod reference;
 mod save;
+mod sequence;
 pub mod session;
 pub mod study;
 pub mod units;
@@ -21,8 +22,8 @@ pub use error::{Error, Progress, Result};
 pub use experiment::*;
 pub use inputs::{FileKind, Inputs, is_same_file};
 pub use measure::{
-    Cause, Causes, FrameFigures, Inspection, RunScore, RunTiming, Score, SectionPoint, Standing, Steadiness, Tap, Time,
-    TimedBy, Timing, Truth,
+    Cause, Causes, FLICKER_COLOURS, FrameFigures, Inspection, RunScore, RunTiming, Score, SectionPoint, Standing,
+    Steadiness, Tap, Time, TimedBy, Timing, Truth,
 };
 pub use save::{png_bytes, save_atomically};
 pub use workbench::{Drawn, Show, View, Workbench};

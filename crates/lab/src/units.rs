@@ -25,6 +25,11 @@ pub fn mebibytes(bytes: u64) -> String {
     format!("{} MiB", (bytes as f64 / BYTES_IN_MIB * 10.0).round() / 10.0)
 }
 
+/// For flicker, which is small beside an error.
+pub fn fine_percent(percent: f64) -> String {
+    format!("{percent:.3} %")
+}
+
 pub fn percent(percent: f64) -> String {
     format!("{percent:.2} %")
 }

@@ -11,8 +11,9 @@ use shadowlab_renderer::{
 use shadowlab_scene::{Camera, Scene};
 use shadowlab_settings::settings;
 
-use crate::measure::{Diagnosis, paint_errors};
+use crate::measure::{Diagnosis, FrameBefore, STANDARD_MOVE_FRAMES, paint_errors, standard_move};
 use crate::reference::{Reference, Tracer};
+use crate::sequence::Sequence;
 use crate::{Error, Experiment, Progress, Result};
 
 pub struct Workbench {
@@ -27,6 +28,8 @@ pub struct View {
     /// The surface that the maps are planned for, while they are frozen.
     frozen: Option<Surface>,
     pub(crate) reference: Option<Reference>,
+    /// That of the frame before, which a picture of flicker needs the truth of.
+    pub(crate) before: Option<Box<View>>,
 }
 
 /// The shadows of one set of settings in one view.
@@ -38,6 +41,8 @@ pub struct Drawn {
     pub timings: Timings,
     /// For each light.
     pub(crate) diagnoses: Vec<Diagnosis>,
+    /// In a run, what it follows on from.
+    pub(crate) before: Option<FrameBefore>,
 }
 
 #[settings]
@@ -60,11 +65,13 @@ pub enum Show {
     Truth,
     /// Each wrong pixel, coloured by its cause.
     Error,
+    /// Where the shadow has changed more than the truth since the frame before, on the path or in a short move.
+    Flicker,
 }
 
 impl Show {
     pub fn needs_truth(self) -> bool {
-        matches!(self, Self::Reference | Self::Truth | Self::Error)
+        matches!(self, Self::Reference | Self::Truth | Self::Error | Self::Flicker)
     }
 
     pub(crate) fn is_unshaded(self) -> bool {
@@ -178,7 +185,7 @@ impl Workbench {
         let look = |commands: &mut Commands| {
             stage.pose_after(commands, frozen.as_ref().unwrap_or(shot), earlier_time);
             let frozen = frozen.as_ref().map(|shot| Surface::draw(commands, stage, shot)).transpose()?;
-            Ok(View { surface: Surface::draw(commands, stage, shot)?, frozen, reference: None })
+            Ok(View { surface: Surface::draw(commands, stage, shot)?, frozen, reference: None, before: None })
         };
         self.gpu.submit(look).await
     }
@@ -215,7 +222,7 @@ impl Workbench {
             })
             .await?;
         let diagnoses = shadows.maps.iter().map(|_| Diagnosis::default()).collect();
-        Ok(Drawn { settings: settings.clone(), shadows, mask, timings, diagnoses })
+        Ok(Drawn { settings: settings.clone(), shadows, mask, timings, diagnoses, before: None })
     }
 
     /// The ray tracer's, for a view that the stage is posed for.
@@ -262,6 +269,10 @@ impl Workbench {
             let plain = lit(commands, &drawn.mask);
             paint_errors(commands, view, drawn, light, &plain)
         };
+        let with_flicker = |commands: &mut Commands| {
+            let plain = lit(commands, &drawn.mask);
+            self.paint_flicker(commands, view, drawn, light, &plain)
+        };
         match show {
             Show::Visibility => gpu.submit(|commands| Ok(drawn.mask.in_grey(commands, light))).await,
             Show::Reference => gpu.submit(|commands| Ok(view.truth()?.in_grey(commands, light))).await,
@@ -271,6 +282,7 @@ impl Workbench {
             Show::Cascades => gpu.submit(|commands| tinted(commands, Tint::Layer)).await,
             Show::Density => gpu.submit(|commands| tinted(commands, Tint::Density)).await,
             Show::Error => gpu.submit(with_errors).await,
+            Show::Flicker => gpu.submit(with_flicker).await,
         }
     }
 
@@ -310,7 +322,13 @@ impl Workbench {
         light: usize,
         progress: Progress<'_>,
     ) -> Result<DynamicImage> {
-        let mut drawn = self.draw(view, &experiment.settings).await?;
+        let mut sequence = Sequence::new(&experiment.settings);
+        if show == Show::Flicker {
+            for frame in 0..STANDARD_MOVE_FRAMES - 1 {
+                sequence.look_and_draw(self, &standard_move(&view.surface.shot, frame), None).await?;
+            }
+        }
+        let mut drawn = sequence.draw(self, view).await?;
         self.finished_picture(view, &mut drawn, show, &experiment.staging.look, light, progress).await
     }
 
@@ -327,6 +345,9 @@ impl Workbench {
         drawn.map(light)?;
         if show.needs_truth() {
             self.converge(view, progress).await?;
+        }
+        while show == Show::Flicker && self.refine_before(view, drawn).await? {
+            progress.report(1.0)?;
         }
         if show == Show::Error {
             self.diagnose(view, drawn, light).await?;

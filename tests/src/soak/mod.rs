@@ -101,6 +101,7 @@ impl Soak {
             frozen: one_in(20).then(|| Shot::of(self.live.bench.stage().scene(), self.size).camera),
             map: one_in(4).then(|| MapWindow::whole(pane)),
             map_pixel: None,
+            lead_in: None,
             is_sketch: false,
             overlay: one_in(6).then_some(Overlay { size: pane, outside }),
             hovered: one_in(20).then_some(pixel),

@@ -93,12 +93,11 @@ fn recent_files_and_the_tab_are_remembered() {
 fn every_control_has_a_name_for_screen_readers() {
     let mut window = Window::open(&format!("{QUICK} bias=combined fog=distance motion.period=9"), 0.5);
     window.0.set_size([1000.0, 2400.0].into());
-    for label in
-        ["Camera", "Ground and objects", "Fog and motion", "Picture", "More: Projection", "More: Light", "More: Camera"]
+    for label in ["Camera", "Ground and objects", "Fog and picture", "More: Projection", "More: Light", "More: Camera"]
     {
         window.click(label);
     }
-    for tab in ["Objects", "A / B", "Sweep and tune", "Error"] {
+    for tab in ["Objects", "A / B", "Motion", "Sweep and tune", "Error"] {
         window.click(tab);
         for role in [Role::Button, Role::CheckBox, Role::ComboBox, Role::Slider, Role::SpinButton, Role::TextInput] {
             for control in window.0.query_all_by_role(role) {

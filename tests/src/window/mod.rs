@@ -8,6 +8,7 @@ mod files;
 mod frames;
 mod links;
 mod machine;
+mod motion;
 mod one_device;
 mod preset_files;
 mod tasks;

@@ -1,7 +1,8 @@
 //! What menus and keys do. One table gives a command its label and its shortcut, in the menus and in the help.
 
 use eframe::egui::{self, Button, Key, KeyboardShortcut, Modifiers, Ui};
-use shadowlab_lab::session::{Action, State};
+use shadowlab_lab::Show;
+use shadowlab_lab::session::{Action, State, Tab};
 
 use crate::actions::{Actions, AnyAction, FileAction, Purpose};
 use crate::files::IS_IN_BROWSER;
@@ -20,6 +21,11 @@ enum Effect {
     FrameAll,
     SaveView,
     Magnify,
+    Play,
+    Record,
+    /// By some frames.
+    Step(i32),
+    Flicker,
     Flip,
     Release,
     Help,
@@ -67,8 +73,14 @@ pub const VIEWS: [Command; 3] = [
     keyed("Frame everything", PLAIN, Key::F, Effect::FrameAll),
     keyed("Save this view", PLAIN, Key::B, Effect::SaveView),
 ];
+pub const PLAY: Command = keyed("Play or pause", PLAIN, Key::P, Effect::Play);
+pub const RECORD: Command = keyed("Record a path, or finish it", PLAIN, Key::R, Effect::Record);
+pub const OPEN_PATH: Command = asking("Open a CSV…", Purpose::PickPath);
 pub const HELP: Command = keyed("Controls and shortcuts", PLAIN, Key::F1, Effect::Help);
-const KEYS_ONLY: [Command; 4] = [
+const KEYS_ONLY: [Command; 7] = [
+    keyed("The frame before", PLAIN, Key::Comma, Effect::Step(-1)),
+    keyed("The next frame", PLAIN, Key::Period, Effect::Step(1)),
+    keyed("Show flicker, or the lit scene", PLAIN, Key::K, Effect::Flicker),
     keyed("Magnify, or show the whole frame", PLAIN, Key::M, Effect::Magnify),
     keyed("Search the settings", CTRL, Key::F, Effect::Search),
     keyed("Switch between A and B", PLAIN, Key::Space, Effect::Flip),
@@ -84,6 +96,7 @@ pub fn all() -> impl Iterator<Item = Command> {
         .chain(SAVING)
         .chain(HISTORY)
         .chain(VIEWS)
+        .chain([PLAY, RECORD])
         .chain(KEYS_ONLY)
         .chain([HELP])
         .filter(|command| command.shortcut.is_some())
@@ -97,7 +110,14 @@ impl Command {
     }
 
     pub fn button(self, ui: &mut Ui, state: &State, actions: &mut Actions) {
-        let response = self.add(ui, Button::new(self.label), state, actions);
+        let label = match self.effect {
+            Effect::Play if state.viewing.playing => "Pause",
+            Effect::Play => "Play",
+            Effect::Record if state.recorder.is_some() => "Finish recording",
+            Effect::Record => "Record",
+            _ => self.label,
+        };
+        let response = self.add(ui, Button::new(label), state, actions);
         if self.shortcut.is_some() {
             response.on_hover_text(self.keys(ui.ctx()));
         }
@@ -110,7 +130,7 @@ impl Command {
     fn add(self, ui: &mut Ui, button: Button, state: &State, actions: &mut Actions) -> egui::Response {
         let response = ui.add_enabled(self.effect.is_possible(state), button);
         if response.clicked() {
-            actions.push(self.effect.action(state));
+            self.effect.ask(state, actions);
         }
         response
     }
@@ -124,10 +144,20 @@ impl Effect {
             Self::Undo => state.document.can_undo(),
             Self::Redo => state.document.can_redo(),
             Self::SaveView => state.camera().is_some_and(|camera| !state.experiment().views.contains(&camera.into())),
+            Self::Play => state.duration() > 0.0 && state.recorder.is_none(),
+            Self::Step(_) => state.frame().is_some() && state.recorder.is_none(),
             Self::Flip => state.viewing.comparison.has_b(),
             Self::Release => state.viewing.pinned.is_some(),
             _ => state.loaded.is_some(),
         }
+    }
+
+    fn ask(self, state: &State, actions: &mut Actions) {
+        // Nothing is recorded out of sight.
+        if self == Self::Record {
+            actions.push(Action::OpenTab(Some(Tab::Motion)));
+        }
+        actions.push(self.action(state));
     }
 
     fn action(self, state: &State) -> AnyAction {
@@ -143,6 +173,11 @@ impl Effect {
             Self::FrameAll => Action::FrameEverything.into(),
             Self::SaveView => Action::SaveView.into(),
             Self::Magnify => Action::Magnify(pictures::toggled_magnifier(&state.viewing)).into(),
+            Self::Play => Action::Play(!state.viewing.playing).into(),
+            Self::Record => Action::Record(state.recorder.is_none()).into(),
+            Self::Step(frames) => Action::GoToFrame(state.frame().unwrap_or(0).saturating_add_signed(frames)).into(),
+            Self::Flicker if state.viewing.show == Show::Flicker => Action::Show(Show::Lit).into(),
+            Self::Flicker => Action::Show(Show::Flicker).into(),
             Self::Flip => Action::ExamineB(!state.viewing.on_b).into(),
             Self::Release => Action::Pin(None).into(),
             Self::Help => AnyAction::ToggleHelp,
@@ -169,12 +204,12 @@ pub fn take_keys(context: &egui::Context, state: &State, actions: &mut Actions) 
             _ => !is_typing,
         };
         if is_free && shortcut.is_some_and(|shortcut| is_pressed(context, shortcut)) && effect.is_possible(state) {
-            actions.push(effect.action(state));
+            effect.ask(state, actions);
         }
     }
-    for (key, view) in VIEW_KEYS.iter().zip(&state.experiment().views).filter(|_| !is_typing) {
+    for (key, place) in VIEW_KEYS.iter().zip(0..state.experiment().views.len()).filter(|_| !is_typing) {
         if context.input_mut(|input| input.consume_key(PLAIN, *key)) {
-            actions.push(Action::SetCamera(view.camera));
+            actions.push(Action::GoToView(place));
         }
     }
 }

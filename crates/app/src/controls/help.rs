@@ -19,7 +19,7 @@ const GESTURES: [(&str, &str); 14] = [
     ("Click", "Inspect the pixel"),
     ("Double-click", "Orbit round that point"),
     ("In the map or the cascades", "Drag, scroll; double-click resets"),
-    ("Drop a file", "Open a scene, preset or filter"),
+    ("Drop a file", "Open a scene, preset, path or filter"),
 ];
 
 /// Those that are not in the table of commands: egui's own, and the keys of the saved views.

@@ -45,7 +45,7 @@ fn added(kind: Emitter, camera: &Camera) -> Light {
 
 pub fn show(ui: &mut Ui, form: &mut Form, state: &State, actions: &mut Actions, own: &Shot) {
     let (experiment, mut chosen) = (state.experiment(), state.viewing.light);
-    let camera = experiment.camera.unwrap_or(own.camera);
+    let camera = state.camera().unwrap_or(own.camera);
     let mut lights = state.lights().to_vec();
     let memory = state.output().map_or(&[][..], |output| &output.figures.bytes_of_each_light);
     if lights.len() > 1 && !form.is_searching() {

@@ -143,11 +143,9 @@ fn showing(ui: &mut Ui, state: &State, actions: &mut Actions) {
 
 fn timeline(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let duration = state.duration();
-    if duration > 0.0 {
+    if duration > 0.0 && state.recorder.is_none() {
         ui.separator();
-        if ui.button(if state.viewing.playing { "Pause" } else { "Play" }).clicked() {
-            actions.push(Action::Play(!state.viewing.playing));
-        }
+        commands::PLAY.button(ui, state, actions);
         ui.spacing_mut().slider_width = (ui.available_width() - 200.0).clamp(60.0, 360.0);
         let label = ui.label("Time");
         let mut time = state.experiment().staging.time;

@@ -8,10 +8,12 @@ mod form;
 mod help;
 mod lights;
 mod menu;
+mod path;
 mod settings;
 
 pub use code::copy_button;
 pub use commands::take_keys;
 pub use help::show as help;
 pub use menu::show as menu;
+pub use path::show as path;
 pub use settings::SettingsPanel;

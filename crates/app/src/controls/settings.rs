@@ -79,8 +79,14 @@ fn edits(ui: &mut Ui, form: &mut Form, present: &Edits, actions: &mut Actions) {
 
 fn staging(ui: &mut Ui, form: &mut Form, present: &Staging, actions: &mut Actions) {
     let mut staging = *present;
-    for (title, names) in [("Fog and motion", &["fog", "motion"][..]), ("Picture", &["look"])] {
-        form.folded(ui, title, false, |form, ui| form.section(ui, title, &mut staging, &Staging::default(), names));
+    let usual = &Staging::default();
+    form.folded(ui, "Fog and picture", false, |form, ui| {
+        form.section(ui, "Fog", &mut staging, usual, &["fog"]);
+        form.section(ui, "Picture", &mut staging, usual, &["look"]);
+    });
+    // They have a tab of their own.
+    if form.is_searching() {
+        form.section(ui, "Motion", &mut staging, usual, &["motion"]);
     }
     actions.if_changed(present, staging, Action::SetStaging);
 }

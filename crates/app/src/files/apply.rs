@@ -19,6 +19,7 @@ impl Files {
             FileAction::Open(typed) => self.open(&typed, session)?,
             FileAction::OpenLesson(place) => self.open_lesson(place, session)?,
             FileAction::OpenFilter(path) => self.open_filter(&path, session)?,
+            FileAction::OpenPath(path) => self.open_path(&path, session)?,
             FileAction::CopyFilter(path) => self.copy_filter(&path, session)?,
             FileAction::EditFilter if edited_file(session.state()).is_some() => self.editor.is_open = true,
             FileAction::EditFilter => self.ask(Purpose::CopyFilter, session)?,
@@ -64,7 +65,9 @@ impl Files {
     pub(super) fn ask(&mut self, purpose: Purpose, session: &mut Session) -> Result<()> {
         self.inputs.note_experiment(session.state().experiment());
         match purpose {
-            Purpose::Open | Purpose::PickFilter if IS_IN_BROWSER => _ = self.store.browse(purpose.browsing()),
+            Purpose::Open | Purpose::PickFilter | Purpose::PickPath if IS_IN_BROWSER => {
+                _ = self.store.browse(purpose.browsing())
+            }
             Purpose::CopyFilter if IS_IN_BROWSER => {
                 let mut names = (1..).map(|number| PathBuf::from(format!("my_filter_{number}.wgsl")));
                 self.copy_filter(&names.find(|name| !self.store.is_file(name)).unwrap_or_default(), session)?

@@ -13,7 +13,7 @@ use crate::actions::{Actions, Extent, FileAction, Purpose};
 impl Purpose {
     fn writes(self) -> Option<FileKind> {
         match self {
-            Self::Open | Self::PickFilter => None,
+            Self::Open | Self::PickFilter | Self::PickPath => None,
             Self::SavePreset => Some(FileKind::Preset),
             Self::SavePicture => Some(FileKind::Picture),
             Self::SaveReport => Some(FileKind::Report),
@@ -23,11 +23,12 @@ impl Purpose {
 
     pub(super) fn browsing(self) -> Browsing {
         let (title, extensions, suggested_name): (_, &[_], _) = match self {
-            Self::Open => ("Open a scene, a preset or a link", &["glb", "gltf", "obj", "ron"], None),
+            Self::Open => ("Open a scene, a preset or a link", &["glb", "gltf", "obj", "ron", "csv"], None),
             Self::SavePreset => ("Save the preset", &["ron"], Some("shadows.ron")),
             Self::SavePicture => ("Save the picture", &["png"], Some("shadows.png")),
             Self::SaveReport => ("Save the report", &["html"], Some("shadows.html")),
             Self::PickFilter => ("Open a filter", &["wgsl"], None),
+            Self::PickPath => ("Open a path", &["csv", "tsv"], None),
             Self::CopyFilter => ("Copy this filter to a file of your own", &["wgsl"], Some("my_filter.wgsl")),
         };
         Browsing { title, extensions, suggested_name }
@@ -115,6 +116,9 @@ impl Dialog {
         if self.purpose == Purpose::SavePreset {
             ui.checkbox(&mut self.with_scene, "Include the scene, camera and lights");
         }
+        if self.purpose == Purpose::PickPath {
+            ui.weak("Its columns are time, eye_x, eye_y, eye_z, target_x, target_y, target_z and, if the sun moves, sun_x, sun_y, sun_z.");
+        }
         if let Some(report) = &mut self.report {
             report.show(ui);
         }
@@ -160,6 +164,7 @@ impl Dialog {
         Some(match self.purpose {
             Purpose::Open => FileAction::Open(path),
             Purpose::PickFilter => FileAction::OpenFilter(path),
+            Purpose::PickPath => FileAction::OpenPath(path),
             Purpose::SavePreset if self.with_scene => FileAction::SavePreset(path, Extent::Everything),
             Purpose::SavePreset => FileAction::SavePreset(path, Extent::SettingsAlone),
             Purpose::SavePicture => FileAction::SavePicture(path),

@@ -10,6 +10,8 @@ pub enum Format {
     Gltf,
     Obj,
     Filter,
+    /// A camera's.
+    Path,
 }
 
 impl Format {
@@ -21,6 +23,7 @@ impl Format {
             "gltf" => Some(Self::Gltf),
             "obj" => Some(Self::Obj),
             "wgsl" => Some(Self::Filter),
+            "csv" | "tsv" => Some(Self::Path),
             _ => None,
         }
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eframe::egui;
+use shadowlab_lab::path::MotionPath;
 use shadowlab_lab::session::{Action, Opening, ReadScene, SceneFile, Session, Wake};
 use shadowlab_lab::{Error, Experiment, LESSONS, Link, Result, SceneSource};
 use shadowlab_renderer::Settings;
@@ -54,13 +55,15 @@ pub(super) fn completed(preset: Experiment, open: &Experiment) -> Experiment {
 }
 
 impl Files {
-    /// Opens a scene, a preset, a lesson, a filter or a link.
+    /// Opens a scene, a preset, a lesson, a filter, a path or a link.
     pub(super) fn open(&mut self, typed: &Path, session: &mut Session) -> Result<()> {
         if Link::is_meant_by(typed) && !self.store.is_file(typed) {
             self.open_link(&typed.to_string_lossy(), session);
             return Ok(());
         } else if Format::of(typed) == Some(Format::Filter) {
             return self.open_filter(typed, session);
+        } else if Format::of(typed) == Some(Format::Path) {
+            return self.open_path(typed, session);
         }
         self.unopened = Some(typed.into());
         if self.give_scene_to_link(typed, session) {
@@ -116,6 +119,12 @@ impl Files {
         let settings = Settings { engine: Engine::None, filter: Filter::Custom(custom), ..present };
         session.apply(Action::SetSettings(settings.into()));
         self.filter_watch.start_again();
+        Ok(())
+    }
+
+    pub(super) fn open_path(&mut self, file: &Path, session: &mut Session) -> Result<()> {
+        let (path, warnings) = MotionPath::read_csv(&*self.store, file)?;
+        session.apply(Action::KeepPath(path, warnings));
         Ok(())
     }
 

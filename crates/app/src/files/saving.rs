@@ -52,7 +52,7 @@ impl Files {
 
         let mut text = saved(path);
         if was_for_any_scene && written.scene.is_some() {
-            text += "\nIt now names its scene too, since it holds a camera, lights or views for it.";
+            text += "\nIt now names its scene too, since it holds a camera, lights, views or paths for it.";
         }
         session.apply(Action::done(text + &what_to_send(&mut written)));
         Ok(())
@@ -128,8 +128,9 @@ fn saved(path: &Path) -> String {
     format!("{} {}", if IS_IN_BROWSER { "Downloaded" } else { "Saved" }, path.display())
 }
 
-fn holds_work_on_scene(Experiment { camera, lights, views, edits, .. }: &Experiment) -> bool {
-    camera.is_some() || !lights.is_empty() || !views.is_empty() || !edits.is_empty()
+fn holds_work_on_scene(Experiment { camera, lights, views, edits, paths, follows, .. }: &Experiment) -> bool {
+    let has_route = !paths.is_empty() || follows.is_some();
+    camera.is_some() || !lights.is_empty() || !views.is_empty() || !edits.is_empty() || has_route
 }
 
 fn what_to_send(preset: &mut Experiment) -> String {

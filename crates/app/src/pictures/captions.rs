@@ -1,7 +1,7 @@
 //! The words and colours that are drawn over the pictures.
 
 use eframe::egui::{self, Align2, Color32, Pos2, Rect};
-use shadowlab_lab::live::Output;
+use shadowlab_lab::live::{Course, LeadIn, Output, Past};
 use shadowlab_renderer::projection::Layout;
 
 pub const LIT_TAP: Color32 = Color32::from_rgb(240, 200, 40);
@@ -14,6 +14,20 @@ pub fn caption(painter: &egui::Painter, place: Pos2, anchor: Align2, text: impl 
     painter.rect_filled(plate, 3.0, Color32::from_black_alpha(170));
     painter.galley(plate.min + egui::vec2(5.0, 2.0), galley, Color32::WHITE);
     plate
+}
+
+/// What a picture that is not a plain still has come after.
+pub fn past(output: &Output) -> Option<String> {
+    let LeadIn { course, frame } = output.request.lead_in.as_ref()?;
+    let starts = output.sides.iter().filter_map(|(_, figures)| match figures.as_ref()?.past {
+        Past::ReplayedFrom(first) => Some(first),
+        Past::None | Past::Shown => None,
+    });
+    Some(match (course, starts.max()?) {
+        (Course::StandardMove(_), _) => "After a short standard move".into(),
+        (Course::Path(..), 0) => format!("Frame {frame}, as in the run"),
+        (Course::Path(..), first) => format!("Frame {frame}, after the {} before it", frame - first),
+    })
 }
 
 pub fn layer_name(output: &Output, layer: u32) -> String {

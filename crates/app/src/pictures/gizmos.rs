@@ -1,7 +1,7 @@
 //! Handles on the lights: a dial for the sun, and arrows on spot and point lights.
 
 use eframe::egui::{self, Color32, Pos2, Rect, Response, Sense, Stroke, Ui, vec2};
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, UVec2};
 use shadowlab_lab::Comparison;
 use shadowlab_lab::session::{Action, State};
 use shadowlab_scene::{Camera, Emitter, Light, Sun};
@@ -22,7 +22,10 @@ const AXES: [(DVec3, &str, Color32); 3] = [
 /// Changes a light, which until now may have been the scene's.
 fn edit(index: usize, state: &State, actions: &mut Actions, change: impl FnOnce(&mut Light)) {
     let mut lights = state.lights().to_vec();
-    if let Some(light) = lights.get_mut(index) {
+    if let Some(((light, loaded), shot)) = lights.get_mut(index).zip(state.loaded.as_ref()).zip(state.shot(UVec2::ONE))
+    {
+        // One that the scene's animation carries is taken from where it is now.
+        light.emitter = loaded.scene.carried_lights(state.lights(), shot.time)[index].emitter;
         change(light);
         actions.push(Action::SetLights(lights));
     }

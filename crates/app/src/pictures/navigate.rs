@@ -38,7 +38,7 @@ fn moved(camera: Camera, by: DVec3) -> Camera {
 
 pub(super) fn steer(ui: &Ui, response: &Response, height: f32, state: &State, actions: &mut Actions) {
     let Some(loaded) = &state.loaded else { return };
-    let before = state.experiment().camera.unwrap_or(loaded.own.camera);
+    let before = state.camera().unwrap_or(loaded.own.camera);
     let (mut camera, sight, axes) = (before, before.target - before.eye, before.world_from_view());
     let (modifiers, scroll, seconds) =
         ui.input(|input| (input.modifiers, input.smooth_scroll_delta.y, input.stable_dt.min(0.25)));

@@ -5,12 +5,12 @@ use glam::UVec2;
 use shadowlab_lab::live::{Figures, Output};
 use shadowlab_lab::session::{Action, Framing, Pane, State, Tab, Viewing};
 use shadowlab_lab::units::{milliseconds, percent};
-use shadowlab_lab::{Comparison, Experiment, Show, Side};
+use shadowlab_lab::{Comparison, Experiment, FLICKER_COLOURS, Show, Side};
 use shadowlab_renderer::DENSITY_COLOURS;
 use shadowlab_settings::Choice;
 
 use super::canvas::{Canvas, fit};
-use super::captions::caption;
+use super::captions::{caption, past};
 use super::header::{backdrop, header};
 use super::outlines::Projector;
 use super::textures::Textures;
@@ -162,21 +162,15 @@ fn pictures(
         actions.if_changed(&viewing.wipe, wipe_handle(ui, canvases[0].visible, viewing.wipe), Action::SetWipe);
     }
     let painter = ui.painter_at(room);
-    if let Some(pixel) = viewing.hovered.filter(|_| viewing.framing.magnifier.is_some()) {
-        caption(
-            &painter,
-            room.center_bottom() - vec2(0.0, 6.0),
-            Align2::CENTER_BOTTOM,
-            format!("{}, {}", pixel.x, pixel.y),
-        );
-    }
-    if request.is_sketch {
-        caption(
-            &painter,
-            room.center_bottom() - vec2(0.0, 6.0),
-            Align2::CENTER_BOTTOM,
-            "A sketch, until the view rests",
-        );
+    let magnified = viewing.hovered.filter(|_| viewing.framing.magnifier.is_some());
+    let remarks = [
+        magnified.map(|pixel| format!("{}, {}", pixel.x, pixel.y)),
+        request.is_sketch.then(|| "A sketch, until the view rests".into()),
+        past(output),
+    ];
+    let mut foot = room.center_bottom() - vec2(0.0, 6.0);
+    for remark in remarks.into_iter().flatten() {
+        foot.y = caption(&painter, foot, Align2::CENTER_BOTTOM, remark).top() - 1.0;
     }
     legend(&painter, room, output, state.figures_are_stale());
 }
@@ -222,6 +216,7 @@ fn legend(painter: &egui::Painter, room: Rect, output: &Output, is_stale: bool) 
             .into_iter()
             .zip(["1/8 texel a pixel", "1/4", "1/2", "1", "2", "4", "8 texels a pixel"].map(String::from))
             .collect(),
+        Show::Flicker => FLICKER_COLOURS.map(|(colour, percent)| (colour, format!("Flicker {percent} %"))).into(),
         _ => Vec::new(),
     };
     let mut corner = room.right_bottom() - vec2(24.0, 6.0);

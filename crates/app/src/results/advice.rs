@@ -1,6 +1,7 @@
 //! The changes that help most, each with its measured error and time, and a button that makes it.
 
 use eframe::egui::{self, Ui};
+use shadowlab_lab::Show;
 use shadowlab_lab::live::Advising;
 use shadowlab_lab::session::{Action, State};
 use shadowlab_lab::study::{Advice, Suggestion, assignment};
@@ -15,6 +16,15 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let mut chosen = None;
     match &output.advice {
         _ if output.request.frozen.is_some() => _ = ui.weak("There is no advice while the maps are frozen."),
+        _ if output.request.lead_in.is_some() => {
+            ui.weak("This frame follows on from others, and advice is on a still.");
+            if ui.button("Draw it as a still").clicked() {
+                actions.push(Action::ShowInRun(false));
+                if state.viewing.show == Show::Flicker {
+                    actions.push(Action::Show(Show::Lit));
+                }
+            }
+        }
         _ if !output.request.measures => _ = ui.weak("Switch Measure on for advice."),
         Advising::NothingToScore => {}
         Advising::Waiting => _ = ui.weak("Advice comes once the view rests and its truth is traced."),

@@ -3,10 +3,12 @@
 mod advice;
 mod errors;
 mod inspector;
+mod motion;
 mod objects;
 mod passes;
 mod plot;
 mod status;
+mod strips;
 mod study;
 mod versus;
 
@@ -53,6 +55,7 @@ impl Tabs {
                 Tab::Inspector => inspector::show(ui, &mut self.objects, state, actions),
                 Tab::Objects => self.objects.show(ui, &mut self.object_query, state, actions),
                 Tab::Versus => versus::show(ui, state, actions),
+                Tab::Motion => motion::show(ui, state, actions),
                 Tab::Study => self.study.show(ui, state, actions),
                 Tab::Passes => passes::show(ui, state),
             }

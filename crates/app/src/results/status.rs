@@ -1,6 +1,7 @@
 //! The line along the bottom: the headline figures, the tabs, and whatever is running.
 
 use eframe::egui::{self, Ui};
+use shadowlab_lab::live::Past;
 use shadowlab_lab::session::{Action, State, Tab};
 use shadowlab_lab::units::{mebibytes, milliseconds, percent};
 use shadowlab_renderer::gpu::Clock;
@@ -8,11 +9,12 @@ use shadowlab_renderer::gpu::Clock;
 use crate::actions::Actions;
 use crate::{layout, pictures};
 
-const TABS: [(Tab, &str); 6] = [
+const TABS: [(Tab, &str); 7] = [
     (Tab::Error, "Error"),
     (Tab::Inspector, "Inspector"),
     (Tab::Objects, "Objects"),
     (Tab::Versus, "A / B"),
+    (Tab::Motion, "Motion"),
     (Tab::Study, "Sweep and tune"),
     (Tab::Passes, "Passes"),
 ];
@@ -34,13 +36,21 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
                 bar.labelled_by(ui.add(egui::Label::new(text).truncate()).id)
             };
             let tracing = state.output().filter(|output| output.truth_progress < 1.0 && output.request.measures);
+            let is_tracing_picture = tracing.is_some_and(|output| output.request.show.needs_truth());
+            let replaying = state.output().and_then(|output| output.replay_progress).filter(|_| !is_tracing_picture);
             if let Some(task) = state.task() {
-                if ui.button("Stop").on_hover_text("The tuner keeps the best that it has found.").clicked() {
+                if ui
+                    .button("Stop")
+                    .on_hover_text("The tuner keeps its best so far, and the timeline its frames.")
+                    .clicked()
+                {
                     actions.push(Action::Stop);
                 }
                 progress(ui, task.share(), &task.doing);
             } else if is_kept_waiting(ui, state) {
                 ui.label("Drawing…");
+            } else if let Some(share) = replaying {
+                progress(ui, share, "Replaying the run");
             } else if let Some(output) = tracing.filter(|_| !state.is_settled()) {
                 progress(ui, output.truth_progress, "Tracing the truth");
             } else {
@@ -90,10 +100,16 @@ fn headline(ui: &mut Ui, state: &State) {
     let clock = if figures.timings.clock == Clock::Cpu { " (CPU clock)" } else { "" };
     ui.strong(milliseconds(figures.timings.total_ms) + clock)
         .on_hover_text("The time of the shadows' passes, from culling to look-up.");
+    if figures.past != Past::None {
+        ui.label("in motion").on_hover_text("These are the figures of one frame that follows on from others.");
+    }
     ui.separator();
     ui.strong(mebibytes(figures.memory_bytes)).on_hover_text("The memory of every light's maps and mask.");
-    ui.separator();
-    ui.weak(pictures::written_size(output.request.shot.size));
+    // A job needs the room.
+    if state.task().is_none() {
+        ui.separator();
+        ui.weak(pictures::written_size(output.request.shot.size));
+    }
 }
 
 /// The same in a sentence. It has figures only once they are final, since it may be read aloud at each change.

@@ -38,6 +38,9 @@ pub struct Presentation {
     /// Without it, the timeline plays if the sun or the camera has a path.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub playing: Option<bool>,
+    /// Whether a paused frame is shown as it is in the run, with its history, and not as a still.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub in_run: bool,
 }
 
 impl Default for Presentation {
@@ -54,6 +57,7 @@ impl Default for Presentation {
             magnifier: None,
             frozen: None,
             playing: None,
+            in_run: false,
         }
     }
 }

@@ -28,6 +28,8 @@ pub struct Output {
     /// The other lights whose shadows are wrong at the pinned pixel.
     pub also_wrong: Vec<usize>,
     pub truth_progress: f32,
+    /// While the run is being replayed from its start, the share that has been.
+    pub replay_progress: Option<f32>,
     /// Of the examined settings over every light, as a comparison scores them, once the truth is whole.
     pub error_of_all_lights: Option<f64>,
     /// On the examined settings, in this one view.
@@ -43,9 +45,21 @@ pub enum Advising {
     NothingToScore,
 }
 
+/// What came before a frame, which its shadows and their time may depend on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Past {
+    /// Nothing: it is drawn afresh, as a script draws it.
+    None,
+    /// The frames that were shown while the view moved.
+    Shown,
+    /// Those of its lead-in, from this one on. From 0, it is just as in the run.
+    ReplayedFrom(u32),
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Figures {
-    /// Of the shadows' own passes: the median run so far.
+    pub past: Past,
+    /// Of the shadows' own passes: the median run so far of a still, and the only one of a frame with a past.
     pub timings: Timings,
     /// Of all lights.
     pub memory_bytes: u64,

@@ -4,7 +4,7 @@ use glam::UVec2;
 use shadowlab_renderer::{Look, MapWindow, Settings, Shot};
 use shadowlab_scene::Camera;
 
-use super::Overlay;
+use super::{LeadIn, Overlay};
 use crate::{Show, Side};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -33,6 +33,8 @@ pub struct Request {
     pub advises: bool,
     /// While things move, each frame follows on from the last. At rest it is drawn afresh, as a script would draw it.
     pub is_moving: bool,
+    /// With one, it is not drawn afresh, but as it is after these frames. The last of them is its shot.
+    pub lead_in: Option<LeadIn>,
     /// Whether it only stands in for the real thing while the view is dragged.
     pub is_sketch: bool,
 }
@@ -60,7 +62,7 @@ impl Request {
 
     /// Whether the two differ only in what is pictured, and not in what is measured.
     pub fn has_figures_of(&self, other: &Self) -> bool {
-        (&self.shot, &self.settings, &self.sides, self.light, self.frozen)
-            == (&other.shot, &other.settings, &other.sides, other.light, other.frozen)
+        (&self.shot, &self.settings, &self.sides, self.light, self.frozen, &self.lead_in)
+            == (&other.shot, &other.settings, &other.sides, other.light, other.frozen, &other.lead_in)
     }
 }

@@ -7,7 +7,7 @@ use shadowlab_renderer::gpu::{Texture, Timings};
 use shadowlab_renderer::{Look, MapWindow, Settings};
 
 use super::memo::Memo;
-use super::{Advising, Delivery, Figures, Layers, MapImage, Overlay, OverlayImage, Picture, Request};
+use super::{Advising, Delivery, Figures, Layers, MapImage, Overlay, OverlayImage, Past, Picture, Request};
 use crate::study::{Adviser, Diagnosed};
 use crate::{Drawn, Error, Inspection, Result, Score, Show, View, Workbench};
 
@@ -22,13 +22,15 @@ struct Subject {
     is_diagnosed: bool,
 }
 
+/// Of a frame, and of the one before it.
+type TruthVersions = [Option<usize>; 2];
+
 pub struct DrawnSide {
     pub drawn: Drawn,
-    /// Whether it may depend on the frame before it.
-    pub follows_on: bool,
+    pub past: Past,
     delivery: Delivery,
     runs: Vec<Timings>,
-    picture: Memo<(Show, Look, usize, Option<usize>), Picture>,
+    picture: Memo<(Show, Look, usize, TruthVersions), Picture>,
     score: Memo<Subject, Score>,
     score_of_all_lights: Memo<(), Score>,
     flip: Memo<Look, f64>,
@@ -45,11 +47,11 @@ pub struct DrawnSide {
 }
 
 impl DrawnSide {
-    pub fn new(drawn: Drawn, follows_on: bool, delivery: Delivery) -> Self {
+    pub fn new(drawn: Drawn, past: Past, delivery: Delivery) -> Self {
         Self {
             runs: vec![drawn.timings.clone()],
             drawn,
-            follows_on,
+            past,
             delivery,
             picture: Memo::default(),
             score: Memo::default(),
@@ -91,7 +93,8 @@ impl DrawnSide {
 
     pub async fn picture(&mut self, bench: &Workbench, view: &View, request: &Request) -> Result<Picture> {
         let &Request { show, look, light, .. } = request;
-        let key = (show, look, light, view.truth_version().filter(|_| show.needs_truth()));
+        let versions = [view.truth_version(), view.traced_before(&self.drawn).and_then(View::truth_version)];
+        let key = (show, look, light, if show.needs_truth() { versions } else { [None; 2] });
         let paint =
             async { self.delivery.of(&bench.gpu, bench.paint(view, &self.drawn, show, &look, light).await?).await };
         self.picture.get(key, paint).await.cloned()
@@ -104,6 +107,7 @@ impl DrawnSide {
             None => None,
         };
         Ok(Figures {
+            past: self.past,
             timings: self.runs[(self.runs.len() - 1) / 2].clone(),
             memory_bytes: self.drawn.shadows.memory_bytes(),
             bytes_of_each_light: self.drawn.shadows.maps.iter().map(|map| map.memory_bytes).collect(),
@@ -190,8 +194,9 @@ impl DrawnSide {
         self.also_wrong.get((pixel, subject), find).await.cloned()
     }
 
+    /// A frame with a past cannot be drawn again.
     pub fn is_timed(&self) -> bool {
-        self.runs.len() >= TIMED_RUNS
+        self.past != Past::None || self.runs.len() >= TIMED_RUNS
     }
 
     pub async fn time_again(&mut self, bench: &mut Workbench, view: &View) -> Result<()> {
@@ -251,6 +256,6 @@ impl DrawnSide {
 }
 
 /// A window is woken for each change of a share, and on a software adapter its frames are taken from the search.
-fn in_steps(share: f32) -> f32 {
+pub(super) fn in_steps(share: f32) -> f32 {
     (20.0 * share).floor() / 20.0
 }

@@ -3,6 +3,7 @@
 mod cause;
 mod diagnose;
 mod explain;
+mod flicker_picture;
 mod inspect;
 mod motion;
 mod perception;
@@ -12,8 +13,12 @@ mod timing;
 
 pub use cause::{Cause, Causes};
 pub(crate) use diagnose::Diagnosis;
+pub use flicker_picture::FLICKER_COLOURS;
+pub(crate) use flicker_picture::FrameBefore;
 pub use inspect::{Inspection, SectionPoint, Standing, Tap, Truth};
+pub(crate) use motion::RunScoring;
 pub use motion::{FrameFigures, RunScore, RunTiming, Steadiness};
+pub(crate) use perception::{STANDARD_MOVE_FRAMES, standard_move};
 pub use score::Score;
 pub(crate) use score::paint_errors;
 pub(crate) use timing::FEWEST_RUNS;

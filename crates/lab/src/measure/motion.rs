@@ -12,7 +12,7 @@ const SAMPLES_EACH_FRAME: u32 = 4000;
 /// A run is judged once it has had these frames to settle, or half of a short one.
 const WARM_UP_FRAMES: u32 = 12;
 /// Two samples are of one point if they are within this many pixels of each other in the world.
-const SAME_POINT_PIXELS: f64 = 4.0;
+pub(super) const SAME_POINT_PIXELS: f64 = 4.0;
 
 /// Of the shadows' own passes, with each frame drawn once.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -138,6 +138,69 @@ fn place_of(sample: &Sampled, clip_from_world: DMat4, size: UVec2) -> Option<Pla
         .then(|| Place { pixel: pixel.as_uvec2().min(size - 1), light: sample.light })
 }
 
+/// A run that is scored a frame at a time. Anything else may be drawn in between.
+pub(crate) struct RunScoring {
+    run: Run,
+    times: Times,
+    /// Of the frames after the warm-up.
+    whole: Tally,
+    frames: Vec<FrameFigures>,
+    /// The samples of the last frame.
+    earlier: Vec<Sampled>,
+}
+
+impl RunScoring {
+    pub fn new(run: Run) -> Self {
+        Self { run, times: Times::default(), whole: Tally::default(), frames: Vec::new(), earlier: Vec::new() }
+    }
+
+    pub fn progress(&self) -> f32 {
+        self.run.progress()
+    }
+
+    fn warm_up(&self) -> u32 {
+        WARM_UP_FRAMES.min(self.run.frame_count() / 2)
+    }
+
+    /// `None` after the last.
+    pub async fn score_next(&mut self, bench: &mut Workbench) -> Result<Option<FrameFigures>> {
+        if self.frames.is_empty() {
+            self.run.rehearse(bench).await?;
+        }
+        let Some(frame) = self.run.draw_next(bench).await? else { return Ok(None) };
+        let (now, pairs) = bench.sample_frame(&frame, &self.earlier).await?;
+        let (mut own, is_judged) = (Tally::default(), frame.index >= self.warm_up());
+        for tally in std::iter::once(&mut own).chain(is_judged.then_some(&mut self.whole)) {
+            now.iter().for_each(|sample| tally.add_sample(sample));
+            pairs.iter().for_each(|[before, now]| tally.add_pair(before, now));
+        }
+        let figures =
+            FrameFigures { time: frame.seconds, steadiness: own.steadiness(), shadow_ms: frame.drawn.timings.total_ms };
+        self.frames.push(figures);
+        self.times.add(&frame);
+        self.earlier = now;
+        Ok(Some(figures))
+    }
+
+    pub fn so_far(&self, bench: &Workbench) -> Result<RunScore> {
+        if self.whole.samples == 0 {
+            return Err(Error::NothingToScore);
+        }
+        let flickers = (0..)
+            .zip(&self.frames)
+            .skip(self.warm_up() as usize)
+            .filter_map(|(index, frame)| Some((index, frame.steadiness.flicker?)));
+        let (worst_frame, pop) = flickers.max_by(|a, b| a.1.total_cmp(&b.1)).unzip();
+        Ok(RunScore {
+            steadiness: self.whole.steadiness(),
+            pop,
+            worst_frame,
+            timing: self.times.summed_up(bench.gpu.name()),
+            frames: self.frames.clone(),
+        })
+    }
+}
+
 impl Workbench {
     pub async fn time_run(&mut self, mut run: Run, progress: Progress<'_>) -> Result<RunTiming> {
         run.rehearse(self).await?;
@@ -149,42 +212,12 @@ impl Workbench {
         Ok(times.summed_up(self.gpu.name()))
     }
 
-    pub async fn score_run(&mut self, mut run: Run, progress: Progress<'_>) -> Result<RunScore> {
-        run.rehearse(self).await?;
-        let warm_up = WARM_UP_FRAMES.min(run.frame_count() / 2);
-        let (mut times, mut whole, mut frames, mut earlier) =
-            (Times::default(), Tally::default(), Vec::new(), Vec::new());
-        while let Some(frame) = run.draw_next(self).await? {
-            let (now, pairs) = self.sample_frame(&frame, &earlier).await?;
-            let mut own = Tally::default();
-            for tally in std::iter::once(&mut own).chain((frame.index >= warm_up).then_some(&mut whole)) {
-                now.iter().for_each(|sample| tally.add_sample(sample));
-                pairs.iter().for_each(|[before, now]| tally.add_pair(before, now));
-            }
-            frames.push(FrameFigures {
-                time: frame.seconds,
-                steadiness: own.steadiness(),
-                shadow_ms: frame.drawn.timings.total_ms,
-            });
-            times.add(&frame);
-            earlier = now;
-            progress.report(run.progress())?;
+    pub async fn score_run(&mut self, run: Run, progress: Progress<'_>) -> Result<RunScore> {
+        let mut scoring = RunScoring::new(run);
+        while scoring.score_next(self).await?.is_some() {
+            progress.report(scoring.progress())?;
         }
-        if whole.samples == 0 {
-            return Err(Error::NothingToScore);
-        }
-        let flickers = (0..)
-            .zip(&frames)
-            .skip(warm_up as usize)
-            .filter_map(|(index, frame)| Some((index, frame.steadiness.flicker?)));
-        let (worst_frame, pop) = flickers.max_by(|a, b| a.1.total_cmp(&b.1)).unzip();
-        Ok(RunScore {
-            steadiness: whole.steadiness(),
-            pop,
-            worst_frame,
-            timing: times.summed_up(self.gpu.name()),
-            frames,
-        })
+        scoring.so_far(self)
     }
 
     /// Fresh samples of a frame, and each earlier one that is still in sight beside what it has become.

@@ -12,6 +12,16 @@ use crate::{Drawn, Error, Result, View, Workbench};
 
 const SHIMMER_STEPS: u32 = 6;
 
+pub(crate) const STANDARD_MOVE_FRAMES: u32 = 13;
+
+/// One frame of a short move, whose last is the shot itself.
+pub(crate) fn standard_move(shot: &Shot, frame: u32) -> Shot {
+    match STANDARD_MOVE_FRAMES - 1 - frame {
+        0 => shot.clone(),
+        steps => nudged(shot, steps),
+    }
+}
+
 /// The camera, slid and turned by a fraction of a pixel for each step.
 fn nudged(shot: &Shot, steps: u32) -> Shot {
     let camera = shot.camera;

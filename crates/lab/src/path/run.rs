@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use shadowlab_renderer::{History, Shot};
+use shadowlab_renderer::Shot;
 use shadowlab_scene::Scene;
 
+use crate::sequence::Sequence;
 use crate::{Drawn, Error, Experiment, Result, View, Workbench};
 
 /// Over four hours at 60 a second.
@@ -18,7 +19,7 @@ pub struct Run {
     frames_each_second: f64,
     frame_count: u32,
     next_frame: u32,
-    history: History,
+    sequence: Sequence,
 }
 
 pub struct RunFrame {
@@ -38,6 +39,19 @@ impl Run {
         let scene = bench.stage().scene();
         let (own, duration) = (Shot::of(scene, experiment.size()), experiment.duration(scene));
         experiment.check_route(scene, &own)?;
+        Ok(Self {
+            experiment: experiment.clone(),
+            scene: scene.clone(),
+            own,
+            frames_each_second,
+            frame_count: Self::frames_in(duration, frames_each_second)?,
+            next_frame: 0,
+            sequence: Sequence::new(&experiment.settings),
+        })
+    }
+
+    /// Of a route that lasts some seconds.
+    pub fn frames_in(duration: f64, frames_each_second: f64) -> Result<u32> {
         // Times in a file are rounded, and its last frame must not be lost to that.
         let frame_count = (duration * frames_each_second + 0.1).floor() + 1.0;
         if !(2.0..=MOST_FRAMES).contains(&frame_count) {
@@ -45,16 +59,7 @@ impl Run {
                 "a path can have from 2 to {MOST_FRAMES} frames, and {duration} s at {frames_each_second} a second is {frame_count}"
             )));
         }
-        let (experiment, frame_count) = (experiment.clone(), frame_count as u32);
-        Ok(Self {
-            experiment,
-            scene: scene.clone(),
-            own,
-            frames_each_second,
-            frame_count,
-            next_frame: 0,
-            history: History::default(),
-        })
+        Ok(frame_count as u32)
     }
 
     pub fn frame_count(&self) -> u32 {
@@ -81,9 +86,7 @@ impl Run {
         let Some(index) = Some(self.next_frame).filter(|index| *index < self.frame_count) else { return Ok(None) };
         self.next_frame += 1;
         let seconds = f64::from(index) / self.frames_each_second;
-        let earlier = self.shot(f64::from(index.saturating_sub(1)) / self.frames_each_second);
-        let view = bench.look_after(&self.shot(seconds), earlier.time).await?;
-        let drawn = bench.draw_after(&view, &self.experiment.settings, &mut self.history).await?;
+        let (view, drawn) = self.sequence.look_and_draw(bench, &self.shot(seconds), None).await?;
         Ok(Some(RunFrame { index, seconds, view, drawn }))
     }
 }

@@ -8,6 +8,7 @@ use shadowlab_scene::{Camera, Edits, Emitter, Light};
 use super::job::Report;
 use super::viewing::{MapPane, OverlayPane, Pane, Tab};
 use crate::live::Picture;
+use crate::path::{MotionPath, Route};
 use crate::study::{Axis, Budget, Suggestion};
 use crate::{Comparison, Error, Experiment, Magnifier, Show, Side, Staging};
 
@@ -39,10 +40,24 @@ pub enum Action {
     FirstView,
     FrameEverything,
     SaveView,
+    GoToView(usize),
+    /// Whether a saved view has a sun of its own, which is then the present one.
+    KeepSunWithView(usize, bool),
     RemoveView(usize),
     Play(bool),
     /// Pauses at a time, in seconds.
     Seek(f64),
+    /// Pauses at a frame of the path, and shows it as it is in the run.
+    GoToFrame(u32),
+    /// Whether a paused frame is shown so, or as a still.
+    ShowInRun(bool),
+
+    // Paths.
+    ChooseRoute(Route),
+    /// One that has been read from a file, with the warnings of that.
+    KeepPath(MotionPath, Vec<String>),
+    RemovePath(String),
+    Record(bool),
 
     // Comparing.
     Compare(Comparison),
@@ -80,6 +95,8 @@ pub enum Action {
     Tune(Budget),
     Sweep(Vec<Axis>),
     TryEveryPreset,
+    /// Fills in the [`Timeline`](super::Timeline). The pictures stay live meanwhile.
+    MeasureRun,
     /// The page comes as [`Event::Report`].
     WriteReport(Report),
     /// Stops the loading if there is any, or else the job.

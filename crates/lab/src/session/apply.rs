@@ -27,7 +27,10 @@ impl Session {
             Action::SetExperiment(changed) => *experiment = *changed,
             Action::SetSettings(settings) => *state.settings_mut() = *settings,
             Action::ApplyAdvice(suggestion) => apply_advice(state, &suggestion)?,
-            Action::SetLights(lights) => change_view(state, |experiment| experiment.lights = lights),
+            Action::SetLights(lights) => {
+                state.leave_path_for_lights(&lights);
+                change_view(state, |experiment| experiment.lights = lights);
+            }
             Action::SetEngineLightSize(emitter) => experiment.settings.engine.take_size_of(&emitter),
             Action::SetEdits(edits) => set_edits(experiment, edits),
             Action::SetStaging(staging) => experiment.staging = staging,
@@ -38,19 +41,41 @@ impl Session {
                 experiment.frame = None;
             }
 
-            Action::SetCamera(camera) => change_view(state, |experiment| experiment.camera = Some(camera)),
-            Action::FirstView => experiment.camera = None,
+            Action::SetCamera(camera) => {
+                state.leave_path_for(&camera);
+                change_view(state, |experiment| experiment.camera = Some(camera));
+            }
+            Action::FirstView => {
+                state.leave_path();
+                state.document.experiment.camera = None;
+            }
             Action::FrameEverything => {
-                experiment.camera = state.loaded.as_ref().map(|loaded| Camera::framing(&loaded.scene.subject()));
+                state.leave_path();
+                let framing = state.loaded.as_ref().map(|loaded| Camera::framing(&loaded.scene.subject()));
+                state.document.experiment.camera = framing;
             }
             Action::SaveView => save_view(state),
+            Action::GoToView(place) => state.go_to_view(place),
+            Action::KeepSunWithView(place, keeps) => state.keep_sun_with_view(place, keeps),
             Action::RemoveView(place) => {
                 if place < experiment.views.len() {
                     experiment.views.remove(place);
                 }
             }
+            Action::Play(false) if viewing.playing => state.pause(),
             Action::Play(playing) => viewing.playing = playing,
-            Action::Seek(time) => (experiment.staging.time, viewing.playing) = (time, false),
+            Action::Seek(time) => {
+                experiment.staging.time = time;
+                state.pause();
+            }
+            Action::GoToFrame(frame) => state.go_to_frame(frame),
+            Action::ShowInRun(is_in_run) => viewing.is_in_run = is_in_run,
+
+            Action::ChooseRoute(route) => state.choose_route(&route)?,
+            Action::KeepPath(path, warnings) => state.keep_path(path, warnings)?,
+            Action::RemovePath(name) => state.remove_path(&name),
+            Action::Record(true) => state.start_recording(),
+            Action::Record(false) => state.finish_recording()?,
 
             Action::Compare(comparison) => compare(state, comparison),
             Action::CompareWith(b) => {
@@ -86,6 +111,7 @@ impl Session {
             Action::Tune(budget) => self.start_job(Job::Tune(budget)),
             Action::Sweep(axes) => self.start_sweep(&axes)?,
             Action::TryEveryPreset => self.start_job(Job::EveryPreset),
+            Action::MeasureRun => self.measure_run()?,
             Action::WriteReport(report) => self.start_job(Job::Report(report)),
             Action::Stop => state.task().into_iter().for_each(|task| task.cancel()),
             Action::NoteLostDevice => self.worker.note_lost_device(),
@@ -159,7 +185,8 @@ fn compare(state: &mut State, comparison: Comparison) {
     let viewing = &mut state.viewing;
     if comparison.has_b() && !viewing.comparison.has_b() {
         state.document.experiment.versus.get_or_insert(Side::Reference);
-        viewing.tab = Some(Tab::Versus);
+        // The timeline compares the sides too.
+        viewing.tab = viewing.tab.filter(|tab| *tab == Tab::Motion).or(Some(Tab::Versus));
     } else if comparison == Comparison::Off {
         viewing.on_b = false;
     }

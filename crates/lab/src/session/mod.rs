@@ -15,13 +15,16 @@ mod drawing;
 mod framing;
 mod job;
 mod loaded;
+mod motion;
 mod opening;
 mod pace;
 mod platform;
+mod recorder;
 mod request;
 mod state;
 mod studies;
 mod task;
+mod timeline;
 mod viewing;
 mod worker;
 
@@ -33,9 +36,11 @@ pub use framing::Framing;
 pub use job::Report;
 pub use loaded::{Aim, Loaded, Original};
 pub use platform::{OpenGpu, Platform, ReadScene, SceneFile, Wake};
+pub use recorder::Recorder;
 pub use state::State;
 pub use studies::{Findings, Studies};
 pub use task::Task;
+pub use timeline::{ShownTrack, Timeline, Track};
 pub use viewing::{MapPane, OverlayPane, Pane, Tab, Viewing, with_each_filter};
 
 use self::job::Outcome;
@@ -110,6 +115,9 @@ impl Session {
     pub fn end_frame(&mut self, gesture: Gesture) -> Option<Duration> {
         self.follow_scene();
         let state = &mut self.state;
+        if let Err(error) = state.record(self.now) {
+            state.fail(&error);
+        }
         if gesture == Gesture::None && state.is_open() {
             state.document.settle();
         }
@@ -121,7 +129,7 @@ impl Session {
         let waits = [
             state.viewing.playing.then_some(Duration::ZERO),
             state.pace.time_until_stale(),
-            has_asked.then_some(DRAWING_INTERVAL),
+            (has_asked || state.recorder.is_some()).then_some(DRAWING_INTERVAL),
             (is_moving || state.task().is_some()).then_some(PROGRESS_INTERVAL),
         ];
         waits.into_iter().flatten().min()
@@ -140,6 +148,11 @@ impl Session {
             }
             Reply::Settled(request) => state.drawing.note_settled(*request),
             Reply::Tried(trial) => state.studies.add_trial(*trial),
+            Reply::Measured(news) => state.timeline.add(*news),
+            Reply::RunsEnded(outcome) => {
+                state.job = None;
+                outcome.unwrap_or_else(|error| state.fail(&error));
+            }
             Reply::Finished(outcome) => self.finish_job(outcome),
             Reply::Copied(Ok(pictures)) => self.events.push(Event::Pictures(pictures)),
             Reply::Copied(Err(error)) => state.fail(&error),

@@ -91,6 +91,7 @@ impl Session {
         state.pace.has_new_scene = true;
         state.drawing.ask_again();
         state.studies.forget();
+        state.timeline = Default::default();
         self.events.push(Event::SceneLoaded { is_another });
     }
 
@@ -133,6 +134,7 @@ impl Session {
                 viewing.shows_about = opening == Opening::PresetFile && !tab_shows_note;
             }
         }
+        self.state.recorder = None;
         // From here on the way of looking is the session's own, and is taken from it at each save.
         self.state.document.experiment = Experiment { presentation: None, ..experiment.clone() };
         self.events.push(Event::Opened(experiment.into()));

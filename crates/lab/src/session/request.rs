@@ -1,17 +1,21 @@
 //! What to ask the worker for: the pictures that the state describes or, on a slow adapter, a quicker stand-in.
 
 use glam::UVec2;
-use shadowlab_renderer::Settings;
+use shadowlab_renderer::{Settings, Shot};
 
 use super::{State, Tab};
-use crate::live::Request;
+use crate::live::{LeadIn, Request};
 use crate::study::with_maps_scaled;
-use crate::{Comparison, Side};
+use crate::{Comparison, Show, Side};
 
 impl State {
     /// `None` until there is a scene, and a size to draw it at.
     pub(super) fn request(&self, is_moving: bool) -> Option<Request> {
-        let whole = self.whole_request(is_moving)?;
+        let mut whole = self.whole_request(is_moving)?;
+        // A drag that changes the frame has no time to replay those before it.
+        if is_moving && !self.drawing.asked().is_some_and(|asked| asked.has_figures_of(&whole)) {
+            whole.lead_in = None;
+        }
         // A view that stays where it is keeps its frame, and so the truth that has been traced for it.
         let has_moved = is_moving && self.drawing.asked().is_some_and(|asked| asked.shot != whole.shot);
         let size_on_screen = self.viewing.framing.preview_size();
@@ -27,8 +31,10 @@ impl State {
 
     fn whole_request(&self, is_moving: bool) -> Option<Request> {
         let viewing = &self.viewing;
+        let shot = self.shot(viewing.framing.size?)?;
+        let (lead_in, scene) = (self.lead_in(&shot), &self.loaded.as_ref()?.scene);
         Some(Request {
-            shot: self.shot(viewing.framing.size?)?,
+            shot: lead_in.as_ref().map_or(shot, |lead_in| lead_in.course.shot(scene, lead_in.frame)),
             look: self.experiment().staging.look,
             sides: self.sides().into_iter().map(|(_, side)| side).collect(),
             settings: self.settings().clone(),
@@ -44,8 +50,21 @@ impl State {
             measures: viewing.measures,
             advises: viewing.tab == Some(Tab::Error),
             is_moving,
+            lead_in,
             is_sketch: false,
         })
+    }
+
+    /// Flicker needs a frame before, so where the path has none it is that of the standard move.
+    fn lead_in(&self, shot: &Shot) -> Option<LeadIn> {
+        let shows_flicker = self.viewing.show == Show::Flicker;
+        match self.frame() {
+            _ if self.viewing.playing => None,
+            Some(frame @ 1..) if self.viewing.is_in_run || shows_flicker => {
+                Some(LeadIn { course: self.course()?, frame })
+            }
+            _ => shows_flicker.then(|| LeadIn::standard_move(shot.clone())),
+        }
     }
 }
 

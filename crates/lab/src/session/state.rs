@@ -11,8 +11,10 @@ use super::document::Document;
 use super::drawing::Drawing;
 use super::loaded::Loaded;
 use super::pace::Pace;
+use super::recorder::Recorder;
 use super::studies::Studies;
 use super::task::Task;
+use super::timeline::Timeline;
 use super::viewing::Viewing;
 use crate::live::Output;
 use crate::{Error, Experiment, Side};
@@ -23,6 +25,9 @@ pub struct State {
     pub viewing: Viewing,
     pub loaded: Option<Loaded>,
     pub studies: Studies,
+    pub timeline: Timeline,
+    /// While a path is being recorded.
+    pub recorder: Option<Recorder>,
     pub notice: Option<Notice>,
     /// The name of the GPU.
     pub adapter: String,
@@ -85,9 +90,15 @@ impl State {
         self.viewing.sides(self.experiment())
     }
 
-    /// The experiment's, or else the scene's own.
+    /// The experiment's, or else the scene's own, wherever a path or the scene's animation has taken it.
     pub fn camera(&self) -> Option<Camera> {
-        self.experiment().camera.or(self.loaded.as_ref().map(|loaded| loaded.own.camera))
+        let (experiment, Some(loaded)) = (self.experiment(), &self.loaded) else { return self.experiment().camera };
+        Some(match experiment.follows {
+            Some(_) => self.shot(UVec2::ONE)?.camera,
+            None => {
+                loaded.scene.carried_camera(experiment.camera.unwrap_or(loaded.own.camera), experiment.staging.time)
+            }
+        })
     }
 
     /// The experiment's, or else the scene's own.

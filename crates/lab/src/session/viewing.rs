@@ -9,6 +9,7 @@ use shadowlab_settings::{Choice, Difference, differences};
 
 use super::framing::Framing;
 use crate::live::{Orbit, Overlay};
+use crate::path::Route;
 use crate::{Comparison, Experiment, Presentation, Show, Side};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,6 +25,7 @@ pub enum Tab {
     Inspector,
     Objects,
     Versus,
+    Motion,
     Study,
     Passes,
 }
@@ -85,6 +87,8 @@ pub struct Viewing {
     pub maximised: Option<Pane>,
     pub tab: Option<Tab>,
     pub playing: bool,
+    /// Whether a paused frame is shown as it is in the run, with its history, and not as a still.
+    pub is_in_run: bool,
     pub measures: bool,
     /// The place of the lesson that is open, among all of them.
     pub lesson: Option<usize>,
@@ -111,6 +115,7 @@ impl Default for Viewing {
             maximised: None,
             tab: Some(Tab::Error),
             playing: false,
+            is_in_run: false,
             measures: true,
             lesson: None,
             shows_about: false,
@@ -135,18 +140,21 @@ impl Viewing {
             magnifier: self.framing.magnifier,
             frozen: self.frozen,
             playing: Some(self.playing),
+            in_run: self.is_in_run,
         }
     }
 
     /// Looks at an experiment as it was saved, with nothing left over from the one before.
     pub(super) fn present(&mut self, experiment: &Experiment) {
-        let Presentation { show, comparison, on_b, b_first, wipe, light, pixel, seen_at, magnifier, frozen, playing } =
-            experiment.presentation.unwrap_or_default();
+        let presentation = experiment.presentation.unwrap_or_default();
+        let Presentation { show, comparison, on_b, b_first, wipe, light, pixel, seen_at, magnifier, frozen, .. } =
+            presentation;
         let usual = if experiment.versus.is_some() { Comparison::SideBySide } else { Comparison::Off };
         (self.show, self.comparison) = (show, comparison.unwrap_or(usual));
         (self.on_b, self.b_first, self.wipe) = (on_b && self.comparison != Comparison::Off, b_first, wipe);
         (self.light, self.pinned, self.frozen) = (light.saturating_sub(1), pixel, frozen);
-        self.playing = playing.unwrap_or(experiment.staging.motion.moves());
+        self.playing = presentation.playing.unwrap_or(experiment.route() != Route::Still);
+        self.is_in_run = presentation.in_run;
         self.framing = Framing { seen_at, magnifier, ..Framing::following(self.comparison, self.framing.room) };
         self.map.fit();
         self.overlay.orbit = Orbit::default();

@@ -12,6 +12,7 @@ use crate::session::job::{Job, Outcome};
 use crate::session::loaded::Loaded;
 use crate::session::platform::Wake;
 use crate::session::task::Task;
+use crate::session::timeline::TrackNews;
 use crate::study::Trial;
 use crate::{Experiment, Result};
 
@@ -29,6 +30,8 @@ pub enum Order {
         experiment: Box<Experiment>,
         size: UVec2,
     },
+    /// Scores the run of each experiment, between other work. Each has its place in the timeline.
+    MeasureRuns(Arc<Task>, Vec<(usize, Experiment)>),
     /// Brings captioned pictures to the CPU.
     Copy(Vec<(String, Picture)>),
     /// If it has been lost, the last request is drawn again on another.
@@ -47,6 +50,9 @@ pub enum Reply {
     /// One trial of the running job.
     Tried(Box<Trial>),
     Finished(Result<Outcome>),
+    Measured(Box<TrackNews>),
+    /// The runs have been measured to their ends, or have been given up.
+    RunsEnded(Result<()>),
     Copied(Result<Vec<(String, DynamicImage)>>),
     Trouble(String),
 }

@@ -5,6 +5,7 @@
 
 mod device;
 mod messages;
+mod runs;
 mod server;
 mod spawn;
 
@@ -88,6 +89,12 @@ impl Worker {
 
     pub fn note_lost_device(&self) {
         _ = self.orders.try_send(Order::CheckDevice);
+    }
+
+    pub fn measure_runs(&mut self, runs: Vec<(usize, Experiment)>) -> Arc<Task> {
+        let task = Task::new("Measuring the path".into());
+        _ = self.orders.try_send(Order::MeasureRuns(task.clone(), runs));
+        task
     }
 
     pub fn run(&mut self, job: Job, experiment: Experiment, size: UVec2) -> Arc<Task> {

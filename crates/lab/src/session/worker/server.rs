@@ -10,11 +10,12 @@ use web_time::Instant;
 
 use super::device::{Device, is_loss};
 use super::messages::{Order, Outbox, READING_SHARE, Reply};
+use super::runs::Runs;
 use crate::live::{Advising, Figures, Picture, Request};
 use crate::session::job::{Job, Outcome};
 use crate::session::loaded::Loaded;
 use crate::session::task::Task;
-use crate::{Experiment, Progress, Result};
+use crate::{Error, Experiment, Progress, Result};
 
 /// While measuring, the figures are brought up to date no more often than this.
 const REPORT_INTERVAL: Duration = Duration::from_millis(150);
@@ -27,11 +28,13 @@ pub struct Server {
     latest: Option<Arc<Request>>,
     /// What is next to do for that request, if anything is.
     phase: Option<Phase>,
+    /// They wait for a request's pictures, and its measures wait for them.
+    runs: Option<Runs>,
     /// Whether the device has been lost since a request was last seen through.
     was_lost: bool,
     updated_at: Instant,
-    /// The truth's progress, the figures and the advice, as they last were.
-    last_news: Option<(f32, Figures, Advising)>,
+    /// The progress of the truth and of the replay, the figures and the advice, as they last were.
+    last_news: Option<(f32, Option<f32>, Figures, Advising)>,
 }
 
 /// What is done for a request, in order.
@@ -52,18 +55,20 @@ enum Sending {
 
 impl Server {
     pub fn new(device: Device, outbox: Outbox) -> Self {
-        Self { device, outbox, latest: None, phase: None, was_lost: false, updated_at: Instant::now(), last_news: None }
+        let (latest, phase, runs, last_news) = Default::default();
+        Self { device, outbox, latest, phase, runs, was_lost: false, updated_at: Instant::now(), last_news }
     }
 
     pub async fn serve(mut self, inbox: &Receiver<Order>) {
         // The device opens while the first scene is read. If it cannot, uploading that scene says why.
         _ = self.device.open().await;
         loop {
-            let order = match self.phase {
-                Some(_) => inbox.try_recv().ok(),
-                None => Some(inbox.recv().await.unwrap_or(Order::Quit)),
+            let order = match self.phase.is_some() || self.runs.is_some() {
+                true => inbox.try_recv().ok(),
+                false => Some(inbox.recv().await.unwrap_or(Order::Quit)),
             };
             match order {
+                None if self.runs.is_some() && self.phase != Some(Phase::Drawing) => self.work_on_runs().await,
                 None => self.work_on_request().await,
                 Some(Order::Quit) => return,
                 Some(Order::Upload(task, read)) => {
@@ -78,6 +83,12 @@ impl Server {
                 Some(Order::CheckDevice) => {
                     if self.device.is_lost() {
                         self.recover();
+                    }
+                }
+                Some(Order::MeasureRuns(task, runs)) => {
+                    match self.device.live().await.and_then(|live| Runs::new(&live.bench, task, &runs)) {
+                        Ok(runs) => self.runs = Some(runs),
+                        Err(error) => self.outbox.send(Reply::RunsEnded(Err(error))),
                     }
                 }
                 Some(Order::Copy(pictures)) => self.outbox.send(Reply::Copied(copied(pictures).await)),
@@ -95,6 +106,7 @@ impl Server {
     async fn upload(&mut self, task: &Task, read: Result<(Experiment, Loaded)>) -> Result<(Experiment, Loaded)> {
         let (experiment, loaded) = read?;
         Progress::new(&|share| task.report(share)).report(READING_SHARE)?;
+        self.give_up_runs();
         self.device.upload(&loaded.scene).await?;
         (self.latest, self.phase) = (None, None);
         Ok((experiment, loaded))
@@ -111,6 +123,27 @@ impl Server {
                 job.run(study, experiment, progress.part(TRACING_SHARE, 1.0)).await
             })
             .await
+    }
+
+    async fn work_on_runs(&mut self) {
+        let Some(mut runs) = self.runs.take() else { return };
+        let has_more = async { runs.advance(&mut self.device.live().await?.bench, &self.outbox).await };
+        match has_more.await {
+            Ok(true) => self.runs = Some(runs),
+            outcome => {
+                if outcome.as_ref().is_err_and(is_loss) {
+                    self.device.discard();
+                }
+                self.outbox.send(Reply::RunsEnded(outcome.map(drop)));
+            }
+        }
+    }
+
+    /// They belong to one scene on one device.
+    fn give_up_runs(&mut self) {
+        if self.runs.take().is_some() {
+            self.outbox.send(Reply::RunsEnded(Err(Error::Cancelled)));
+        }
     }
 
     async fn work_on_request(&mut self) {
@@ -168,7 +201,7 @@ impl Server {
     async fn send_output(&mut self, request: &Request, sending: Sending) -> Result<()> {
         let output = self.device.live().await?.update(request).await?;
         self.updated_at = Instant::now();
-        let news = Some((output.truth_progress, output.figures.clone(), output.advice.clone()));
+        let news = Some((output.truth_progress, output.replay_progress, output.figures.clone(), output.advice.clone()));
         if sending == Sending::Always || news != self.last_news {
             self.outbox.send(Reply::Drawn(request.clone().into(), Ok(output).into()));
         }
@@ -178,6 +211,7 @@ impl Server {
 
     /// The request is tried only once more, since it may be what the driver gave up on.
     fn recover(&mut self) {
+        self.give_up_runs();
         self.device.discard();
         let retries = !std::mem::replace(&mut self.was_lost, true);
         let next = if retries { "Drawing has resumed" } else { "Drawing resumes with the next change" };

@@ -1,5 +1,7 @@
 //! A session, driven with no window and no files.
 
+mod motion;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, channel};
