@@ -23,6 +23,7 @@ mod links;
 mod maths;
 mod motion;
 mod motion_vectors;
+mod paths;
 mod penumbras;
 mod planted;
 mod presets;

@@ -10,6 +10,7 @@ use shadowlab_lab::Show;
 use shadowlab_lab::study::Axis;
 use shadowlab_settings::{Choice, Setting, nearest};
 
+use crate::route::Pace;
 use crate::view::{ViewArgs, positive};
 
 const EXAMPLES: &str = "\
@@ -19,6 +20,7 @@ Examples:
   shadowlab render garden --show error --out error.png
   shadowlab advise level.glb --preset godot    what is wrong, and what to change
   shadowlab compare level.glb --preset pcf --preset evsm --report report.html
+  shadowlab compare level.glb --preset pcf --preset default --path walk.csv
   shadowlab sweep level.glb --over map.resolution=512..4096 --over filter=pcf,pcss
   shadowlab tune level.glb --preset pcf --budget-ms 1.5 --out tuned.ron
   shadowlab tune level.glb --preset bevy --quickest --out tuned.ron
@@ -45,6 +47,15 @@ pub struct Subject {
     pub file: PathBuf,
     #[command(flatten)]
     pub view: ViewArgs,
+    #[command(flatten)]
+    pace: Pace,
+}
+
+impl Subject {
+    /// The frames to a second of its path, if it was given one.
+    pub fn along(&self) -> Option<f64> {
+        self.pace.frames_each_second(&self.view)
+    }
 }
 
 #[derive(clap::Args)]
@@ -60,23 +71,13 @@ pub struct Findings {
     pub frames: Option<u32>,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Path")]
-pub struct PathArgs {
-    /// Go along a path: a CSV of time, eye, target and sun, or one of drift, orbit, tour, circle and sunset
-    #[arg(long, value_name = "X.csv|NAME")]
-    pub path: Option<PathBuf>,
-    /// Its frames to a second [default: 60]
-    #[arg(long, requires = "path", value_parser = positive)]
-    pub fps: Option<f64>,
-}
-
 #[derive(Subcommand)]
 pub enum Command {
     /// Write a picture; with several presets, one sheet of them side by side
     Render {
         #[command(flatten)]
         subject: Subject,
+        /// Along a path: frames/%04d.png for each frame, or X.gif or X.apng for one animated picture
         #[arg(long, value_name = "X.png")]
         out: PathBuf,
         /// What to draw
@@ -85,8 +86,6 @@ pub enum Command {
         /// Which light, for what shows only one
         #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
         light: u8,
-        #[command(flatten)]
-        along: PathArgs,
     },
     /// Time whole frames, and what shadows add to them
     Bench {
@@ -98,8 +97,6 @@ pub enum Command {
         /// Print JSON
         #[arg(long)]
         json: bool,
-        #[command(flatten)]
-        along: PathArgs,
     },
     /// Say what is in a scene
     Info {
@@ -118,8 +115,6 @@ pub enum Command {
         /// Exit with 1 if any error, in any view, is over this
         #[arg(long, value_name = "PERCENT", value_parser = crate::view::not_negative)]
         max_error: Option<f64>,
-        #[command(flatten)]
-        along: PathArgs,
     },
     /// Say what is wrong with a shadow, and measure the changes that help most
     Advise {

@@ -7,6 +7,7 @@ mod args;
 mod commands;
 mod outputs;
 mod progress;
+mod route;
 mod say;
 mod unheeded;
 mod view;

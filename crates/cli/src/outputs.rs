@@ -18,6 +18,7 @@ impl ViewArgs {
     pub fn inputs(&self, file: Option<&Path>, experiment: &Experiment) -> Inputs {
         let mut inputs = Inputs::default();
         inputs.note_experiment(experiment);
+        self.path.iter().for_each(|path| inputs.note_other(path));
         for path in self.own_presets(file) {
             inputs.note_preset(path);
             // Its filter was read even if a later flag chose another.

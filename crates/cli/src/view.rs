@@ -10,6 +10,7 @@ use shadowlab_renderer::gpu::Gpu;
 use shadowlab_scene::{Emitter, Lens, Perspective, Scene, Sun};
 use shadowlab_settings::{parse_vector, same_name, validate};
 
+use crate::route::Way;
 use crate::{say, unheeded};
 
 #[derive(Clone, Default, PartialEq, clap::Args)]
@@ -48,6 +49,9 @@ pub struct ViewArgs {
     /// The moment of the animation
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
     time: Option<String>,
+    /// Go along a path: a CSV of time, eye, target and sun; a path of the preset; an animated camera of the scene; or drift, orbit, tour, circle, sunset or still
+    #[arg(long, value_name = "X.csv|NAME")]
+    pub path: Option<PathBuf>,
     /// Which GPU: any part of a name from `shadowlab adapters`
     #[arg(long, value_name = "NAME")]
     pub adapter: Option<String>,
@@ -95,9 +99,21 @@ pub fn load_scene(experiment: &Experiment) -> Result<Scene> {
 }
 
 impl ViewArgs {
-    /// As if `--set` had been given this before all else.
-    pub fn with_first_setting(&self, path: &str, value: &str) -> Self {
-        Self { set: [vec![(path.into(), value.into())], self.set.clone()].concat(), ..self.clone() }
+    fn sets(&self, is_it: impl Fn(&str) -> bool) -> bool {
+        self.set.iter().any(|(path, _)| is_it(path.trim()))
+    }
+
+    pub fn places_camera(&self) -> bool {
+        self.eye.or(self.target).is_some()
+            || self.sets(|path| same_name(path, "camera.eye") || same_name(path, "camera.target"))
+    }
+
+    pub fn places_sun(&self) -> bool {
+        self.sun.is_some() || self.sets(|path| Experiment::needs_scene(path) && path.ends_with("direction"))
+    }
+
+    pub fn is_timed(&self) -> bool {
+        self.time.is_some() || self.sets(|path| same_name(path, "time"))
     }
 
     /// Whether any flag is given but `--adapter`.
@@ -127,13 +143,16 @@ impl ViewArgs {
             all.push((file.filter(|_| !is_plain).map_or("default".into(), |file| file.display().to_string()), opened));
         }
         let (assignments, are_several) = (self.assignments(false), all.len() > 1);
+        let way = self.path.as_deref().map(Way::of).transpose()?;
         for (label, experiment) in &mut all {
+            way.iter().for_each(|way| way.take(experiment));
             self.size.into_iter().for_each(|size| experiment.reframe(size));
             assignments.iter().try_for_each(|(path, value)| experiment.set(path, value))?;
             self.time.iter().try_for_each(|time| experiment.set("time", time))?;
             experiment.settings.check()?;
             experiment.settings.note().iter().for_each(say::warning);
             unheeded::among(&assignments, experiment, are_several.then_some(label));
+            way.iter().for_each(|way| way.start(experiment));
         }
         unheeded::of_rivals(&all);
         Ok(all)
@@ -149,6 +168,7 @@ impl ViewArgs {
     /// Applies the flags that reach the camera and the lights. What they leave out comes from the experiment, or else the scene.
     pub fn aim(&self, experiment: &mut Experiment, scene: &Scene) -> Result<()> {
         let own = Shot::of(scene, UVec2::ONE);
+        self.settle_route(experiment, scene, &own)?;
         if self.eye.or(self.target).is_some() || self.fov.or(self.near).or(self.far).is_some() {
             let is_own = experiment.camera.is_none();
             let camera = experiment.camera.get_or_insert(own.camera);
@@ -177,6 +197,10 @@ impl ViewArgs {
         experiment.apply(&self.assignments(true), &own)?;
         experiment.settings.engine.overrules(&experiment.lights).iter().for_each(say::warning);
         self.warn_of_idle_flags(experiment, scene, &own);
+        self.warn_of_route(experiment, scene, &own);
+        if self.path.is_some() {
+            experiment.check_route(scene, &own)?;
+        }
         Ok(())
     }
 
@@ -186,8 +210,9 @@ impl ViewArgs {
         if self.sun_size.is_some() && !LightKinds::of(&shot.lights).sun {
             say::warning("--sun-size has no effect, since there is no sun; --sun gives one");
         }
-        let is_timed = self.time.is_some() || self.set.iter().any(|(path, _)| same_name(path.trim(), "time"));
-        if is_timed && !experiment.staging.motion.moves() && scene.animation.duration() == 0.0 {
+        let duration = if self.has_path_in_file() { scene.animation.duration() } else { experiment.duration(scene) };
+        // A camera that has just left its path has taken its place from the time.
+        if self.is_timed() && duration == 0.0 && (experiment.paths.is_empty() || self.has_path_in_file()) {
             say::warning("--time has no effect, since nothing in the scene moves");
         }
     }
@@ -200,6 +225,7 @@ impl ViewArgs {
         });
         let scene = scene?;
         self.aim(experiment, &scene)?;
+        self.warn_of_run(experiment);
         Workbench::new(gpu?, scene.into()).await
     }
 }

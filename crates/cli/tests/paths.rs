@@ -75,9 +75,57 @@ fn what_cannot_be_done_along_a_path_is_refused_with_the_reason() {
         ("bench shapes --path walk.csv --fps 1e9", "1000000 frames"),
         ("bench lamps --path walk.csv", "there is none"),
         ("bench shapes --fps 30", "--path"),
-        ("compare shapes --path walk.csv --report r.html", "still views"),
+        ("sweep shapes --path walk.csv --over time=0,1", "every `time`"),
+        ("bench shapes --path still", "nothing moves"),
     ] {
         let (code, _, errors) = run(folder.path(), line);
         assert!(code != 0 && errors.contains(expected), "{line}: {errors}");
     }
+}
+
+#[test]
+fn a_saved_path_is_run_by_its_name_and_is_otherwise_one_frame() {
+    let folder = with_path(["0,-3,5,8,0,0,0,-0.5,-0.7,0.3", "0.2,-1,5,8,0,0,0,-0.1,-0.7,0.3"]);
+    let picture = |line: &str| {
+        let (code, _, errors) = run(folder.path(), &format!("render {line} --out a.png"));
+        assert_eq!(code, 0, "{errors}");
+        (std::fs::read(folder.path().join("a.png")).unwrap(), errors)
+    };
+    assert_eq!(run(folder.path(), &format!("save {QUICK} --path walk.csv --out walk.ron")).0, 0);
+    let flicker = |line: &str| json(folder.path(), &format!("compare {line} --fps 20"))[0]["flicker"].as_f64().unwrap();
+    assert_eq!(flicker("walk.ron --path walk"), flicker(&format!("{QUICK} --path walk.csv")));
+
+    let placed = |flags: &str| picture(&QUICK.replace("--sun -0.5,-0.7,0.3", &format!("--target 0,0,0 {flags}"))).0;
+    let (first, warning) = picture("walk.ron");
+    assert!(first == placed("--eye -3,5,8 --sun -0.5,-0.7,0.3") && warning.contains("one frame of the path `walk`"));
+    let (moved, warning) = picture("walk.ron --time 1 --eye 4,5,8");
+    assert!(moved == placed("--eye 4,5,8 --sun -0.1,-0.7,0.3") && warning.is_empty(), "{warning}");
+    assert!(run(folder.path(), "bench walk.ron --path walk --fps 10 --eye 4,5,8").2.contains("places the camera"));
+}
+
+#[test]
+fn a_scenes_animated_camera_is_a_path() {
+    let folder = tempfile::tempdir().unwrap();
+    let level = "--size 32x24 --set filter=basic --set map.resolution=256";
+    let (_, _, errors) = run(folder.path(), &format!("bench station {level} --path Wakl"));
+    assert!(errors.contains("did you mean `Walk`"), "{errors}");
+    let frames = json(folder.path(), &format!("compare station {level} --path Walk --fps 0.1"))[0]["frames"].clone();
+    assert!(
+        frames[0]["error"].is_number() && frames[1]["error"].is_number() && frames[0]["error"] != frames[1]["error"]
+    );
+}
+
+#[test]
+fn an_animated_picture_has_the_frames_that_are_written_one_by_one() {
+    use image::AnimationDecoder;
+    let folder = with_path(["0,-3,5,8,0,0,0,-0.5,-0.7,0.3", "0.2,-1,5,8,0,0,0,-0.1,-0.7,0.3"]);
+    for out in ["%d.png", "walk.apng", "walk.gif"] {
+        let (code, out, errors) = run(folder.path(), &format!("render {QUICK} --path walk.csv --fps 10 --out {out}"));
+        assert!(code == 0 && out.contains("3 frames") && errors.is_empty(), "{errors}");
+    }
+    let [film, gif] = ["walk.apng", "walk.gif"].map(|name| std::fs::read(folder.path().join(name)).unwrap());
+    let decoder = image::codecs::png::PngDecoder::new(std::io::Cursor::new(film)).unwrap();
+    let frames = decoder.apng().unwrap().into_frames().collect_frames().unwrap();
+    assert!(frames.len() == 3 && *frames[2].buffer() == image::open(folder.path().join("2.png")).unwrap().into_rgba8());
+    assert!(gif.starts_with(b"GIF89a") && gif.ends_with(b";"));
 }

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use shadowlab_scene::Scene;
 
-use crate::{Error, Experiment, Result, SceneSource};
+use crate::{Error, Experiment, FilmFormat, Result, SceneSource};
 
 /// What is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FileKind {
     Preset,
     Picture,
+    Film(FilmFormat),
     Report,
     Filter,
 }
@@ -21,6 +22,7 @@ impl FileKind {
         match self {
             Self::Preset => "ron",
             Self::Picture => "png",
+            Self::Film(format) => format.extension(),
             Self::Report => "html",
             Self::Filter => "wgsl",
         }
@@ -30,7 +32,7 @@ impl FileKind {
 #[derive(Debug, Clone, Default)]
 pub struct Inputs {
     presets: BTreeSet<PathBuf>,
-    /// Scenes, their parts, and filters.
+    /// Scenes, their parts, filters and paths.
     others: BTreeSet<PathBuf>,
 }
 
@@ -58,6 +60,10 @@ impl Inputs {
             self.others.insert(path.clone());
         }
         self.others.extend(experiment.clone().custom_filters().flat_map(|custom| custom.files()));
+    }
+
+    pub fn note_other(&mut self, path: &Path) {
+        self.others.insert(path.into());
     }
 
     pub fn note_scene(&mut self, scene: &Scene) {

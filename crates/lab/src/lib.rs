@@ -5,6 +5,7 @@
 
 mod error;
 mod experiment;
+mod film;
 mod inputs;
 pub mod live;
 mod measure;
@@ -20,10 +21,11 @@ mod workbench;
 
 pub use error::{Error, Progress, Result};
 pub use experiment::*;
+pub use film::FilmFormat;
 pub use inputs::{FileKind, Inputs, is_same_file};
 pub use measure::{
     Cause, Causes, FLICKER_COLOURS, FrameFigures, Inspection, RunScore, RunTiming, Score, SectionPoint, Standing,
     Steadiness, Tap, Time, TimedBy, Timing, Truth,
 };
-pub use save::{png_bytes, save_atomically};
+pub use save::{NewFile, png_bytes, save_atomically};
 pub use workbench::{Drawn, Show, View, Workbench};

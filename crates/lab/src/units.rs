@@ -30,6 +30,11 @@ pub fn fine_percent(percent: f64) -> String {
     format!("{percent:.3} %")
 }
 
+/// A dash for what was not measured.
+pub fn fine_percent_if(percent: Option<f64>) -> String {
+    percent.map_or("–".into(), fine_percent)
+}
+
 pub fn percent(percent: f64) -> String {
     format!("{percent:.2} %")
 }

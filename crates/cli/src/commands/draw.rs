@@ -23,7 +23,7 @@ pub fn warn_of_clock(clock: Clock) {
     }
 }
 
-pub async fn render(Subject { file, view }: &Subject, out: &Path, show: Show, light: usize) -> Result<String> {
+pub async fn render(Subject { file, view, .. }: &Subject, out: &Path, show: Show, light: usize) -> Result<String> {
     let entrants = view.experiments(Some(file))?;
     let mut first = entrants[0].1.clone();
     let mut bench = view.workbench(&mut first).await?;
@@ -44,7 +44,7 @@ pub async fn render(Subject { file, view }: &Subject, out: &Path, show: Show, li
     Ok(format!("wrote {}\n", out.display()))
 }
 
-pub async fn bench(Subject { file, view }: &Subject, frames: u32, json: bool) -> Result<String> {
+pub async fn bench(Subject { file, view, .. }: &Subject, frames: u32, json: bool) -> Result<String> {
     let mut experiment = view.experiment(Some(file))?;
     let mut bench = view.workbench(&mut experiment).await?;
     let shot = bench.shot(&experiment, experiment.size());

@@ -6,6 +6,7 @@ mod export;
 mod lists;
 mod path;
 mod study;
+mod table;
 
 use std::path::Path;
 
@@ -25,22 +26,19 @@ use crate::view::{ViewArgs, load_scene};
 pub async fn run(args: Args) -> Result<Outcome> {
     let Some(command) = args.command else { return window(args.file.as_deref(), args.view, args.device) };
     Ok(match command {
-        Command::Render { subject, out, show, light, along } => {
+        Command::Render { subject, out, show, light } => {
             let light = usize::from(light) - 1;
             draw::warn_of_light(show, light);
-            match along.chosen()? {
-                Some(chosen) => path::render(&subject, &chosen, &out, show, light).await?.into(),
+            match subject.along() {
+                Some(rate) => path::render(&subject, rate, &out, show, light).await?.into(),
                 None => draw::render(&subject, &out, show, light).await?.into(),
             }
         }
-        Command::Bench { subject, frames, json, along } => match along.chosen()? {
-            Some(chosen) => path::bench(&subject, &chosen, frames, json).await?.into(),
+        Command::Bench { subject, frames, json } => match subject.along() {
+            Some(rate) => path::bench(&subject, rate, frames, json).await?.into(),
             None => draw::bench(&subject, frames.unwrap_or(30), json).await?.into(),
         },
-        Command::Compare { subject, findings, max_error, along } => match along.chosen()? {
-            Some(chosen) => path::compare(&subject, &chosen, &findings, max_error).await?,
-            None => study::compare(&subject, &findings, max_error).await?,
-        },
+        Command::Compare { subject, findings, max_error } => study::compare(&subject, &findings, max_error).await?,
         Command::Advise { subject, json } => advise::advise(&subject, json).await?.into(),
         Command::Sweep { subject, over, findings } => study::sweep(&subject, &over, &findings).await?.into(),
         Command::Tune { subject, budget_ms, budget_mib, quickest, any, keep, out, findings } => {
@@ -77,7 +75,8 @@ fn linked(address: &str, view: &ViewArgs) -> Result<Launch> {
 }
 
 fn launch(file: Option<&Path>, view: ViewArgs) -> Result<Launch> {
-    let experiment = view.experiment(file)?;
+    let mut experiment = view.experiment(file)?;
+    view.keep_path(&mut experiment)?;
     // A wrong name, such as a misspelt command, is better said here than in a window.
     if let Some(source) = &experiment.scene {
         source.check_exists().map_err(with_every_name)?;
@@ -104,6 +103,7 @@ fn save(file: Option<&Path>, view: &ViewArgs, out: &Path) -> Result<String> {
     let mut experiment = view.experiment(file)?;
     let scene = load_scene(&experiment)?;
     view.aim(&mut experiment, &scene)?;
+    view.keep_path(&mut experiment)?;
     view.check_outputs(file, &experiment, &scene, &[(out, FileKind::Preset)])?;
     view.with_own_notes(file, experiment)?.save(out)?;
     Ok(format!("wrote {}\n", out.display()))

@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use shadowlab_lab::study::{Axis, Budget, Study, Trial};
-use shadowlab_lab::units::{mebibytes, percent};
-use shadowlab_lab::{Cause, Experiment, FileKind, Result, Score, Side, Time, Workbench, save_atomically};
+use shadowlab_lab::{Experiment, FileKind, Result, Side, Workbench, save_atomically};
 use shadowlab_renderer::{Settings, Shot};
 
+use super::draw::warn_of_clock;
+use super::path::warn_of_frames;
+use super::table::table;
 use super::to_json;
 use crate::args::{Findings, Subject};
 use crate::progress::with_bar;
@@ -14,7 +16,7 @@ use crate::{Outcome, say};
 
 /// All that can refuse a call before the slow work.
 async fn workbench(
-    Subject { file, view }: &Subject,
+    Subject { file, view, .. }: &Subject,
     experiment: &mut Experiment,
     findings: &Findings,
     preset_out: Option<&Path>,
@@ -26,10 +28,20 @@ async fn workbench(
     Ok(bench)
 }
 
-async fn traced<'a>(bench: &'a mut Workbench, experiment: &Experiment, findings: &Findings) -> Result<Study<'a>> {
+/// Of the subject's path if it has one, and otherwise of its views. `frames` is how many each time is the median of.
+pub async fn study_of<'a>(
+    bench: &'a mut Workbench,
+    subject: &Subject,
+    experiment: &Experiment,
+    frames: Option<u32>,
+) -> Result<Study<'a>> {
+    if let Some(frames_each_second) = subject.along() {
+        warn_of_frames(frames);
+        return Study::along(bench, experiment, experiment.size(), frames_each_second);
+    }
     let mut study =
         with_bar("Tracing", async |progress| Study::new(bench, experiment, experiment.size(), progress).await).await?;
-    study.frames = findings.frames.unwrap_or(study.frames);
+    study.frames = frames.unwrap_or(study.frames);
     Ok(study)
 }
 
@@ -41,29 +53,12 @@ async fn write_report(study: &mut Study<'_>, findings: &Findings, trials: &[Tria
     Ok(())
 }
 
-fn table(trials: &[Trial]) -> String {
-    let width = trials.iter().map(|trial| trial.label.chars().count()).fold("  view 32".len(), usize::max);
-    let row = |mark: char, label: &str, [error, dark, light, time, memory]: [String; 5], cause: &str| {
-        format!("{mark} {label:width$}{error:>11}{dark:>11}{light:>11}{time:>20}{memory:>11}  {cause}\n")
-    };
-    let figures = |mark: char, label: &str, score: &Score, time: &Time, memory_bytes: u64| {
-        let known = |value: f64| if score.is_empty() { "–".into() } else { percent(value) };
-        let [error, dark, light] = [score.error, score.too_dark, score.too_light].map(known);
-        let cause = if score.is_empty() { "nothing to score" } else { score.main_cause().map_or("", Cause::label) };
-        row(mark, label, [error, dark, light, time.to_string(), mebibytes(memory_bytes)], cause)
-    };
-    let mut text = row(' ', "", ["error", "too dark", "too light", "time", "memory"].map(String::from), "main cause");
-    for Trial { label, score, time, memory_bytes, pareto, views, .. } in trials {
-        text += &figures(if *pareto { '*' } else { ' ' }, label, score, time, *memory_bytes);
-        for (number, view) in (1..).zip(views).filter(|_| views.len() > 1) {
-            text += &figures(' ', &format!("  view {number}"), &view.score, &view.time, view.memory_bytes);
-        }
-    }
-    text + "* every row that is less wrong is also slower, by more than noise\n"
-}
-
-/// Why a trial fails a limit of error in one of its views.
+/// Why a trial fails a limit of error in one of its views, or along its path.
 fn over_limit(trial: &Trial, limit: f64) -> Option<String> {
+    if trial.motion.is_some() && trial.score.error > limit {
+        let (label, error) = (&trial.label, trial.score.error);
+        return Some(format!("{label} has an error of {error:.3} % along the path, which is over {limit} %"));
+    }
     // A view with nothing in it to score must not pass for a perfect one.
     let (number, view) = (1..).zip(&trial.views).find(|(_, view)| view.score.error > limit || view.score.is_empty())?;
     let place = if trial.views.len() > 1 { format!(" in view {number}") } else { String::new() };
@@ -74,11 +69,12 @@ fn over_limit(trial: &Trial, limit: f64) -> Option<String> {
 }
 
 fn listed(trials: &[Trial], findings: &Findings) -> Result<String> {
+    trials.iter().take(1).flat_map(|first| &first.motion).for_each(|motion| warn_of_clock(motion.clock));
     if findings.json { to_json(&trials) } else { Ok(table(trials)) }
 }
 
 /// The experiment that a comparison is of, and its named settings: each preset or, with only one, both of its sides.
-pub fn rivals(experiments: Vec<(String, Experiment)>) -> (Experiment, Vec<(String, Settings)>) {
+fn rivals(experiments: Vec<(String, Experiment)>) -> (Experiment, Vec<(String, Settings)>) {
     let first = experiments[0].1.clone();
     let mut entrants: Vec<_> =
         experiments.into_iter().map(|(label, experiment)| (label, experiment.settings)).collect();
@@ -89,31 +85,35 @@ pub fn rivals(experiments: Vec<(String, Experiment)>) -> (Experiment, Vec<(Strin
 }
 
 pub async fn compare(
-    subject @ Subject { file, view }: &Subject,
+    subject @ Subject { file, view, .. }: &Subject,
     findings: &Findings,
     max_error: Option<f64>,
 ) -> Result<Outcome> {
     let (mut first, entrants) = rivals(view.experiments(Some(file))?);
     let mut bench = workbench(subject, &mut first, findings, None).await?;
-    let mut study = traced(&mut bench, &first, findings).await?;
+    let mut study = study_of(&mut bench, subject, &first, findings.frames).await?;
     let trials = with_bar("Comparing", async |progress| study.compare(&entrants, progress).await).await?;
     write_report(&mut study, findings, &trials, &[]).await?;
     let failure = max_error.and_then(|limit| trials.iter().find_map(|trial| over_limit(trial, limit)));
     Ok(Outcome { text: listed(&trials, findings)?, failure })
 }
 
-pub async fn sweep(subject @ Subject { file, view }: &Subject, axes: &[Axis], findings: &Findings) -> Result<String> {
+pub async fn sweep(
+    subject @ Subject { file, view, .. }: &Subject,
+    axes: &[Axis],
+    findings: &Findings,
+) -> Result<String> {
     let mut experiment = view.experiment(Some(file))?;
     let mut bench = workbench(subject, &mut experiment, findings, None).await?;
     let combinations = Axis::combinations(axes, &experiment, &Shot::of(bench.stage().scene(), experiment.size()))?;
-    let mut study = traced(&mut bench, &experiment, findings).await?;
+    let mut study = study_of(&mut bench, subject, &experiment, findings.frames).await?;
     let trials = with_bar("Sweeping", async |progress| study.sweep(&combinations, progress).await).await?;
     write_report(&mut study, findings, &trials, &[]).await?;
     listed(&trials, findings)
 }
 
 pub async fn tune(
-    subject @ Subject { file, view }: &Subject,
+    subject @ Subject { file, view, .. }: &Subject,
     budget: Budget,
     kept: Vec<String>,
     out: &Path,
@@ -121,12 +121,14 @@ pub async fn tune(
 ) -> Result<Outcome> {
     let mut experiment = view.experiment(Some(file))?;
     let mut bench = workbench(subject, &mut experiment, findings, Some(out)).await?;
-    let mut study = traced(&mut bench, &experiment, findings).await?;
+    let mut saved = experiment.clone();
+    view.keep_path(&mut saved)?;
+    let mut study = study_of(&mut bench, subject, &experiment, findings.frames).await?;
     study.kept = kept;
     let tuned = with_bar("Tuning", async |progress| study.tune(budget, progress).await).await?;
     write_report(&mut study, findings, &tuned.both(), &tuned.summary()).await?;
     // A built-in preset's note is of settings that tuning has changed.
-    let unnoted = Experiment { about: String::new(), ..experiment.with_settings(&tuned.after.settings) };
+    let unnoted = Experiment { about: String::new(), ..saved.with_settings(&tuned.after.settings) };
     let mut result = view.with_own_notes(Some(file), unnoted)?;
     tuned.keep_lights(&mut result);
     // A `--size` is often given only to save time.

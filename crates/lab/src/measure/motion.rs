@@ -5,12 +5,10 @@ use serde::Serialize;
 use shadowlab_renderer::gpu::Clock;
 
 use super::samples::{Place, Sampled};
-use crate::path::{Run, RunFrame};
+use crate::path::{Part, Run, RunFrame};
 use crate::{Error, Progress, Result, Time, Workbench};
 
 const SAMPLES_EACH_FRAME: u32 = 4000;
-/// A run is judged once it has had these frames to settle, or half of a short one.
-const WARM_UP_FRAMES: u32 = 12;
 /// Two samples are of one point if they are within this many pixels of each other in the world.
 pub(super) const SAME_POINT_PIXELS: f64 = 4.0;
 
@@ -52,6 +50,8 @@ pub struct RunScore {
     /// After the warm-up.
     #[serde(flatten)]
     pub steadiness: Steadiness,
+    #[serde(skip)]
+    pub samples: u64,
     /// The flicker of the worst of those frames, and which that is.
     pub pop: Option<f64>,
     pub worst_frame: Option<u32>,
@@ -144,6 +144,8 @@ pub(crate) struct RunScoring {
     times: Times,
     /// Of the frames after the warm-up.
     whole: Tally,
+    /// The one of them that flickers most, and its flicker.
+    worst: Option<(u32, f64)>,
     frames: Vec<FrameFigures>,
     /// The samples of the last frame.
     earlier: Vec<Sampled>,
@@ -151,15 +153,18 @@ pub(crate) struct RunScoring {
 
 impl RunScoring {
     pub fn new(run: Run) -> Self {
-        Self { run, times: Times::default(), whole: Tally::default(), frames: Vec::new(), earlier: Vec::new() }
+        Self {
+            run,
+            times: Times::default(),
+            whole: Tally::default(),
+            worst: None,
+            frames: Vec::new(),
+            earlier: Vec::new(),
+        }
     }
 
     pub fn progress(&self) -> f32 {
         self.run.progress()
-    }
-
-    fn warm_up(&self) -> u32 {
-        WARM_UP_FRAMES.min(self.run.frame_count() / 2)
     }
 
     /// `None` after the last.
@@ -167,15 +172,24 @@ impl RunScoring {
         if self.frames.is_empty() {
             self.run.rehearse(bench).await?;
         }
-        let Some(frame) = self.run.draw_next(bench).await? else { return Ok(None) };
+        let frame = loop {
+            match self.run.draw_next(bench).await? {
+                None => return Ok(None),
+                Some(frame) if frame.part == Part::Unseen => self.earlier.clear(),
+                Some(frame) => break frame,
+            }
+        };
         let (now, pairs) = bench.sample_frame(&frame, &self.earlier).await?;
-        let (mut own, is_judged) = (Tally::default(), frame.index >= self.warm_up());
+        let (mut own, is_judged) = (Tally::default(), frame.part == Part::Judged);
         for tally in std::iter::once(&mut own).chain(is_judged.then_some(&mut self.whole)) {
             now.iter().for_each(|sample| tally.add_sample(sample));
             pairs.iter().for_each(|[before, now]| tally.add_pair(before, now));
         }
         let figures =
             FrameFigures { time: frame.seconds, steadiness: own.steadiness(), shadow_ms: frame.drawn.timings.total_ms };
+        if let Some(flicker) = figures.steadiness.flicker.filter(|_| is_judged) {
+            self.worst = self.worst.filter(|(_, worst)| *worst > flicker).or(Some((frame.index, flicker)));
+        }
         self.frames.push(figures);
         self.times.add(&frame);
         self.earlier = now;
@@ -186,13 +200,10 @@ impl RunScoring {
         if self.whole.samples == 0 {
             return Err(Error::NothingToScore);
         }
-        let flickers = (0..)
-            .zip(&self.frames)
-            .skip(self.warm_up() as usize)
-            .filter_map(|(index, frame)| Some((index, frame.steadiness.flicker?)));
-        let (worst_frame, pop) = flickers.max_by(|a, b| a.1.total_cmp(&b.1)).unzip();
+        let (worst_frame, pop) = self.worst.unzip();
         Ok(RunScore {
             steadiness: self.whole.steadiness(),
+            samples: self.whole.samples,
             pop,
             worst_frame,
             timing: self.times.summed_up(bench.gpu.name()),

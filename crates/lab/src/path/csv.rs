@@ -6,8 +6,8 @@ use csv::{ReaderBuilder, StringRecord, Trim};
 use glam::DVec3;
 use shadowlab_scene::Storage;
 
-use super::key::{LARGEST_NUMBER, Part};
-use super::{Key, MotionPath};
+use super::key::{Field, LARGEST_NUMBER};
+use super::{Key, Keys, MotionPath};
 use crate::{Error, Result};
 
 /// An hour at 240 rows a second, with every digit.
@@ -58,7 +58,7 @@ impl MotionPath {
             return Err(Error::file(file, "a path needs at least two rows under its header"));
         }
         let name = file.file_stem().unwrap_or_default().to_string_lossy().into();
-        Ok((Self { name, animation_from: 0.0, keys: keys.into() }, warnings))
+        Ok((Self { name, animation_from: 0.0, keys: Keys::Held(keys).into() }, warnings))
     }
 }
 
@@ -128,10 +128,10 @@ impl Table<'_> {
             sun: vector(7),
         };
         let Err(fault) = key.check_after(before) else { return Ok(key) };
-        let column = match fault.part {
-            Part::Time => 0,
-            Part::Target => 4,
-            Part::Sun => 7,
+        let column = match fault.field {
+            Field::Time => 0,
+            Field::Target => 4,
+            Field::Sun => 7,
         };
         Err(self.fault(line, self.places[column], fault.cause))
     }

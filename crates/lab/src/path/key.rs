@@ -23,11 +23,11 @@ pub struct Key {
 }
 
 pub(super) struct Fault {
-    pub part: Part,
+    pub field: Field,
     pub cause: String,
 }
 
-pub(super) enum Part {
+pub(super) enum Field {
     Time,
     Target,
     Sun,
@@ -76,25 +76,25 @@ impl Key {
     pub(super) fn check_after(&self, before: Option<&Self>) -> Result<(), Fault> {
         let vectors = [self.eye, self.target, self.sun.unwrap_or_default()];
         let mut numbers = vectors.iter().flat_map(DVec3::to_array).chain([self.time]);
-        let (part, cause) = match before {
+        let (field, cause) = match before {
             _ if !numbers.all(|number| number.abs() <= LARGEST_NUMBER) => {
-                (Part::Time, format!("every number must be at most {LARGEST_NUMBER:e}"))
+                (Field::Time, format!("every number must be at most {LARGEST_NUMBER:e}"))
             }
             Some(before) if self.time <= before.time => {
-                (Part::Time, format!("the time {} does not come after {}", self.time, before.time))
+                (Field::Time, format!("the time {} does not come after {}", self.time, before.time))
             }
             Some(before) if self.sun.is_some() != before.sun.is_some() => {
-                (Part::Sun, "`sun` must be in every key or in none".into())
+                (Field::Sun, "`sun` must be in every key or in none".into())
             }
             _ if (self.target - self.eye).try_normalize().is_none() => {
-                (Part::Target, "the eye and the target are the same point".into())
+                (Field::Target, "the eye and the target are the same point".into())
             }
             _ if self.sun.is_some_and(|sun| sun.try_normalize().is_none()) => {
-                (Part::Sun, "the sun's direction cannot be 0,0,0".into())
+                (Field::Sun, "the sun's direction cannot be 0,0,0".into())
             }
             _ => return Ok(()),
         };
-        Err(Fault { part, cause })
+        Err(Fault { field, cause })
     }
 }
 

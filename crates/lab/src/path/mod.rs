@@ -2,6 +2,7 @@
 
 mod csv;
 mod key;
+mod keys;
 mod recording;
 mod route;
 mod run;
@@ -13,8 +14,11 @@ pub use key::Key;
 pub(crate) use key::{first_sun, turn_sun};
 pub use recording::Recording;
 pub use route::{BuiltIn, Followed, Route};
-pub use run::{Run, RunFrame};
+pub use run::{Part, Run, RunFrame};
 use serde::{Deserialize, Serialize};
+
+use self::keys::Keys;
+use crate::Experiment;
 
 /// At least two keys, in order of time. Copies share them, so an experiment is cheap to clone and to compare.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -23,7 +27,7 @@ pub struct MotionPath {
     pub name: String,
     /// The moment of the scene's animation at its first key.
     pub animation_from: f64,
-    keys: Arc<Vec<Key>>,
+    keys: Arc<Keys>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -38,7 +42,7 @@ struct Written {
 
 impl From<MotionPath> for Written {
     fn from(MotionPath { name, animation_from, keys }: MotionPath) -> Self {
-        Self { name, animation_from, keys: Arc::unwrap_or_clone(keys) }
+        Self { name, animation_from, keys: keys.all().into() }
     }
 }
 
@@ -57,7 +61,7 @@ impl TryFrom<Written> for MotionPath {
 impl PartialEq for MotionPath {
     fn eq(&self, other: &Self) -> bool {
         (&self.name, self.animation_from) == (&other.name, other.animation_from)
-            && (Arc::ptr_eq(&self.keys, &other.keys) || self.keys == other.keys)
+            && (Arc::ptr_eq(&self.keys, &other.keys) || self.keys.all() == other.keys.all())
     }
 }
 
@@ -70,25 +74,31 @@ impl MotionPath {
             let before = index.checked_sub(1).map(|before| &keys[before]);
             key.check_after(before).map_err(|fault| format!("at key {}, {}", index + 1, fault.cause))?;
         }
-        Ok(Self { name: name.into(), animation_from: 0.0, keys: keys.into() })
+        Ok(Self { name: name.into(), animation_from: 0.0, keys: Keys::Held(keys).into() })
+    }
+
+    /// Moves more keys than a preset could hold out of memory, if there is room for a temporary file.
+    pub fn set_aside(self) -> Self {
+        let aside = (self.key_count() > Experiment::MOST_KEYS).then(|| Keys::set_aside(&self.keys.all()).ok());
+        Self { keys: aside.flatten().map_or(self.keys, Arc::new), ..self }
     }
 
     pub fn key_count(&self) -> usize {
-        self.keys.len()
+        self.keys.count()
     }
 
     pub fn duration(&self) -> f64 {
-        self.keys[self.keys.len() - 1].time - self.keys[0].time
+        self.keys.get(self.key_count() - 1).time - self.keys.get(0).time
     }
 
     pub fn moves_sun(&self) -> bool {
-        self.keys[0].sun.is_some()
+        self.keys.get(0).sun.is_some()
     }
 
     /// Some seconds after its first key. Between keys it goes in straight lines, and it stops at its ends.
     pub fn at(&self, seconds: f64) -> Key {
-        let time = self.keys[0].time + seconds;
-        let next = self.keys.partition_point(|key| key.time <= time).clamp(1, self.keys.len() - 1);
-        self.keys[next - 1].towards(&self.keys[next], time)
+        let time = self.keys.get(0).time + seconds;
+        let [from, to] = self.keys.around(time);
+        from.towards(&to, time)
     }
 }

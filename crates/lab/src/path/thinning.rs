@@ -3,7 +3,7 @@
 
 use std::collections::BinaryHeap;
 
-use super::{Key, MotionPath};
+use super::{Key, Keys, MotionPath};
 
 /// Keys that are missed by less than this, in radians, lie on the line but for rounding.
 const UNSEEN: f64 = 1e-9;
@@ -34,19 +34,17 @@ impl Gap {
 impl MotionPath {
     /// With no more than some keys, and about the angle in degrees by which it strays at worst.
     pub(crate) fn thinned_to(&self, most_keys: usize) -> (Self, f64) {
-        let last = self.keys.len() - 1;
-        let (mut kept, mut gaps) = (vec![0, last], BinaryHeap::from_iter(Gap::between(&self.keys, 0, last)));
+        let (keys, last) = (&*self.keys.all(), self.key_count() - 1);
+        let (mut kept, mut gaps) = (vec![0, last], BinaryHeap::from_iter(Gap::between(keys, 0, last)));
         while kept.len() < most_keys
             && let Some(Gap { worst, ends: [from, to], .. }) = gaps.pop()
         {
             kept.push(worst);
-            gaps.extend(
-                [(from, worst), (worst, to)].iter().filter_map(|&(from, to)| Gap::between(&self.keys, from, to)),
-            );
+            gaps.extend([(from, worst), (worst, to)].iter().filter_map(|&(from, to)| Gap::between(keys, from, to)));
         }
         kept.sort_unstable();
-        let keys: Vec<_> = kept.into_iter().map(|index| self.keys[index]).collect();
+        let keys: Vec<_> = kept.into_iter().map(|index| keys[index]).collect();
         let strays = gaps.peek().map_or(0.0, |gap| f64::from_bits(gap.miss_bits).to_degrees());
-        (Self { keys: keys.into(), ..self.clone() }, strays)
+        (Self { keys: Keys::Held(keys).into(), ..self.clone() }, strays)
     }
 }

@@ -1,6 +1,7 @@
 //! Judging many settings against the truth: comparisons, sweeps, advice, the tuner, and their report.
 
 mod advice;
+mod along;
 mod plot;
 mod report;
 mod scope;
@@ -10,8 +11,9 @@ mod tune;
 
 use std::time::Duration;
 
-pub use advice::{Advice, Suggestion};
+pub use advice::{Advice, Suggestion, Unsteadiness};
 pub(crate) use advice::{Adviser, Diagnosed};
+pub use along::InMotion;
 use glam::UVec2;
 pub use scope::is_map_side;
 pub(crate) use scope::with_maps_scaled;
@@ -21,15 +23,17 @@ pub use trial::{InView, Trial, mark_pareto_front};
 pub use tune::{Budget, Goal, Tuned, Worth};
 use web_time::Instant;
 
+use self::along::{Course, Extent};
 use crate::warm_up::WarmUp;
 use crate::{Error, Experiment, Progress, Result, Time, View, Workbench};
 
-/// An experiment's camera and saved views, each with its converged truth.
+/// An experiment's camera and saved views, each with its converged truth; or else its route.
 pub struct Study<'a> {
     bench: &'a mut Workbench,
     experiment: Experiment,
     size: UVec2,
     views: Vec<View>,
+    course: Option<Course>,
     /// It compiles while the truth is traced.
     warm_up: Option<WarmUp>,
     /// How many frames each time is the median of.
@@ -73,32 +77,40 @@ impl<'a> Study<'a> {
         traced: Option<View>,
         progress: Progress<'_>,
     ) -> Result<Self> {
-        let (views, on_trial) = (traced.into_iter().collect(), Box::new(|_: &Trial| {}));
-        let mut study = Self {
-            bench,
-            experiment: experiment.clone(),
-            size,
-            views,
-            warm_up: None,
-            frames: 5,
-            kept: Vec::new(),
-            on_trial,
-        };
-        let shots = study.shots(experiment);
+        let mut study = Self::untraced(bench, experiment, size);
+        study.views.extend(traced);
+        let shots = study.shots(experiment)?;
         study.warm_up = Some(WarmUp::for_diagnosis(&study.bench.gpu, &shots[0], &experiment.settings));
         study.look_at(&shots, progress).await?;
         Ok(study)
+    }
+
+    fn untraced(bench: &'a mut Workbench, experiment: &Experiment, size: UVec2) -> Self {
+        Self {
+            bench,
+            experiment: experiment.clone(),
+            size,
+            views: Vec::new(),
+            course: None,
+            warm_up: None,
+            frames: 5,
+            kept: Vec::new(),
+            on_trial: Box::new(|_| {}),
+        }
     }
 
     pub(crate) fn into_first_view(self) -> Option<View> {
         self.views.into_iter().next()
     }
 
-    /// An experiment's present camera, and then each of its saved views that is another.
-    fn shots(&self, experiment: &Experiment) -> Vec<Shot> {
+    /// An experiment's present camera, and then each of its saved views that is another; or some frames of its route.
+    fn shots(&self, experiment: &Experiment) -> Result<Vec<Shot>> {
+        if let Some(course) = &self.course {
+            return self.stills_along(course, experiment);
+        }
         let first = self.bench.shot(experiment, self.size);
         let others = experiment.views.iter().map(|view| view.seen_in(&first)).filter(|shot| *shot != first);
-        std::iter::once(first.clone()).chain(others).collect()
+        Ok(std::iter::once(first.clone()).chain(others).collect())
     }
 
     /// Makes the views those of some shots. Only what is new is traced.
@@ -128,8 +140,12 @@ impl<'a> Study<'a> {
     }
 
     /// The error in the present views with no causes, and the time of the shadows' own passes: the least of a few runs,
-    /// or of one if that is over `hopeless_ms`.
+    /// or of one if that is over `hopeless_ms`. Along a path, it is of some stretches.
     async fn quick_trial(&mut self, label: String, settings: &Settings, hopeless_ms: f64) -> Result<Trial> {
+        if self.course.is_some() {
+            let experiment = self.experiment.with_settings(settings);
+            return self.trial_along(label, &experiment, Extent::Stretches, Progress::IGNORED).await;
+        }
         let mut views = Vec::new();
         for view in &self.views {
             let drawn = self.bench.draw(view, settings).await?;
@@ -146,7 +162,7 @@ impl<'a> Study<'a> {
         self.summed_up(label, settings, views)
     }
 
-    /// The error and its causes, with what the shadows add to a whole frame.
+    /// The error and its causes, with what the shadows add to a whole frame. Along a path, it is of the whole.
     async fn trial(
         &mut self,
         label: String,
@@ -154,8 +170,11 @@ impl<'a> Study<'a> {
         perception: Perception,
         progress: Progress<'_>,
     ) -> Result<Trial> {
+        if self.course.is_some() {
+            return self.trial_along(label, experiment, Extent::Whole, progress).await;
+        }
         // An engine's settings can change the size or the range of a light, and so the truth.
-        self.look_at(&self.shots(experiment), progress.part(0.0, 0.5)).await?;
+        self.look_at(&self.shots(experiment)?, progress.part(0.0, 0.5)).await?;
         let (settings, look) = (&experiment.settings, &experiment.staging.look);
         let mut views = Vec::new();
         for (index, view) in self.views.iter().enumerate() {

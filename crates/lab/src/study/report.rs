@@ -6,9 +6,9 @@ use image::{DynamicImage, GenericImageView, GrayImage};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use shadowlab_renderer::{Settings, Shot};
 
-use super::plot::plot;
-use super::{InView, Study, Trial};
-use crate::units::{mebibytes, percent};
+use super::plot::{against_time, over_time};
+use super::{InMotion, InView, Study, Trial};
+use crate::units::{fine_percent_if, mebibytes, milliseconds, percent};
 use crate::{Cause, Error, Experiment, Progress, Result, Show, png_bytes};
 
 /// Past this many trials, only some along the Pareto front get pictures.
@@ -66,30 +66,39 @@ fn table(trials: &[Trial]) -> Markup {
     let worst = trials.iter().map(|trial| trial.score.error).fold(1e-9, f64::max);
     let is_detailed = trials.iter().any(|trial| trial.flip.is_some());
     let has_views = trials.iter().any(|trial| trial.views.len() > 1);
+    let is_along = trials.iter().any(|trial| trial.motion.is_some());
     let occurs =
         |cause: &Cause| trials.iter().any(|trial| trial.score.causes.unwrap_or_default().ranked().contains(cause));
     html! {
         table {
             tr {
-                th { "#" } th.name { "Settings" } th { "Error" } @if has_views { th { "In each view" } } th.name { "By cause" } th { "Too dark" } th { "Too light" }
+                th { "#" } th.name { "Settings" } th { "Error" } @if has_views { th { "In each view" } }
+                @if is_along { th { "Flicker" } th { "Pop" } th { "In frame" } } @else { th.name { "By cause" } }
+                th { "Too dark" } th { "Too light" }
                 @if is_detailed { th { "FLIP" } th { "Shimmer" } }
-                th { "Time" } th { "Memory" }
+                th { "Time" } @if is_along { th { "At worst" } } th { "Memory" }
             }
-            @for (row, Trial { label, score, time, memory_bytes, flip, shimmer, pareto, views, .. }) in (1..).zip(trials) {
+            @for (row, Trial { label, score, time, memory_bytes, flip, shimmer, pareto, views, motion, .. }) in (1..).zip(trials) {
                 tr.best[*pareto] {
                     td { (row) } td.name { (label) } td { (percent(score.error)) }
                     @if has_views { td { (views.iter().map(InView::error_text).collect::<Vec<_>>().join(", ")) } }
                     @let causes = score.causes.unwrap_or_default();
-                    td { .causes { @for cause in causes.ranked() {
-                        span title={ (cause.label()) ": " (percent(causes.of(cause))) }
-                            style={ (colour(cause)) ";width:" (format!("{:.1}", 100.0 * causes.of(cause) / worst)) "%" } {}
-                    } } }
+                    @if let Some(InMotion { flicker, pop, worst_frame, .. }) = motion {
+                        td { (fine_percent_if(*flicker)) } td { (fine_percent_if(*pop)) }
+                        td { @if let Some(frame) = worst_frame { (frame) } }
+                    } @else {
+                        td { .causes { @for cause in causes.ranked() {
+                            span title={ (cause.label()) ": " (percent(causes.of(cause))) }
+                                style={ (colour(cause)) ";width:" (format!("{:.1}", 100.0 * causes.of(cause) / worst)) "%" } {}
+                        } } }
+                    }
                     td { (percent(score.too_dark)) } td { (percent(score.too_light)) }
                     @if is_detailed {
                         td { (flip.map(|flip| format!("{flip:.4}")).unwrap_or_default()) }
                         td { (shimmer.map(|shimmer| format!("{shimmer:.3} %")).unwrap_or_default()) }
                     }
-                    td { (time) } td { (mebibytes(*memory_bytes)) }
+                    td { (time) } @if let Some(motion) = motion { td { (milliseconds(motion.worst_shadow_ms)) } }
+                    td { (mebibytes(*memory_bytes)) }
                 }
             }
         }
@@ -104,18 +113,50 @@ fn as_preset(settings: &Settings) -> Result<String> {
     experiment.to_ron()
 }
 
+/// What only a path has: how its figures are meant, and plots of them over it.
+fn along_the_path(motion: &InMotion, trials: &[(usize, &Trial)]) -> Markup {
+    html! {
+        p.quiet {
+            "The figures are along the path “" (motion.route_name()) "”, at " (motion.frames_each_second) " frames a second \
+             and a sample of each frame's pixels. Flicker is how much more a shadow changed since the frame before than the \
+             truth did, and pop is that of the worst frame. In choosing the rows in bold, flicker counts "
+            (Trial::WEIGHT_OF_FLICKER) " times as much as error."
+        }
+        @if !motion.frames.is_empty() {
+            h2 { "Along the path" }
+            (over_time(trials))
+        }
+    }
+}
+
 impl Study<'_> {
+    fn pictured_shots(&self, trial: &Trial, frame: u32) -> Result<Vec<Shot>> {
+        trial
+            .motion
+            .as_ref()
+            .map_or_else(|| Ok(trial.shots.clone()), |it| Ok(vec![it.shot_of_frame(self.bench, frame)?]))
+    }
+
     /// A trial's shaded picture in one view and, for the first, its errors. It may have a camera or lights of its own.
-    async fn pictures(&mut self, trial: &Trial, index: usize) -> Result<(DynamicImage, Option<DynamicImage>)> {
-        self.look_at(&trial.shots, Progress::IGNORED).await?;
-        let (view, look) = (&self.views[index.min(self.views.len() - 1)], &self.experiment.staging.look);
-        let mut drawn = self.bench.draw(view, &trial.settings).await?;
+    /// Along a path, they are of a frame, and of its flicker.
+    async fn pictures(
+        &mut self,
+        trial: &Trial,
+        index: usize,
+        frame: u32,
+    ) -> Result<(DynamicImage, Option<DynamicImage>)> {
+        self.look_at(&self.pictured_shots(trial, frame)?, Progress::IGNORED).await?;
+        let last = self.views.len() - 1;
+        let (view, look) = (&mut self.views[index.min(last)], &self.experiment.staging.look);
+        let (mut drawn, faults) = match &trial.motion {
+            Some(motion) => (motion.draw_frame(self.bench, frame).await?, Show::Flicker),
+            None => (self.bench.draw(view, &trial.settings).await?, Show::Error),
+        };
         let lit = self.bench.picture(view, &drawn, Show::Lit, look, 0).await?;
         if index > 0 {
             return Ok((lit, None));
         }
-        self.bench.diagnose(view, &mut drawn, 0).await?;
-        Ok((lit, Some(self.bench.picture(view, &drawn, Show::Error, look, 0).await?)))
+        Ok((lit, Some(self.bench.finished_picture(view, &mut drawn, faults, look, 0, Progress::IGNORED).await?)))
     }
 
     /// One of the saved views: its truth, and each trial with the error that it has there.
@@ -125,7 +166,7 @@ impl Study<'_> {
         let mut figures = vec![whole("Ray-traced truth", &self.bench.lit(view, view.truth()?, look).await?.into())?];
         for (row, trial) in trials {
             let error = trial.views.get(index).map(InView::error_text).unwrap_or_default();
-            figures.push(whole(&format!("{row}. {}: {error}", trial.label), &self.pictures(trial, index).await?.0)?);
+            figures.push(whole(&format!("{row}. {}: {error}", trial.label), &self.pictures(trial, index, 0).await?.0)?);
         }
         Ok(html! { h2 { "View " (index + 1) } .pair { @for figure in figures { (figure) } } })
     }
@@ -135,15 +176,17 @@ impl Study<'_> {
             (1..).zip(trials).filter(|(_, trial)| trials.len() <= MOST_PICTURED || trial.pareto).collect();
         let worthy: Vec<_> = worthy.iter().step_by(worthy.len().div_ceil(MOST_PICTURED).max(1)).copied().collect();
         // The truth that is pictured is the first trial's.
-        let shots = trials.first().map_or_else(|| self.shots(&self.experiment), |first| first.shots.clone());
+        let motion = trials.first().and_then(|first| first.motion.as_ref());
+        let frame = motion.and_then(|motion| motion.worst_frame).unwrap_or(0);
+        let shots = trials.first().map_or_else(|| self.shots(&self.experiment), |it| self.pictured_shots(it, frame))?;
         let mut other_views = Vec::new();
         for index in 1..shots.len().min(MOST_VIEWS_PICTURED) {
             other_views.push(self.other_view(index, &shots, &worthy).await?);
         }
 
         let mut pictured = Vec::new();
-        for (row, trial) in worthy {
-            let (lit, errors) = self.pictures(trial, 0).await?;
+        for &(row, trial) in &worthy {
+            let (lit, errors) = self.pictures(trial, 0, frame).await?;
             pictured.push((row, trial, lit, errors.unwrap_or_default()));
         }
         self.look_at(&shots, Progress::IGNORED).await?;
@@ -167,7 +210,8 @@ impl Study<'_> {
                 body {
                     h1 { "Shadows in " (scene) }
                     p.quiet {
-                        (size.x) " × " (size.y) ", " (self.views.len()) @if self.views.len() == 1 { " view" } @else { " views" }
+                        (size.x) " × " (size.y) ", "
+                        @if motion.is_some() { "along a path" } @else if self.views.len() == 1 { "1 view" } @else { (self.views.len()) " views" }
                         ", on " (self.bench.gpu.name()) ". Made by shadowlab " (env!("CARGO_PKG_VERSION")) "."
                     }
                     @for note in notes { p.note { (note) } }
@@ -177,15 +221,19 @@ impl Study<'_> {
                          surfaces that face the light. Every row that is less wrong than one in bold is also slower, by \
                          more than noise. Three frames in four were within the ± of a time."
                     }
-                    h2 { "Error against time" }
-                    (plot(trials))
-                    h2 { @if self.views.len() == 1 { "Pictures" } @else { "View 1" } }
+                    @if let Some(motion) = motion { (along_the_path(motion, &worthy)) }
+                    h2 { @if motion.is_some() { "Error and flicker against time" } @else { "Error against time" } }
+                    (against_time(trials))
+                    h2 {
+                        @if motion.is_some() { "Frame " (frame) ", where the first row flickers most" }
+                        @else if self.views.len() == 1 { "Pictures" } @else { "View 1" }
+                    }
                     h3 { "Ray-traced truth" }
                     .pair { (whole("Shaded", &truth)?) (whole("Visibility", &visibility.into())?) }
                     (crops(&truth, &corners)?)
                     @for (row, trial, lit, errors) in &pictured {
                         h3 { (row) ". " (trial.label) }
-                        .pair { (whole("Shaded", lit)?) (whole("Error by cause", errors)?) }
+                        .pair { (whole("Shaded", lit)?) (whole(if motion.is_some() { "Flicker" } else { "Error by cause" }, errors)?) }
                         (crops(lit, &corners)?)
                         details {
                             summary { "As a preset" }

@@ -33,6 +33,12 @@ impl Scope {
     }
 }
 
+/// Whether anything is switched on that carries over from frame to frame.
+pub fn has_history(settings: &Settings) -> bool {
+    let is_on = |entry: &Entry| entry.alternatives.first() != Some(&entry.text);
+    entries(settings).iter().any(|entry| entry.role == Some(Role::Temporal) && is_on(entry))
+}
+
 pub fn is_map_side(entry: &Entry) -> bool {
     is_discrete(entry) && entry.info.scale == Scale::PowerOfTwo && entry.info.unit == Unit::Texels
 }

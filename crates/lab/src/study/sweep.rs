@@ -166,6 +166,11 @@ impl Study<'_> {
     /// The experiments must be of the study's scene. One with another camera or light has its own truth traced.
     pub async fn sweep(&mut self, combinations: &[(String, Experiment)], progress: Progress<'_>) -> Result<Vec<Trial>> {
         if let Some((_, first)) = combinations.first() {
+            if self.course.is_some() && combinations.iter().any(|(_, other)| other.staging.time != first.staging.time) {
+                return Err(Error::Request(
+                    "a path goes through every `time`, so that cannot be swept along one".into(),
+                ));
+            }
             self.raise_clock(&first.settings).await?;
         }
         let mut trials = Vec::new();

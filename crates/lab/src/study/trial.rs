@@ -3,9 +3,10 @@
 use serde::Serialize;
 use shadowlab_renderer::{Settings, Shot};
 
+use super::InMotion;
 use crate::{Score, Time};
 
-/// One set of settings, judged over every view and light.
+/// One set of settings, judged over every light, in every view or along a path.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Trial {
     #[serde(rename = "preset")]
@@ -23,9 +24,12 @@ pub struct Trial {
     pub flip: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shimmer: Option<f64>,
+    #[serde(flatten)]
+    pub motion: Option<InMotion>,
     /// Whether every less wrong trial beside it is slower, by more than noise.
     pub pareto: bool,
     /// The present camera, and then each saved view.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub views: Vec<InView>,
     #[serde(skip)]
     pub settings: Settings,
@@ -70,6 +74,19 @@ impl Serialize for InView {
 }
 
 impl Trial {
+    /// How much error one of flicker counts as. It is of a single frame, and the eye goes to what changes.
+    pub const WEIGHT_OF_FLICKER: f64 = 4.0;
+
+    /// Zero in a still.
+    pub(super) fn flicker(&self) -> f64 {
+        self.motion.as_ref().and_then(|motion| motion.flicker).unwrap_or(0.0)
+    }
+
+    /// How wrong it is, all told: what searches lessen, and the Pareto front goes by.
+    pub fn demerit(&self) -> f64 {
+        self.score.error + Self::WEIGHT_OF_FLICKER * self.flicker()
+    }
+
     pub(super) fn new(label: String, settings: Settings, shots: Vec<Shot>, views: Vec<InView>) -> Self {
         // A view of the sky would only dilute these.
         let mean = |of: fn(&InView) -> Option<f64>| {
@@ -84,6 +101,7 @@ impl Trial {
             memory_bytes: views.iter().map(|view| view.memory_bytes).max().unwrap_or(0),
             flip: mean(|view| view.flip),
             shimmer: mean(|view| view.shimmer),
+            motion: None,
             pareto: true,
             views,
             settings,
@@ -96,10 +114,10 @@ impl Trial {
 /// more than noise. Trials that are alike in error, and that noise cannot tell apart, are marked alike.
 pub fn mark_pareto_front(trials: &mut [Trial]) {
     let mut by_error: Vec<_> = trials.iter_mut().collect();
-    by_error.sort_by(|a, b| a.score.error.total_cmp(&b.score.error).then(a.time.ms.total_cmp(&b.time.ms)));
+    by_error.sort_by(|a, b| a.demerit().total_cmp(&b.demerit()).then(a.time.ms.total_cmp(&b.time.ms)));
     let mut last_marked: Option<(f64, Time)> = None;
     for trial in by_error {
-        let (error, time) = (trial.score.error, trial.time);
+        let (error, time) = (trial.demerit(), trial.time);
         let is_quicker = last_marked.is_none_or(|(_, to_beat)| time.is_quicker_than(to_beat));
         let is_tied = last_marked.is_some_and(|(least, to_beat)| error == least && !to_beat.is_quicker_than(time));
         trial.pareto = is_quicker || is_tied;

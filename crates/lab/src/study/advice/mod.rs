@@ -2,6 +2,7 @@
 //!
 //! Many changes are tried in a small picture, and the best are then drawn, scored and timed in the real one.
 
+mod along;
 mod change;
 mod price;
 mod runs;
@@ -13,10 +14,12 @@ use serde::Serialize;
 use shadowlab_renderer::engines::Seen;
 use shadowlab_renderer::{Settings, Shot};
 
+pub use self::along::Unsteadiness;
 use self::change::Change;
 use self::price::{Estimate, gains_little_on};
+use self::runs::Setup;
 use self::search::Search;
-use super::{Study, assignment};
+use super::{Study, Trial, assignment};
 use crate::measure::FEWEST_RUNS;
 use crate::warm_up::WarmUp;
 use crate::{Cause, Causes, Drawn, Error, Progress, Result, Score, Time, View, Workbench};
@@ -32,19 +35,34 @@ const LEAST_GAIN: f64 = 0.02;
 pub struct Advice {
     #[serde(flatten)]
     pub score: Score,
-    #[serde(serialize_with = "in_words")]
+    /// Along a path, whose samples are not diagnosed: those of a few of its frames, drawn with no history.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub causes_in_stills: Option<Causes>,
+    /// Of the error.
+    #[serde(skip)]
     pub cause: Option<Cause>,
+    #[serde(flatten)]
+    pub motion: Option<Unsteadiness>,
     /// Of the shadows' own passes.
     #[serde(flatten)]
     pub time: Time,
     pub memory_bytes: u64,
-    /// The least error first.
+    /// The least wrong first.
     #[serde(rename = "advice")]
     pub suggestions: Vec<Suggestion>,
 }
 
-fn in_words<S: serde::Serializer>(cause: &Option<Cause>, to: S) -> Result<S::Ok, S::Error> {
-    to.serialize_str(&cause.map_or("none", Cause::label).to_lowercase())
+impl Advice {
+    pub fn causes(&self) -> Causes {
+        self.score.causes.or(self.causes_in_stills).unwrap_or_default()
+    }
+
+    /// In a few words: flicker if that counts for more than any cause of error does.
+    pub fn main_fault(&self) -> String {
+        let flicker = Trial::WEIGHT_OF_FLICKER * self.motion.and_then(|motion| motion.flicker).unwrap_or(0.0);
+        let flickers = flicker > self.cause.map_or(Causes::NEGLIGIBLE, |cause| self.causes().of(cause));
+        if flickers { "flicker".into() } else { self.cause.map_or("none", Cause::label).to_lowercase() }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -55,6 +73,8 @@ pub struct Suggestion {
     /// What to do, in the engine's own terms, and which fault that takes away.
     pub why: String,
     pub error: f64,
+    #[serde(flatten)]
+    pub motion: Option<Unsteadiness>,
     #[serde(flatten)]
     pub time: Time,
     pub memory_bytes: u64,
@@ -117,7 +137,9 @@ impl Adviser {
             finalists: (score.error < Causes::NEGLIGIBLE).then(|| vec![unchanged]),
             advice: Advice {
                 score,
+                causes_in_stills: None,
                 cause: score.main_cause(),
+                motion: None,
                 time: Time::default(),
                 memory_bytes: 0,
                 suggestions: Vec::new(),
@@ -176,7 +198,14 @@ impl Adviser {
         {
             let why = format!("{}. {}", change.instruction(), effect(&before, &score));
             let suggestions = &mut self.advice.suggestions;
-            suggestions.push(Suggestion { set: change.assignments(), why, error: score.error, time, memory_bytes });
+            suggestions.push(Suggestion {
+                set: change.assignments(),
+                why,
+                error: score.error,
+                motion: None,
+                time,
+                memory_bytes,
+            });
             suggestions.sort_by(|a, b| a.error.total_cmp(&b.error));
         }
         Ok(())
@@ -233,11 +262,12 @@ fn effect(before: &Score, after: &Score) -> String {
 }
 
 impl Study<'_> {
-    /// For the experiment's own settings, over all of its views.
+    /// For the experiment's own settings, over all of its views or along its path.
     pub async fn advise(&mut self, progress: Progress<'_>) -> Result<Advice> {
         let settings: Settings = self.experiment.settings.clone();
-        self.look_at(&self.shots(&self.experiment), Progress::IGNORED).await?;
-        let mut all_drawn = Vec::new();
+        self.look_at(&self.shots(&self.experiment)?, Progress::IGNORED).await?;
+        let (whole, mut all_drawn) = (progress, Vec::new());
+        let progress = if self.course.is_some() { whole.part(0.0, 0.3) } else { whole };
         for (index, view) in self.views.iter().enumerate() {
             progress.part(0.0, 0.1).step(index, self.views.len()).report(0.0)?;
             let mut drawn = self.bench.draw(view, &settings).await?;
@@ -250,6 +280,12 @@ impl Study<'_> {
             self.views.iter().zip(&all_drawn).map(|(view, drawn)| Diagnosed { view, drawn }).collect();
         let mut adviser = Adviser::new(self.bench, &subjects).await?;
         loop {
+            if let Some(finalists) = adviser.finalists.take_if(|_| self.course.is_some()) {
+                let (stills, setup) = (adviser.advice.score, Setup { in_motion: true, ..adviser.search.setup });
+                let cures = finalists.into_iter().filter(|change| !change.moves.is_empty()).collect();
+                drop(all_drawn);
+                return self.advise_along(stills, &setup, cures, whole.part(0.3, 1.0)).await;
+            }
             if let Some(advice) = adviser.advice() {
                 return Ok(advice.clone());
             }

@@ -21,12 +21,13 @@ const POOR_PROJECTIONS: [&str; 6] = ["lispsm", "tight", "corners", "one-map", "h
 pub struct Setup {
     pub shot: Shot,
     pub seen: Seen,
+    pub in_motion: bool,
 }
 
 impl Setup {
     /// Every run from some settings.
     pub fn runs(&self, settings: &Settings) -> Vec<Run> {
-        let scope = Scope::everything(&self.shot);
+        let scope = Scope { in_motion: self.in_motion, ..Scope::everything(&self.shot) };
         let (engine, lights) = (&settings.engine, &self.shot.lights);
         let suited = engine.suited_to(lights, &self.seen).with_sizes_of(lights);
         let suited = entries(&Settings { engine: suited, ..settings.clone() });
@@ -101,6 +102,7 @@ impl Setup {
             "map" => "the sun map's",
             "lamps" => "the lamp map's",
             "savings" => "the saving",
+            "temporal" => "the history's",
             "contact" => "the contact shadows'",
             _ => &format!("the {root}'s"),
         };

@@ -48,7 +48,7 @@ struct Line {
 }
 
 pub struct Search {
-    setup: Setup,
+    pub setup: Setup,
     start: Change,
     /// As shares of the error.
     causes: Causes,
@@ -66,7 +66,7 @@ pub struct Search {
 impl Search {
     pub fn new(start: Change, score: &Score, shot: Shot, seen: Seen) -> Self {
         Self {
-            setup: Setup { shot, seen },
+            setup: Setup { shot, seen, in_motion: false },
             start,
             causes: Causes(score.causes.unwrap_or_default().0.map(|error| error / score.error)),
             before: None,

@@ -131,8 +131,10 @@ impl Search<'_, '_> {
             after = measured(self, "after", &best).await?;
         }
         let is_noise = budget.goal == Goal::LeastTime && !after.time.is_quicker_than(before.time);
-        let is_no_better = budget.is_the_starts_time() && after.score.error > before.score.error;
-        if is_no_better || (is_noise && self.spent(&start) <= 1.0) {
+        // What gained on some stretches of a path may lose on the whole of it.
+        let is_unconfirmed = after.motion.is_some() && !budget.prefers(&after, &before);
+        let is_no_better = budget.is_the_starts_time() && !budget.prefers(&after, &before);
+        if is_no_better || ((is_noise || is_unconfirmed) && self.spent(&start) <= 1.0) {
             (after, worth) = (Trial { label: after.label, ..before.clone() }, Vec::new());
         }
         Ok(Outcome { before, after, worth, is_stopped: false })
@@ -150,6 +152,14 @@ impl Budget {
     /// With no limit given, the result may take as long as the start does.
     fn is_the_starts_time(&self) -> bool {
         self.goal == Goal::LeastError && self.ms.is_none() && self.bytes.is_none()
+    }
+
+    /// Whether one trial is no more wrong than another, as its goal counts that.
+    fn prefers(&self, trial: &Trial, other: &Trial) -> bool {
+        match self.goal {
+            Goal::LeastError => trial.demerit() <= other.demerit(),
+            Goal::LeastTime => trial.score.error <= other.score.error && trial.flicker() <= other.flicker(),
+        }
     }
 
     /// What a trial takes too much of, as a sentence.
@@ -173,7 +183,9 @@ impl Study<'_> {
             Some(unknown) => {
                 Err(Error::Request(format!("there is no setting `{unknown}` to keep; {}", suggestion(unknown, &known))))
             }
-            None => Ok(Scope { lights: LightKinds::of(&shot.lights), any_filter, in_motion: false, kept }),
+            None => {
+                Ok(Scope { lights: LightKinds::of(&shot.lights), any_filter, in_motion: self.course.is_some(), kept })
+            }
         }
     }
 
@@ -189,8 +201,11 @@ impl Study<'_> {
 
     /// If it is cancelled once it has found something better, it returns that.
     pub async fn tune(&mut self, budget: Budget, progress: Progress<'_>) -> Result<Tuned> {
-        let shots = self.shots(&self.experiment);
-        self.look_at(&shots, Progress::IGNORED).await?;
+        let shots = self.shots(&self.experiment)?;
+        // Along a path, stills only tell an engine where to start.
+        if self.course.is_none() || !self.experiment.settings.is_general() {
+            self.look_at(&shots, Progress::IGNORED).await?;
+        }
         let (start, scope) = (self.experiment.settings.clone(), self.scope(budget.any_filter, &shots[0])?);
         let (is_sun, pinned) = (scope.lights.sun, budget.any_filter.then(|| self.pin_lights()).flatten());
         self.raise_clock(&start).await?;
@@ -225,11 +240,20 @@ impl Study<'_> {
                 format!("In a whole frame it is slower than the start: {} against {}.", after.time, before.time),
             );
         }
-        if budget.goal == Goal::LeastTime && after.score.error > before.score.error {
+        if budget.goal == Goal::LeastTime && !budget.prefers(&after, &before) {
             notes.insert(0, "Within those limits, nothing that was tried has as little error as the start.".into());
         }
-        if !after.settings.is_general() && is_sun && shots.len() == 1 {
+        if !after.settings.is_general() && is_sun && shots.len() == 1 && self.course.is_none() {
             notes.push("The distances suit this one view. Save more views first, and they will suit them all.".into());
+        }
+        if self.course.is_some() {
+            let weight = Trial::WEIGHT_OF_FLICKER;
+            let counted = match budget.goal {
+                Goal::LeastError => format!("Flicker was counted {weight} times as much as error."),
+                Goal::LeastTime => "Neither error nor flicker was let rise.".into(),
+            };
+            let judged = if is_stopped { "All figures are" } else { "The savings are" };
+            notes.push(format!("{counted} {judged} of the short stretches of the path that were searched on."));
         }
         if is_stopped {
             notes.push(format!("It was stopped after {} trials, and this is the best of those.", trials.len()));

@@ -100,8 +100,10 @@ impl<'s, 'a> Search<'s, 'a> {
         let time = self.budget.ms.map_or(0.0, |ms| trial.time.ms / ms);
         let memory = self.budget.bytes.map_or(0.0, |bytes| trial.memory_bytes as f64 / bytes as f64);
         let start = &self.trials[0];
-        let allowed = start.score.error * if trial.settings == start.settings { 1.0 } else { 1.0 - SPARE_ERROR };
-        let error = (trial.score.error + 1e-4) / (allowed + 1e-4);
+        let allowed = if trial.settings == start.settings { 1.0 } else { 1.0 - SPARE_ERROR };
+        let share = |own: f64, starts: f64| (own + 1e-4) / (starts * allowed + 1e-4);
+        let flicker = trial.motion.as_ref().map_or(0.0, |_| share(trial.flicker(), start.flicker()));
+        let error = share(trial.score.error, start.score.error).max(flicker);
         time.max(memory).max(if self.budget.goal == Goal::LeastTime { error } else { 0.0 })
     }
 
@@ -109,7 +111,7 @@ impl<'s, 'a> Search<'s, 'a> {
     fn cost(&self, trial: &Trial) -> f64 {
         let spent = self.spent(trial).max(1e-3);
         match self.budget.goal {
-            Goal::LeastError => (trial.score.error + 0.01) * spent.max(1.0).powi(3) * spent.powf(0.05),
+            Goal::LeastError => (trial.demerit() + 0.01) * spent.max(1.0).powi(3) * spent.powf(0.05),
             // Error falls only slowly with time, so a gentler slope would lead to the quickest and worst of all.
             Goal::LeastTime => trial.time.ms * spent.max(1.0).powi(7) * spent.powf(0.3),
         }
@@ -117,7 +119,7 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// What a trial may lead to. Where time is the goal, a smaller error is worth the time that it can be traded for.
     fn promise(&self, trial: &Trial) -> f64 {
-        self.cost(trial) * if self.budget.goal == Goal::LeastTime { (trial.score.error + 0.01).powi(2) } else { 1.0 }
+        self.cost(trial) * if self.budget.goal == Goal::LeastTime { (trial.demerit() + 0.01).powi(2) } else { 1.0 }
     }
 
     /// Within budget if any is, and otherwise the nearest.

@@ -6,7 +6,7 @@ use shadowlab_settings::{differences, set};
 
 use super::search::{Search, TIMING_NOISE};
 use crate::study::{Trial, assignment};
-use crate::units::{mebibytes, milliseconds, percent};
+use crate::units::{fine_percent, mebibytes, milliseconds, percent};
 use crate::{Causes, Result};
 
 /// A change that takes away less than this share of the error takes away none.
@@ -26,6 +26,9 @@ pub struct Worth {
 pub struct Saving {
     #[serde(rename = "saves_error")]
     pub error: f64,
+    /// Only along a path.
+    #[serde(rename = "saves_flicker", skip_serializing_if = "Option::is_none")]
+    pub flicker: Option<f64>,
     /// `None` if it is within the noise.
     #[serde(rename = "saves_ms")]
     pub ms: Option<f64>,
@@ -39,6 +42,7 @@ impl Saving {
         let is_telling = differ && (with.time.ms / without.time.ms - 1.0).abs() > TIMING_NOISE;
         Self {
             error: without.score.error - with.score.error,
+            flicker: with.motion.as_ref().map(|_| without.flicker() - with.flicker()),
             ms: is_telling.then_some(without.time.ms - with.time.ms),
             bytes: without.memory_bytes as i64 - with.memory_bytes as i64,
         }
@@ -47,11 +51,14 @@ impl Saving {
 
 impl std::fmt::Display for Worth {
     fn fmt(&self, to: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let Some(Saving { error, ms, bytes }) = self.saves else {
+        let Some(Saving { error, flicker, ms, bytes }) = self.saves else {
             return write!(to, "{}: the other changes need it", self.set);
         };
         let amounts = [
             (error.abs() >= Causes::NEGLIGIBLE).then(|| (error > 0.0, format!("{} of error", percent(error.abs())))),
+            flicker
+                .filter(|flicker| Trial::WEIGHT_OF_FLICKER * flicker.abs() >= Causes::NEGLIGIBLE)
+                .map(|flicker| (flicker > 0.0, format!("{} of flicker", fine_percent(flicker.abs())))),
             ms.map(|ms| (ms > 0.0, milliseconds(ms.abs()))),
             (bytes != 0).then(|| (bytes > 0, mebibytes(bytes.unsigned_abs()))),
         ];
@@ -97,7 +104,7 @@ impl Search<'_, '_> {
 
     /// A trial with the changes that are worth nothing taken back, and what each of the rest is worth.
     pub async fn pruned(&mut self, best: &Trial) -> Result<(Trial, Vec<Worth>)> {
-        let allowed_error = best.score.error + (LEAST_GAIN * best.score.error).max(Causes::NEGLIGIBLE);
+        let allowed = best.demerit() + (LEAST_GAIN * best.demerit()).max(Causes::NEGLIGIBLE);
         let (mut pruned, start) = (best.clone(), self.trials[0].settings.clone());
         // One change may be needed only by another that then goes, so it goes round until none does.
         loop {
@@ -110,7 +117,7 @@ impl Search<'_, '_> {
                 // Its time is no more than the best's, so the noise in it must not count against the budget.
                 let fits = self.spent(&Trial { time: best.time, ..without.clone() }) <= self.spent(best).max(1.0);
                 let is_no_dearer = saves.bytes <= 0 && saves.ms.is_none_or(|ms| ms < 0.0);
-                if without.score.error <= allowed_error && is_no_dearer && fits {
+                if without.demerit() <= allowed && is_no_dearer && fits {
                     pruned = without;
                 }
             }

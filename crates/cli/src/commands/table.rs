@@ -1,0 +1,58 @@
+//! Trials as a table of text.
+
+use shadowlab_lab::study::Trial;
+use shadowlab_lab::units::{fine_percent_if, mebibytes, milliseconds, percent};
+use shadowlab_lab::{Cause, Score, Time};
+
+const FRONT: &str = "* every row that is less wrong is also slower, by more than noise";
+
+pub fn table(trials: &[Trial]) -> String {
+    if trials.iter().any(|trial| trial.motion.is_some()) { along_a_path(trials) } else { in_views(trials) }
+}
+
+fn mark(trial: &Trial) -> char {
+    if trial.pareto { '*' } else { ' ' }
+}
+
+fn in_views(trials: &[Trial]) -> String {
+    let width = trials.iter().map(|trial| trial.label.chars().count()).fold("  view 32".len(), usize::max);
+    let row = |mark: char, label: &str, [error, dark, light, time, memory]: [String; 5], cause: &str| {
+        format!("{mark} {label:width$}{error:>11}{dark:>11}{light:>11}{time:>20}{memory:>11}  {cause}\n")
+    };
+    let figures = |mark: char, label: &str, score: &Score, time: &Time, memory_bytes: u64| {
+        let known = |value: f64| if score.is_empty() { "–".into() } else { percent(value) };
+        let [error, dark, light] = [score.error, score.too_dark, score.too_light].map(known);
+        let cause = if score.is_empty() { "nothing to score" } else { score.main_cause().map_or("", Cause::label) };
+        row(mark, label, [error, dark, light, time.to_string(), mebibytes(memory_bytes)], cause)
+    };
+    let mut text = row(' ', "", ["error", "too dark", "too light", "time", "memory"].map(String::from), "main cause");
+    for trial @ Trial { label, score, time, memory_bytes, views, .. } in trials {
+        text += &figures(mark(trial), label, score, time, *memory_bytes);
+        for (number, view) in (1..).zip(views).filter(|_| views.len() > 1) {
+            text += &figures(' ', &format!("  view {number}"), &view.score, &view.time, view.memory_bytes);
+        }
+    }
+    format!("{text}{FRONT}\n")
+}
+
+fn along_a_path(trials: &[Trial]) -> String {
+    let width = trials.iter().map(|trial| trial.label.chars().count()).max().unwrap_or(0);
+    let row = |mark: char, label: &str, [error, flicker, pop, frame, time, worst, memory]: [String; 7]| {
+        format!("{mark} {label:width$}{error:>11}{flicker:>11}{pop:>11}{frame:>10}{time:>20}{worst:>12}{memory:>11}\n")
+    };
+    let mut text =
+        row(' ', "", ["error", "flicker", "pop", "in frame", "time", "worst time", "memory"].map(String::from));
+    for (trial, motion) in trials.iter().filter_map(|trial| Some((trial, trial.motion.as_ref()?))) {
+        let figures = [
+            percent(trial.score.error),
+            fine_percent_if(motion.flicker),
+            fine_percent_if(motion.pop),
+            motion.worst_frame.map_or("–".into(), |frame| frame.to_string()),
+            trial.time.to_string(),
+            milliseconds(motion.worst_shadow_ms),
+            mebibytes(trial.memory_bytes),
+        ];
+        text += &row(mark(trial), &trial.label, figures);
+    }
+    format!("{text}{FRONT}; flicker counts {} times as much as error\n", Trial::WEIGHT_OF_FLICKER)
+}
