@@ -35,6 +35,7 @@ pub enum FileAction {
     Save,
     SavePreset(PathBuf, Extent),
     SavePicture(PathBuf),
+    SaveFilm(PathBuf),
     SaveReport(PathBuf, Report),
     /// For the draft in a folder.
     Draft(PathBuf, DraftChoice),
@@ -48,6 +49,7 @@ pub enum Purpose {
     Open,
     SavePreset,
     SavePicture,
+    SaveFilm,
     SaveReport,
     PickFilter,
     /// A camera's path, as CSV.

@@ -166,6 +166,41 @@ fn flicker_is_painted_as_much_as_it_is_measured_and_as_a_script_paints_it() {
 }
 
 #[test]
+fn studies_go_along_the_path_unless_they_are_told_not_to() {
+    let sweep = || Action::Sweep(vec![Axis { path: "map.resolution".into(), values: "256,1024".into() }]);
+    let mut experiment = drifting(&format!("{QUICK} motion.sun=sunset"));
+    experiment.staging.motion.period = 0.1;
+    let mut owner = Owner::of(&experiment);
+    owner.act(sweep());
+    let findings = owner.state().studies.findings().unwrap();
+    let flickers: Vec<_> =
+        findings.trials.iter().map(|trial| trial.motion.as_ref().unwrap().flicker.unwrap()).collect();
+    assert!(flickers[1] < flickers[0], "{flickers:?}");
+    owner.act(Action::GoToFrame(3));
+    assert!(!owner.state().studies.is_stale(owner.state().experiment()));
+
+    owner.act(Action::JudgePath(false));
+    owner.act(Action::WriteReport(Report::Findings(findings)));
+    assert!(matches!(owner.session.take_events().last(), Some(Event::Report(page)) if page.contains("Flicker")));
+    owner.act(sweep());
+    assert!(!owner.state().studies.findings().unwrap().are_along_path());
+}
+
+#[test]
+fn advice_on_the_path_holds_until_it_is_applied() {
+    let mut experiment = drifting(&format!("{QUICK} bias=none"));
+    experiment.staging.motion.period = 0.1;
+    let mut owner = Owner::of(&experiment);
+    owner.act(Action::AdviseAlongPath);
+    let advice = |state: &State| state.studies.advice_along_path(state.experiment(), state.settings()).cloned();
+    let given = advice(owner.state()).unwrap();
+    let best = given.suggestions[0].clone();
+    assert!(best.motion.unwrap().flicker < given.motion.unwrap().flicker && best.error < given.score.error / 2.0);
+    owner.act(Action::ApplyAdvice(best.into()));
+    assert!(advice(owner.state()).is_none());
+}
+
+#[test]
 fn a_recording_runs_from_the_first_move_to_the_last_and_a_drag_leaves_it() {
     let mut owner = Owner::new();
     let at = |x: f64| camera([x, 4.0, 6.0], [0.0; 3]);

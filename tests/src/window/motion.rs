@@ -1,5 +1,8 @@
 //! The Motion tab.
 
+use image::AnimationDecoder;
+use image::codecs::png::PngDecoder;
+use shadowlab_lab::Presentation;
 use shadowlab_lab::live::Past;
 use shadowlab_lab::path::Route;
 
@@ -57,6 +60,28 @@ fn a_csv_is_opened_measured_gone_through_and_deleted() {
     assert!(window.app().experiment().paths.is_empty() && window.shown_frame().is_none());
     window.click("Undo");
     assert_eq!(window.app().experiment().route(), Route::Path("walk".into()));
+}
+
+#[test]
+fn a_path_is_saved_as_the_frames_that_are_shown_unless_it_is_too_long() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = |period: f64| {
+        let mut experiment = on_shapes(&format!("{QUICK} motion.camera=orbit motion.period={period}"));
+        experiment.frame = Some([96, 54].into());
+        experiment.presentation = Some(Presentation { playing: Some(false), ..Presentation::default() });
+        let mut window = Window::launch(experiment, host(None), 0.25);
+        window.click("Motion");
+        window.click("Save animation…");
+        window
+    };
+    let (mut window, file) = (open(0.1), folder.path().join("orbit.apng"));
+    window.answer(&file);
+    let decoder = PngDecoder::new(std::io::Cursor::new(std::fs::read(file).unwrap())).unwrap();
+    let frames = decoder.apng().unwrap().into_frames().collect_frames().unwrap();
+    window.press(Modifiers::NONE, Key::Period);
+    assert!(frames.len() == 7 && *frames[1].buffer() == window.picture() && *frames[0].buffer() != window.picture());
+
+    assert!(open(3600.0).says("the path has 216001"));
 }
 
 #[test]

@@ -52,13 +52,15 @@ const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 pub const OPEN: Command = keyed("Open…", CTRL, Key::O, Effect::Ask(Purpose::Open));
 pub const SAVE: Command = keyed("Save preset", CTRL, Key::S, Effect::Save);
-pub const SAVING: [Command; 4] = [
+pub const SAVING: [Command; 5] = [
     SAVE,
     keyed("Save preset as…", CTRL_SHIFT, Key::S, Effect::Ask(Purpose::SavePreset)),
     keyed("Save picture…", CTRL, Key::P, Effect::Ask(Purpose::SavePicture)),
+    SAVE_FILM,
     // In a browser that key reloads the page.
     if IS_IN_BROWSER { Command { shortcut: None, ..SAVE_REPORT } } else { SAVE_REPORT },
 ];
+pub const SAVE_FILM: Command = asking("Save animation…", Purpose::SaveFilm);
 const SAVE_REPORT: Command = keyed("Save report…", CTRL, Key::R, Effect::Ask(Purpose::SaveReport));
 pub const COPY_LINK: Command = Command { label: "Copy link", shortcut: None, effect: Effect::CopyLink };
 pub const FILTERS: [Command; 3] = [
@@ -141,6 +143,7 @@ impl Effect {
         match self {
             Self::Ask(Purpose::Open) | Self::Help => true,
             Self::Ask(Purpose::SaveReport) => state.output().is_some() && !state.has_job(),
+            Self::Ask(Purpose::SaveFilm) => state.frame_count() > 0 && !state.has_job(),
             Self::Undo => state.document.can_undo(),
             Self::Redo => state.document.can_redo(),
             Self::SaveView => state.camera().is_some_and(|camera| !state.experiment().views.contains(&camera.into())),

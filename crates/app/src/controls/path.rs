@@ -32,6 +32,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.separator();
     commands::RECORD.button(ui, state, actions);
     commands::OPEN_PATH.button(ui, state, actions);
+    commands::SAVE_FILM.button(ui, state, actions);
 }
 
 /// Its label, and its help.

@@ -6,7 +6,7 @@ use eframe::egui;
 use shadowlab_lab::session::{Action, Event, Session};
 use shadowlab_lab::{FileKind, Result};
 
-use super::dialog::Dialog;
+use super::dialog::{Dialog, film_format};
 use super::editor::edited_file;
 use super::state::Files;
 use super::store::IS_IN_BROWSER;
@@ -40,6 +40,10 @@ impl Files {
                 self.picture_due = Some(path);
                 session.apply(Action::Play(false));
             }
+            FileAction::SaveFilm(path) => {
+                session.apply(Action::Film(film_format(&path)));
+                self.film_due = Some(path);
+            }
             FileAction::SaveReport(path, report) => {
                 self.report_due = Some(path);
                 session.apply(Action::WriteReport(report));
@@ -57,6 +61,11 @@ impl Files {
             }
             Event::Opened(experiment) => self.note_opened(*experiment, session),
             Event::Pictures(pictures) => self.save_pictures(&pictures, session)?,
+            Event::Film(format, bytes) => {
+                if let Some(path) = self.film_due.take() {
+                    self.save_and_say_so(&path, FileKind::Film(format), &bytes, session)?;
+                }
+            }
             Event::Report(page) => self.save_due_report(&page, session)?,
         }
         Ok(())
@@ -64,6 +73,9 @@ impl Files {
 
     pub(super) fn ask(&mut self, purpose: Purpose, session: &mut Session) -> Result<()> {
         self.inputs.note_experiment(session.state().experiment());
+        if purpose == Purpose::SaveFilm {
+            session.state().check_film()?;
+        }
         match purpose {
             Purpose::Open | Purpose::PickFilter | Purpose::PickPath if IS_IN_BROWSER => {
                 _ = self.store.browse(purpose.browsing())

@@ -4,18 +4,26 @@ use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Key};
 use shadowlab_lab::session::State;
-use shadowlab_lab::{FileKind, Inputs};
+use shadowlab_lab::{FileKind, FilmFormat, Inputs};
 
 use super::report::ReportForm;
 use super::store::{Browsing, IS_IN_BROWSER, Store};
 use crate::actions::{Actions, Extent, FileAction, Purpose};
 
+const COLUMNS_OF_A_PATH: &str = "Its columns are time, eye_x, eye_y, eye_z, target_x, target_y, target_z and, if the sun moves, sun_x, sun_y, sun_z.";
+const KINDS_OF_FILM: &str = "Every frame of the side that is edited, as Show has it. A .gif has 256 colours, and plays the 60 frames of a second in 1.2 s. An .apng loses nothing.";
+
+pub(super) fn film_format(path: &Path) -> FilmFormat {
+    FilmFormat::of(path).unwrap_or(FilmFormat::Gif)
+}
+
 impl Purpose {
-    fn writes(self) -> Option<FileKind> {
+    fn writes(self, path: &Path) -> Option<FileKind> {
         match self {
             Self::Open | Self::PickFilter | Self::PickPath => None,
             Self::SavePreset => Some(FileKind::Preset),
             Self::SavePicture => Some(FileKind::Picture),
+            Self::SaveFilm => Some(FileKind::Film(film_format(path))),
             Self::SaveReport => Some(FileKind::Report),
             Self::CopyFilter => Some(FileKind::Filter),
         }
@@ -26,6 +34,7 @@ impl Purpose {
             Self::Open => ("Open a scene, a preset or a link", &["glb", "gltf", "obj", "ron", "csv"], None),
             Self::SavePreset => ("Save the preset", &["ron"], Some("shadows.ron")),
             Self::SavePicture => ("Save the picture", &["png"], Some("shadows.png")),
+            Self::SaveFilm => ("Save the path as an animated picture", &["gif", "apng"], Some("shadows.gif")),
             Self::SaveReport => ("Save the report", &["html"], Some("shadows.html")),
             Self::PickFilter => ("Open a filter", &["wgsl"], None),
             Self::PickPath => ("Open a path", &["csv", "tsv"], None),
@@ -67,10 +76,10 @@ impl Dialog {
         let path =
             typed.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(typed.into(), |(rest, home)| home.join(rest));
         match self.purpose.browsing() {
-            Browsing { extensions: [kind], suggested_name: Some(_), .. }
-                if !path.extension().is_some_and(|given| given.eq_ignore_ascii_case(kind)) =>
+            Browsing { extensions: kinds @ [usual, ..], suggested_name: Some(_), .. }
+                if !path.extension().is_some_and(|given| kinds.iter().any(|kind| given.eq_ignore_ascii_case(kind))) =>
             {
-                path.with_added_extension(kind)
+                path.with_added_extension(usual)
             }
             _ => path,
         }
@@ -113,11 +122,11 @@ impl Dialog {
                 picked = store.browse(self.purpose.browsing());
             }
         });
-        if self.purpose == Purpose::SavePreset {
-            ui.checkbox(&mut self.with_scene, "Include the scene, camera and lights");
-        }
-        if self.purpose == Purpose::PickPath {
-            ui.weak("Its columns are time, eye_x, eye_y, eye_z, target_x, target_y, target_z and, if the sun moves, sun_x, sun_y, sun_z.");
+        match self.purpose {
+            Purpose::SavePreset => _ = ui.checkbox(&mut self.with_scene, "Include the scene, camera and lights"),
+            Purpose::PickPath => _ = ui.weak(COLUMNS_OF_A_PATH),
+            Purpose::SaveFilm => _ = ui.weak(KINDS_OF_FILM),
+            _ => {}
         }
         if let Some(report) = &mut self.report {
             report.show(ui);
@@ -154,7 +163,7 @@ impl Dialog {
 
     /// If so, the dialog stays open on that path, and says why.
     fn is_refused(&mut self, inputs: &Inputs, path: &Path) -> bool {
-        let Some(Err(error)) = self.purpose.writes().map(|kind| inputs.check(path, kind)) else { return false };
+        let Some(Err(error)) = self.purpose.writes(path).map(|kind| inputs.check(path, kind)) else { return false };
         self.typed = path.display().to_string();
         self.refused = Some((self.path(), error.to_string()));
         true
@@ -168,6 +177,7 @@ impl Dialog {
             Purpose::SavePreset if self.with_scene => FileAction::SavePreset(path, Extent::Everything),
             Purpose::SavePreset => FileAction::SavePreset(path, Extent::SettingsAlone),
             Purpose::SavePicture => FileAction::SavePicture(path),
+            Purpose::SaveFilm => FileAction::SaveFilm(path),
             Purpose::CopyFilter => FileAction::CopyFilter(path),
             Purpose::SaveReport => FileAction::SaveReport(path, self.report?.chosen()),
         })

@@ -124,6 +124,7 @@ impl Files {
 
     pub(super) fn open_path(&mut self, file: &Path, session: &mut Session) -> Result<()> {
         let (path, warnings) = MotionPath::read_csv(&*self.store, file)?;
+        self.inputs.note_other(file);
         session.apply(Action::KeepPath(path, warnings));
         Ok(())
     }

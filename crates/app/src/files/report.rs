@@ -16,7 +16,8 @@ pub struct ReportForm {
     sides: Vec<(String, Settings)>,
     filters: Vec<Rival>,
     presets: Vec<Rival>,
-    views: usize,
+    /// What it judges, in a sentence.
+    scope: String,
 }
 
 struct Rival {
@@ -25,6 +26,18 @@ struct Rival {
     name: String,
     settings: Settings,
     is_chosen: bool,
+}
+
+fn scope(state: &State) -> String {
+    let experiment = state.experiment();
+    match 1 + experiment.views.iter().filter(|view| Some(view.camera) != state.camera()).count() {
+        _ if state.judges_path() => format!(
+            "It judges all {} frames of the path. For still views, untick Along the path in Sweep and tune.",
+            state.frame_count()
+        ),
+        1 => "It judges this view. To judge more, save them first, in the View menu.".into(),
+        views => format!("It judges {views} views: this one and those that are saved."),
+    }
 }
 
 impl ReportForm {
@@ -47,7 +60,7 @@ impl ReportForm {
             sides: sides.filter_map(|(caption, side)| Some((caption, side.settings()?.clone()))).collect(),
             filters: filters.collect(),
             presets: presets.collect(),
-            views: 1 + experiment.views.iter().filter(|view| Some(view.camera) != state.camera()).count(),
+            scope: scope(state),
         }
     }
 
@@ -76,10 +89,7 @@ impl ReportForm {
                 }
             });
         }
-        ui.weak(match self.views {
-            1 => "It judges this view. To judge more, save them first, in the View menu.".into(),
-            views => format!("It judges {views} views: this one and those that are saved."),
-        });
+        ui.weak(&self.scope);
     }
 
     pub fn chosen(self) -> Report {

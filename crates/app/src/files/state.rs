@@ -46,6 +46,7 @@ pub struct Files {
     /// Where each goes once the session has made it.
     pub(super) picture_due: Option<PathBuf>,
     pub(super) picture_coming: Option<PathBuf>,
+    pub(super) film_due: Option<PathBuf>,
     pub(super) report_due: Option<PathBuf>,
 }
 
@@ -92,6 +93,7 @@ impl Files {
             wake,
             picture_due: None,
             picture_coming: None,
+            film_due: None,
             report_due: None,
         }
     }

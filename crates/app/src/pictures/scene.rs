@@ -54,6 +54,7 @@ fn controls(ui: &mut Ui, viewing: &Viewing, experiment: &Experiment, actions: &m
         ui.weak(match (viewing.framing.magnifier, viewing.frozen) {
             (Some(_), _) => "Drag to pan, click to inspect",
             (_, Some(_)) => "The maps are frozen: fly round them",
+            _ if experiment.follows.is_some() => "Drag to leave the path",
             _ => "Drag to orbit, click to inspect",
         });
     }

@@ -5,6 +5,7 @@ use shadowlab_lab::Show;
 use shadowlab_lab::session::{Action, ShownTrack, State};
 use shadowlab_lab::units::{fine_percent, milliseconds, percent};
 
+use super::advice;
 use super::strips::{self, SIDE_COLOURS};
 use crate::actions::Actions;
 use crate::{controls, layout, widgets};
@@ -29,6 +30,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         ui.horizontal_wrapped(|ui| switches(ui, state, actions));
         totals(ui, &tracks, actions);
         remark(ui, &tracks, state);
+        if !tracks.is_empty() {
+            advice::path_button(ui, state, actions);
+        }
     });
     strips::show(&mut right, &tracks, state, actions);
 }

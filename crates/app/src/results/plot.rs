@@ -4,12 +4,21 @@ use eframe::egui::{Color32, Ui};
 use egui_plot::{AxisHints, Line, Plot, PlotPoint, Points};
 use shadowlab_lab::session::{Action, State};
 use shadowlab_lab::study::Trial;
-use shadowlab_lab::units::{mebibytes, percent};
+use shadowlab_lab::units::{fine_percent, mebibytes, percent};
 
 use crate::actions::Actions;
 
 const FRONT: Color32 = Color32::from_rgb(230, 159, 0);
 const OTHERS: Color32 = Color32::from_rgb(86, 180, 233);
+
+/// Its error and, along a path, its flicker.
+pub fn faults(trial: &Trial) -> String {
+    error_and_flicker(trial.score.error, trial.motion.as_ref().and_then(|motion| motion.flicker))
+}
+
+pub fn error_and_flicker(error: f64, flicker: Option<f64>) -> String {
+    percent(error) + &flicker.map(|flicker| format!(", flicker {}", fine_percent(flicker))).unwrap_or_default()
+}
 
 /// It is fitted to the trials while they are new, and is otherwise as the user has left it.
 pub fn show(ui: &mut Ui, is_new: bool, state: &State, actions: &mut Actions) {
@@ -19,7 +28,7 @@ pub fn show(ui: &mut Ui, is_new: bool, state: &State, actions: &mut Actions) {
         return;
     }
     let edited = state.settings();
-    let place = |trial: &Trial| [trial.time.ms, trial.score.error];
+    let place = |trial: &Trial| [trial.time.ms, trial.demerit()];
     let places =
         |keep: &dyn Fn(&Trial) -> bool| trials.iter().filter(|trial| keep(trial)).map(place).collect::<Vec<_>>();
     let mut front = places(&|trial| trial.pareto);
@@ -34,9 +43,13 @@ pub fn show(ui: &mut Ui, is_new: bool, state: &State, actions: &mut Actions) {
         // The first is what a search started from.
         1.1 * values[values.len() - 1].min(4.0 * values[values.len() / 2]).max(all[0][axis]).max(1e-3)
     });
+    let up = match trials[0].motion {
+        Some(_) => format!("Error + {} × flicker, %", Trial::WEIGHT_OF_FLICKER),
+        None => "Error, %".into(),
+    };
     let plot = Plot::new("trials")
         .custom_x_axes(vec![AxisHints::new_x().label("Time, ms").label_spacing(25.0..=35.0)])
-        .y_axis_label("Error, %")
+        .y_axis_label(up)
         .include_x(0.0)
         .include_y(0.0)
         .show_x(false)
@@ -60,7 +73,7 @@ pub fn show(ui: &mut Ui, is_new: bool, state: &State, actions: &mut Actions) {
         if shown.response.clicked() && !state.has_job() {
             actions.push(Action::SetSettings(trial.settings.clone().into()));
         }
-        let figures = [percent(trial.score.error), trial.time.to_string(), mebibytes(trial.memory_bytes)].join(" · ");
+        let figures = [faults(trial), trial.time.to_string(), mebibytes(trial.memory_bytes)].join(" · ");
         shown
             .response
             .on_hover_text_at_pointer(format!("{figures}\n{}\nClick to use.", trial.label.replace(' ', "\n")));

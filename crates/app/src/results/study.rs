@@ -3,7 +3,7 @@
 use eframe::egui::{self, Ui};
 use shadowlab_lab::session::{Action, State};
 use shadowlab_lab::study::{Axis, Budget, is_map_side};
-use shadowlab_lab::units::{BYTES_IN_MIB, percent};
+use shadowlab_lab::units::BYTES_IN_MIB;
 use shadowlab_settings::{Entry, entries};
 
 use super::plot;
@@ -32,6 +32,7 @@ impl StudyTab {
         let [mut left, mut right] = layout::split(ui, 0.52);
         layout::scrolling(&mut left, |ui| {
             ui.add_enabled_ui(!state.has_job(), |ui| {
+                path_switch(ui, state, actions);
                 tuning(ui, &mut self.budget, state, actions);
                 last_tuning(ui, state, actions);
                 ui.separator();
@@ -39,7 +40,7 @@ impl StudyTab {
             });
         });
         if state.studies.is_stale(state.experiment()) {
-            right.weak("These were judged before the view, the lights or the frame changed.");
+            right.weak("These were judged before the view, the path, the lights or the frame changed.");
             layout::dim_if(&mut right, true);
         }
         let revision = state.studies.revision;
@@ -47,9 +48,19 @@ impl StudyTab {
     }
 }
 
+fn path_switch(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    if state.frame_count() > 0 {
+        let (mut judges_path, label) =
+            (state.judges_path(), format!("Along the path, of {} frames", state.frame_count()));
+        ui.checkbox(&mut judges_path, label)
+            .on_hover_text("Sweeps, the tuner and reports then count flicker too. Without it, they judge still views.");
+        actions.if_changed(&state.judges_path(), judges_path, Action::JudgePath);
+    }
+}
+
 fn tuning(ui: &mut Ui, budget: &mut Budget, state: &State, actions: &mut Actions) {
     ui.horizontal_wrapped(|ui| {
-        let help = "Searches for better settings, over this view and the saved ones.";
+        let help = "Searches for better settings, along the path or over this view and the saved ones.";
         if ui.button(egui::RichText::new("Tune").strong()).on_hover_text(help).clicked() {
             actions.push(Action::Tune(*budget));
         }
@@ -92,7 +103,7 @@ fn last_tuning(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let opacity = ui.opacity();
     layout::dim_if(ui, state.studies.is_stale(state.experiment()));
     let [before, after] =
-        [&tuned.before, &tuned.after].map(|trial| format!("{} in {}", percent(trial.score.error), trial.time));
+        [&tuned.before, &tuned.after].map(|trial| format!("{} in {}", plot::faults(trial), trial.time));
     ui.horizontal_wrapped(|ui| {
         ui.strong(format!("From {before} to {after}."));
         controls::copy_button(ui, state, actions);

@@ -90,7 +90,7 @@ impl Live {
         }
     }
 
-    /// Runs a study, which shares the truth that has been traced for the present view.
+    /// Runs a study of the views, which shares the truth that has been traced for the present one.
     pub async fn study<T>(
         &mut self,
         experiment: &Experiment,

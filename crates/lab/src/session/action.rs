@@ -10,7 +10,7 @@ use super::viewing::{MapPane, OverlayPane, Pane, Tab};
 use crate::live::Picture;
 use crate::path::{MotionPath, Route};
 use crate::study::{Axis, Budget, Suggestion};
-use crate::{Comparison, Error, Experiment, Magnifier, Show, Side, Staging};
+use crate::{Comparison, Error, Experiment, FilmFormat, Magnifier, Show, Side, Staging};
 
 pub enum Action {
     // The document.
@@ -92,6 +92,11 @@ pub enum Action {
     CopyPictures(Vec<(String, Picture)>),
 
     // Jobs. One runs at a time.
+    /// Whether sweeps, the tuner and reports go along the path, or else judge the views.
+    JudgePath(bool),
+    AdviseAlongPath,
+    /// Of the examined side's run, as it is shown. The file comes as [`Event::Film`].
+    Film(FilmFormat),
     Tune(Budget),
     Sweep(Vec<Axis>),
     TryEveryPreset,
@@ -136,11 +141,14 @@ pub enum Opening {
 
 pub enum Event {
     /// The scene that is drawn has been replaced: by another, or by the same one edited or read again.
-    SceneLoaded { is_another: bool },
+    SceneLoaded {
+        is_another: bool,
+    },
     /// The last [`Action::Open`], or the experiment that the session started with, has become the present one.
     Opened(Box<Experiment>),
     /// A page of HTML.
     Report(String),
+    Film(FilmFormat, Vec<u8>),
     /// Each with its caption.
     Pictures(Vec<(String, DynamicImage)>),
 }

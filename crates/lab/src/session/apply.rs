@@ -2,7 +2,7 @@
 
 use shadowlab_scene::{Camera, Edits};
 
-use super::job::Job;
+use super::job::{Job, Report, Subject};
 use super::{Action, Framing, Notice, Session, State, Tab};
 use crate::study::{Axis, Suggestion};
 use crate::{Comparison, Experiment, Result, Side};
@@ -112,6 +112,9 @@ impl Session {
             Action::Sweep(axes) => self.start_sweep(&axes)?,
             Action::TryEveryPreset => self.start_job(Job::EveryPreset),
             Action::MeasureRun => self.measure_run()?,
+            Action::AdviseAlongPath => self.start_job(Job::Advise),
+            Action::Film(format) => self.film(format)?,
+            Action::JudgePath(judges) => viewing.judges_path = Some(judges),
             Action::WriteReport(report) => self.start_job(Job::Report(report)),
             Action::Stop => state.task().into_iter().for_each(|task| task.cancel()),
             Action::NoteLostDevice => self.worker.note_lost_device(),
@@ -138,8 +141,14 @@ impl Session {
         let Some(size) = state.viewing.framing.study_size(state.experiment()) else { return };
         state.viewing.playing = false;
         if state.job.is_none() {
-            state.studies.await_trials(&state.document.experiment);
-            state.job = Some(self.worker.run(job, state.examined_experiment(), size));
+            let is_along_path = match &job {
+                Job::Advise => true,
+                Job::Report(Report::Findings(findings)) => findings.are_along_path(),
+                _ => state.judges_path(),
+            };
+            let experiment = state.examined_experiment();
+            state.studies.await_trials(&experiment, is_along_path);
+            state.job = Some(self.worker.run(job, Subject { experiment, size, is_along_path }));
         }
     }
 }

@@ -1,17 +1,45 @@
-//! The studies that a session can run.
+//! The studies that a session can run, and the filming of a path.
 
+use glam::UVec2;
 use shadowlab_renderer::Settings;
 
 use super::studies::Findings;
-use crate::study::{Budget, Study, Trial, Tuned};
-use crate::{Experiment, PRESETS, Progress, Result};
+use crate::live::FRAMES_EACH_SECOND;
+use crate::path::Run;
+use crate::study::{Advice, Budget, Study, Trial, Tuned};
+use crate::{Experiment, FilmFormat, PRESETS, Progress, Result, Show, Workbench};
 
 pub enum Job {
     Tune(Budget),
     /// Of labelled experiments.
     Sweep(Vec<(String, Experiment)>),
     EveryPreset,
+    Advise,
     Report(Report),
+}
+
+/// What a job studies.
+pub struct Subject {
+    pub experiment: Experiment,
+    pub size: UVec2,
+    /// Whether it judges the experiment's route, or else its views.
+    pub is_along_path: bool,
+}
+
+/// An experiment's run, to be made into one animated picture.
+pub struct Filming {
+    pub experiment: Experiment,
+    pub show: Show,
+    pub light: usize,
+    pub format: FilmFormat,
+}
+
+impl Filming {
+    pub async fn run(self, bench: &mut Workbench, progress: Progress<'_>) -> Result<Outcome> {
+        let (run, mut bytes) = (Run::new(bench, &self.experiment, FRAMES_EACH_SECOND)?, Vec::new());
+        bench.film(run, self.show, self.light, self.format, &mut bytes, progress).await?;
+        Ok(Outcome::Film(self.format, bytes))
+    }
 }
 
 /// What a report is of.
@@ -26,6 +54,8 @@ pub enum Outcome {
     Tuned(Box<Tuned>),
     /// A page of HTML.
     Report(String),
+    Advice(Box<Advice>),
+    Film(FilmFormat, Vec<u8>),
 }
 
 impl Job {
@@ -34,6 +64,7 @@ impl Job {
             Self::Tune(_) => "Tuning",
             Self::Sweep(_) => "Sweeping",
             Self::EveryPreset => "Comparing",
+            Self::Advise => "Trying changes",
             Self::Report(_) => "Writing the report",
         }
     }
@@ -44,6 +75,7 @@ impl Job {
             Self::Tune(budget) => Outcome::Tuned(study.tune(budget, progress).await?.into()),
             Self::Sweep(combinations) => Outcome::Trials(study.sweep(&combinations, progress).await?),
             Self::EveryPreset => Outcome::Trials(study.sweep(&with_each_preset(experiment)?, progress).await?),
+            Self::Advise => Outcome::Advice(study.advise(progress).await?.into()),
             Self::Report(Report::Findings(Findings { trials, notes })) => {
                 Outcome::Report(study.report(&trials, &notes).await?)
             }

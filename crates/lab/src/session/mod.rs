@@ -167,6 +167,8 @@ impl Session {
         state.drawing.ask_again();
         match outcome {
             Ok(Outcome::Report(page)) => self.events.push(Event::Report(page)),
+            Ok(Outcome::Film(format, bytes)) => self.events.push(Event::Film(format, bytes)),
+            Ok(Outcome::Advice(advice)) => state.studies.show_advice(*advice),
             Ok(Outcome::Trials(trials)) => state.studies.show_trials(trials),
             Ok(Outcome::Tuned(tuned)) => {
                 *state.settings_mut() = tuned.after.settings.clone();

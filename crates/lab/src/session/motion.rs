@@ -3,11 +3,15 @@
 use glam::UVec2;
 use shadowlab_scene::{Camera, Light};
 
+use super::job::Filming;
 use super::recorder::Recorder;
 use super::{Notice, Session, State, Tab};
 use crate::live::FRAMES_EACH_SECOND;
 use crate::path::{Followed, Key, MotionPath, Route, Run, first_sun, turn_sun};
-use crate::{Result, SavedView};
+use crate::{Error, FilmFormat, Result, SavedView};
+
+/// Over all the frames of an animated picture, which a session makes in memory.
+const MOST_FILMED_PIXELS: u64 = 1_000_000_000;
 
 impl State {
     /// Why a route cannot be run.
@@ -16,6 +20,25 @@ impl State {
         let mut chosen = self.experiment().clone();
         chosen.choose(route);
         chosen.check_route(&loaded.scene, &loaded.own)
+    }
+
+    /// Whether sweeps, the tuner and reports go along the path.
+    pub fn judges_path(&self) -> bool {
+        self.frame_count() > 0 && self.viewing.judges_path.unwrap_or(self.experiment().route() != Route::Still)
+    }
+
+    /// Why the path cannot be made into an animated picture.
+    pub fn check_film(&self) -> Result<()> {
+        self.check_route(&self.experiment().route())?;
+        let (size, frames) = (self.viewing.framing.size.unwrap_or(UVec2::ONE), self.frame_count());
+        let most = MOST_FILMED_PIXELS / size.as_u64vec2().element_product();
+        if u64::from(frames) <= most {
+            return Ok(());
+        }
+        Err(Error::Request(format!(
+            "At {} × {}, the window can save {most} frames, and the path has {frames}. Choose a smaller frame or a shorter path, or use `shadowlab render --path`.",
+            size.x, size.y
+        )))
     }
 
     /// It plays at once, so that the user sees what was chosen.
@@ -135,6 +158,18 @@ impl State {
 }
 
 impl Session {
+    pub(super) fn film(&mut self, format: FilmFormat) -> Result<()> {
+        let state = &mut self.state;
+        state.check_film()?;
+        if state.job.is_none() {
+            let (experiment, viewing) = (state.run_of(state.settings()), &mut state.viewing);
+            viewing.playing = false;
+            let filming = Filming { experiment, show: viewing.show, light: viewing.light, format };
+            state.job = Some(self.worker.film(filming));
+        }
+        Ok(())
+    }
+
     pub(super) fn measure_run(&mut self) -> Result<()> {
         let state = &mut self.state;
         let Some(course) = state.course().filter(|_| state.job.is_none()) else { return Ok(()) };

@@ -89,6 +89,8 @@ pub struct Viewing {
     pub playing: bool,
     /// Whether a paused frame is shown as it is in the run, with its history, and not as a still.
     pub is_in_run: bool,
+    /// Whether studies go along the path. Until the user has said, they do unless only the scene is animated.
+    pub judges_path: Option<bool>,
     pub measures: bool,
     /// The place of the lesson that is open, among all of them.
     pub lesson: Option<usize>,
@@ -116,6 +118,7 @@ impl Default for Viewing {
             tab: Some(Tab::Error),
             playing: false,
             is_in_run: false,
+            judges_path: None,
             measures: true,
             lesson: None,
             shows_about: false,
@@ -154,7 +157,7 @@ impl Viewing {
         (self.on_b, self.b_first, self.wipe) = (on_b && self.comparison != Comparison::Off, b_first, wipe);
         (self.light, self.pinned, self.frozen) = (light.saturating_sub(1), pixel, frozen);
         self.playing = presentation.playing.unwrap_or(experiment.route() != Route::Still);
-        self.is_in_run = presentation.in_run;
+        (self.is_in_run, self.judges_path) = (presentation.in_run, None);
         self.framing = Framing { seen_at, magnifier, ..Framing::following(self.comparison, self.framing.room) };
         self.map.fit();
         self.overlay.orbit = Orbit::default();

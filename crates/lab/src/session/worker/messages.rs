@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use async_channel::Sender;
-use glam::UVec2;
 use image::DynamicImage;
 use shadowlab_scene::Scene;
 
 use crate::live::{Output, Picture, Request};
-use crate::session::job::{Job, Outcome};
+use crate::session::job::{Filming, Job, Outcome, Subject};
 use crate::session::loaded::Loaded;
 use crate::session::platform::Wake;
 use crate::session::task::Task;
@@ -24,12 +23,8 @@ pub enum Order {
     Upload(Arc<Task>, Box<Result<(Experiment, Loaded)>>),
     /// It is for one scene, and is dropped if another has been uploaded since.
     Draw(Arc<Scene>, Box<Request>),
-    Run {
-        task: Arc<Task>,
-        job: Job,
-        experiment: Box<Experiment>,
-        size: UVec2,
-    },
+    Run(Arc<Task>, Job, Box<Subject>),
+    Film(Arc<Task>, Box<Filming>),
     /// Scores the run of each experiment, between other work. Each has its place in the timeline.
     MeasureRuns(Arc<Task>, Vec<(usize, Experiment)>),
     /// Brings captioned pictures to the CPU.

@@ -12,7 +12,6 @@ mod spawn;
 use std::sync::{Arc, Weak};
 
 use async_channel::{Receiver, Sender, unbounded};
-use glam::UVec2;
 pub use messages::Reply;
 use shadowlab_scene::Scene;
 
@@ -20,7 +19,7 @@ use self::device::Device;
 use self::messages::{Order, Outbox, READING_SHARE};
 use self::server::Server;
 use self::spawn::{Join, spawn};
-use super::job::Job;
+use super::job::{Filming, Job, Subject};
 use super::loaded::{Aim, Loaded, Original};
 use super::platform::{Platform, ReadScene};
 use super::task::Task;
@@ -92,15 +91,21 @@ impl Worker {
     }
 
     pub fn measure_runs(&mut self, runs: Vec<(usize, Experiment)>) -> Arc<Task> {
-        let task = Task::new("Measuring the path".into());
-        _ = self.orders.try_send(Order::MeasureRuns(task.clone(), runs));
-        task
+        self.begin("Measuring the path", |task| Order::MeasureRuns(task, runs))
     }
 
-    pub fn run(&mut self, job: Job, experiment: Experiment, size: UVec2) -> Arc<Task> {
-        let task = Task::new(job.doing().into());
+    pub fn run(&mut self, job: Job, subject: Subject) -> Arc<Task> {
+        self.begin(job.doing(), |task| Order::Run(task, job, subject.into()))
+    }
+
+    pub fn film(&mut self, filming: Filming) -> Arc<Task> {
+        self.begin("Drawing the frames", |task| Order::Film(task, filming.into()))
+    }
+
+    fn begin(&mut self, doing: &str, order: impl FnOnce(Arc<Task>) -> Order) -> Arc<Task> {
+        let task = Task::new(doing.into());
         self.running = Arc::downgrade(&task);
-        _ = self.orders.try_send(Order::Run { task: task.clone(), job, experiment: experiment.into(), size });
+        _ = self.orders.try_send(order(task.clone()));
         task
     }
 }

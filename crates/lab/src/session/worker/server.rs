@@ -4,17 +4,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_channel::Receiver;
-use glam::UVec2;
 use image::DynamicImage;
 use web_time::Instant;
 
 use super::device::{Device, is_loss};
 use super::messages::{Order, Outbox, READING_SHARE, Reply};
 use super::runs::Runs;
-use crate::live::{Advising, Figures, Picture, Request};
-use crate::session::job::{Job, Outcome};
+use crate::live::{Advising, FRAMES_EACH_SECOND, Figures, Picture, Request};
+use crate::session::job::{Filming, Job, Outcome, Subject};
 use crate::session::loaded::Loaded;
 use crate::session::task::Task;
+use crate::study::Study;
 use crate::{Error, Experiment, Progress, Result};
 
 /// While measuring, the figures are brought up to date no more often than this.
@@ -92,12 +92,13 @@ impl Server {
                     }
                 }
                 Some(Order::Copy(pictures)) => self.outbox.send(Reply::Copied(copied(pictures).await)),
-                Some(Order::Run { task, job, experiment, size }) => {
-                    let outcome = self.run(&task, job, &experiment, size).await;
-                    if outcome.as_ref().is_err_and(is_loss) {
-                        self.device.discard();
-                    }
-                    self.outbox.send(Reply::Finished(outcome));
+                Some(Order::Run(task, job, subject)) => {
+                    let outcome = self.run(&task, job, &subject).await;
+                    self.finish(outcome, Reply::Finished);
+                }
+                Some(Order::Film(task, filming)) => {
+                    let outcome = self.film(&task, *filming).await;
+                    self.finish(outcome, Reply::Finished);
                 }
             }
         }
@@ -112,17 +113,31 @@ impl Server {
         Ok((experiment, loaded))
     }
 
-    async fn run(&mut self, task: &Task, job: Job, experiment: &Experiment, size: UVec2) -> Result<Outcome> {
+    async fn run(&mut self, task: &Task, job: Job, subject: &Subject) -> Result<Outcome> {
+        let Subject { experiment, size, is_along_path } = subject;
         let listener = |share| task.report(share);
-        let (progress, outbox) = (Progress::new(&listener), self.outbox.clone());
-        self.device
-            .live()
-            .await?
-            .study(experiment, size, progress.part(0.0, TRACING_SHARE), async |study| {
-                study.on_trial = Box::new(move |trial| outbox.leave(Reply::Tried(trial.clone().into())));
-                job.run(study, experiment, progress.part(TRACING_SHARE, 1.0)).await
-            })
-            .await
+        let (progress, outbox, live) = (Progress::new(&listener), self.outbox.clone(), self.device.live().await?);
+        let work = async |study: &mut Study, progress| {
+            study.on_trial = Box::new(move |trial| outbox.leave(Reply::Tried(trial.clone().into())));
+            job.run(study, experiment, progress).await
+        };
+        if *is_along_path {
+            return work(&mut Study::along(&mut live.bench, experiment, *size, FRAMES_EACH_SECOND)?, progress).await;
+        }
+        let (tracing, rest) = (progress.part(0.0, TRACING_SHARE), progress.part(TRACING_SHARE, 1.0));
+        live.study(experiment, *size, tracing, async |study| work(study, rest).await).await
+    }
+
+    async fn film(&mut self, task: &Task, filming: Filming) -> Result<Outcome> {
+        filming.run(&mut self.device.live().await?.bench, Progress::new(&|share| task.report(share))).await
+    }
+
+    /// Says how a job has ended.
+    fn finish<T>(&mut self, outcome: Result<T>, reply: fn(Result<T>) -> Reply) {
+        if outcome.as_ref().is_err_and(is_loss) {
+            self.device.discard();
+        }
+        self.outbox.send(reply(outcome));
     }
 
     async fn work_on_runs(&mut self) {
@@ -130,12 +145,7 @@ impl Server {
         let has_more = async { runs.advance(&mut self.device.live().await?.bench, &self.outbox).await };
         match has_more.await {
             Ok(true) => self.runs = Some(runs),
-            outcome => {
-                if outcome.as_ref().is_err_and(is_loss) {
-                    self.device.discard();
-                }
-                self.outbox.send(Reply::RunsEnded(outcome.map(drop)));
-            }
+            outcome => self.finish(outcome.map(drop), Reply::RunsEnded),
         }
     }
 
