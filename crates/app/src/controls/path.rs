@@ -54,14 +54,15 @@ fn described(route: &Route, scene: &Scene) -> (String, &'static str) {
 }
 
 fn dropdown(ui: &mut Ui, chosen: &Route, scene: &Scene, state: &State, actions: &mut Actions) {
+    const WIDTH: f32 = 165.0;
     let (label, (mut text, _)) = (ui.strong("Path"), described(chosen, scene));
     // The settings can give the sun a path beside the camera's.
     let sun = Route::Motion(BuiltIn::Sun(state.experiment().staging.motion.sun));
     if *chosen != sun && sun != Route::Motion(BuiltIn::Sun(SunPath::Still)) {
         text = format!("{text} + {}", described(&sun, scene).0);
     }
-    let combo = egui::ComboBox::from_id_salt("path").selected_text(text).width(150.0).height(400.0).truncate();
-    let shown = combo.show_ui(ui, |ui| {
+    let combo = egui::ComboBox::from_id_salt("path").selected_text(text).width(WIDTH).height(400.0).truncate();
+    let lines = |ui: &mut Ui| {
         let mut routes = state.experiment().routes(scene);
         routes.sort_by_key(|route| *route != Route::Still);
         for route in routes {
@@ -73,8 +74,11 @@ fn dropdown(ui: &mut Ui, chosen: &Route, scene: &Scene, state: &State, actions: 
                 actions.push(Action::ChooseRoute(route));
             }
         }
-    });
-    shown.response.labelled_by(label.id);
+    };
+    // A long name is cut short.
+    let room = egui::vec2(WIDTH, ui.spacing().interact_size.y);
+    let layout = egui::Layout::left_to_right(egui::Align::Center);
+    ui.allocate_ui_with_layout(room, layout, |ui| combo.show_ui(ui, lines).response.labelled_by(label.id));
 }
 
 fn period(ui: &mut Ui, state: &State, actions: &mut Actions) {

@@ -9,6 +9,8 @@ use shadowlab_renderer::gpu::Clock;
 use crate::actions::Actions;
 use crate::{layout, pictures};
 
+/// For Stop and a progress bar.
+const TASK_WIDTH: f32 = 150.0;
 const TABS: [(Tab, &str); 7] = [
     (Tab::Error, "Error"),
     (Tab::Inspector, "Inspector"),
@@ -29,7 +31,13 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             }
         }
         ui.separator();
-        ui.scope(|ui| headline(ui, state));
+        // Stop must stay in sight in a narrow window.
+        let room = ui.available_rect_before_wrap();
+        let room = room.with_max_x((room.right() - state.task().map_or(0.0, |_| TASK_WIDTH)).max(room.left()));
+        let figures = &mut ui.new_child(egui::UiBuilder::new().max_rect(room));
+        figures.shrink_clip_rect(room);
+        headline(figures, state);
+        ui.advance_cursor_after_rect(figures.min_rect().intersect(room));
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let progress = |ui: &mut Ui, share: f32, text: &str| {
                 let bar = ui.add(egui::ProgressBar::new(share).desired_width(80.0).desired_height(8.0));

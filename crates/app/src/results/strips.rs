@@ -3,6 +3,7 @@
 use eframe::egui::{self, Align2, Color32, Pos2, Rect, Sense, Stroke, Ui, pos2, vec2};
 use shadowlab_lab::FrameFigures;
 use shadowlab_lab::live::FRAMES_EACH_SECOND;
+use shadowlab_lab::path::Run;
 use shadowlab_lab::session::{Action, ShownTrack, State};
 use shadowlab_lab::units::{fine_percent, milliseconds, percent};
 
@@ -55,6 +56,8 @@ pub fn show(ui: &mut Ui, tracks: &[ShownTrack], state: &State, actions: &mut Act
         let height = room.height() / MEASURES.len() as f32;
         let strip = Rect::from_min_size(room.min + vec2(0.0, row as f32 * height), vec2(room.width(), height - 3.0));
         painter.rect_filled(strip, 2.0, visuals.text_edit_bg_color());
+        let warm_up = strip.with_max_x(axis.place_of(Run::warm_up_of(state.frame_count())));
+        painter.rect_filled(warm_up, 2.0, visuals.weak_text_color().gamma_multiply(0.2));
         let corner = pos2(whole.left(), strip.top());
         let name = painter.text(corner, Align2::LEFT_TOP, measure.name, font.clone(), visuals.strong_text_color());
         let Some(most) = tracks.iter().filter_map(|shown| top(&shown.track.frames, measure)).reduce(f64::max) else {
@@ -90,7 +93,7 @@ pub fn show(ui: &mut Ui, tracks: &[ShownTrack], state: &State, actions: &mut Act
         mark(frame, visuals.weak_text_color());
         egui::Tooltip::for_widget(&response)
             .at_pointer()
-            .show(|ui| ui.add(egui::Label::new(reading(tracks, frame)).extend()));
+            .show(|ui| ui.add(egui::Label::new(reading(tracks, frame, state.frame_count())).extend()));
     }
 }
 
@@ -118,7 +121,7 @@ fn line(frames: &[FrameFigures], measure: &Measure, axis: Axis, strip: Rect, mos
     (0..).step_by(frames_each_point).zip(frames.chunks(frames_each_point)).filter_map(point).collect()
 }
 
-fn reading(tracks: &[ShownTrack], frame: u32) -> String {
+fn reading(tracks: &[ShownTrack], frame: u32, frame_count: u32) -> String {
     let of_side = |shown: &ShownTrack| {
         let figures = shown.track.frames.get(frame as usize).filter(|_| !shown.is_stale)?;
         let written = |measure: &Measure| {
@@ -126,5 +129,6 @@ fn reading(tracks: &[ShownTrack], frame: u32) -> String {
         };
         Some(format!("\n{}: {}", shown.caption, MEASURES.iter().filter_map(written).collect::<Vec<_>>().join(", ")))
     };
-    frame_name(frame) + &tracks.iter().filter_map(of_side).collect::<String>()
+    let part = if frame < Run::warm_up_of(frame_count) { ": a warm-up, which is not in the totals" } else { "" };
+    frame_name(frame) + part + &tracks.iter().filter_map(of_side).collect::<String>()
 }

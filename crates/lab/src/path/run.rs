@@ -64,7 +64,7 @@ impl Run {
         let (own, duration) = (Shot::of(scene, experiment.size()), experiment.duration(scene));
         experiment.check_route(scene, &own)?;
         let frame_count = Self::frames_in(duration, frames_each_second)?;
-        let whole = Stretch { frames: 0..frame_count, sampled_from: 0, judged_from: judged_from(frame_count) };
+        let whole = Stretch { frames: 0..frame_count, sampled_from: 0, judged_from: Self::warm_up_of(frame_count) };
         Ok(Self {
             experiment: experiment.clone(),
             scene: scene.clone(),
@@ -89,9 +89,14 @@ impl Run {
         Ok(frame_count as u32)
     }
 
+    /// How many of the first of a run's frames are not judged.
+    pub fn warm_up_of(frame_count: u32) -> u32 {
+        WARM_UP_FRAMES.min(frame_count / 2)
+    }
+
     /// Some stretches of a few frames, spread evenly over those that are judged. A short run is one stretch.
     pub(crate) fn stretches(&self, count: u32, frames_each: u32) -> Vec<Range<u32>> {
-        let first = judged_from(self.frame_count);
+        let first = Self::warm_up_of(self.frame_count);
         let share = (self.frame_count - first) / count;
         if share <= frames_each {
             return std::iter::once(first..self.frame_count).collect();
@@ -165,10 +170,6 @@ impl Run {
         let (view, drawn) = self.sequence.look_and_draw(bench, &self.shot_of_frame(index), None).await?;
         Ok(Some(RunFrame { index, seconds: f64::from(index) / self.frames_each_second, part, view, drawn }))
     }
-}
-
-fn judged_from(frame_count: u32) -> u32 {
-    WARM_UP_FRAMES.min(frame_count / 2)
 }
 
 fn frames_left(stretches: &VecDeque<Stretch>) -> u32 {

@@ -121,8 +121,8 @@ impl Session {
         if gesture == Gesture::None && state.is_open() {
             state.document.settle();
         }
-        let is_driven = gesture == Gesture::Moving || state.viewing.playing;
-        let is_moving = state.pace.is_still_moving(self.now, is_driven, state.is_previewing());
+        let is_dragged = state.pace.is_still_moving(self.now, gesture == Gesture::Moving, state.is_previewing());
+        let is_moving = is_dragged || state.viewing.playing;
         let has_asked = self.ask_for_pictures(is_moving);
 
         let state = &self.state;
