@@ -83,6 +83,7 @@ fn the_timeline_has_a_scripts_figures_for_both_sides_and_knows_when_they_are_sta
     let staleness = |owner: &Owner| owner.state().tracks().iter().map(|shown| shown.is_stale).collect::<Vec<_>>();
     let frames_of_a = tracks[0].track.frames.clone();
     owner.act(Action::GoToFrame(3));
+    owner.act(Action::SaveView);
     assert_eq!(staleness(&owner), [false, false]);
     owner.act(Action::SetSettings(quick_with("bias=none").into()));
     assert_eq!(staleness(&owner), [false, true]);

@@ -74,10 +74,11 @@ impl DrawnView {
         } else {
             let own = sequences.iter().position(|sequence| sequence.settings() == settings);
             let ongoing = own.map(|place| sequences.swap_remove(place)).filter(|_| request.is_moving);
+            let past = if ongoing.is_some() { Past::Shown } else { Past::None };
             let mut sequence = ongoing.unwrap_or_else(|| Sequence::new(settings));
             let drawn = sequence.draw(bench, &self.view).await?;
             sequences.push(sequence);
-            self.add(request, drawn, if request.is_moving { Past::Shown } else { Past::None });
+            self.add(request, drawn, past);
         }
         Ok(true)
     }

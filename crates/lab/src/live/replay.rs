@@ -10,7 +10,7 @@ use super::Request;
 use crate::measure::{STANDARD_MOVE_FRAMES, standard_move};
 use crate::path::Run;
 use crate::sequence::Sequence;
-use crate::{Drawn, Experiment, Result, View, Workbench};
+use crate::{CameraPath, Drawn, Experiment, Result, View, Workbench};
 
 /// The rate at which a session draws a path.
 pub const FRAMES_EACH_SECOND: f64 = Run::USUAL_FRAMES_EACH_SECOND;
@@ -42,6 +42,11 @@ impl Course {
         let settings = Settings { engine: experiment.settings.engine.clone(), ..Settings::default() };
         let mut bare = Experiment { about: String::new(), settings, versus: None, ..experiment.clone() };
         (bare.staging.time, bare.staging.look) = Default::default();
+        // Saving a view, or keeping another path, leaves it the same course.
+        bare.paths = experiment.followed_path().into_iter().cloned().collect();
+        if experiment.staging.motion.camera != CameraPath::Tour {
+            bare.views.clear();
+        }
         Self::Path(bare.into(), Shot { size, ..own.clone() })
     }
 

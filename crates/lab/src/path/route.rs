@@ -185,14 +185,20 @@ impl Experiment {
         self.paths.push(path);
     }
 
-    /// Follows a path that is to be saved with it. One with more keys than there is room for is thinned, as a note says.
-    pub fn keep_path(&mut self, path: MotionPath) -> Result<Option<String>> {
-        let others = || self.paths.iter().filter(|other| other.name != path.name);
+    /// How many keys a path of this name can keep. It is refused if that would be too few of those that it has.
+    pub(crate) fn room_for_path(&self, name: &str, key_count: usize) -> Result<usize> {
+        let others = || self.paths.iter().filter(|other| other.name != name);
         let room = Self::MOST_KEYS.saturating_sub(others().map(MotionPath::key_count).sum());
-        if others().count() >= Self::MOST_PATHS || room < path.key_count().min(Self::MOST_KEYS / 10) {
+        if others().count() >= Self::MOST_PATHS || room < key_count.min(Self::MOST_KEYS / 10) {
             let (paths, keys) = (Self::MOST_PATHS, Self::MOST_KEYS);
             return Err(Error::Request(format!("a preset holds {paths} paths and {keys} keys at most; remove a path")));
         }
+        Ok(room)
+    }
+
+    /// Follows a path that is to be saved with it. One with more keys than there is room for is thinned, as a note says.
+    pub fn keep_path(&mut self, path: MotionPath) -> Result<Option<String>> {
+        let room = self.room_for_path(&path.name, path.key_count())?;
         let given = path.key_count();
         let (path, strays) = if given > room { path.thinned_to(room) } else { (path, 0.0) };
         let note = (strays > 0.0).then(|| {

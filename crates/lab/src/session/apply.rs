@@ -74,7 +74,7 @@ impl Session {
             Action::ChooseRoute(route) => state.choose_route(&route)?,
             Action::KeepPath(path, warnings) => state.keep_path(path, warnings)?,
             Action::RemovePath(name) => state.remove_path(&name),
-            Action::Record(true) => state.start_recording(),
+            Action::Record(true) => state.start_recording()?,
             Action::Record(false) => state.finish_recording()?,
 
             Action::Compare(comparison) => compare(state, comparison),

@@ -133,14 +133,18 @@ impl State {
     }
 
     /// From the view as it is now, while the scene's animation plays.
-    pub(super) fn start_recording(&mut self) {
-        let Some(shot) = self.shot(UVec2::ONE) else { return };
+    pub(super) fn start_recording(&mut self) -> Result<()> {
+        let Some(shot) = self.shot(UVec2::ONE) else { return Ok(()) };
+        let name = self.experiment().free_path_name("Recording");
+        // Once it has been flown it is too late to refuse it.
+        self.experiment().room_for_path(&name, usize::MAX)?;
         self.leave_path();
         let experiment = &mut self.document.experiment;
         experiment.choose(&Route::Still);
         (experiment.camera, experiment.staging.time) = (Some(shot.camera), shot.time);
-        self.recorder = Some(Recorder::new(experiment.free_path_name("Recording")));
+        self.recorder = Some(Recorder::new(name));
         (self.viewing.playing, self.viewing.is_in_run, self.notice) = (true, false, None);
+        Ok(())
     }
 
     pub(super) fn finish_recording(&mut self) -> Result<()> {
