@@ -122,7 +122,10 @@ pub async fn tune(
     let mut experiment = view.experiment(Some(file))?;
     let mut bench = workbench(subject, &mut experiment, findings, Some(out)).await?;
     let mut saved = experiment.clone();
-    view.keep_path(&mut saved)?;
+    if let Err(cause) = view.keep_path(&mut saved) {
+        say::warning(format!("it is tuned on the whole path, and saved without it: {cause}"));
+        saved.remove_path(&experiment.route().to_string());
+    }
     let mut study = study_of(&mut bench, subject, &experiment, findings.frames).await?;
     study.kept = kept;
     let tuned = with_bar("Tuning", async |progress| study.tune(budget, progress).await).await?;

@@ -13,7 +13,8 @@ pub struct Recording {
 impl Recording {
     /// Sixty to a second are plenty, however quickly a window draws.
     const LEAST_GAP: f64 = 1.0 / 64.0;
-    pub const MOST_SECONDS: f64 = 3600.0;
+    /// A preset has room for six keys to a second of this.
+    pub const MOST_SECONDS: f64 = 600.0;
 
     /// It starts at a moment of the scene's animation.
     pub fn new(name: &str, animation_from: f64) -> Self {

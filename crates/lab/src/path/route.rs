@@ -9,8 +9,11 @@ use shadowlab_scene::Scene;
 use shadowlab_settings::{same_name, suggestion};
 
 use super::key::turn_sun;
-use super::{Key, MotionPath};
+use super::{Key, MotionPath, Recording};
 use crate::{CameraPath, Error, Experiment, Motion, Result, SunPath};
+
+/// A path that is thinned until it strays by more degrees than this is another path.
+const MOST_STRAY: f64 = 1.0;
 
 /// What an experiment's camera follows, in place of its `motion.camera`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -197,10 +200,18 @@ impl Experiment {
     }
 
     /// Follows a path that is to be saved with it. One with more keys than there is room for is thinned, as a note says.
+    /// If that would spoil it, it is refused, unless it may be a recording, of which there is no other copy.
     pub fn keep_path(&mut self, path: MotionPath) -> Result<Option<String>> {
         let room = self.room_for_path(&path.name, path.key_count())?;
         let given = path.key_count();
         let (path, strays) = if given > room { path.thinned_to(room) } else { (path, 0.0) };
+        if strays > MOST_STRAY && path.duration() > Recording::MOST_SECONDS + 1.0 {
+            return Err(Error::Request(format!(
+                "the path `{}` is too long for a preset, which has room for {room} of its {given} keys; \
+                 cut it to ten minutes, or run it whole with --path on the command line",
+                path.name.escape_debug()
+            )));
+        }
         let note = (strays > 0.0).then(|| {
             format!(
                 "the path `{}` has {given} keys, and the preset has room for {room}; those that are kept stray from it by up to {strays:.3}°",

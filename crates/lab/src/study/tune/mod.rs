@@ -252,8 +252,11 @@ impl Study<'_> {
                 Goal::LeastError => format!("Flicker was counted {weight} times as much as error."),
                 Goal::LeastTime => "Neither error nor flicker was let rise.".into(),
             };
-            let judged = if is_stopped { "All figures are" } else { "The savings are" };
-            notes.push(format!("{counted} {judged} of the short stretches of the path that were searched on."));
+            notes.push(counted);
+            if is_stopped || !worth.is_empty() {
+                let judged = if is_stopped { "All figures are" } else { "The savings are" };
+                notes.push(format!("{judged} of the short stretches of the path that were searched on."));
+            }
         }
         if is_stopped {
             notes.push(format!("It was stopped after {} trials, and this is the best of those.", trials.len()));
