@@ -43,8 +43,8 @@ fn spiral(name: &str, count: u32) -> MotionPath {
 /// Half a second in which the camera slides by a fraction of a texel in each frame.
 fn sliding(assignments: &str) -> Experiment {
     let (mut experiment, from) = (experiment(assignments), scene().cameras[0]);
-    let key =
-        |time: f64| Key { time, eye: from.eye + time * DVec3::X, target: from.target + time * DVec3::X, sun: None };
+    let aside = |time: f64| 0.1 * time * DVec3::X;
+    let key = |time: f64| Key { time, eye: from.eye + aside(time), target: from.target + aside(time), sun: None };
     experiment.follow_path(MotionPath::new("slide", vec![key(0.0), key(0.5)]).unwrap());
     experiment
 }

@@ -75,7 +75,7 @@ impl Serialize for InView {
 
 impl Trial {
     /// How much error one of flicker counts as. It is of a single frame, and the eye goes to what changes.
-    pub const WEIGHT_OF_FLICKER: f64 = 4.0;
+    pub const WEIGHT_OF_FLICKER: f64 = 10.0;
 
     /// Zero in a still.
     pub(super) fn flicker(&self) -> f64 {

@@ -14,7 +14,7 @@ use self::search::Search;
 pub use self::worth::Worth;
 use super::scope::Scope;
 use super::{Perception, Study, Trial, assignment, mark_pareto_front};
-use crate::units::{mebibytes, milliseconds, percent};
+use crate::units::{fine_percent, mebibytes, milliseconds, percent};
 use crate::{Cause, Error, Experiment, Progress, Result};
 
 #[settings]
@@ -245,6 +245,10 @@ impl Study<'_> {
         }
         if !after.settings.is_general() && is_sun && shots.len() == 1 && self.course.is_none() {
             notes.push("The distances suit this one view. Save more views first, and they will suit them all.".into());
+        }
+        if after.flicker() > 1.1 * before.flicker() {
+            let [is, was] = [&after, &before].map(|trial| fine_percent(trial.flicker()));
+            notes.push(format!("It flickers more than the start: {is} against {was}."));
         }
         if self.course.is_some() {
             let weight = Trial::WEIGHT_OF_FLICKER;
