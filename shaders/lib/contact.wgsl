@@ -9,9 +9,8 @@ struct Contact {
     padding: u32,
 }
 
-fn contact_visibility(surface: Surface, light: Incoming, contact: Contact) -> f32 {
+fn contact_visibility(surface: Surface, light: Incoming, contact: Contact, noise: f32) -> f32 {
     let stride = min(contact.reach * surface.footprint, light.distance) / f32(contact.steps);
-    let noise = pixel_noise(surface.pixel);
     for (var step = 0u; step < contact.steps; step++) {
         let point = surface.position + light.to_light * stride * (f32(step) + noise);
         let clip = frame.clip_from_world * vec4(point, 1.0);

@@ -117,7 +117,8 @@ fn is_wanted(piece: Piece, layer: u32, box: ClipBox) -> bool {
     let texel = 2.0 * min(length(world_from_clip[0].xyz), length(world_from_clip[1].xyz)) / views[layer].size;
     let tolerance = select(0.0, culling.coarseness * texel / piece.scale, culling.coarseness > 0.0);
     let is_right_version = chunks[piece.chunk].error <= tolerance && tolerance < chunks[piece.chunk].coarser_error;
-    return piece.exists && views[layer].size > 0.0 && is_right_version && (culling.by_view == 0u || !is_outside(box));
+    let is_drawn = views[layer].size > 0.0 && views[layer].is_kept == 0u;
+    return piece.exists && is_drawn && is_right_version && (culling.by_view == 0u || !is_outside(box));
 }
 
 // For a parallel view. A page overlaps the next by a texel.

@@ -9,6 +9,10 @@ struct Layers {
     next_share: f32,
 }
 
+fn frame_noise(pixel: vec2u) -> f32 {
+    return fract(pixel_noise(pixel) + shadow.noise_turn);
+}
+
 fn cube_face(from_light: vec3f) -> u32 {
     let size = abs(from_light);
     let axis = select(select(2u, 1u, size.y >= size.z), 0u, size.x >= max(size.y, size.z));
@@ -64,7 +68,7 @@ fn choose_layers(surface: Surface) -> Layers {
         layers.next_share = smoothstep(0.0, 1.0, layers.next_share);
     }
     if DITHERED {
-        return Layers(layers.first + u32(pixel_noise(surface.pixel.yx) < layers.next_share), 0.0);
+        return Layers(layers.first + u32(frame_noise(surface.pixel.yx) < layers.next_share), 0.0);
     }
     return layers;
 }

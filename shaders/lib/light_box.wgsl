@@ -29,6 +29,13 @@ struct Fitting {
     origin_moved: vec3f,
     // Cascades are left out for as long as texels then grow by less than this share.
     thrift: f32,
+    // `world_from_light` less that of the earlier views.
+    turn: mat3x3f,
+    // The share by which a cascade is wider than its samples, so that it can be kept while they move.
+    room: f32,
+    // Whether the earlier layers' texels are still there, and true.
+    may_keep: u32,
+    padding: vec2u,
 }
 
 const UP_TO_CASTERS = 0u;

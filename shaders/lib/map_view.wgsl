@@ -17,6 +17,8 @@ struct MapView {
     anchor: vec2f,
     // The share of `end`, or of its extent where layers are chosen by map, over which it gives way to the next.
     band: f32,
+    // For a fit to samples, 1 if its texels are still those of the last frame, so that nothing is drawn into it.
+    is_kept: u32,
     // To 256 bytes, so that one can be bound alone. GLSL would ignore a `@size`.
     padding: array<vec4f, 5>,
 }

@@ -27,8 +27,10 @@ struct Receiver {
     penumbra: vec2f,
     // N·L of the triangle.
     cosine: f32,
-    // From 0 to 1, and different for each pixel.
+    // From 0 to 1, and different for each pixel; under a temporal filter, for each frame too.
     noise: f32,
+    // Counted from the start of its run. A still is frame 0.
+    frame_index: u32,
     texel_share: f32,
     // The cosine of the angle between a texel's sides, as the light sees them.
     texel_skew: f32,
@@ -87,8 +89,8 @@ fn receive_in_view(surface: Surface, layer: u32, view: MapView) -> Receiver {
     return Receiver(
         surface, layer, inside, surface.position + offset, place, depth, slope, true_depth, true_slope,
         linear_distance(saturate(depth), view.depth_ratio), view.range, texel_size, metres_per_depth,
-        light.spread * metres_per_depth / texel_size, cosine, pixel_noise(surface.pixel), shadow.texel_share,
-        select(skew, 0.0, PARALLEL),
+        light.spread * metres_per_depth / texel_size, cosine, frame_noise(surface.pixel), shadow.frame_index,
+        shadow.texel_share, select(skew, 0.0, PARALLEL),
     );
 }
 

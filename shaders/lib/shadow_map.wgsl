@@ -7,6 +7,8 @@ struct Shadow {
     light: Light,
     // The camera for which the map was planned.
     eye: vec3f,
+    // What is added to each pixel's noise in this frame.
+    noise_turn: f32,
     forward: vec3f,
     // The texels at the edge of a layer that are kept for the filter to reach into.
     margin: f32,
@@ -18,7 +20,8 @@ struct Shadow {
     // The blocks along a side of a pyramid's finest level, and the texels along a side of each.
     pyramid_side: u32,
     pyramid_block: u32,
-    padding: u32,
+    // Counted from the start of its run.
+    frame_index: u32,
     // One step of the depth format: a fixed part, and a part in proportion to the depth.
     depth_step: vec2f,
     // See `lib/bias_inputs.wgsl`.

@@ -45,6 +45,7 @@ fn layer_of(slice: u32, level: u32, thread: vec2u) -> Layer {
         view = surrounds[min(surround, LAYERS - 1u)];
         view.size *= f32(surround < LAYERS);
     }
+    view.size *= f32(view.is_kept == 0u);
     let index = slice + select(0u, surround, slice == LAYERS);
     let block = finest_block(view);
     let rows = transpose(view.clip_from_world);

@@ -46,7 +46,7 @@ fn find_peaks(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) g
     let view = views[group.z];
     let tile = finest_block(view) * f32(1u << PEAK_LEVEL);
     var own = layer_source(lowest_receiver(group.z, view, (vec2f(id.xy) + 0.5) * tile), view);
-    if view.size == 0.0 || any(id.xy >= block_count(view.size, tile)) {
+    if view.size == 0.0 || view.is_kept != 0u || any(id.xy >= block_count(view.size, tile)) {
         return;
     }
     let half_tile = tile / 2.0 * own.receiver.texel_size;

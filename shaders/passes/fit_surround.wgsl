@@ -64,4 +64,5 @@ fn fit_surround(@builtin(workgroup_id) group: vec3u) {
     } else {
         surrounds[group.z] = round_perspective(group.z);
     }
+    surrounds[group.z].is_kept = views[group.z].is_kept;
 }

@@ -9,7 +9,7 @@
 
 const MOST_CASCADES = 8u;
 // Last frame's splits are held until they cost this many times as much as fresh ones.
-const WORST_HELD_COST = 1.3;
+const WORST_HELD_COST = 1.15;
 
 var<workgroup> binned: array<Samples, BINS>;
 // At [n][edge]: the least cost of serving the bins before that edge with n cascades, and where the last of them starts.
@@ -131,6 +131,7 @@ fn fit_cascade(cascade: u32) -> MapView {
     if is_empty {
         view.size = 0.0;
         view.end = 0.0;
+        view.is_kept = fitting.may_keep;
     }
     return view;
 }

@@ -17,7 +17,7 @@ fn look_up_pixel(pixel: vec2u) {
     let light = arriving(surface.position);
     var lit = map_visibility(surface, is_reached(surface, light));
     if CONTACT && lit > 0.0 {
-        lit *= contact_visibility(surface, light, job.contact);
+        lit *= contact_visibility(surface, light, job.contact, frame_noise(surface.pixel));
     }
     textureStore(mask, surface.pixel, job.layer, vec4(select(1.0, lit, surface.found)));
 }

@@ -16,6 +16,7 @@ mod engines;
 mod faults;
 #[cfg(target_os = "linux")]
 mod gl;
+mod kept_maps;
 mod layouts;
 mod lessons;
 mod limits;
@@ -33,6 +34,7 @@ mod soak;
 mod strict_compilers;
 mod studies;
 mod support;
+mod temporal;
 mod translation;
 mod typed_presets;
 mod versions;

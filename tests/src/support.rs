@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use glam::{DAffine3, DVec2, DVec3, UVec2};
 use image::GrayImage;
 use pollster::FutureExt;
-use shadowlab_lab::{Causes, Experiment, Progress, Score, View, Workbench};
-use shadowlab_renderer::Settings;
+use shadowlab_lab::{Causes, Drawn, Experiment, Progress, Score, View, Workbench};
 use shadowlab_renderer::gpu::Gpu;
 use shadowlab_renderer::projection::Projection;
+use shadowlab_renderer::{History, Settings, Shot};
 use shadowlab_scene::{Builder, BuiltIn, Bulb, Camera, Emitter, Light, Mesh, Scene, Spot, Sun};
 use shadowlab_settings::{Entry, Scale, Setting, entries, set};
 
@@ -153,6 +153,43 @@ impl Rig {
         assert!(score.scored_pixels > 500 && (causes.0.iter().sum::<f64>() - score.error).abs() < 1e-9, "{score:?}");
         causes
     }
+}
+
+/// Frames that follow one another.
+pub struct Frames {
+    pub bench: Workbench,
+    /// The scene's own.
+    pub first: Shot,
+    history: History,
+    last_time: f64,
+}
+
+impl Frames {
+    pub fn of(scene: Scene) -> Self {
+        let bench = Workbench::new(gpu(), scene.into()).block_on().unwrap();
+        Self { first: bench.shot(&Experiment::default(), SIZE), bench, history: History::default(), last_time: 0.0 }
+    }
+
+    pub fn next(&mut self, shot: &Shot, settings: &Settings) -> (View, Drawn) {
+        let view = self.bench.look_after(shot, std::mem::replace(&mut self.last_time, shot.time)).block_on().unwrap();
+        let drawn = self.bench.draw_after(&view, settings, &mut self.history).block_on().unwrap();
+        (view, drawn)
+    }
+
+    /// The same view, with nothing from the frames before.
+    pub fn still(&mut self, view: &View, settings: &Settings) -> Drawn {
+        self.bench.draw(view, settings).block_on().unwrap()
+    }
+
+    pub fn error(&mut self, view: &mut View, drawn: &Drawn) -> f64 {
+        self.bench.converge(view, Progress::IGNORED).block_on().unwrap();
+        self.bench.score_all_lights(view, drawn).block_on().unwrap().error
+    }
+}
+
+/// The first light's visibility.
+pub fn grey(drawn: &Drawn) -> GrayImage {
+    drawn.mask.read_image(&gpu(), 0).block_on().unwrap()
 }
 
 /// The mean difference, in percent.

@@ -13,7 +13,7 @@ use shadowlab_lab::path::Run;
 use shadowlab_lab::{Experiment, LESSONS, PRESETS, Progress, Show, Workbench};
 use shadowlab_renderer::engines::Seen;
 use shadowlab_renderer::gpu::{Gpu, Program};
-use shadowlab_renderer::{Error, Settings};
+use shadowlab_renderer::{Error, History, Settings, Shot};
 use shadowlab_scene::Scene;
 use shadowlab_settings::{Choice, entries};
 use wgpu::Features;
@@ -84,6 +84,14 @@ fn used_shaders(gpu: &Gpu) -> Shaders {
             Err(shadowlab_lab::Error::Render(Error::Conflict(_))) => continue,
             outcome => outcome.unwrap(),
         };
+        // A third frame has history and may keep its maps, and one in which things move has more to test.
+        let mut history = History::default();
+        for (aside, time) in [(0.0, 0.0), (0.01, 0.0), (0.02, 0.0), (0.02, 0.1)] {
+            let mut shot = Shot { time, ..view.surface.shot.clone() };
+            shot.camera.eye.x += aside;
+            let later = bench.look_after(&shot, 0.0).block_on().unwrap();
+            bench.draw_after(&later, &settings, &mut history).block_on().unwrap();
+        }
         // The caches may be emptied at any time, and the diagnosis adds much to them.
         shaders.extend(gpu.shaders());
         for light in 0..drawn.shadows.maps.len() {

@@ -17,8 +17,8 @@ fn sides(text: &str) -> [Settings; 2] {
 }
 
 #[test]
-fn version_1_caps_penumbras_on_both_sides_however_little_it_says() {
-    let capped = settings("filter.penumbras=capped");
+fn version_1_caps_penumbras_and_has_no_history_on_both_sides_however_little_it_says() {
+    let capped = settings("filter.penumbras=capped temporal=off keeping=off");
     for version in ["version: 1,", ""] {
         for side in ["", "filter: Pcss()", "filter: Pcss(taps: 16), map: ()"] {
             let text = format!("(settings: ({side}), versus: Settings({side}), {version})");
@@ -36,12 +36,22 @@ fn version_2_has_the_present_defaults() {
 
 #[test]
 fn a_new_setting_that_is_typed_into_an_old_file_is_kept() {
-    let (any, capped) = (Settings::default(), settings("filter.penumbras=capped"));
+    let (any, capped) =
+        (settings("temporal=off keeping=off"), settings("filter.penumbras=capped temporal=off keeping=off"));
     let named = "(filter: Pcss(penumbras: AnyWidth))";
     assert_eq!(sides(&format!("(version: 1, settings: {named}, versus: Settings())")), [any.clone(), capped.clone()]);
     for side_b in [format!("Settings{named}"), format!("Some(Settings{named})")] {
         assert_eq!(sides(&format!("Experiment(versus: {side_b})")), [capped.clone(), any.clone()], "{side_b}");
     }
+}
+
+#[test]
+fn version_1_has_bevys_noise_stand_still_unless_it_asks_for_history() {
+    let has_history = |text: &str| read(text).settings.has_history();
+    assert!(!has_history("(version: 1, settings: (engine: Bevy(filter: Temporal)))"));
+    assert!(has_history("(version: 2, settings: (engine: Bevy(filter: Temporal)))"));
+    assert!(has_history("(version: 1, settings: (engine: Bevy(filter: Temporal, taa: true)))"));
+    assert!(has_history("(version: 1, settings: (temporal: History()))"));
 }
 
 #[test]

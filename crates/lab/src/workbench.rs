@@ -217,7 +217,7 @@ impl Workbench {
         let ((shadows, mask), timings) = self
             .posed_and_timed(&view.planned().shot, |commands, stage| {
                 let shadows = Shadows::draw_after(commands, stage, planned, settings, history)?;
-                let mask = shadows.look_up(commands, &view.surface);
+                let mask = shadows.look_up_after(commands, &view.surface, history);
                 Ok((shadows, mask))
             })
             .await?;

@@ -1,42 +1,86 @@
 //! What may be carried from one frame to the next. A frame is whole without any of it.
 
-use shadowlab_scene::{Bounds, Light};
+use glam::DVec3;
+use shadowlab_scene::{Bounds, Emitter, Light};
 
-use crate::maps::LightHistory;
+use crate::maps::{Change, LightHistory};
 use crate::settings::Settings;
-use crate::stage::Shot;
+use crate::stage::{Shot, Stage, Standing};
+use crate::temporal::EarlierMask;
 
-/// It belongs to one stage and one camera.
+/// What a run of frames remembers: the last fit of cascades that follow the visible samples, and as far as the
+/// settings allow, the maps and the mask. It belongs to one stage and one camera, and starts again when the settings
+/// or the number of lights change.
 ///
-/// By default it keeps only the last fit of cascades that follow the visible samples, which is then held for as long
-/// as it is nearly as good as a fresh one. That stops a fit from flickering between two near ties.
+/// A kept map is drawn over in place, so the [`crate::Shadows`] of an earlier frame must no longer be read.
 #[derive(Default)]
 pub struct History {
-    keeps_casters: bool,
-    /// What the entries were made for.
-    key: Option<(Settings, Vec<Light>)>,
-    /// What the kept depths were drawn for, with the time left out.
-    still_key: Option<(Shot, Bounds)>,
-    lights: Vec<LightHistory>,
+    pub(crate) always_keeps: bool,
+    earlier: Option<Moment>,
+    pub(crate) lights: Vec<LightHistory>,
+    pub(crate) mask: Option<EarlierMask>,
+}
+
+/// All that a frame's maps depend on.
+struct Moment {
+    index: u32,
+    settings: Settings,
+    shot: Shot,
+    standing: Standing,
+    /// The origin, the scene's box, and the lights that each sector casts for.
+    stage: (DVec3, Bounds, Vec<u32>),
+}
+
+/// From one frame of a run to the next.
+#[derive(Default)]
+pub(crate) struct Step {
+    /// Of the later frame.
+    pub index: u32,
+    /// Boxes round what has moved.
+    pub movers: Vec<Bounds>,
+    /// Each light as it was, and what is different for it. A first frame has none.
+    pub lights: Vec<(Light, Change)>,
 }
 
 impl History {
-    /// One that also keeps the depth of the casters that do not move, for as long as the camera and lights do not.
+    /// One that keeps maps whatever the settings say, at the size that they give.
     pub fn caching_casters() -> Self {
-        Self { keeps_casters: true, ..Self::default() }
+        Self { always_keeps: true, ..Self::default() }
     }
 
-    /// An entry for each light, after forgetting what no longer holds.
-    pub(crate) fn lights(&mut self, shot: &Shot, settings: &Settings, bounds: Bounds) -> &mut [LightHistory] {
-        let key = Some((settings.clone(), shot.lights.clone()));
-        if self.key != key {
-            let fresh = LightHistory { keeps_casters: self.keeps_casters, ..LightHistory::default() };
-            (self.key, self.lights) = (key, vec![fresh; shot.lights.len()]);
-        }
-        let still_key = Some((Shot { time: 0.0, ..shot.clone() }, bounds));
-        if std::mem::replace(&mut self.still_key, still_key) != self.still_key {
-            self.lights.iter_mut().for_each(|light| light.still_depth = None);
-        }
-        &mut self.lights
+    /// Goes on to a shot that the stage is posed for, and forgets what no longer holds.
+    pub(crate) fn step(&mut self, stage: &Stage, shot: &Shot, settings: &Settings) -> Step {
+        let follows =
+            |earlier: &Moment| earlier.settings == *settings && earlier.shot.lights.len() == shot.lights.len();
+        let earlier = self.earlier.take().filter(follows);
+        let casting = stage.sectors().iter().map(|sector| sector.casting).collect();
+        let now = self.earlier.insert(Moment {
+            index: earlier.as_ref().map_or(0, |earlier| earlier.index.wrapping_add(1)),
+            settings: settings.clone(),
+            shot: shot.clone(),
+            standing: stage.standing(shot.time),
+            stage: (stage.origin(), stage.bounds(), casting),
+        });
+        let Some(earlier) = earlier else {
+            (self.lights, self.mask) = (shot.lights.iter().map(|_| LightHistory::default()).collect(), None);
+            return Step::default();
+        };
+        let movers = stage.movers(&earlier.standing, &now.standing);
+        let sight = |shot: &Shot| (shot.camera, shot.size, shot.fog);
+        let change = |before: &Light, light: &Light| Change {
+            light: before.emitter != light.emitter,
+            casters: movers.iter().any(|bounds| reaches(&light.emitter, bounds)),
+            camera: sight(&earlier.shot) != sight(shot),
+            stage: earlier.stage != now.stage,
+        };
+        let lights = earlier.shot.lights.iter().zip(&shot.lights);
+        let lights = lights.map(|(before, light)| (*before, change(before, light))).collect();
+        Step { index: now.index, movers, lights }
     }
+}
+
+fn reaches(emitter: &Emitter, bounds: &Bounds) -> bool {
+    emitter.bulb().is_none_or(|bulb| {
+        bulb.position.distance(bulb.position.clamp(bounds.min, bounds.max)) <= bulb.range + bulb.radius
+    })
 }

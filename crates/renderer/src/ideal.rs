@@ -109,7 +109,7 @@ impl<'a> Idealised<'a> {
         let context = PlanContext::new(self.stage, self.surface, technique.recipe.reach);
         let builder = MapBuilder::new(commands.gpu, self.light, technique.clone(), context)?;
         let map = builder.build(commands, self.stage, self.surface, &mut Default::default())?;
-        Ok(Shadows { maps: vec![map], contact: *contact })
+        Ok(Shadows::alone(map, *contact))
     }
 }
 

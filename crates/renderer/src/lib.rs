@@ -27,18 +27,20 @@ mod settings;
 mod shadows;
 mod stage;
 mod surface;
+mod temporal;
 
 pub use error::{Error, Result};
 pub use history::History;
 pub use ideal::{Ideal, Idealised};
 pub use maps::{
-    Arrangement, Contact, ContactMarch, DENSITY_COLOURS, LAYER_COLOURS, MapPicture, MapTile, MapWindow, Savings,
-    ShadowMap, Tint, bias, filters, projection, tint,
+    Arrangement, Contact, ContactMarch, DENSITY_COLOURS, Keeping, KeptCascades, LAYER_COLOURS, MapPicture, MapTile,
+    MapWindow, Savings, ShadowMap, Tint, bias, filters, projection, tint,
 };
 pub use settings::Settings;
 pub use shadows::{MAP_MEMORY_LIMIT, Shadows};
 pub use stage::{DistanceFog, Fog, Sector, SectorKind, Shot, Stage};
 pub use surface::{LayerIndex, Look, Mask, Motion, Surface, shade};
+pub use temporal::{Averaging, Rejection, Temporal};
 
 /// Draws a whole frame, with or without shadows, and returns its picture.
 pub fn draw_frame(

@@ -7,8 +7,9 @@ use crate::engines::Engine;
 use crate::maps::bias::Bias;
 use crate::maps::filters::{Filter, Recipe};
 use crate::maps::projection::{DepthRange, LampMap, PlanContext, Projection, SunMap, plan_lamp, plan_sun};
-use crate::maps::{Contact, Savings, Technique};
+use crate::maps::{Contact, Keeping, Savings, Technique};
 use crate::stage::{Casting, Holes, Pancaking};
+use crate::temporal::{Temporal, TemporalFilter};
 use crate::{Error, Result};
 
 #[settings]
@@ -34,6 +35,12 @@ pub struct Settings {
     /// Shadows of small things, from the camera's own depth, added to those of the map.
     #[setting(default = Contact::Off, label = "Contact shadows", advanced, role = Filter, when = self.is_general())]
     pub contact: Contact,
+    /// Steadies shadows in motion. A still picture has no history, so there it does nothing.
+    #[setting(default = Temporal::History(Default::default()), role = Temporal, when = self.is_general())]
+    pub temporal: Temporal,
+    /// Whether maps last from one frame to the next. A still picture draws them all.
+    #[setting(default = Keeping::On(Default::default()), label = "Kept maps", advanced, role = Temporal, when = self.is_general())]
+    pub keeping: Keeping,
     /// Work that is saved. Switch one off to see what it is worth.
     #[setting(advanced, lights = Sun, when = self.is_general())]
     pub savings: Savings,
@@ -47,6 +54,23 @@ impl Settings {
 
     pub(crate) fn contact_in_use(&self) -> Contact {
         if self.is_general() { self.contact } else { Contact::Off }
+    }
+
+    pub(crate) fn keeping_in_use(&self) -> Keeping {
+        if self.is_general() { self.keeping } else { Keeping::Off }
+    }
+
+    pub(crate) fn temporal_filter(&self) -> Option<TemporalFilter> {
+        match (self.engine.profile(), self.temporal) {
+            (Some(profile), _) => profile.anti_aliasing().map(TemporalFilter::Engine),
+            (None, Temporal::History(averaging)) => Some(TemporalFilter::Own(averaging)),
+            (None, Temporal::Off) => None,
+        }
+    }
+
+    /// Whether, in motion, a frame is averaged with those before it.
+    pub fn has_history(&self) -> bool {
+        self.temporal_filter().is_some()
     }
 
     /// The name of their engine, or else of their filter.

@@ -1,12 +1,15 @@
 //! The two passes, for every light: its map is drawn, and then looked up.
 
-use crate::gpu::Commands;
+use shadowlab_scene::Bounds;
+
+use crate::gpu::{Commands, Gpu};
 use crate::history::History;
 use crate::maps::projection::PlanContext;
-use crate::maps::{Contact, MapBuilder, ShadowMap};
+use crate::maps::{Contact, FrameInRun, Keeping, KeptCascades, MapBuilder, ShadowMap};
 use crate::settings::Settings;
 use crate::stage::Stage;
 use crate::surface::{Mask, Surface};
+use crate::temporal::{Blend, EarlierMask, Lead, TemporalFilter, blend};
 use crate::{Error, Result};
 
 /// The most memory that the maps of all lights may take.
@@ -15,10 +18,24 @@ pub const MAP_MEMORY_LIMIT: u64 = 6 << 30;
 /// The map of each light.
 pub struct Shadows {
     pub maps: Vec<ShadowMap>,
-    pub(crate) contact: Contact,
+    contact: Contact,
+    averaged: Option<Averaged>,
+}
+
+/// How a frame's mask is to be averaged with the last.
+struct Averaged {
+    filter: TemporalFilter,
+    /// For each light. A first frame has none.
+    leads: Vec<Lead>,
+    movers: Vec<Bounds>,
+    memory_bytes: u64,
 }
 
 impl Shadows {
+    pub(crate) fn alone(map: ShadowMap, contact: Contact) -> Self {
+        Self { maps: vec![map], contact, averaged: None }
+    }
+
     /// For the camera of a surface.
     pub fn draw(commands: &mut Commands, stage: &Stage, surface: &Surface, settings: &Settings) -> Result<Self> {
         Self::draw_after(commands, stage, surface, settings, &mut History::default())
@@ -33,20 +50,43 @@ impl Shadows {
         history: &mut History,
     ) -> Result<Self> {
         let recipe = settings.checked_recipe()?;
-        let context = PlanContext::new(stage, surface, recipe.reach);
+        let step = history.step(stage, &surface.shot, settings);
+        let filter = settings.temporal_filter();
+        let (mut shot, mut leads) = (surface.shot.clone(), Vec::new());
+        for (light, (before, _)) in shot.lights.iter_mut().zip(&step.lights) {
+            if let Some(lead) = filter.map(|filter| filter.lead(step.index, before, light)) {
+                *light = lead.ahead;
+                leads.push(lead);
+            }
+        }
+
+        let context = PlanContext { shot: &shot, ..PlanContext::new(stage, surface, recipe.reach) };
+        let keeping = match history.always_keeps {
+            true => Keeping::On(KeptCascades { enlargement: 1.0, room: 0.0 }),
+            false => settings.keeping_in_use(),
+        };
         let mut builders = Vec::new();
-        for (index, light) in surface.shot.lights.iter().enumerate() {
-            let technique = settings.technique(&recipe, &light.emitter, context);
-            builders.push(MapBuilder::new(commands.gpu, index, technique, context)?);
+        for (index, (light, past)) in shot.lights.iter().zip(&mut history.lights).enumerate() {
+            let mut technique = settings.technique(&recipe, &light.emitter, context);
+            let change = step.lights.get(index).map(|(_, change)| *change);
+            past.begin(keeping, change, &mut technique);
+            past.noise_turns +=
+                u32::from(filter.zip(change).is_some_and(|(filter, change)| filter.turns_noise(change.casters)));
+            let frame = FrameInRun { index: step.index, noise_turns: past.noise_turns };
+            builders.push(MapBuilder::new(commands.gpu, index, technique, context)?.in_run(frame));
         }
         let bytes = builders.iter().map(MapBuilder::memory_bytes).sum();
         Error::check_bytes("the memory of the shadow maps", bytes, MAP_MEMORY_LIMIT)?;
 
         let mut maps = Vec::new();
-        for (builder, past) in builders.iter().zip(history.lights(&surface.shot, settings, stage.bounds())) {
+        for (builder, past) in builders.iter().zip(&mut history.lights) {
             maps.push(builder.build(commands, stage, surface, past)?);
         }
-        Ok(Self { maps, contact: settings.contact_in_use() })
+        // The last frame's masks and depth, and one light's fresh mask.
+        let layers = if leads.is_empty() { 0 } else { leads.len() as u64 + 2 };
+        let memory_bytes = layers * Mask::bytes_for_each_light(shot.size);
+        let averaged = filter.map(|filter| Averaged { filter, leads, movers: step.movers, memory_bytes });
+        Ok(Self { maps, contact: settings.contact_in_use(), averaged })
     }
 
     /// Reads the maps for each pixel of a surface, which need not be the one that they were planned for.
@@ -56,7 +96,27 @@ impl Shadows {
         mask
     }
 
-    /// The same, into the layers of a mask from `first_layer` on.
+    /// The same as the next of a run of frames, averaged with those before it if the settings say so.
+    pub fn look_up_after(&self, commands: &mut Commands, surface: &Surface, history: &mut History) -> Mask {
+        let Some(Averaged { filter, leads, movers, .. }) = &self.averaged else {
+            return self.look_up(commands, surface);
+        };
+        let mask = match history.mask.take().filter(|earlier| earlier.mask.0.spec.size == surface.size()) {
+            Some(earlier) if leads.len() == self.maps.len() => {
+                let (mask, fresh) = (Mask::new(commands.gpu, surface), Mask::with_layers(commands.gpu, surface, 1));
+                for (layer, (map, &lead)) in (0..).zip(self.maps.iter().zip(leads)) {
+                    map.look_up(commands, surface, self.contact, &fresh, 0);
+                    blend(commands, surface, Blend { filter: *filter, layer, lead, movers }, &earlier, &fresh, &mask);
+                }
+                mask
+            }
+            _ => self.look_up(commands, surface),
+        };
+        history.mask = Some(EarlierMask::of(&mask, surface));
+        mask
+    }
+
+    /// [`Self::look_up`], into the layers of a mask from `first_layer` on.
     pub fn look_up_into(&self, commands: &mut Commands, surface: &Surface, mask: &Mask, first_layer: u32) {
         for (layer, map) in (first_layer..).zip(&self.maps) {
             map.look_up(commands, surface, self.contact, mask, layer);
@@ -65,6 +125,16 @@ impl Shadows {
 
     pub fn memory_bytes(&self) -> u64 {
         let shared = self.maps.iter().map(|map| map.lattice_bytes).max().unwrap_or(0);
-        self.maps.iter().map(|map| map.memory_bytes).sum::<u64>() + shared
+        let history = self.averaged.as_ref().map_or(0, |averaged| averaged.memory_bytes);
+        self.maps.iter().map(|map| map.memory_bytes).sum::<u64>() + shared + history
+    }
+
+    /// The share of the maps' layers that were kept from the last frame, and not drawn in this one.
+    pub async fn read_kept_share(&self, gpu: &Gpu) -> Result<f64> {
+        let mut sum = 0.0;
+        for map in &self.maps {
+            sum += map.read_kept_share(gpu).await?;
+        }
+        Ok(sum / self.maps.len() as f64)
     }
 }

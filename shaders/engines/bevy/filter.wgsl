@@ -60,7 +60,8 @@ fn penumbra(receiver: Receiver, plane: Plane, search_radius: f32) -> f32 {
 
 // The spiral of Jimenez, "Next Generation Post Processing in Call of Duty: Advanced Warfare", 2014.
 fn lit_spiral(receiver: Receiver, plane: Plane, radius: f32) -> f32 {
-    var way = on_circle(-TAU * gradient_noise(vec2f(receiver.surface.pixel) + 0.5 + 5.588238 * settings.frame));
+    let frame_number = (u32(settings.frame) + receiver.frame_index * u32(HAS_TAA)) % 64u;
+    var way = on_circle(-TAU * gradient_noise(vec2f(receiver.surface.pixel) + 0.5 + 5.588238 * f32(frame_number)));
     var lit = 0.0;
     for (var tap = 0; tap < 8; tap++) {
         way = turned(way, vec2(-1.0, 1.0) * sqrt(0.5));

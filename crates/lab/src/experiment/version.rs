@@ -5,9 +5,10 @@ use std::path::Path;
 
 use ron::Value;
 use serde::{Deserialize, Serialize};
-use shadowlab_renderer::Settings;
+use shadowlab_renderer::engines::Engine;
 use shadowlab_renderer::filters::Filter;
 use shadowlab_renderer::filters::pcss::Penumbras;
+use shadowlab_renderer::{Keeping, Settings, Temporal};
 
 use super::{Experiment, SceneSource, Side};
 
@@ -55,9 +56,9 @@ impl Experiment {
         if self.version == Version::FIRST {
             let written = written()?;
             self.keep_staging_of_file();
-            cap_penumbras(&mut self.settings, field(&written, &["settings"]));
+            keep_first_picture(&mut self.settings, field(&written, &["settings"]));
             if let Some(Side::Settings(side_b)) = &mut self.versus {
-                cap_penumbras(side_b, field(&written, &["versus"]));
+                keep_first_picture(side_b, field(&written, &["versus"]));
             }
         }
         Ok(Self { version: Version::default(), ..self })
@@ -75,11 +76,24 @@ impl Experiment {
     }
 }
 
-/// In version 1, PCSS has no penumbra wider than `widest`.
-fn cap_penumbras(settings: &mut Settings, written: Option<&Value>) {
-    let is_named = written.and_then(|settings| field(settings, &["filter", "penumbras"])).is_some();
-    if let (Filter::Pcss(pcss), false) = (&mut settings.filter, is_named) {
+/// In version 1, PCSS has no penumbra wider than `widest`, and no frame takes anything from the one before.
+fn keep_first_picture(settings: &mut Settings, written: Option<&Value>) {
+    let leaves_out = |path: &[&str]| written.and_then(|settings| field(settings, path)).is_none();
+    if let Filter::Pcss(pcss) = &mut settings.filter
+        && leaves_out(&["filter", "penumbras"])
+    {
         pcss.penumbras = Penumbras::Capped;
+    }
+    if let Engine::Bevy(bevy) = &mut settings.engine
+        && leaves_out(&["engine", "taa"])
+    {
+        bevy.taa = false;
+    }
+    if leaves_out(&["temporal"]) {
+        settings.temporal = Temporal::Off;
+    }
+    if leaves_out(&["keeping"]) {
+        settings.keeping = Keeping::Off;
     }
 }
 

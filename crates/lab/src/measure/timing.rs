@@ -124,7 +124,9 @@ impl Workbench {
     /// memory that they then take.
     pub async fn time_cached(&mut self, shot: &Shot, settings: &Settings, frames: u32) -> Result<(f64, u64)> {
         let (mut history, mut times, mut memory_bytes) = (History::caching_casters(), Vec::new(), 0);
-        for frame in 0..=frames {
+        // The second frame is the first to know that its maps can be kept, and draws them for that.
+        const DRAWN_FIRST: u32 = 2;
+        for frame in 0..DRAWN_FIRST + frames {
             let shot = Shot { time: shot.time + f64::from(frame) / 60.0, ..shot.clone() };
             let view = self.look(&shot).await?;
             let (shadows, timings) = self
@@ -135,7 +137,7 @@ impl Workbench {
                 })
                 .await?;
             memory_bytes = shadows.memory_bytes();
-            times.extend((frame > 0).then_some(timings.total_ms));
+            times.extend((frame >= DRAWN_FIRST).then_some(timings.total_ms));
         }
         Ok((Time::of_passes(&times).ms, memory_bytes))
     }

@@ -144,10 +144,14 @@ impl Run {
         )
     }
 
-    /// Draws the first frame and forgets it, so that building pipelines is in no frame's time.
+    /// Draws the first frames and forgets them, so that building pipelines is in no frame's time. The second is the
+    /// first to have history, and the third to keep a map.
     pub async fn rehearse(&self, bench: &mut Workbench) -> Result<()> {
-        let view = bench.look(&self.shot_of_frame(0)).await?;
-        bench.draw(&view, &self.experiment.settings).await.map(drop)
+        let mut sequence = Sequence::new(&self.experiment.settings);
+        for index in 0..self.frame_count.min(3) {
+            sequence.look_and_draw(bench, &self.shot_of_frame(index), None).await?;
+        }
+        Ok(())
     }
 
     fn next_frame(&mut self) -> Option<(u32, Part)> {

@@ -10,6 +10,10 @@ use crate::maps::projection::PlanContext;
 pub(crate) trait Profile {
     /// What its settings come down to for one light.
     fn technique(&self, emitter: &Emitter, context: PlanContext) -> Technique;
+    /// The WGSL file of what averages its frames, if anything does.
+    fn anti_aliasing(&self) -> Option<&'static str> {
+        None
+    }
     /// Why the engine would refuse these settings, or make nonsense of them.
     fn conflict(&self) -> Option<&'static str>;
     /// Gives the lights of one kind plain distances and biases that suit what is seen.

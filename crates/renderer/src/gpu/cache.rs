@@ -18,12 +18,13 @@ pub struct Raster {
     pub primitive: wgpu::PrimitiveState,
 }
 
-/// The formats of a pass's attachments.
+/// The formats of a pass's attachments, and how its depth is tested.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) struct Formats {
     pub colours: Vec<TextureFormat>,
     pub depth: TextureFormat,
     pub samples: u32,
+    pub depth_test: wgpu::CompareFunction,
 }
 
 pub(super) type GroupLayout = (ShaderStages, Vec<BindingType>);

@@ -60,6 +60,13 @@ impl RenderPass<'_> {
             self.raw.set_bind_group(index, &self.gpu.bind_group(ShaderStages::VERTEX_FRAGMENT, group), &[]);
         }
     }
+
+    /// The same for a draw that replaces whatever depth is there.
+    pub(crate) fn set_overwriting(&mut self, program: &Program, raster: &Raster, groups: &[&[Binding]]) {
+        let usual = std::mem::replace(&mut self.formats.depth_test, wgpu::CompareFunction::Always);
+        self.set(program, raster, groups);
+        self.formats.depth_test = usual;
+    }
 }
 
 impl<'a> Commands<'a> {
@@ -150,6 +157,8 @@ impl<'a> Commands<'a> {
             colours: targets.colours.iter().map(|texture| texture.spec.format).collect(),
             depth: targets.depth.spec.format,
             samples: targets.depth.spec.samples,
+            // Depth is reversed everywhere: 1 is nearest, which gives floats even precision in perspective.
+            depth_test: wgpu::CompareFunction::Greater,
         };
         draw(&mut RenderPass { raw, gpu: self.gpu, formats });
     }

@@ -104,8 +104,7 @@ impl Gpu {
                 depth_stencil: Some(wgpu::DepthStencilState {
                     format: formats.depth,
                     depth_write_enabled: Some(true),
-                    // Depth is reversed everywhere: 1 is nearest, which gives floats even precision in perspective.
-                    depth_compare: Some(wgpu::CompareFunction::Greater),
+                    depth_compare: Some(formats.depth_test),
                     stencil: Default::default(),
                     bias: Default::default(),
                 }),

@@ -1,31 +1,42 @@
 //! The first of the two passes: one light's map is fitted, culled, drawn and prefiltered.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec3, UVec2, Vec2, Vec3, Vec4};
+use glam::{UVec2, Vec2, Vec3};
 use shadowlab_scene::Light;
 use wgpu::{BufferUsages, Features, TextureFormat, TextureUsages};
 
 use super::arrangement::Arrangement;
+use super::keeping::{Contents, LightHistory, clear_unless_kept};
 use super::marking::mark_cells;
 use super::precision::Precision;
 use super::prefilter::Prefilter;
 use super::projection::{Plan, PlanContext, Views};
 use super::pyramid::{Pyramid, PyramidShape};
 use super::{ShadowMap, Technique, lattice};
-use crate::gpu::{Buffer, Commands, Gpu, Targets, Texture, TextureSpec};
-use crate::stage::cells::{Cells, PAGE_TABLE_BYTES};
+use crate::gpu::{Buffer, Commands, Gpu, Targets, TextureSpec};
+use crate::stage::cells::{Cells, Marked, PAGE_TABLE_BYTES};
 use crate::stage::{Casters, MapView, PackedLight, Pancaking, Stage};
 use crate::surface::{Mask, Surface};
 use crate::{Error, Result};
 
-/// What one light's map may take over from the frame before.
-#[derive(Clone, Default)]
-pub(crate) struct LightHistory {
-    /// The last views, and the origin that they are relative to.
-    pub fit: Option<(Buffer, DVec3)>,
-    pub keeps_casters: bool,
-    /// The depth of the casters that do not move.
-    pub still_depth: Option<Texture>,
+/// Where a frame stands in its run.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct FrameInRun {
+    pub index: u32,
+    /// How many times the noise has been made new.
+    pub noise_turns: u32,
+}
+
+/// How much of a map is drawn.
+#[derive(Clone, Copy, PartialEq)]
+enum Drawing {
+    Everything,
+    /// With no moments and no pyramid.
+    StillCasters,
+    /// Over the depth that is there.
+    MovingCasters,
+    /// Those that the GPU has not marked as kept.
+    ChangedLayers,
 }
 
 /// A technique that the adapter can carry out, with the sizes of its textures. Nothing is allocated until it is built.
@@ -36,6 +47,7 @@ pub(crate) struct MapBuilder<'a> {
     depth: TextureSpec,
     prefilter: Option<Prefilter>,
     pyramid: PyramidShape,
+    frame: FrameInRun,
 }
 
 /// The start of `Shadow` in `lib/shadow_map.wgsl`. Its bias follows.
@@ -43,7 +55,8 @@ pub(crate) struct MapBuilder<'a> {
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Shadow {
     light: PackedLight,
-    eye: Vec4,
+    eye: Vec3,
+    noise_turn: f32,
     forward: Vec3,
     margin: f32,
     radius: f32,
@@ -51,7 +64,7 @@ struct Shadow {
     texel_share: f32,
     pyramid_side: u32,
     pyramid_block: u32,
-    padding: u32,
+    frame_index: u32,
     depth_step: Vec2,
 }
 
@@ -77,7 +90,11 @@ impl<'a> MapBuilder<'a> {
         depth.usage |= TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
         let context = PlanContext { reach: recipe.reach, ..context };
         let pyramid = PyramidShape::new(&technique, &context.shot.lights[light_index].emitter);
-        Ok(Self { light_index, technique, context, depth, prefilter, pyramid })
+        Ok(Self { light_index, technique, context, depth, prefilter, pyramid, frame: FrameInRun::default() })
+    }
+
+    pub fn in_run(self, frame: FrameInRun) -> Self {
+        Self { frame, ..self }
     }
 
     fn light(&self) -> &Light {
@@ -99,49 +116,102 @@ impl<'a> MapBuilder<'a> {
         past: &mut LightHistory,
     ) -> Result<ShadowMap> {
         let gpu = commands.gpu;
-        let views = self.fit(commands, surface, past);
-        let keeps_still_casters = past.keeps_casters && self.can_keep_still_casters(stage);
-        // A kept map is read by receivers that have not arrived yet.
-        let receivers_are_known = !(keeps_still_casters && stage.moves());
-        let cells = self.cells_to_draw(commands, surface, &views, receivers_are_known);
-        let draw = |commands: &mut Commands, depth, casters| self.draw(commands, stage, depth, &views, &cells, casters);
-        if !keeps_still_casters {
-            return draw(commands, gpu.texture(self.depth), Casters::All);
+        let kept = past.kept.take().filter(|kept| kept.depth.spec == self.depth);
+        let has_same_views = self.has_same_views(past);
+        let casters_moved = past.change.is_none_or(|change| change.casters);
+        let camera_moved = past.change.is_none_or(|change| change.camera);
+        // A map that was culled by its receivers serves no others.
+        let kept = kept.filter(|kept| !casters_moved && (kept.cells.marked == Marked::Nothing || !camera_moved));
+        if !has_same_views {
+            past.still_depth = None;
         }
 
-        let still_depth = match past.still_depth.take() {
-            Some(kept) => kept,
-            None => draw(commands, gpu.texture(self.depth), Casters::Still)?.depth,
-        };
-        past.still_depth = Some(still_depth.clone());
-        if !stage.moves() {
-            // With nothing to draw over it, it need not be copied. The passes after the casters still run.
-            return draw(commands, still_depth, Casters::Moving);
+        if let Some(kept) = kept.as_ref().filter(|_| has_same_views) {
+            let views = self.planned_views(gpu).unwrap_or_else(|| kept.views.clone());
+            return Ok(ShadowMap {
+                is_kept: true,
+                ..self.assemble(gpu, past.kept.insert(Contents { views, ..kept.clone() }))
+            });
         }
-        let copy = copied(commands, &still_depth);
-        let map = draw(commands, copy, Casters::Moving)?;
-        Ok(ShadowMap { memory_bytes: map.memory_bytes + self.depth.bytes(), ..map })
+        let kept = kept.filter(|kept| past.has_room && kept.cells.marked == Marked::Nothing);
+        let views = self.fit(commands, surface, past, kept.is_some());
+        // A map that may be kept will be read by receivers that have not arrived yet.
+        let cells = self.cells_to_draw(commands, surface, &views, !(has_same_views || past.has_room));
+        let (contents, drawing) = match kept {
+            Some(kept) => (Contents { views, cells, ..kept }, Drawing::ChangedLayers),
+            None if has_same_views && casters_moved && !self.is_multisampled() => {
+                (self.over_still_casters(commands, stage, views, cells, past)?, Drawing::MovingCasters)
+            }
+            None => (self.allocate(gpu, views, cells), Drawing::Everything),
+        };
+        let map = self.draw(commands, stage, &contents, drawing)?;
+        past.kept = past.keeps.then_some(contents);
+        let still_bytes = past.still_depth.as_ref().map_or(0, |depth| depth.spec.bytes());
+        Ok(ShadowMap { memory_bytes: map.memory_bytes + still_bytes, ..map })
+    }
+
+    /// Whether its layers are sure to be where they were in the last frame. It notes them for the next.
+    fn has_same_views(&self, past: &mut LightHistory) -> bool {
+        let plan = &self.technique.plan;
+        let Some(change) = past.change.filter(|change| !change.light && !change.stage) else {
+            past.planned = plan.views.planned().unwrap_or_default().to_vec();
+            return false;
+        };
+        match plan.views.planned().filter(|_| !plan.paged) {
+            Some(views) => {
+                let earlier = std::mem::replace(&mut past.planned, views.to_vec());
+                earlier.len() == views.len() && earlier.iter().zip(views).all(|(earlier, now)| earlier.draws_like(now))
+            }
+            // These follow the visible samples.
+            None => !change.camera && !change.casters,
+        }
+    }
+
+    fn planned_views(&self, gpu: &Gpu) -> Option<Buffer> {
+        let plan = &self.technique.plan;
+        // The GPU amends the views of a virtual map as it gives out the pages.
+        plan.views.planned().filter(|_| !plan.paged).map(|views| MapView::upload(gpu, views))
     }
 
     /// The views of the layers, on the GPU.
-    fn fit(&self, commands: &mut Commands, surface: &Surface, past: &mut LightHistory) -> Buffer {
+    fn fit(&self, commands: &mut Commands, surface: &Surface, past: &mut LightHistory, may_keep: bool) -> Buffer {
         match &self.technique.plan.views {
             Views::Planned(views) => MapView::upload(commands.gpu, views),
             Views::FromSamples(fitting) => {
-                let views = fitting.fit(commands, surface, past.fit.as_ref());
-                past.fit = Some((views.clone(), surface.origin));
-                views
+                let fit = fitting.fit(commands, surface, past.fit.as_ref(), may_keep);
+                past.fit.insert(fit).views.clone()
             }
         }
     }
 
-    /// A map that follows the visible samples changes whenever anything moves, and a multisampled one is not stored.
-    fn can_keep_still_casters(&self, stage: &Stage) -> bool {
-        let Technique { plan, recipe, .. } = &self.technique;
-        let follows_samples = plan.paged || matches!(plan.views, Views::FromSamples(_));
-        let changes = follows_samples && stage.moves();
-        let is_multisampled = recipe.moments.is_some_and(|moments| moments.storage.msaa);
-        !changes && !is_multisampled
+    /// The samples of such a map are not stored.
+    fn is_multisampled(&self) -> bool {
+        self.technique.recipe.moments.is_some_and(|moments| moments.storage.msaa)
+    }
+
+    /// Contents whose depth is a copy of that of the casters that do not move.
+    fn over_still_casters(
+        &self,
+        commands: &mut Commands,
+        stage: &Stage,
+        views: Buffer,
+        cells: Cells,
+        past: &mut LightHistory,
+    ) -> Result<Contents> {
+        let contents = self.allocate(commands.gpu, views, cells);
+        let still_depth = match &past.still_depth {
+            Some(kept) => kept,
+            None => {
+                let still = Contents { depth: commands.gpu.texture(self.depth), ..contents.clone() };
+                self.draw(commands, stage, &still, Drawing::StillCasters)?;
+                past.still_depth.insert(still.depth)
+            }
+        };
+        commands.mark("copy_depth");
+        let (from, to) = (still_depth.raw.as_image_copy(), contents.depth.raw.as_image_copy());
+        commands.encoder.copy_texture_to_texture(from, to, still_depth.raw.size());
+        commands.mark("copy_depth");
+        Ok(contents)
     }
 
     fn cells_to_draw(
@@ -163,23 +233,20 @@ impl<'a> MapBuilder<'a> {
         }
     }
 
-    /// Moving casters are drawn over what `depth` holds. Still ones alone get no moments and no pyramid.
-    fn draw(
-        &self,
-        commands: &mut Commands,
-        stage: &Stage,
-        depth: Texture,
-        views: &Buffer,
-        cells: &Cells,
-        which: Casters,
-    ) -> Result<ShadowMap> {
-        let (gpu, Technique { plan, recipe, casting, .. }) = (commands.gpu, &self.technique);
-        let pyramid = recipe.reads_pyramid.then(|| Pyramid::new(gpu, self.pyramid, self.depth));
-        let map = self.allocate(gpu, depth, views, cells, pyramid.as_ref());
+    fn draw(&self, commands: &mut Commands, stage: &Stage, contents: &Contents, drawing: Drawing) -> Result<ShadowMap> {
+        let (gpu, Technique { plan, casting, .. }) = (commands.gpu, &self.technique);
+        let Contents { views, cells, pyramid, .. } = contents;
+        let map = self.assemble(gpu, contents);
+        let which = match drawing {
+            Drawing::Everything | Drawing::ChangedLayers => Casters::All,
+            Drawing::StillCasters => Casters::Still,
+            Drawing::MovingCasters => Casters::Moving,
+        };
         let casters =
             stage.cull_casters(commands, self.light_index, which, self.technique.cull_options(views, cells))?;
         let samples = self.prefilter.as_ref().and_then(|prefilter| prefilter.samples).map(|spec| gpu.texture(spec));
-        let (keeps_depth, is_complete) = (which == Casters::Moving, which != Casters::Still);
+        let (may_be_kept, is_complete) = (drawing == Drawing::ChangedLayers, drawing != Drawing::StillCasters);
+        let keeps_depth = may_be_kept || drawing == Drawing::MovingCasters;
 
         for layer in 0..self.depth.layers.unwrap_or(1) {
             let targets = match &samples {
@@ -192,6 +259,9 @@ impl<'a> MapBuilder<'a> {
                     pass.raw.set_viewport(0.0, 0.0, size, size, 0.0, 1.0);
                 }
                 let view = if plan.paged { views.uniform() } else { views.uniform_element::<MapView>(layer) };
+                if may_be_kept {
+                    clear_unless_kept(pass, &view);
+                }
                 stage.draw_casters(pass, &casters, layer, &view, *casting, plan.paged.then_some(plan.size));
             });
             if is_complete && let Some(prefilter) = &self.prefilter {
@@ -199,20 +269,23 @@ impl<'a> MapBuilder<'a> {
             }
         }
         if is_complete && let Some(pyramid) = pyramid {
-            pyramid.build(commands, stage, &map, self.light_index, &self.technique)?;
+            pyramid.build(commands, stage, &map, self.light_index, &self.technique, may_be_kept)?;
         }
         Ok(map)
     }
 
-    /// Everything but the contents of its textures.
-    fn allocate(
-        &self,
-        gpu: &Gpu,
-        depth: Texture,
-        views: &Buffer,
-        cells: &Cells,
-        pyramid: Option<&Pyramid>,
-    ) -> ShadowMap {
+    /// Textures that are yet to be drawn.
+    fn allocate(&self, gpu: &Gpu, views: Buffer, cells: Cells) -> Contents {
+        Contents {
+            views,
+            cells,
+            depth: gpu.texture(self.depth),
+            moments: self.prefilter.as_ref().map(|prefilter| gpu.texture(prefilter.moments)),
+            pyramid: self.technique.recipe.reads_pyramid.then(|| Pyramid::new(gpu, self.pyramid, self.depth)),
+        }
+    }
+
+    fn assemble(&self, gpu: &Gpu, Contents { views, cells, depth, moments, pyramid }: &Contents) -> ShadowMap {
         let recipe = &self.technique.recipe;
         let mut bindings = vec![
             gpu.upload("shadow", &self.uniform(), BufferUsages::UNIFORM).uniform(),
@@ -222,20 +295,21 @@ impl<'a> MapBuilder<'a> {
             cells.buffer.read(),
             gpu.upload("filter settings", &recipe.uniform(), BufferUsages::UNIFORM).uniform(),
         ];
-        let (mut filter, mut moments) = (recipe.shader(), None);
-        if let Some(prefilter) = &self.prefilter {
+        let mut filter = recipe.shader();
+        if let Some((prefilter, moments)) = self.prefilter.as_ref().zip(moments.as_ref()) {
             filter = prefilter.declare(filter);
-            bindings.extend(prefilter.bindings(gpu, moments.insert(gpu.texture(prefilter.moments))));
+            bindings.extend(prefilter.bindings(gpu, moments));
         }
-        bindings.extend(pyramid.into_iter().flat_map(Pyramid::bindings));
+        bindings.extend(pyramid.iter().flat_map(Pyramid::bindings));
         ShadowMap {
             arrangement: self.arrangement(),
             memory_bytes: self.memory_bytes(),
             lattice_bytes: if self.pyramid.exists() { lattice::memory_bytes(self.context.shot.size) } else { 0 },
             origin: self.context.origin,
             recipe: recipe.clone(),
-            depth,
-            moments,
+            is_kept: false,
+            depth: depth.clone(),
+            moments: moments.clone(),
             views: views.clone(),
             cells: cells.clone(),
             filter,
@@ -266,7 +340,9 @@ impl<'a> MapBuilder<'a> {
         let camera = &context.shot.camera;
         let shadow = Shadow {
             light: PackedLight::new(self.light(), context.origin),
-            eye: (camera.eye - context.origin).as_vec3().extend(0.0),
+            eye: (camera.eye - context.origin).as_vec3(),
+            // Steps of √2 spread evenly, and unlike the golden angle, do not turn Vogel's spiral on to itself.
+            noise_turn: (f64::from(self.frame.noise_turns) * std::f64::consts::SQRT_2).fract() as f32,
             forward: camera.forward().as_vec3(),
             margin: context.margin(plan.size) as f32,
             radius: recipe.radius as f32,
@@ -274,18 +350,9 @@ impl<'a> MapBuilder<'a> {
             texel_share: 1.0 / plan.size as f32,
             pyramid_side: self.pyramid.side,
             pyramid_block: self.pyramid.block,
-            padding: 0,
+            frame_index: self.frame.index,
             depth_step: Vec2::new(if plan.precision == Precision::Bits16 { 1.0 / 65535.0 } else { 0.0 }, 1e-6),
         };
         [bytemuck::bytes_of(&shadow), &bias.uniform].concat()
     }
-}
-
-/// A copy of a depth texture, to draw over.
-fn copied(commands: &mut Commands, depth: &Texture) -> Texture {
-    let copy = commands.gpu.texture(depth.spec);
-    commands.mark("copy_depth");
-    commands.encoder.copy_texture_to_texture(depth.raw.as_image_copy(), copy.raw.as_image_copy(), depth.raw.size());
-    commands.mark("copy_depth");
-    copy
 }

@@ -4,6 +4,7 @@ mod arrangement;
 pub mod bias;
 mod builder;
 pub mod filters;
+mod keeping;
 mod lattice;
 mod look_up;
 mod marking;
@@ -17,7 +18,9 @@ mod technique;
 mod tint;
 
 pub use arrangement::Arrangement;
-pub(crate) use builder::{LightHistory, MapBuilder};
+pub(crate) use builder::{FrameInRun, MapBuilder};
+pub(crate) use keeping::{Change, LightHistory};
+pub use keeping::{Keeping, KeptCascades};
 pub use look_up::{Contact, ContactMarch};
 pub use picture::{MapPicture, MapTile, MapWindow};
 pub use shadow_map::ShadowMap;

@@ -9,10 +9,11 @@ use glam::{UVec2, Vec2};
 use shadowlab_scene::Emitter;
 use wgpu::{BufferUsages, TextureFormat};
 
+use super::keeping::{SIZE_BYTES, clear_unless_kept, sizes_unless_kept};
 use super::projection::{Layout, Plan};
 use super::{ShadowMap, Technique};
 use crate::Result;
-use crate::gpu::{Binding, Buffer, Commands, Gpu, Targets, Texture, TextureSpec, Workgroups};
+use crate::gpu::{Binding, Buffer, Commands, Gpu, Program, Targets, Texture, TextureSpec, Workgroups};
 use crate::stage::cells::Cells;
 use crate::stage::{Casters, MapView, Stage};
 
@@ -42,13 +43,15 @@ impl PyramidShape {
     const NONE: Self = Self { layers: 0, side: 32, block: FINEST_BLOCK, has_surround: false };
 
     pub fn new(technique: &Technique, emitter: &Emitter) -> Self {
-        let Plan { size, layout, paged, .. } = technique.plan;
+        let Plan { size, enlargement, layout, paged, .. } = technique.plan;
         // A virtual map has only the pages that are near a receiver.
         if !technique.recipe.reads_pyramid || emitter.size() == 0.0 || paged {
             return Self::NONE;
         }
         let texels = size.next_power_of_two();
-        let side = (texels / FINEST_BLOCK).clamp(Self::NONE.side, MOST_BLOCKS);
+        // Finer blocks would hand narrower penumbras to the bands, which take longer than the taps.
+        let unenlarged = ((f64::from(size) / enlargement).round() as u32).next_power_of_two();
+        let side = (unenlarged / FINEST_BLOCK).clamp(Self::NONE.side, MOST_BLOCKS);
         Self {
             layers: technique.plan.layer_count(),
             side,
@@ -117,6 +120,15 @@ struct LevelRange {
     padding: [u32; 2],
 }
 
+/// One of those that sum a map up.
+struct Dispatch<'a> {
+    pass: (Program, &'a [Binding]),
+    entry: &'static str,
+    own: Vec<Binding>,
+    size: Workgroups,
+}
+
+#[derive(Clone)]
 pub(crate) struct Pyramid {
     shape: PyramidShape,
     blocks: Buffer,
@@ -142,7 +154,7 @@ impl Pyramid {
         [self.blocks.read(), self.surround_views.uniform(), self.peaks.read()]
     }
 
-    /// For a map whose layers are drawn.
+    /// For a map whose layers are drawn. With `may_be_kept`, those that the GPU has marked as kept are left as they are.
     pub fn build(
         &self,
         commands: &mut Commands,
@@ -150,37 +162,51 @@ impl Pyramid {
         map: &ShadowMap,
         light: usize,
         technique: &Technique,
+        may_be_kept: bool,
     ) -> Result<()> {
         if self.shape.has_surround {
-            commands
-                .timed_together("surround", |commands| self.draw_surround(commands, stage, map, light, technique))?;
+            let draw =
+                |commands: &mut Commands| self.draw_surround(commands, stage, map, light, technique, may_be_kept);
+            commands.timed_together("surround", draw)?;
         }
         if self.shape.exists() {
-            commands.timed_together("pyramid", |commands| self.sum_up(commands, map));
+            commands.timed_together("pyramid", |commands| self.sum_up(commands, map, may_be_kept));
         }
         Ok(())
     }
 
-    fn sum_up(&self, commands: &mut Commands, map: &ShadowMap) {
-        let shape = self.shape;
+    fn sum_up(&self, commands: &mut Commands, map: &ShadowMap, may_be_kept: bool) {
+        let (gpu, shape) = (commands.gpu, self.shape);
         let covering = |side: u32, layers| Workgroups::covering(UVec2::splat(side)).for_each(layers);
-        let (program, map_group) = map.without_filter("passes/build_pyramid.wgsl");
-        let mut make = |entry, levels: Range<u32>, size| {
-            let making = commands.gpu.uniform(&LevelRange { start: levels.start, end: levels.end, padding: [0; 2] });
-            let own = [self.blocks.write(), self.surround_views.uniform(), self.surround.read(), making];
-            commands.compute(&program, entry, &[&[], map_group, &own], size);
-        };
-        make("pyramid_base", 0..1, covering(shape.side, shape.pyramid_count()));
         // The small levels share a dispatch, which would take longer to start than any of them takes to make.
         let first_small = shape.levels().saturating_sub(LEVELS_IN_A_GROUP).max(1);
-        for levels in (1..first_small).map(|level| level..level + 1).chain(once(first_small..shape.levels())) {
-            let size = covering(shape.side >> levels.start, shape.pyramid_count());
-            make("pyramid_levels", levels, size);
-        }
+        let levels = (0..first_small).map(|level| level..level + 1).chain(once(first_small..shape.levels()));
+        let making = |Range { start, end }| {
+            let range = gpu.uniform(&LevelRange { start, end, padding: [0; 2] });
+            Dispatch {
+                pass: map.without_filter("passes/build_pyramid.wgsl"),
+                entry: if start == 0 { "pyramid_base" } else { "pyramid_levels" },
+                own: vec![self.blocks.write(), self.surround_views.uniform(), self.surround.read(), range],
+                size: covering(shape.side >> start, shape.pyramid_count()),
+            }
+        };
+        let peaks = Dispatch {
+            pass: map.for_peaks("passes/find_peaks.wgsl"),
+            entry: "find_peaks",
+            own: vec![self.peaks.write()],
+            size: covering(shape.side / TILE_BLOCKS, shape.layers),
+        };
+        let dispatches: Vec<_> = levels.map(making).chain([peaks]).collect();
 
-        let (program, map_group) = map.for_peaks("passes/find_peaks.wgsl");
-        let size = covering(shape.side / TILE_BLOCKS, shape.layers);
-        commands.compute(&program, "find_peaks", &[&[], map_group, &[self.peaks.write()]], size);
+        let sizes: Vec<_> = dispatches.iter().map(|dispatch| dispatch.size).collect();
+        let sizes = may_be_kept.then(|| sizes_unless_kept(commands, &map.views, &sizes));
+        for (index, Dispatch { pass: (program, map_group), entry, own, size }) in (0..).zip(dispatches) {
+            let groups = [&[], map_group, &own];
+            match &sizes {
+                Some(sizes) => commands.compute_indirect(&program, entry, &groups, sizes, index * SIZE_BYTES),
+                None => commands.compute(&program, entry, &groups, size),
+            }
+        }
     }
 
     fn draw_surround(
@@ -190,6 +216,7 @@ impl Pyramid {
         map: &ShadowMap,
         light: usize,
         technique: &Technique,
+        may_be_kept: bool,
     ) -> Result<()> {
         let (program, map_group) = map.without_filter("passes/fit_surround.wgsl");
         let each_layer = Workgroups::ONE.for_each(self.shape.layers);
@@ -198,13 +225,16 @@ impl Pyramid {
         let cells = Cells::unmarked(commands.gpu);
         let options = technique.cull_options(&self.surround_views, &cells);
         let casters = stage.cull_casters(commands, light, Casters::All, options)?;
-        let targets = Targets { colours: &[], depth: &self.surround, layer: 0, keeps_depth: false };
+        let targets = Targets { colours: &[], depth: &self.surround, layer: 0, keeps_depth: may_be_kept };
         commands.render("surround", &targets, |pass| {
             for layer in 0..self.shape.layers {
                 let side = self.shape.surround_size() as f32;
                 let corner = UVec2::new(layer % SURROUNDS_ACROSS, layer / SURROUNDS_ACROSS).as_vec2() * side;
                 pass.raw.set_viewport(corner.x, corner.y, side, side, 0.0, 1.0);
                 let view = self.surround_views.uniform_element::<MapView>(layer);
+                if may_be_kept {
+                    clear_unless_kept(pass, &view);
+                }
                 stage.draw_casters(pass, &casters, layer, &view, technique.casting, None);
             }
         });

@@ -18,6 +18,8 @@ pub struct ShadowMap {
     /// What its views are relative to.
     pub origin: DVec3,
     pub recipe: Recipe,
+    /// Whether all of it is known to be the last frame's.
+    pub(crate) is_kept: bool,
     pub(crate) depth: Texture,
     pub(crate) moments: Option<Texture>,
     pub(crate) views: Buffer,
@@ -64,6 +66,15 @@ impl ShadowMap {
             view.size = 0.0;
         }
         Ok(views)
+    }
+
+    /// The share of its layers in use that were not drawn in this frame.
+    pub async fn read_kept_share(&self, gpu: &Gpu) -> Result<f64> {
+        if self.is_kept {
+            return Ok(1.0);
+        }
+        let in_use: Vec<_> = self.read_views(gpu).await?.into_iter().filter(|view| view.size > 0.0).collect();
+        Ok(in_use.iter().filter(|view| view.is_kept()).count() as f64 / in_use.len().max(1) as f64)
     }
 
     /// The corner and side of the part of each layer that is kept, as shares of it.

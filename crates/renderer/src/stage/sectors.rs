@@ -15,7 +15,7 @@ pub struct Sector {
     /// Whether the camera draws it.
     pub seen: bool,
     /// A bit for each light whose map it is drawn into.
-    casting: u32,
+    pub(crate) casting: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -30,7 +30,9 @@ pub struct MapView {
     anchor: [f32; 2],
     /// The share of `end` over which the layer gives way to the next.
     band: f32,
-    padding: [f32; 23],
+    /// For a fit to samples, 1 if its texels are still those of the last frame.
+    is_kept: u32,
+    padding: [f32; 22],
 }
 
 impl MapView {
@@ -101,6 +103,15 @@ impl MapView {
     pub fn corners(&self, origin: DVec3) -> [DVec3; 8] {
         let clip = Bounds { min: DVec3::new(-1.0, -1.0, 0.0), max: DVec3::ONE };
         clip.corners().map(|corner| self.world_from_clip.as_dmat4().project_point3(corner) + origin)
+    }
+
+    pub(crate) fn is_kept(&self) -> bool {
+        self.is_kept != 0
+    }
+
+    /// Whether a caster would fall on the same texels in both.
+    pub(crate) fn draws_like(&self, other: &Self) -> bool {
+        (self.clip_from_world, self.size) == (other.clip_from_world, other.size)
     }
 
     pub(crate) fn is_parallel(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The surface buffer: what the camera sees at each pixel. Every technique, and the ray tracer, starts from it.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec3, Mat4, UVec2, Vec3};
+use glam::{DMat4, DVec3, Mat4, UVec2, Vec3};
 use shadowlab_scene::{Lens, MAX_LIGHTS};
 use shadowlab_settings::validate;
 use wgpu::{TextureFormat, TextureUsages};
@@ -14,6 +14,8 @@ pub struct Surface {
     pub shot: Shot,
     /// What positions on the GPU are relative to.
     pub origin: DVec3,
+    /// In true world space.
+    pub(crate) clip_from_world: DMat4,
     /// Base colour, with the faceting of the normal in place of alpha.
     pub(crate) colours: Texture,
     bindings: [Binding; 4],
@@ -132,6 +134,7 @@ impl Surface {
         Ok(Self {
             shot: shot.clone(),
             origin: stage.origin(),
+            clip_from_world: shot.clip_from_world(&stage.bounds()),
             colours,
             bindings: [frame, depth.read(), normals.read(), gpu.nearest_sampler()],
             motion,

@@ -6,12 +6,17 @@ use crate::engines::export::{Notes, Subject, listed, quoted};
 const NEEDS_FEATURE: &str = "        // This needs Bevy's feature `experimental_pbr_pcss`.\n";
 
 pub fn plugin(bevy: &Bevy, subject: &Subject, mut notes: Notes) -> String {
-    let (Bevy { filter, size, sun, spot, point, frame }, kinds) = (bevy, subject.kinds);
+    let (Bevy { filter, size, sun, spot, point, taa: _, frame: _ }, kinds) = (bevy, subject.kinds);
     notes.leave_out(true, "`contact_shadows_enabled` is taken to be false.");
-    notes.leave_out(*filter == Method::Temporal, format!("The noise is that of frame {frame}, with no TAA."));
+    notes.leave_out(bevy.has_taa(), "TAA's jitter of the camera, and what it does to all but the shadows.");
     let mut set_up = String::new();
-    let caveat = if *filter == Method::Temporal {
+    let caveat = if *filter == Method::Temporal && !bevy.has_taa() {
         "// Temporal is noisy unless the camera has `TemporalAntiAliasing`.\n"
+    } else {
+        ""
+    };
+    let taa = if bevy.has_taa() {
+        "        commands.entity(camera).insert((bevy::anti_alias::taa::TemporalAntiAliasing::default(), Msaa::Off));\n"
     } else {
         ""
     };
@@ -20,7 +25,7 @@ pub fn plugin(bevy: &Bevy, subject: &Subject, mut notes: Notes) -> String {
 {caveat}fn set_up_cameras(mut commands: Commands, cameras: Query<Entity, Added<Camera3d>>) {{
     for camera in &cameras {{
         commands.entity(camera).insert(bevy::light::ShadowFilteringMethod::{filter:?});
-    }}
+{taa}    }}
 }}
 "
     );

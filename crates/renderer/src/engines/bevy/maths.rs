@@ -68,9 +68,14 @@ fn fitted(slice: Slice, world_from_light: DMat3, size: u32) -> Bounds {
 }
 
 impl Bevy {
+    pub(super) fn has_taa(&self) -> bool {
+        self.filter == Method::Temporal && self.taa
+    }
+
     fn with_plan(&self, plan: Plan, bias: BevyBias, softness: f64) -> Technique {
         let program =
             Program::new("engines/bevy/filter.wgsl").choice("METHOD", &self.filter).flag("SOFT", softness > 0.0);
+        let program = program.flag("HAS_TAA", self.has_taa());
         let (radius, frame) = match self.filter {
             Method::Hardware2x2 => (1.0, 1),
             Method::Gaussian => (3.0, 1),

@@ -20,6 +20,10 @@ impl Profile for Bevy {
         }
     }
 
+    fn anti_aliasing(&self) -> Option<&'static str> {
+        self.has_taa().then_some("engines/bevy/taa.wgsl")
+    }
+
     fn conflict(&self) -> Option<&'static str> {
         let Directional { minimum_distance, first_cascade_far_bound, maximum_distance, num_cascades, .. } = self.sun;
         if minimum_distance >= maximum_distance {

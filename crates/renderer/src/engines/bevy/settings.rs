@@ -11,7 +11,10 @@ pub struct Bevy {
     /// The side of each cascade, and of each spot light's map.
     #[setting(default = 2048, range = 256..=8192, scale = PowerOfTwo, unit = Texels, label = "DirectionalLightShadowMap")]
     pub size: u32,
-    /// The number of the frame, which turns the taps. Here it stands still, and no TAA averages the noise.
+    /// In motion, turns the taps with each frame and averages the frames, as the camera's `TemporalAntiAliasing` does.
+    #[setting(default = true, label = "TemporalAntiAliasing", by_hand, when = self.filter == Method::Temporal)]
+    pub taa: bool,
+    /// The number of the first frame, which turns the taps.
     #[setting(default = 1, range = 0..=63, advanced, by_hand, when = self.filter == Method::Temporal)]
     pub frame: u32,
     /// A directional light, and its `CascadeShadowConfigBuilder`.

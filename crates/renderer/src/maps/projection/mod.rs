@@ -17,6 +17,7 @@ pub use frustum::Slice;
 pub(crate) use lamp::{cube, plan_lamp};
 pub use plan::Layout;
 pub(crate) use plan::{Plan, Views};
+pub(crate) use samples::Fit;
 pub use settings::*;
 pub(crate) use sun::plan_sun;
 

@@ -24,6 +24,8 @@ pub(crate) struct Plan {
     pub border: Border,
     /// The side of the texture, which is that of the largest layer.
     pub size: u32,
+    /// How many times as long as the settings say that side has been made, since the map is likely to be kept.
+    pub enlargement: f64,
     pub precision: Precision,
     /// Whether layers give way to each other by a smoothstep, and not in a straight line.
     pub eases: bool,
@@ -43,6 +45,15 @@ pub(crate) enum Views {
     FromSamples(Fitting),
 }
 
+impl Views {
+    pub fn planned(&self) -> Option<&[MapView]> {
+        match self {
+            Self::Planned(views) => Some(views),
+            Self::FromSamples(_) => None,
+        }
+    }
+}
+
 impl Plan {
     /// Views with hard borders, in a texture that holds the largest.
     pub fn of(views: Vec<MapView>, layout: Layout, precision: Precision) -> Self {
@@ -52,6 +63,7 @@ impl Plan {
             views: Views::Planned(views),
             layout,
             border: Border::Hard,
+            enlargement: 1.0,
             precision,
             eases: false,
             blends_to_lit: false,

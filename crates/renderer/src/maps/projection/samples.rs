@@ -35,6 +35,18 @@ pub struct Fitting {
     manual: Vec2,
     origin_moved: Vec3,
     thrift: f32,
+    turn: [Vec4; 3],
+    room: f32,
+    may_keep: u32,
+    padding: [u32; 2],
+}
+
+/// The views of one frame, for the next to stay close to.
+#[derive(Clone)]
+pub struct Fit {
+    pub views: Buffer,
+    origin: DVec3,
+    world_from_light: [Vec4; 3],
 }
 
 impl Fitting {
@@ -58,8 +70,8 @@ impl Fitting {
             depth_range,
             size_steps: settings.size_steps as f32,
             manual,
-            origin_moved: Vec3::ZERO,
             thrift: settings.thrift as f32,
+            ..Self::zeroed()
         }
     }
 
@@ -68,20 +80,37 @@ impl Fitting {
         Self { depth_range: UP_TO_CASTERS, ..self }
     }
 
-    /// The views, which only the GPU knows.
-    pub fn fit(&self, commands: &mut Commands, surface: &Surface, earlier: Option<&(Buffer, DVec3)>) -> Buffer {
-        let views = MapView::upload(commands.gpu, &[]);
-        let bins = commands.gpu.buffer("depth bins", BINS_BYTES, BufferUsages::STORAGE | BufferUsages::COPY_DST);
-        commands.encoder.clear_buffer(&bins, 0, None);
-        let (earlier, moved) = match earlier {
-            Some((views, origin)) => (views.clone(), *origin - surface.origin),
-            None => (MapView::upload(commands.gpu, &[]), DVec3::ZERO),
+    /// Planes that are set by hand follow every move of the receivers.
+    pub fn can_be_kept(&self) -> bool {
+        self.depth_range != BY_HAND
+    }
+
+    /// The same for maps of another side, which take in a share more than is seen.
+    pub fn with_room(self, size: u32, room: f64) -> Self {
+        Self { size: size as f32, room: room as f32, ..self }
+    }
+
+    /// The views, which only the GPU knows. With `may_keep`, those that can stay as they were are marked as kept.
+    pub fn fit(&self, commands: &mut Commands, surface: &Surface, earlier: Option<&Fit>, may_keep: bool) -> Fit {
+        let gpu = commands.gpu;
+        let blank = || Fit {
+            views: MapView::upload(gpu, &[]),
+            origin: surface.origin,
+            world_from_light: self.world_from_light,
         };
-        let fitting = commands.gpu.uniform(&Self { origin_moved: moved.as_vec3(), ..*self });
-        let groups = [surface.bindings(), &[fitting, bins.write(), views.write(), earlier.read()]];
+        let (fit, earlier) = (blank(), earlier.cloned().unwrap_or_else(blank));
+        let bins = gpu.buffer("depth bins", BINS_BYTES, BufferUsages::STORAGE | BufferUsages::COPY_DST);
+        commands.encoder.clear_buffer(&bins, 0, None);
+        let fitting = gpu.uniform(&Self {
+            origin_moved: (earlier.origin - surface.origin).as_vec3(),
+            turn: [0, 1, 2].map(|axis| self.world_from_light[axis] - earlier.world_from_light[axis]),
+            may_keep: may_keep.into(),
+            ..*self
+        });
+        let groups = [surface.bindings(), &[fitting, bins.write(), fit.views.write(), earlier.views.read()]];
         commands.compute(&Program::new("passes/bin_samples.wgsl"), "bin_samples", &groups, surface.blocks());
         commands.compute(&Program::new("passes/fit_to_samples.wgsl"), "fit_cascades", &groups, Workgroups::ONE);
-        views
+        fit
     }
 }
 
