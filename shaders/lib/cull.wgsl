@@ -29,6 +29,8 @@ struct Chunk {
     // How far its version of the mesh is from the true one, and how far the next coarser version is.
     error: f32,
     coarser_error: f32,
+    // The chunk whose draw it is in: itself, unless it is a chunk of one figure as that is posed.
+    draw: u32,
 }
 
 struct Draw {
@@ -88,6 +90,8 @@ struct Piece {
     exists: bool,
     instance: u32,
     chunk: u32,
+    // That of its version, and that of the next coarser.
+    errors: vec2f,
     centre: vec4f,
     axes: mat3x4f,
     scale: f32,
@@ -101,7 +105,8 @@ fn piece_at(group: vec3u, lane: u32) -> Piece {
     let columns = transpose(rows);
     let half = chunks[pair.y].half_size;
     return Piece(
-        block < culling.block_count && run.x + lane < run.y, pair.x, pair.y,
+        block < culling.block_count && run.x + lane < run.y, pair.x, chunks[pair.y].draw,
+        vec2(chunks[pair.y].error, chunks[pair.y].coarser_error),
         vec4(placed(rows, chunks[pair.y].centre), 1.0),
         mat3x4(vec4(columns[0] * half.x, 0.0), vec4(columns[1] * half.y, 0.0), vec4(columns[2] * half.z, 0.0)),
         largest(vec3(length(columns[0]), length(columns[1]), length(columns[2]))),
@@ -116,7 +121,7 @@ fn is_wanted(piece: Piece, layer: u32, box: ClipBox) -> bool {
     let world_from_clip = views[layer].world_from_clip;
     let texel = 2.0 * min(length(world_from_clip[0].xyz), length(world_from_clip[1].xyz)) / views[layer].size;
     let tolerance = select(0.0, culling.coarseness * texel / piece.scale, culling.coarseness > 0.0);
-    let is_right_version = chunks[piece.chunk].error <= tolerance && tolerance < chunks[piece.chunk].coarser_error;
+    let is_right_version = piece.errors.x <= tolerance && tolerance < piece.errors.y;
     let is_drawn = views[layer].size > 0.0 && views[layer].is_kept == 0u;
     return piece.exists && is_drawn && is_right_version && (culling.by_view == 0u || !is_outside(box));
 }

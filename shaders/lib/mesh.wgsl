@@ -4,6 +4,27 @@
 @group(1) @binding(0) var<storage> placements: array<Placement>;
 @group(1) @binding(1) var base_texture: texture_2d<f32>;
 @group(1) @binding(2) var base_sampler: sampler;
+@group(1) @binding(3) var<storage> deformed_positions: array<f32>;
+
+// A vertex of one instance. An entry of a draw's list is an instance and, for a virtual map, its page.
+struct Drawn {
+    @location(0) entry: vec2u,
+    @location(1) at_rest: vec3f,
+    @builtin(vertex_index) index: u32,
+}
+
+fn deformed_index(drawn: Drawn) -> u32 {
+    return placements[drawn.entry.x].vertex_shift + drawn.index;
+}
+
+// In mesh space. The copies of a mesh that deforms are instances of one draw, so each fetches its own.
+fn position_of(drawn: Drawn) -> vec3f {
+    if !DEFORMS {
+        return drawn.at_rest;
+    }
+    let first = 3u * deformed_index(drawn);
+    return vec3(deformed_positions[first], deformed_positions[first + 1u], deformed_positions[first + 2u]);
+}
 
 // Holes are read from the full-size texture, since mipmaps would thin the foliage with distance and resolution.
 fn is_hole(uv: vec2f, alpha: f32, cutoff: f32) -> bool {

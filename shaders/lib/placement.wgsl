@@ -5,6 +5,8 @@ struct Placement {
     colour: vec4f,
     alpha_cutoff: f32,
     is_blended: u32,
+    // If it deforms, what takes an index of its mesh to its own deformed vertex. It may wrap round.
+    vertex_shift: u32,
 }
 
 fn placed(rows: mat3x4f, position: vec3f) -> vec3f {

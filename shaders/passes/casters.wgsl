@@ -4,15 +4,14 @@
 
 @group(0) @binding(0) var<uniform> view: MapView;
 
-fn in_map(instance: u32, position: vec3f) -> vec4f {
-    let clip = view.clip_from_world * vec4(placed(placements[instance].rows, position), 1.0);
+fn in_map(drawn: Drawn) -> vec4f {
+    let clip = view.clip_from_world * vec4(placed(placements[drawn.entry.x].rows, position_of(drawn)), 1.0);
     return select(clip, vec4(clip.xy, min(clip.z, 0.9999), clip.w), FLATTENS_VERTICES);
 }
 
-// An entry of a draw's list is an instance and, for a virtual map, its page.
 @vertex
-fn solid_caster(@location(0) entry: vec2u, @location(1) position: vec3f) -> @builtin(position) vec4f {
-    return in_map(entry.x, position);
+fn solid_caster(drawn: Drawn) -> @builtin(position) vec4f {
+    return in_map(drawn);
 }
 
 struct Painted {
@@ -33,8 +32,8 @@ fn paint_of(instance: u32, painted: Painted) -> vec4f {
 }
 
 @vertex
-fn cut_out_caster(@location(0) entry: vec2u, @location(1) position: vec3f, painted: Painted) -> CutOut {
-    return CutOut(in_map(entry.x, position), paint_of(entry.x, painted));
+fn cut_out_caster(drawn: Drawn, painted: Painted) -> CutOut {
+    return CutOut(in_map(drawn), paint_of(drawn.entry.x, painted));
 }
 
 @fragment

@@ -1,10 +1,16 @@
 //!include lib/math.wgsl
-// Morphs and then skins one mesh, as glTF 2.0 defines them.
+// Morphs and then skins many meshes, as glTF 2.0 defines them.
 
-struct Counts {
-    vertices: u32,
-    morphs: u32,
-    joints: u32,
+// One mesh's part of each array.
+struct Figure {
+    first_shape: u32,
+    first_influence: u32,
+    first_vertex: u32,
+    vertex_count: u32,
+    first_weight: u32,
+    morph_count: u32,
+    first_joint: u32,
+    joint_count: u32,
 }
 
 struct Vertex {
@@ -18,36 +24,45 @@ struct Influence {
     weights: vec4f,
 }
 
-@group(0) @binding(0) var<uniform> counts: Counts;
-// The vertices at rest, and then the changes of each morph.
-@group(0) @binding(1) var<storage> shapes: array<Vertex>;
-@group(0) @binding(2) var<storage> skin: array<Influence>;
-@group(0) @binding(3) var<storage> morph_weights: array<f32>;
-@group(0) @binding(4) var<storage> joints: array<mat4x4f>;
-@group(0) @binding(5) var<storage, read_write> positions: array<f32>;
-@group(0) @binding(6) var<storage, read_write> normals: array<vec2u>;
+// For each mesh, its vertices at rest, and then the changes of each morph.
+@group(0) @binding(0) var<storage> shapes: array<Vertex>;
+@group(0) @binding(1) var<storage> skins: array<Influence>;
+@group(0) @binding(2) var<storage> figures: array<Figure>;
+// For each workgroup, a figure and the first of its vertices to deform.
+@group(0) @binding(3) var<storage> blocks: array<vec2u>;
+
+@group(1) @binding(0) var<storage> morph_weights: array<f32>;
+// The rows of each.
+@group(1) @binding(1) var<storage> joints: array<mat3x4f>;
+@group(1) @binding(2) var<storage, read_write> positions: array<f32>;
+@group(1) @binding(3) var<storage, read_write> normals: array<vec2u>;
 
 @compute @workgroup_size(64)
 fn deform(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let at = group_number(group) * 64u + lane;
-    if at >= counts.vertices {
+    let block = blocks[min(group_number(group), arrayLength(&blocks) - 1u)];
+    let figure = figures[block.x];
+    let at = block.y + lane;
+    if at >= figure.vertex_count {
         return;
     }
-    var vertex = shapes[at];
-    for (var morph = 0u; morph < counts.morphs; morph++) {
-        let change = shapes[(morph + 1u) * counts.vertices + at];
-        vertex.position += morph_weights[morph] * change.position;
-        vertex.normal += morph_weights[morph] * change.normal;
+    var vertex = shapes[figure.first_shape + at];
+    for (var morph = 0u; morph < figure.morph_count; morph++) {
+        let weight = morph_weights[figure.first_weight + morph];
+        let change = shapes[figure.first_shape + (morph + 1u) * figure.vertex_count + at];
+        vertex.position += weight * change.position;
+        vertex.normal += weight * change.normal;
     }
-    if counts.joints > 0u {
-        let by = skin[at];
-        let blended = joints[by.joints.x] * by.weights.x + joints[by.joints.y] * by.weights.y
-            + joints[by.joints.z] * by.weights.z + joints[by.joints.w] * by.weights.w;
-        vertex = Vertex((blended * vec4(vertex.position, 1.0)).xyz, (blended * vec4(vertex.normal, 0.0)).xyz, vertex.faceting);
+    if figure.joint_count > 0u {
+        let by = skins[figure.first_influence + at];
+        let own = by.joints + figure.first_joint;
+        let blended = joints[own.x] * by.weights.x + joints[own.y] * by.weights.y
+            + joints[own.z] * by.weights.z + joints[own.w] * by.weights.w;
+        vertex = Vertex(vec4(vertex.position, 1.0) * blended, vec4(vertex.normal, 0.0) * blended, vertex.faceting);
     }
-    for (var axis = 0u; axis < 3u; axis++) {
-        positions[3u * at + axis] = vertex.position[axis];
-    }
+    let written = figure.first_vertex + at;
+    positions[3u * written] = vertex.position.x;
+    positions[3u * written + 1u] = vertex.position.y;
+    positions[3u * written + 2u] = vertex.position.z;
     let normal = unit_or(vertex.normal, vec3(0.0));
-    normals[at] = vec2(pack2x16snorm(normal.xy), pack2x16snorm(vec2(normal.z, vertex.faceting)));
+    normals[written] = vec2(pack2x16snorm(normal.xy), pack2x16snorm(vec2(normal.z, vertex.faceting)));
 }

@@ -4,7 +4,8 @@
 const GREATEST_HALF_FLOAT = 65504.0;
 
 // For each instance, the rows of world_from_mesh, now minus then.
-@group(1) @binding(3) var<storage> changes: array<mat3x4f>;
+@group(1) @binding(5) var<storage> changes: array<mat3x4f>;
+@group(1) @binding(6) var<storage> earlier_positions: array<f32>;
 
 // A `Corner`, and one thing more. The output of a stage cannot hold a struct.
 struct MovingCorner {
@@ -25,11 +26,16 @@ struct StoredWithMotion {
 }
 
 @vertex
-fn moving_vertex(vertex: Vertex, @location(5) earlier_position: vec3f) -> MovingCorner {
-    let corner = corner_of(vertex);
+fn moving_vertex(drawn: Drawn, shading: Shading) -> MovingCorner {
+    let corner = corner_of(drawn, shading);
+    var earlier_position = drawn.at_rest;
+    if DEFORMS {
+        let first = 3u * deformed_index(drawn);
+        earlier_position = vec3(earlier_positions[first], earlier_positions[first + 1u], earlier_positions[first + 2u]);
+    }
     // M p − M' p' = (M − M') p' + M (p − p'), in which no large numbers cancel.
-    let carried = placed(changes[vertex.entry.x], earlier_position);
-    let deformed = vec4(vertex.position - earlier_position, 0.0) * placements[vertex.entry.x].rows;
+    let carried = placed(changes[drawn.entry.x], earlier_position);
+    let deformed = vec4(position_of(drawn) - earlier_position, 0.0) * placements[drawn.entry.x].rows;
     return MovingCorner(
         corner.clip, corner.from_eye, corner.normal, corner.uv, corner.colour, corner.alpha_cutoff, corner.magnitude,
         carried + deformed,

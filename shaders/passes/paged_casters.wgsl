@@ -16,21 +16,22 @@ struct PagedCutOut {
     @location(0) paint: vec4f,
 }
 
-fn in_page(entry: vec2u, position: vec3f) -> PagedSolid {
+fn in_page(drawn: Drawn) -> PagedSolid {
+    let entry = drawn.entry;
     let cell = entry.y >> 16u;
-    let clip = levels[cell / (CELLS * CELLS)].clip_from_world * vec4(placed(placements[entry.x].rows, position), 1.0);
+    let clip = levels[cell / (CELLS * CELLS)].clip_from_world * vec4(placed(placements[entry.x].rows, position_of(drawn)), 1.0);
     let texel = (uv_of(clip.xy) * f32(CELLS) - vec2f(vec2(cell, cell / CELLS) % CELLS)) * PAGE_STEP;
     let in_pool = (page_corner(entry.y & 0xffffu, POOL_SIZE) + texel) / f32(POOL_SIZE);
     return PagedSolid(vec4((in_pool - 0.5) * vec2(2.0, -2.0), clip.zw), array(texel.x, texel.y, f32(PAGE) - texel.x, f32(PAGE) - texel.y));
 }
 
 @vertex
-fn paged_solid_caster(@location(0) entry: vec2u, @location(1) position: vec3f) -> PagedSolid {
-    return in_page(entry, position);
+fn paged_solid_caster(drawn: Drawn) -> PagedSolid {
+    return in_page(drawn);
 }
 
 @vertex
-fn paged_cut_out_caster(@location(0) entry: vec2u, @location(1) position: vec3f, painted: Painted) -> PagedCutOut {
-    let paged = in_page(entry, position);
-    return PagedCutOut(paged.clip, paged.inside, paint_of(entry.x, painted));
+fn paged_cut_out_caster(drawn: Drawn, painted: Painted) -> PagedCutOut {
+    let paged = in_page(drawn);
+    return PagedCutOut(paged.clip, paged.inside, paint_of(drawn.entry.x, painted));
 }

@@ -2,6 +2,8 @@
 //!include lib/mesh.wgsl
 // The camera's pass: depth, normals and base colour.
 
+@group(1) @binding(4) var<storage> deformed_normals: array<vec2u>;
+
 struct Corner {
     @builtin(position) clip: vec4f,
     @location(0) from_eye: vec3f,
@@ -19,18 +21,20 @@ struct Stored {
     @location(1) colour: vec4f,
 }
 
-struct Vertex {
-    @location(0) entry: vec2u,
-    @location(1) position: vec3f,
+struct Shading {
     @location(2) uv: vec2f,
     @location(3) colour: vec4f,
     @location(4) normal: vec4f,
 }
 
-fn corner_of(vertex: Vertex) -> Corner {
-    let position = vertex.position;
-    let normal = vertex.normal;
-    let placement = placements[vertex.entry.x];
+fn corner_of(drawn: Drawn, shading: Shading) -> Corner {
+    let position = position_of(drawn);
+    var normal = shading.normal;
+    if DEFORMS {
+        let words = deformed_normals[deformed_index(drawn)];
+        normal = vec4(unpack2x16snorm(words.x), unpack2x16snorm(words.y));
+    }
+    let placement = placements[drawn.entry.x];
     let world = placed(placement.rows, position);
     // Normals transform by the cofactors, which are right under any scale, up to the sign of a mirror.
     let x = placement.rows[0].xyz;
@@ -39,12 +43,12 @@ fn corner_of(vertex: Vertex) -> Corner {
     let turned_normal = unit_or(normal.xyz * mat3x3(cross(y, z), cross(z, x), cross(x, y)), vec3(0.0)) * select(1.0, -1.0, dot(x, cross(y, z)) < 0.0);
     let clip = frame.clip_from_world * vec4(world, 1.0);
     let magnitude = largest(max(abs(world), abs(position * mat3x3(x, y, z))));
-    return Corner(clip, world - frame.eye, vec4(turned_normal, normal.w), vertex.uv, vertex.colour * placement.colour, placement.alpha_cutoff, magnitude);
+    return Corner(clip, world - frame.eye, vec4(turned_normal, normal.w), shading.uv, shading.colour * placement.colour, placement.alpha_cutoff, magnitude);
 }
 
 @vertex
-fn surface_vertex(vertex: Vertex) -> Corner {
-    return corner_of(vertex);
+fn surface_vertex(drawn: Drawn, shading: Shading) -> Corner {
+    return corner_of(drawn, shading);
 }
 
 fn stored(corner: Corner) -> Stored {

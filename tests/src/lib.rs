@@ -14,6 +14,7 @@ mod engine_lights;
 mod engine_starts;
 mod engines;
 mod faults;
+mod figures;
 #[cfg(target_os = "linux")]
 mod gl;
 mod kept_maps;

@@ -9,7 +9,7 @@ use shadowlab_lab::{Causes, Drawn, Experiment, Progress, Score, View, Workbench}
 use shadowlab_renderer::gpu::Gpu;
 use shadowlab_renderer::projection::Projection;
 use shadowlab_renderer::{History, Settings, Shot};
-use shadowlab_scene::{Builder, BuiltIn, Bulb, Camera, Emitter, Light, Mesh, Scene, Spot, Sun};
+use shadowlab_scene::{Builder, BuiltIn, Bulb, Camera, Emitter, InMemory, Light, Mesh, Scene, Spot, Sun};
 use shadowlab_settings::{Entry, Scale, Setting, entries, set};
 
 pub const SIZE: UVec2 = UVec2::new(192, 144);
@@ -212,4 +212,32 @@ pub fn can_draw(settings: &Settings) -> bool {
     !cfg!(windows)
         || !matches!(settings.projection, Projection::Virtual(_))
         || gpu().has(wgpu::Features::CLIP_DISTANCES)
+}
+
+/// The buffer and the accessors of a glTF file.
+#[derive(Default)]
+pub struct Buffers {
+    bytes: Vec<u8>,
+    accessors: Vec<serde_json::Value>,
+}
+
+impl Buffers {
+    /// It returns the accessor's index.
+    pub fn add<T: bytemuck::Pod>(&mut self, shape: &str, component: u32, values: &[T]) -> usize {
+        let (offset, count) = (self.bytes.len(), values.len());
+        self.accessors.push(serde_json::json!({
+            "bufferView": 0, "byteOffset": offset, "componentType": component, "type": shape, "count": count,
+        }));
+        self.bytes.extend(bytemuck::cast_slice::<T, u8>(values));
+        self.accessors.len() - 1
+    }
+
+    /// With the rest of the file.
+    pub fn open(self, mut json: serde_json::Value) -> Scene {
+        json["accessors"] = self.accessors.into();
+        json["buffers"] = serde_json::json!([{"uri": "a.bin"}]);
+        json["bufferViews"] = serde_json::json!([{"byteLength": self.bytes.len()}]);
+        let files = InMemory::from_iter([("a.gltf", json.to_string().into_bytes()), ("a.bin", self.bytes)]);
+        shadowlab_scene::open_from(&files, "a.gltf".as_ref(), &|_| {}).unwrap()
+    }
 }

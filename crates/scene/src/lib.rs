@@ -14,7 +14,7 @@ mod model;
 mod objects;
 pub mod procedural;
 
-pub use animation::{Animation, Deformation, Pose};
+pub use animation::{Animation, Deformation, Hull, Pose};
 pub use bounds::Bounds;
 pub use builder::{Builder, Model};
 pub use built_in::{BUILT_IN, BuiltIn};

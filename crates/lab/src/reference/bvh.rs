@@ -117,9 +117,40 @@ impl Tree {
     }
 
     fn of_triangles(mesh: &Mesh, positions: &[Vec3]) -> Self {
-        let around = |corners: &[u32; 3]| Aabb::from_points(&corners.map(|index| positions[index as usize].into()));
-        Self::new(&mesh.indices.as_chunks().0.iter().map(around).collect::<Vec<_>>(), 4)
+        Self::new(&triangle_boxes(mesh, positions), 4)
     }
+
+    /// Fits the boxes from one node down to items that have moved, and returns that node's.
+    fn refit(&mut self, node: usize, boxes: &[Aabb]) -> Aabb {
+        let (first, count) = (self.nodes[node].first as usize, self.nodes[node].count as usize);
+        let bounds = match count {
+            0 => self.refit(first, boxes).union(&self.refit(first + 1, boxes)),
+            _ => self.order[first..][..count].iter().fold(Aabb::INVALID, |all, &item| all.union(&boxes[item as usize])),
+        };
+        (self.nodes[node].low, self.nodes[node].high) = (bounds.min.into(), bounds.max.into());
+        bounds
+    }
+
+    /// Refitting takes a small part of the time of building, and serves until the triangles have been scattered.
+    fn follow(&mut self, mesh: &Mesh, positions: &[Vec3]) {
+        /// The area of all nodes, in proportion to which rays visit them, over that of the triangles' own boxes. A new
+        /// tree has about one for each of its levels.
+        const LOOSEST: f32 = 40.0;
+        let boxes = triangle_boxes(mesh, positions);
+        if !boxes.is_empty() {
+            self.refit(0, &boxes);
+        }
+        let of_nodes: f32 =
+            self.nodes.iter().map(|node| Aabb::new(node.low.into(), node.high.into()).half_area()).sum();
+        if of_nodes > LOOSEST * boxes.iter().map(Aabb::half_area).sum::<f32>() {
+            *self = Self::new(&boxes, 4);
+        }
+    }
+}
+
+fn triangle_boxes(mesh: &Mesh, positions: &[Vec3]) -> Vec<Aabb> {
+    let around = |corners: &[u32; 3]| Aabb::from_points(&corners.map(|index| positions[index as usize].into()));
+    mesh.triangles().iter().map(around).collect()
 }
 
 /// The meshes' trees, one after another behind the room for the top tree.
@@ -184,11 +215,11 @@ impl Bvh {
             Some((at, origin, bindings)) if (*at, *origin) == (time, stage.origin()) => return Ok(bindings.clone()),
             Some((at, ..)) if *at == time => {}
             _ => {
-                for (index, mesh) in scene.meshes.iter().enumerate().filter(|(_, mesh)| mesh.deforms()) {
-                    let positions = stage.read_positions(gpu, index).await?;
-                    self.trees[index] = Tree::of_triangles(mesh, &positions);
-                    (self.positions[index], self.meshes) = (Some(positions), None);
+                for index in (0..scene.meshes.len()).filter(|&index| scene.meshes[index].deforms()) {
+                    (self.positions[index], self.meshes) = (Some(stage.read_positions(gpu, index).await?), None);
                 }
+                let all = self.trees.par_iter_mut().zip(&scene.meshes).zip(&self.positions);
+                all.for_each(|((tree, mesh), posed)| posed.iter().for_each(|positions| tree.follow(mesh, positions)));
             }
         }
         let kept = self.meshes.take();
@@ -277,6 +308,23 @@ impl Bvh {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_tree_is_refitted_to_a_bent_mesh_and_built_again_for_a_scattered_one() {
+        let mut mesh = Mesh::sphere(1.0, 60);
+        (mesh.positions, mesh.indices) = (mesh.corners().collect(), (0..mesh.indices.len() as u32).collect());
+        let bent = |vertex: usize| mesh.positions[vertex] + Vec3::Y * mesh.positions[vertex].x.powi(2);
+        let scattered = |vertex: usize| mesh.positions[vertex] + Vec3::Y * (vertex / 3 * 7919 % 101) as f32;
+        for (moved, keeps_order) in [(&bent as &dyn Fn(usize) -> Vec3, true), (&scattered, false)] {
+            let (mut tree, positions): (_, Vec<_>) =
+                (Tree::of_triangles(&mesh, &mesh.positions), (0..mesh.positions.len()).map(moved).collect());
+            let order = tree.order.clone();
+            tree.follow(&mesh, &positions);
+            assert_eq!(tree.order == order, keeps_order);
+            let whole = Bounds::around(positions.iter().map(|position| position.as_dvec3()));
+            assert_eq!([tree.nodes[0].low, tree.nodes[0].high], [whole.min.as_vec3(), whole.max.as_vec3()]);
+        }
+    }
 
     #[test]
     fn a_heap_of_nested_boxes_still_gives_a_tree_that_the_shader_can_walk() {

@@ -1,14 +1,19 @@
 //! Cutting meshes into chunks: runs of nearby triangles that are culled together.
 
-use glam::Vec3;
-use shadowlab_scene::{Bounds, Mesh};
+use std::sync::Arc;
 
+use glam::Vec3;
+use shadowlab_scene::{Bounds, Hull, Mesh};
+
+use super::bends::Bend;
 use super::optimise;
 
 #[derive(Debug, Clone)]
 pub struct Chunk {
     pub indices: std::ops::Range<u32>,
     pub bounds: Bounds,
+    /// What bounds it in any pose, if its mesh deforms.
+    pub hull: Option<Arc<Hull>>,
     /// How far its version of the mesh is from the true one, and how far the next coarser version is.
     pub error: f32,
     pub coarser_error: f32,
@@ -29,8 +34,8 @@ impl Chunked {
     }
 
     /// For the depth pass, which needs only positions: vertices at one place are made one, and ever simpler versions
-    /// follow the true one.
-    pub fn for_depth(mesh: &Mesh, most_triangles: usize) -> Self {
+    /// follow the true one. `bends` is empty unless the mesh deforms.
+    pub fn for_depth(mesh: &Mesh, bends: &[Bend], most_triangles: usize) -> Self {
         const FEWEST_WORTH_SIMPLIFYING: usize = 3 * 64;
         let mut chunked = Self::default();
         let mut add = |indices: &[u32], error| {
@@ -43,13 +48,20 @@ impl Chunked {
             if indices.len() < FEWEST_WORTH_SIMPLIFYING {
                 break;
             }
-            let Some((simpler, added)) = optimise::simplified(mesh, &indices, allowed) else { break };
+            let Some((simpler, added)) = optimise::simplified(mesh, bends, &indices, allowed) else { break };
             if !simpler.is_empty() && simpler.len() * 10 <= indices.len() * 7 {
                 (indices, error) = (simpler, error.hypot(added.max(allowed / 16.0)));
                 add(&indices, error);
             }
         }
         chunked
+    }
+
+    pub fn add_hulls(&mut self, mesh: &Mesh) {
+        for Chunk { indices, hull, .. } in &mut self.chunks {
+            let corners = &self.indices[indices.start as usize..indices.end as usize];
+            *hull = Some(Hull::new(mesh, corners.iter().map(|&index| index as usize)).into());
+        }
     }
 
     /// Adds a version of the mesh, which is coarser than those before it.
@@ -66,6 +78,7 @@ impl Chunked {
             self.chunks.push(Chunk {
                 indices: start..self.indices.len() as u32,
                 bounds,
+                hull: None,
                 error,
                 coarser_error: f32::MAX,
             });

@@ -1,16 +1,19 @@
 //! Culling on the GPU, and drawing what is left: one instanced, indirect draw for each chunk.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3};
-use shadowlab_scene::{Bounds, Deformation, Scene};
+use glam::{Mat4, Vec2, Vec3};
+use rayon::prelude::*;
+use shadowlab_scene::{Bounds, Deformation, Hull, Pose, Scene};
 use wgpu::BufferUsages;
 use wgpu::util::DrawIndexedIndirectArgs;
 
 use super::cells::{Cells, Marked};
 use super::chunks::Chunk;
+use super::figures::Figures;
 use super::sectors::Sectors;
 use super::textures::Paint;
 use crate::Result;
@@ -23,7 +26,9 @@ const PAGE_ENTRIES: u64 = 1 << 20;
 const DRAW_BYTES: u64 = size_of::<DrawIndexedIndirectArgs>() as u64;
 
 pub struct DrawList {
+    /// Those that are drawn, and then those of each figure as it is posed.
     chunks: Buffer,
+    /// Of those that are drawn.
     chunk_count: u32,
     /// Every chunk of every instance.
     pairs: Buffer,
@@ -31,8 +36,37 @@ pub struct DrawList {
     pair_count: u32,
     sector_pairs: Vec<Range<u32>>,
     batches: BTreeMap<Batch, Range<u32>>,
-    /// The one chunk of each mesh that deforms.
-    deforming: HashMap<usize, (u32, PackedChunk)>,
+    figures: Vec<FigureChunks>,
+}
+
+/// The chunks of one instance that deforms. They have bounds of their own, and are drawn with those of its copies.
+struct FigureChunks {
+    /// Its place in a pose.
+    number: usize,
+    at_rest: Vec<(PackedChunk, Arc<Hull>)>,
+}
+
+impl FigureChunks {
+    fn posed(&self, Deformation { joints, morph_weights, .. }: &Deformation) -> impl Iterator<Item = PackedChunk> {
+        // A joint that is scaled up takes the errors of the coarser versions with it.
+        let scale_of = |joint: &Mat4| (0..3).map(|axis| joint.col(axis).length()).fold(0.0, f32::max);
+        let scale = joints.iter().map(scale_of).fold(1.0, f32::max);
+        self.at_rest.iter().map(move |(chunk, hull)| PackedChunk {
+            error: chunk.error * scale,
+            coarser_error: (chunk.coarser_error * scale).min(f32::MAX),
+            ..chunk.around(&hull.posed(joints, morph_weights))
+        })
+    }
+}
+
+/// What is the same for the camera's list and the lights'.
+#[derive(Clone, Copy)]
+pub struct Cast<'a> {
+    pub scene: &'a Scene,
+    pub figures: &'a Figures,
+    pub sectors: &'a Sectors,
+    /// For each instance.
+    pub mirrored: &'a [bool],
 }
 
 /// What a run of draws has in common.
@@ -95,7 +129,7 @@ struct PackedChunk {
     first_slot: u32,
     error: f32,
     coarser_error: f32,
-    padding: u32,
+    draw: u32,
 }
 
 impl PackedChunk {
@@ -107,16 +141,14 @@ impl PackedChunk {
 impl DrawList {
     pub fn new(
         gpu: &Gpu,
-        scene: &Scene,
-        sectors: &Sectors,
-        mirrored: &[bool],
+        Cast { scene, figures, sectors, mirrored }: Cast,
         mesh_chunks: &[Vec<Chunk>],
         left_out: &HashSet<usize>,
         paint: impl Fn(usize) -> Paint,
     ) -> Result<Self> {
         let group_of = |instance: usize| {
-            let mesh = scene.instances[instance].mesh;
-            (Batch { paint: paint(mesh), mirrored: mirrored[instance], deforms: scene.meshes[mesh].deforms() }, mesh)
+            let mesh = figures.originals[scene.instances[instance].mesh];
+            (Batch { paint: paint(mesh), mirrored: mirrored[instance], deforms: figures.of_mesh[mesh].is_some() }, mesh)
         };
         let mut instance_counts = BTreeMap::<_, u32>::new();
         for instance in 0..scene.instances.len() {
@@ -124,19 +156,19 @@ impl DrawList {
         }
 
         let (mut chunks, mut first_slot) = (Vec::new(), 0);
-        let (mut group_chunks, mut batches, mut deforming) = (BTreeMap::new(), BTreeMap::new(), HashMap::new());
+        let (mut group_chunks, mut batches) = (BTreeMap::new(), BTreeMap::new());
         for ((batch, mesh), instance_count) in instance_counts {
             let first = chunks.len() as u32;
-            for &Chunk { ref indices, ref bounds, error, coarser_error } in &mesh_chunks[mesh] {
+            for &Chunk { ref indices, ref bounds, error, coarser_error, .. } in &mesh_chunks[mesh] {
                 let chunk = PackedChunk {
                     first_index: indices.start,
                     index_count: indices.len() as u32,
                     first_slot,
                     error,
                     coarser_error,
+                    draw: chunks.len() as u32,
                     ..Zeroable::zeroed()
                 };
-                deforming.extend(scene.meshes[mesh].deforms().then_some((mesh, (first, chunk))));
                 chunks.push(chunk.around(bounds));
                 first_slot += instance_count;
             }
@@ -144,29 +176,45 @@ impl DrawList {
             batches.entry(batch).or_insert(first..first).end = chunks.len() as u32;
         }
 
-        let (mut pairs, mut sector_pairs) = (Vec::new(), Vec::new());
+        let chunk_count = chunks.len() as u32;
+        let (mut pairs, mut sector_pairs, mut figure_chunks) = (Vec::new(), Vec::new(), Vec::new());
         for members in &sectors.members {
             let first = pairs.len() as u32;
             for &instance in members.iter().filter(|&&instance| !left_out.contains(&(instance as usize))) {
-                pairs.extend(group_chunks[&group_of(instance as usize)].clone().map(|chunk| [instance, chunk]));
+                let group @ (_, original) = group_of(instance as usize);
+                let mut own = group_chunks[&group].clone();
+                if let Some(figure) = &figures.of_mesh[scene.instances[instance as usize].mesh] {
+                    let drawn = own.start as usize..own.end as usize;
+                    let hulls = mesh_chunks[original].iter().filter_map(|chunk| chunk.hull.clone());
+                    let at_rest = chunks[drawn.clone()].iter().copied().zip(hulls).collect();
+                    figure_chunks.push(FigureChunks { number: figure.number, at_rest });
+                    own = chunks.len() as u32..(chunks.len() + drawn.len()) as u32;
+                    chunks.extend_from_within(drawn);
+                }
+                pairs.extend(own.map(|chunk| [instance, chunk]));
             }
             sector_pairs.push(first..pairs.len() as u32);
         }
         Ok(Self {
             chunks: gpu.storage("chunks", &chunks)?,
-            chunk_count: chunks.len() as u32,
+            chunk_count,
             pairs: gpu.storage("instanced chunks", &pairs)?,
             pair_count: first_slot,
             sector_pairs,
             batches,
-            deforming,
+            figures: figure_chunks,
         })
     }
 
-    pub fn set_bounds(&self, gpu: &Gpu, deformation: &Deformation) {
-        if let Some((at, chunk)) = self.deforming.get(&deformation.mesh) {
-            let offset = u64::from(*at) * size_of::<PackedChunk>() as u64;
-            gpu.queue.write_buffer(&self.chunks, offset, bytemuck::bytes_of(&chunk.around(&deformation.bounds)));
+    /// Bounds the chunks of the figures as they are posed.
+    pub fn follow(&self, gpu: &Gpu, pose: &Pose) {
+        // Fewer are quicker to do than to share out.
+        const FEWEST_TO_A_THREAD: usize = 64;
+        let figures = self.figures.par_iter().with_min_len(FEWEST_TO_A_THREAD);
+        let posed: Vec<_> = figures.flat_map_iter(|figure| figure.posed(&pose.deformed[figure.number])).collect();
+        if !posed.is_empty() {
+            let offset = u64::from(self.chunk_count) * size_of::<PackedChunk>() as u64;
+            gpu.queue.write_buffer(&self.chunks, offset, bytemuck::cast_slice(&posed));
         }
     }
 

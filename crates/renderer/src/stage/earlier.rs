@@ -4,7 +4,7 @@ use glam::{DAffine3, DMat4, Vec4};
 use shadowlab_scene::Instance;
 use wgpu::BufferUsages;
 
-use super::geometry::Geometry;
+use super::deform::Deformer;
 use super::placements::write_runs;
 use crate::gpu::{Buffer, Commands, Gpu};
 
@@ -21,20 +21,19 @@ pub struct EarlierPose {
 }
 
 impl EarlierPose {
-    pub fn new(gpu: &Gpu, instance_count: usize, geometry: &Geometry, times: [f64; 2]) -> Self {
+    pub fn new(gpu: &Gpu, instance_count: usize, deformer: &Deformer, times: [f64; 2]) -> Self {
         // A new buffer holds zeros, which is the change of an instance that stands still.
         let buffer = |label, bytes, usage| gpu.unpooled_buffer(label, bytes, usage | BufferUsages::COPY_DST);
         Self {
             times,
             changes: buffer("changes of place", (instance_count * size_of::<Change>()) as u64, BufferUsages::STORAGE),
-            positions: buffer("earlier positions", geometry.deforming_position_bytes(), BufferUsages::VERTEX),
+            positions: buffer("earlier positions", deformer.positions.size(), BufferUsages::STORAGE),
         }
     }
 
     /// Keeps the vertices as they are deformed at this point of the commands.
-    pub fn keep_positions(&self, commands: &mut Commands, geometry: &Geometry) {
-        let bytes = geometry.deforming_position_bytes();
-        commands.encoder.copy_buffer_to_buffer(&geometry.positions, 0, &self.positions, 0, bytes);
+    pub fn keep_positions(&self, commands: &mut Commands, deformer: &Deformer) {
+        commands.encoder.copy_buffer_to_buffer(&deformer.positions, 0, &self.positions, 0, None);
     }
 
     pub fn set_changes(&self, gpu: &Gpu, then: &[(usize, DAffine3)], now: &[Instance]) {

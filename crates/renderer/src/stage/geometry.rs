@@ -1,33 +1,31 @@
 //! The vertices and indices of every mesh, in shared buffers. Positions are a stream of their own, so that the depth
 //! pass reads nothing else.
 
-use std::ops::Range;
-
 use bytemuck::{Pod, Zeroable};
 use glam::{I16Vec4, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 use shadowlab_scene::{Mesh, Scene};
 use wgpu::{BufferUsages, VertexBufferLayout, VertexStepMode, vertex_attr_array};
 
+use super::bends::{Bend, bends};
 use super::chunks::{Chunk, Chunked};
+use super::figures::{Figure, Figures};
 use super::optimise;
 use super::textures::has_holes;
 use crate::gpu::{Buffer, Gpu, RenderPass};
 use crate::{Error, Result};
 
+/// At rest. A copy of a figure has no part in it.
 pub struct Geometry {
-    pub positions: Buffer,
-    pub normals: Buffer,
+    positions: Buffer,
+    normals: Buffer,
     paint: Buffer,
     indices: Buffer,
-    /// Each mesh's part of the vertex buffers.
-    pub vertices: Vec<Range<usize>>,
-    /// Those of the meshes that deform come first, so that a copy of them alone has the same indices.
-    deforming_vertices: usize,
+    /// For each mesh.
+    first_vertices: Vec<usize>,
 }
 
-/// The chunks of each mesh, with their places in the shared index buffer.
-#[derive(Default)]
+/// The chunks of each mesh that is not a copy, with their places in the shared index buffer.
 pub struct MeshChunks {
     pub surfaces: Vec<Vec<Chunk>>,
     pub casters: Vec<Vec<Chunk>>,
@@ -46,8 +44,6 @@ pub enum Streams {
     Positions = 2,
     Painted = 3,
     All = 4,
-    /// With the positions of an earlier pose.
-    Moving = 5,
 }
 
 impl Streams {
@@ -58,12 +54,11 @@ impl Streams {
         ) -> Option<VertexBufferLayout<'_>> {
             Some(VertexBufferLayout { array_stride: size_of::<T>() as u64, step_mode, attributes })
         }
-        static LAYOUTS: [Option<VertexBufferLayout>; 5] = [
+        static LAYOUTS: [Option<VertexBufferLayout>; 4] = [
             stream::<[u32; 2]>(VertexStepMode::Instance, &vertex_attr_array![0 => Uint32x2]),
             stream::<Vec3>(VertexStepMode::Vertex, &vertex_attr_array![1 => Float32x3]),
             stream::<Paint>(VertexStepMode::Vertex, &vertex_attr_array![2 => Float32x2, 3 => Unorm8x4]),
             stream::<I16Vec4>(VertexStepMode::Vertex, &vertex_attr_array![4 => Snorm16x4]),
-            stream::<Vec3>(VertexStepMode::Vertex, &vertex_attr_array![5 => Float32x3]),
         ];
         &LAYOUTS[..self as usize]
     }
@@ -78,10 +73,10 @@ const SURFACE_CHUNK: u64 = 4096;
 /// meshes that are drawn most.
 const REFINED_TRIANGLES: usize = 600_000;
 
-fn worth_refining(scene: &Scene) -> Vec<bool> {
+fn worth_refining(scene: &Scene, figures: &Figures) -> Vec<bool> {
     let mut drawn = vec![0; scene.meshes.len()];
-    scene.instances.iter().for_each(|instance| drawn[instance.mesh] += 1);
-    let mut order: Vec<_> = (0..drawn.len()).collect();
+    scene.instances.iter().for_each(|instance| drawn[figures.originals[instance.mesh]] += 1);
+    let mut order: Vec<_> = figures.distinct(scene).map(|(index, _)| index).collect();
     order.sort_by_key(|&mesh| std::cmp::Reverse(drawn[mesh]));
     let (mut refined, mut left) = (vec![false; drawn.len()], REFINED_TRIANGLES);
     for mesh in order {
@@ -93,51 +88,50 @@ fn worth_refining(scene: &Scene) -> Vec<bool> {
 }
 
 /// A mesh's chunks for the camera and, if they are different, for the lights.
-fn chunked(scene: &Scene, mesh: &Mesh, least_chunk: u64, is_refined: bool) -> (Chunked, Option<Chunked>) {
-    // A mesh that deforms has no fixed parts to cull, and vertices at one place may not stay together.
-    let size = |usual: u64| if mesh.deforms() { usize::MAX } else { usual.max(least_chunk) as usize };
+fn chunked(
+    scene: &Scene,
+    mesh: &Mesh,
+    bends: &[Bend],
+    least_chunk: u64,
+    is_refined: bool,
+) -> (Chunked, Option<Chunked>) {
+    let size = |usual: u64| usual.max(least_chunk) as usize;
     if !is_refined {
         return (Chunked::new(&mesh.positions, &mesh.indices, size(SURFACE_CHUNK)), None);
     }
     let ordered = || optimise::for_vertex_cache(mesh, &mesh.indices);
-    if mesh.deforms() || has_holes(scene, mesh) {
+    if has_holes(scene, mesh) {
         return (Chunked::new(&mesh.positions, &ordered(), size(CASTER_CHUNK)), None);
     }
     rayon::join(
         || Chunked::new(&mesh.positions, &ordered(), size(SURFACE_CHUNK)),
-        || Some(Chunked::for_depth(mesh, size(CASTER_CHUNK))),
+        || Some(Chunked::for_depth(mesh, bends, size(CASTER_CHUNK))),
     )
 }
 
-/// The meshes in the order of their vertices.
-fn deforming_first(scene: &Scene) -> impl Iterator<Item = (usize, &Mesh)> {
-    let those = |deforms| scene.meshes.iter().enumerate().filter(move |(_, mesh)| mesh.deforms() == deforms);
-    those(true).chain(those(false))
-}
-
-fn vertex_ranges(scene: &Scene) -> Vec<Range<usize>> {
-    let (mut ranges, mut first) = (vec![0..0; scene.meshes.len()], 0);
-    for (index, mesh) in deforming_first(scene) {
-        ranges[index] = first..first + mesh.positions.len();
-        first += mesh.positions.len();
-    }
-    ranges
-}
-
 impl Geometry {
-    pub fn new(gpu: &Gpu, scene: &Scene) -> Result<(Self, MeshChunks)> {
-        let total = |count: fn(&Mesh) -> usize| scene.meshes.iter().map(count).sum::<usize>() as u64;
+    pub fn new(gpu: &Gpu, scene: &Scene, figures: &Figures) -> Result<(Self, MeshChunks)> {
+        let (originals, meshes): (Vec<_>, Vec<_>) = figures.distinct(scene).unzip();
+        let total = |count: fn(&Mesh) -> usize| meshes.iter().copied().map(count).sum::<usize>() as u64;
         let (vertex_count, index_count) =
             (total(|mesh| mesh.positions.len()), total(|mesh| mesh.indices.len()) + 9 * REFINED_TRIANGLES as u64);
         let limit = gpu.device.limits().max_buffer_size.min(u32::MAX.into());
         Error::check_bytes("the scene's geometry", (vertex_count * 12).max(index_count * 4), limit)?;
 
-        let least_chunk = 4 * scene.triangle_count() / CHUNK_BUDGET;
-        let meshes = scene.meshes.par_iter().zip(worth_refining(scene));
-        let all: Vec<_> = meshes.map(|(mesh, is_refined)| chunked(scene, mesh, least_chunk, is_refined)).collect();
-        let (mut chunks, mut indices, vertices) = (MeshChunks::default(), Vec::new(), vertex_ranges(scene));
-        for (own_vertices, (surfaces, casters)) in vertices.iter().zip(all) {
-            let first_vertex = own_vertices.start;
+        let (least_chunk, refined) = (4 * scene.triangle_count() / CHUNK_BUDGET, worth_refining(scene, figures));
+        let bends = bends(scene, figures, |index| refined[index] && !has_holes(scene, &scene.meshes[index]));
+        let cut = |&index: &usize| {
+            let (mesh, bends) = (&scene.meshes[index], bends.get(&index).map_or(&[][..], Vec::as_slice));
+            let (mut surfaces, mut casters) = chunked(scene, mesh, bends, least_chunk, refined[index]);
+            if figures.of_mesh[index].is_some() {
+                casters.iter_mut().chain([&mut surfaces]).for_each(|chunked| chunked.add_hulls(mesh));
+            }
+            (index, surfaces, casters)
+        };
+        let none = vec![Vec::new(); scene.meshes.len()];
+        let mut chunks = MeshChunks { surfaces: none.clone(), casters: none };
+        let (mut first_vertices, mut first_vertex, mut indices) = (vec![0; scene.meshes.len()], 0, Vec::new());
+        for (index, surfaces, casters) in originals.par_iter().map(cut).collect::<Vec<_>>() {
             let mut append = |chunked: Chunked| -> Vec<Chunk> {
                 let first = indices.len() as u32;
                 indices.extend(chunked.indices.iter().map(|index| index + first_vertex as u32));
@@ -146,31 +140,36 @@ impl Geometry {
                 chunked.chunks.into_iter().map(moved).collect()
             };
             let surfaces = append(surfaces);
-            chunks.casters.push(casters.map_or_else(|| surfaces.clone(), append));
-            chunks.surfaces.push(surfaces);
+            chunks.casters[index] = casters.map_or_else(|| surfaces.clone(), append);
+            chunks.surfaces[index] = surfaces;
+            first_vertices[index] = first_vertex;
+            first_vertex += scene.meshes[index].positions.len();
         }
         let indices = flushed(gpu, "indices", indices, BufferUsages::INDEX);
 
         let geometry = Self {
-            positions: stream(gpu, "positions", scene, |mesh| mesh.positions.iter().copied()),
-            normals: stream(gpu, "normals", scene, |mesh| {
+            positions: stream(gpu, "positions", &meshes, |mesh| mesh.positions.iter().copied()),
+            normals: stream(gpu, "normals", &meshes, |mesh| {
                 normals(scene, mesh).into_iter().map(|normal| (normal * 32767.0).round().as_i16vec4())
             }),
-            paint: stream(gpu, "paint", scene, |mesh| {
+            paint: stream(gpu, "paint", &meshes, |mesh| {
                 (0..mesh.positions.len()).map(|at| Paint {
                     uv: mesh.uvs.get(at).copied().unwrap_or_default(),
                     colour: mesh.colours.get(at).copied().unwrap_or([255; 4]),
                 })
             }),
             indices,
-            vertices,
-            deforming_vertices: total(|mesh| if mesh.deforms() { mesh.positions.len() } else { 0 }) as usize,
+            first_vertices,
         };
         Ok((geometry, chunks))
     }
 
-    pub fn deforming_position_bytes(&self) -> u64 {
-        (self.deforming_vertices * size_of::<Vec3>()) as u64
+    /// For each mesh, what takes one of the indices that it is drawn by to its own deformed vertex.
+    pub fn vertex_shifts(&self, figures: &Figures) -> Vec<u32> {
+        let shift = |(figure, &original): (&Option<Figure>, &usize)| {
+            figure.as_ref().map_or(0, |figure| figure.vertices.start.wrapping_sub(self.first_vertices[original]) as u32)
+        };
+        figures.of_mesh.iter().zip(&figures.originals).map(shift).collect()
     }
 
     /// Binds every stream but the first, which is the list of instances.
@@ -196,12 +195,12 @@ fn flushed<T: Pod>(gpu: &Gpu, label: &'static str, values: Vec<T>, usage: Buffer
 fn stream<'a, T: Pod, Vertices: Iterator<Item = T>>(
     gpu: &Gpu,
     label: &'static str,
-    scene: &'a Scene,
+    meshes: &[&'a Mesh],
     of: impl Fn(&'a Mesh) -> Vertices,
 ) -> Buffer {
-    let mut all = Vec::with_capacity(scene.meshes.iter().map(|mesh| mesh.positions.len()).sum());
-    all.extend(deforming_first(scene).flat_map(|(_, mesh)| of(mesh)));
-    flushed(gpu, label, all, BufferUsages::VERTEX | BufferUsages::COPY_SRC)
+    let mut all = Vec::with_capacity(meshes.iter().map(|mesh| mesh.positions.len()).sum());
+    all.extend(meshes.iter().copied().flat_map(of));
+    flushed(gpu, label, all, BufferUsages::VERTEX)
 }
 
 /// Each unit normal, or zero, with its faceting: the sine of the most by which it differs from its triangles' own.

@@ -1,11 +1,13 @@
 //! A scene on the GPU, posed for a moment and ready to be culled and drawn.
 
+mod bends;
 mod casting;
 pub(crate) mod cells;
 mod chunks;
 mod deform;
 mod draw_list;
 mod earlier;
+mod figures;
 mod geometry;
 mod movers;
 mod optimise;
@@ -18,15 +20,16 @@ mod view;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3};
-use shadowlab_scene::{Bounds, Instance, Pose, Scene};
+use shadowlab_scene::{Bounds, Instance, Scene};
 use wgpu::Face;
 
 pub(crate) use self::casting::{Casting, Faces, Holes, Pancaking};
 use self::cells::Cells;
 use self::deform::Deformer;
 pub(crate) use self::draw_list::CullOptions;
-use self::draw_list::{Culled, DrawList};
+use self::draw_list::{Cast, Culled, DrawList};
 use self::earlier::EarlierPose;
+use self::figures::Figures;
 use self::geometry::{Geometry, MeshChunks, Streams};
 pub(crate) use self::movers::{MOST_MOVERS, Standing};
 use self::placements::Placements;
@@ -42,6 +45,7 @@ use crate::gpu::{Binding, Buffer, Commands, Gpu, Program, Raster, RenderPass};
 
 pub struct Stage {
     scene: Arc<Scene>,
+    figures: Figures,
     geometry: Geometry,
     chunks: MeshChunks,
     textures: Textures,
@@ -66,20 +70,13 @@ pub(crate) enum Casters {
 }
 
 /// For the camera and for the lights. Instances are batched by their winding, so these last until one is mirrored.
-fn draw_lists(
-    gpu: &Gpu,
-    scene: &Scene,
-    sectors: &Sectors,
-    placements: &Placements,
-    chunks: &MeshChunks,
-    textures: &Textures,
-) -> Result<[DrawList; 2]> {
-    let mirrored = &placements.mirrored;
+fn draw_lists(gpu: &Gpu, cast: Cast, chunks: &MeshChunks, textures: &Textures) -> Result<[DrawList; 2]> {
+    let scene = cast.scene;
     let (surface_paint, caster_paint) =
         (|mesh| textures.surface_paint(scene, mesh), |mesh| textures.caster_paint(scene, mesh));
     Ok([
-        DrawList::new(gpu, scene, sectors, mirrored, &chunks.surfaces, &Default::default(), surface_paint)?,
-        DrawList::new(gpu, scene, sectors, mirrored, &chunks.casters, &scene.non_casting, caster_paint)?,
+        DrawList::new(gpu, cast, &chunks.surfaces, &Default::default(), surface_paint)?,
+        DrawList::new(gpu, cast, &chunks.casters, &scene.non_casting, caster_paint)?,
     ])
 }
 
@@ -93,16 +90,20 @@ impl Stage {
     /// Puts a scene on the GPU.
     pub async fn upload(gpu: &Gpu, scene: Arc<Scene>) -> Result<Self> {
         gpu.guard(|| {
-            let (geometry, chunks) = Geometry::new(gpu, &scene)?;
+            let figures = Figures::new(&scene);
+            let deformer = Deformer::new(gpu, &scene, &figures)?;
+            let (geometry, chunks) = Geometry::new(gpu, &scene, &figures)?;
             let textures = Textures::new(gpu, &scene);
-            let placements = Placements::new(gpu, &scene)?;
+            let placements = Placements::new(gpu, &scene, geometry.vertex_shifts(&figures))?;
             let sectors = Sectors::new(&scene, &placements);
-            let [surfaces, casters] = draw_lists(gpu, &scene, &sectors, &placements, &chunks, &textures)?;
+            let cast = Cast { scene: &scene, figures: &figures, sectors: &sectors, mirrored: &placements.mirrored };
+            let [surfaces, casters] = draw_lists(gpu, cast, &chunks, &textures)?;
             Ok(Self {
                 surfaces,
                 casters,
                 chunks,
-                deformer: Deformer::new(gpu, &scene)?,
+                deformer,
+                figures,
                 time: None,
                 moved: Vec::new(),
                 earlier: None,
@@ -142,7 +143,10 @@ impl Stage {
 
     /// The positions of a mesh as the GPU last deformed them.
     pub async fn read_positions(&self, gpu: &Gpu, mesh: usize) -> Result<Vec<Vec3>> {
-        gpu.read_buffer(&self.geometry.positions, self.geometry.vertices[mesh].clone()).await
+        match &self.figures.of_mesh[mesh] {
+            Some(figure) => gpu.read_buffer(&self.deformer.positions, figure.vertices.clone()).await,
+            None => Ok(self.scene.meshes[mesh].positions.clone()),
+        }
     }
 
     /// Moves the scene to the shot's moment, and chooses the sectors that it needs. Call it once in a submission.
@@ -153,16 +157,13 @@ impl Stage {
             self.placements.apply(gpu, &self.scene, &pose);
             // Only a list that was already at the GPU's limit could fail to be made again, and then the old one serves.
             if self.placements.follow_mirrors(&pose)
-                && let Ok(lists) =
-                    draw_lists(gpu, &self.scene, &self.sectors, &self.placements, &self.chunks, &self.textures)
+                && let Ok(lists) = draw_lists(gpu, self.cast(), &self.chunks, &self.textures)
             {
                 [self.surfaces, self.casters] = lists;
             }
-            self.deform(commands, &pose);
-            for deformation in &pose.deformed {
-                self.surfaces.set_bounds(gpu, deformation);
-                self.casters.set_bounds(gpu, deformation);
-            }
+            self.deformer.run(commands, &pose);
+            self.surfaces.follow(gpu, &pose);
+            self.casters.follow(gpu, &pose);
             self.sectors.follow(&self.placements);
             self.moved = pose.moved;
         }
@@ -180,12 +181,12 @@ impl Stage {
         let (gpu, times) = (commands.gpu, [earlier_time, shot.time]);
         let kept = self.earlier.take();
         let is_known = kept.as_ref().is_some_and(|kept| kept.times == times);
-        let earlier = kept.unwrap_or_else(|| EarlierPose::new(gpu, self.scene.instances.len(), &self.geometry, times));
+        let earlier = kept.unwrap_or_else(|| EarlierPose::new(gpu, self.scene.instances.len(), &self.deformer, times));
         if is_known {
             self.pose(commands, shot);
         } else {
             let then = self.deform_for(commands, earlier_time);
-            earlier.keep_positions(commands, &self.geometry);
+            earlier.keep_positions(commands, &self.deformer);
             self.pose(commands, shot);
             earlier.set_changes(gpu, &then, self.instances());
         }
@@ -198,12 +199,12 @@ impl Stage {
             return std::mem::take(&mut self.moved);
         }
         let pose = self.scene.animation.pose(time);
-        self.deform(commands, &pose);
+        self.deformer.run(commands, &pose);
         pose.moved
     }
 
-    fn deform(&self, commands: &mut Commands, pose: &Pose) {
-        pose.deformed.iter().for_each(|deformation| self.deformer.run(commands, &self.geometry, deformation));
+    fn cast(&self) -> Cast<'_> {
+        Cast { scene: &self.scene, figures: &self.figures, sectors: &self.sectors, mirrored: &self.placements.mirrored }
     }
 
     fn earlier_pose(&self) -> Option<&EarlierPose> {
@@ -249,26 +250,23 @@ impl Stage {
 
     pub(crate) fn draw_surfaces(&self, pass: &mut RenderPass, visible: &Culled, frame: &Binding) {
         let earlier = self.earlier_pose();
-        let (file, streams, [vertex, solid, cut_out]) = match earlier {
-            None => ("passes/surface.wgsl", Streams::All, ["surface_vertex", "solid_surface", "cut_out_surface"]),
-            Some(_) => ("passes/motion.wgsl", Streams::Moving, ["moving_vertex", "moving_solid", "moving_cut_out"]),
+        let (file, [vertex, solid, cut_out]) = match earlier {
+            None => ("passes/surface.wgsl", ["surface_vertex", "solid_surface", "cut_out_surface"]),
+            Some(_) => ("passes/motion.wgsl", ["moving_vertex", "moving_solid", "moving_cut_out"]),
         };
-        let changes = earlier.map(|earlier| earlier.changes.read());
-        let (program, camera) = (Program::new(file), std::slice::from_ref(frame));
+        let mut own = vec![self.deformer.normals.read()];
+        own.extend(earlier.iter().flat_map(|earlier| [earlier.changes.read(), earlier.positions.read()]));
         self.geometry.bind(pass);
         self.surfaces.draw(pass, visible, 0, |pass, batch| {
-            if let Some(earlier) = earlier {
-                let positions = if batch.deforms { &earlier.positions } else { &self.geometry.positions };
-                pass.raw.set_vertex_buffer(Streams::Moving as u32 - 1, positions.slice(..));
-            }
             let raster = Raster {
                 vertex,
                 fragment: Some(if batch.paint.cut_out { cut_out } else { solid }),
-                buffers: streams.layouts(),
+                buffers: Streams::All.layouts(),
                 primitive: batch.primitive(batch.paint.one_sided.then_some(Face::Back)),
             };
-            let mesh: Vec<_> = self.mesh_bindings(batch.paint.texture).into_iter().chain(changes.clone()).collect();
-            pass.set(&program, &raster, &[camera, &mesh]);
+            let program = Program::new(file).flag("DEFORMS", batch.deforms);
+            let mesh = [&self.mesh_bindings(batch.paint.texture), &own[..]].concat();
+            pass.set(&program, &raster, &[std::slice::from_ref(frame), &mesh]);
         });
     }
 
@@ -301,13 +299,14 @@ impl Stage {
                 ..batch.primitive(casting.faces.culled(batch.paint.one_sided))
             };
             let raster = Raster { vertex, fragment, buffers: streams.layouts(), primitive };
+            let program = program.clone().flag("DEFORMS", batch.deforms);
             pass.set(&program, &raster, &[std::slice::from_ref(view), &self.mesh_bindings(batch.paint.texture)]);
         });
     }
 
     /// Group 1 of `lib/mesh.wgsl`.
-    fn mesh_bindings(&self, texture: Option<usize>) -> [Binding; 3] {
+    fn mesh_bindings(&self, texture: Option<usize>) -> [Binding; 4] {
         let [texture, sampler] = self.textures.bindings(texture);
-        [self.placements.buffer.read(), texture, sampler]
+        [self.placements.buffer.read(), texture, sampler, self.deformer.positions.read()]
     }
 }

@@ -18,6 +18,8 @@ pub struct Placements {
     pub mirrored: Vec<bool>,
     /// The one instance of each mesh that has a skin.
     skinned: HashMap<usize, usize>,
+    /// For each mesh.
+    vertex_shifts: Vec<u32>,
     origin: DVec3,
 }
 
@@ -29,11 +31,12 @@ struct Placement {
     colour: Vec4,
     alpha_cutoff: f32,
     is_blended: u32,
-    padding: [u32; 2],
+    vertex_shift: u32,
+    padding: u32,
 }
 
 impl Placement {
-    fn new(scene: &Scene, instance: &Instance, origin: DVec3) -> Self {
+    fn new(scene: &Scene, instance: &Instance, vertex_shifts: &[u32], origin: DVec3) -> Self {
         let relative = DMat4::from_translation(-origin) * instance.world_from_mesh;
         let material = &scene.materials[scene.meshes[instance.mesh].material];
         Self {
@@ -41,12 +44,13 @@ impl Placement {
             colour: material.base_colour,
             alpha_cutoff: material.alpha_cutoff.unwrap_or(0.0),
             is_blended: material.is_blended.into(),
-            padding: [0; 2],
+            vertex_shift: vertex_shifts[instance.mesh],
+            padding: 0,
         }
     }
 
-    fn all(scene: &Scene, instances: &[Instance], origin: DVec3) -> Vec<Self> {
-        instances.iter().map(|instance| Self::new(scene, instance, origin)).collect()
+    fn all(scene: &Scene, instances: &[Instance], vertex_shifts: &[u32], origin: DVec3) -> Vec<Self> {
+        instances.iter().map(|instance| Self::new(scene, instance, vertex_shifts, origin)).collect()
     }
 }
 
@@ -68,12 +72,13 @@ fn is_mirrored(instance: &Instance) -> bool {
 }
 
 impl Placements {
-    pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+    pub fn new(gpu: &Gpu, scene: &Scene, vertex_shifts: Vec<u32>) -> Result<Self> {
         let meshes = scene.instances.iter().map(|instance| instance.mesh);
         Ok(Self {
             mirrored: scene.instances.iter().map(is_mirrored).collect(),
             skinned: meshes.zip(0..).filter(|&(mesh, _)| !scene.meshes[mesh].skin.is_empty()).collect(),
-            buffer: gpu.storage("instances", &Placement::all(scene, &scene.instances, DVec3::ZERO))?,
+            buffer: gpu.storage("instances", &Placement::all(scene, &scene.instances, &vertex_shifts, DVec3::ZERO))?,
+            vertex_shifts,
             instances: scene.instances.clone(),
             mesh_bounds: scene.meshes.par_iter().map(Mesh::bounds).collect(),
             origin: DVec3::ZERO,
@@ -95,7 +100,7 @@ impl Placements {
             gpu.queue.write_buffer(
                 &self.buffer,
                 0,
-                bytemuck::cast_slice(&Placement::all(scene, &self.instances, origin)),
+                bytemuck::cast_slice(&Placement::all(scene, &self.instances, &self.vertex_shifts, origin)),
             );
         }
     }
@@ -104,7 +109,9 @@ impl Placements {
         for &(instance, world_from_mesh) in &pose.moved {
             self.instances[instance].world_from_mesh = world_from_mesh;
         }
-        write_runs(gpu, &self.buffer, &pose.moved, |at, _| Placement::new(scene, &self.instances[at], self.origin));
+        write_runs(gpu, &self.buffer, &pose.moved, |at, _| {
+            Placement::new(scene, &self.instances[at], &self.vertex_shifts, self.origin)
+        });
         for deformation in &pose.deformed {
             self.mesh_bounds[deformation.mesh] = deformation.bounds;
         }

@@ -3,6 +3,7 @@
 mod carried;
 mod curve;
 mod deformer;
+mod hull;
 mod rig;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use glam::{DAffine3, Mat4, Vec3};
 pub(crate) use carried::{Carrier, forward};
 pub(crate) use curve::{Curve, Interpolation, Key};
 pub(crate) use deformer::Deformer;
+pub use hull::Hull;
 pub(crate) use rig::{Anchor, Bone, Rig, Visibility};
 
 use crate::{Bounds, Mesh};

@@ -4,9 +4,9 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3};
 
-use crate::animation::{Anchor, Bone, Curve, Rig};
+use crate::animation::{Anchor, Bone, Curve, Deformer, Rig};
 use crate::procedural::{smoothstep, spaced};
-use crate::{Influence, Mesh};
+use crate::{Builder, Influence, Mesh};
 
 /// The seconds and metres of two steps.
 pub const CYCLE: f64 = 1.0;
@@ -43,16 +43,25 @@ struct Joint {
 
 struct Figure<'a> {
     rig: &'a mut Rig,
+    lead: f64,
     joints: Vec<Anchor>,
     parts: Vec<Mesh>,
 }
 
-/// The mesh and the joints of its skin. It walks on the spot, and `ground` must carry it forward.
-pub fn rambler(rig: &mut Rig, ground: Anchor) -> (Mesh, Vec<Anchor>) {
+/// It walks on the spot at `start`, a share of a cycle ahead of time, and `carrier` must take that forward.
+pub fn add_rambler(builder: &mut Builder, rig: &mut Rig, carrier: Anchor, start: DAffine3, material: usize, lead: f64) {
+    let (mesh, joints) = rambler(rig, carrier * start, lead);
+    let model = builder.model([mesh.clone().of(material)]);
+    builder.place(&model, start);
+    rig.deform(Deformer::new(model.meshes.start, &mesh, []).skinned(start, joints));
+}
+
+/// The mesh and the joints of its skin.
+fn rambler(rig: &mut Rig, ground: Anchor, lead: f64) -> (Mesh, Vec<Anchor>) {
     let at = DVec3::Y * f64::from(HIP);
-    let translation = Curve::sampled(CYCLE, 32, |phase| DVec3::Y * hip_height(phase));
+    let translation = Curve::sampled(CYCLE, 32, |phase| DVec3::Y * hip_height(phase + lead));
     let anchor = rig.add_bone(ground, Bone { translation, ..Bone::still(DVec3::ONE, DQuat::IDENTITY, at) });
-    let mut figure = Figure { rig, joints: Vec::new(), parts: Vec::new() };
+    let mut figure = Figure { rig, lead, joints: Vec::new(), parts: Vec::new() };
     let hips = figure.bind(anchor, at);
     let twist = |phase: f64| DQuat::from_rotation_y(0.14 * (TAU * phase).cos());
     let chest = figure.joint(hips, [0.0, WAIST, 0.0], |phase| twist(phase) * DQuat::from_rotation_x(0.07));
@@ -112,7 +121,8 @@ impl Figure<'_> {
     fn joint(&mut self, parent: Joint, at: [f32; 3], turn: impl Fn(f64) -> DQuat) -> Joint {
         let at = Vec3::from(at).as_dvec3();
         let still = Bone::still(DVec3::ONE, DQuat::IDENTITY, at - parent.at);
-        let anchor = self.rig.add_bone(parent.anchor, Bone { rotation: Curve::sampled(CYCLE, 64, turn), ..still });
+        let rotation = Curve::sampled(CYCLE, 64, |phase| turn(phase + self.lead));
+        let anchor = self.rig.add_bone(parent.anchor, Bone { rotation, ..still });
         self.bind(anchor, at)
     }
 

@@ -1,6 +1,7 @@
 //! Scenes that are made in code or embedded, so that the binary needs no files beside it.
 
 mod character;
+mod crowd;
 mod garden;
 mod lamps;
 mod level;
@@ -58,6 +59,11 @@ pub const BUILT_IN: &[BuiltIn] = &[
         name: "walker",
         about: "A skinned walker, a turning windmill and a morphing flag",
         source: Source::Code(walker::fill),
+    },
+    BuiltIn {
+        name: "crowd",
+        about: "400 skinned walkers, each with its own skeleton",
+        source: Source::Code(crowd::fill),
     },
     BuiltIn {
         name: "avenue",

@@ -5,16 +5,16 @@ use std::f64::consts::TAU;
 
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 
-use super::character::{CYCLE, STRIDE, rambler};
+use super::character::{CYCLE, STRIDE, add_rambler};
 use super::view;
 use crate::animation::{Anchor, Bone, Curve, Deformer, Rig};
 use crate::procedural::plants::{BLOSSOM, GREEN, LAVENDER, Nursery};
 use crate::procedural::{around, spaced, textures};
 use crate::{Builder, Material, Mesh, Morph, Sun};
 
-const CYCLES_TO_A_LAP: f64 = 16.0;
+pub const CYCLES_TO_A_LAP: f64 = 16.0;
 /// Every other motion fits a whole number of times into this, so the loop has no jump.
-const LAP: f64 = CYCLES_TO_A_LAP * CYCLE;
+pub const LAP: f64 = CYCLES_TO_A_LAP * CYCLE;
 
 pub fn fill(builder: &mut Builder) {
     let (white, mut rig) = (builder.paint(0xffffff), Rig::default());
@@ -44,7 +44,7 @@ fn stage(builder: &mut Builder, white: usize) {
 }
 
 /// A bone that turns once in a period.
-fn spinning(at: DVec3, axis: DVec3, period: f64) -> Bone {
+pub fn spinning(at: DVec3, axis: DVec3, period: f64) -> Bone {
     let rotation = Curve::sampled(period, 4, |part| DQuat::from_axis_angle(axis, TAU * part));
     Bone { rotation, ..Bone::still(DVec3::ONE, DQuat::IDENTITY, at) }
 }
@@ -53,10 +53,7 @@ fn walk(builder: &mut Builder, rig: &mut Rig, white: usize) {
     let radius = CYCLES_TO_A_LAP * STRIDE / TAU;
     let start = DAffine3::from_rotation_y(0.95) * DAffine3::from_translation(DVec3::NEG_X * radius);
     let turntable = rig.add_bone(Anchor::WORLD, spinning(DVec3::ZERO, DVec3::Y, LAP));
-    let (mesh, joints) = rambler(rig, turntable * start);
-    let model = builder.model([mesh.clone().of(white)]);
-    builder.place(&model, start);
-    rig.deform(Deformer::new(model.meshes.start, &mesh, []).skinned(&mesh, start, joints));
+    add_rambler(builder, rig, turntable, start, white, 0.0);
 }
 
 fn windmill(builder: &mut Builder, rig: &mut Rig, white: usize) {

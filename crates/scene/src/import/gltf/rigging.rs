@@ -58,7 +58,7 @@ impl<'a> Rigging<'a> {
         let world_from_mesh = match self.document.root.nodes[node].skin.filter(|_| !mesh.skin.is_empty()) {
             Some(skin) => {
                 let (world_from_mesh, joints) = self.bind(skin, mesh)?;
-                self.rig.deform(deformer().skinned(mesh, world_from_mesh, joints));
+                self.rig.deform(deformer().skinned(world_from_mesh, joints));
                 self.rig.attach_switched(placement.instance, Anchor::WORLD * world_from_mesh, self.visibilities[node]);
                 world_from_mesh
             }
