@@ -127,15 +127,10 @@ fn the_inspectors_taps_add_up_to_the_pixel() {
 }
 
 #[test]
-fn shimmer_tells_a_tight_fit_from_a_stable_one() {
+fn a_tight_fit_crawls_and_a_stable_one_does_not() {
     let mut rig = Rig::new(plate(1.0, 50.0, 0.0));
     let [tight, stable, fitted] =
         ["projection=cascades projection.fit=tight", "projection=cascades projection.border=hard", "projection=sdsm"]
-            .map(|projection| {
-                rig.bench
-                    .shimmer(&rig.view, &settings(&format!("filter=basic {projection} map.resolution=256")))
-                    .block_on()
-                    .unwrap()[0]
-            });
+            .map(|projection| rig.crawl(&settings(&format!("filter=basic {projection} map.resolution=256"))));
     assert!(tight > 0.05 && stable.max(fitted) < tight / 20.0, "{tight} {stable} {fitted}");
 }

@@ -15,6 +15,7 @@ mod engine_starts;
 mod engines;
 mod faults;
 mod figures;
+mod flicker;
 #[cfg(target_os = "linux")]
 mod gl;
 mod kept_maps;

@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use glam::{DAffine3, DVec2, DVec3, UVec2};
+use glam::{DAffine3, DQuat, DVec2, DVec3, UVec2};
 use image::GrayImage;
 use pollster::FutureExt;
 use shadowlab_lab::{Causes, Drawn, Experiment, Progress, Score, View, Workbench};
 use shadowlab_renderer::gpu::Gpu;
 use shadowlab_renderer::projection::Projection;
-use shadowlab_renderer::{History, Settings, Shot};
+use shadowlab_renderer::{History, Settings, Shadows, Shot, Surface};
 use shadowlab_scene::{Builder, BuiltIn, Bulb, Camera, Emitter, InMemory, Light, Mesh, Scene, Spot, Sun};
 use shadowlab_settings::{Entry, Scale, Setting, entries, set};
 
@@ -142,6 +142,32 @@ impl Rig {
         let score = self.bench.score_all_lights(&self.view, &drawn).block_on().unwrap();
         assert!(score.scored_pixels > 500, "the view has next to nothing in it");
         score
+    }
+
+    /// How much the first light's map changes at fixed points, in percent of full light over the scored pixels, each
+    /// time that it is planned again for a camera that has slid and turned by a fraction of a pixel.
+    pub fn crawl(&mut self, settings: &Settings) -> f64 {
+        const STEPS: u32 = 6;
+        let scored_pixels = self.score(settings).scored_pixels;
+        let (surface, stage, mut history) = (&self.view.surface, self.bench.stage(), History::default());
+        let (camera, size) = (surface.shot.camera, surface.size());
+        let (axes, distance) = (camera.world_from_view(), camera.eye.distance(camera.target));
+        let mut mask_after = |steps: u32| {
+            let moved = 0.7 * f64::from(steps) * 2.0 * camera.half_height_at(distance) / f64::from(size.y);
+            let eye = camera.eye + (axes.x_axis - axes.z_axis) * moved / 2.0;
+            let target = eye + DQuat::from_axis_angle(axes.y_axis, moved / distance) * (camera.target - camera.eye);
+            let shot = Shot { camera: Camera { eye, target, ..camera }, ..surface.shot.clone() };
+            let drawn = self.bench.gpu.submit(|commands| -> shadowlab_renderer::Result<_> {
+                let planned = Surface::draw(commands, stage, &shot)?;
+                Ok(Shadows::draw_after(commands, stage, &planned, settings, &mut history)?.look_up(commands, surface))
+            });
+            let mask = drawn.block_on().unwrap().read_image(&self.bench.gpu, 0).block_on().unwrap();
+            // The maps need not cover what has left the moved camera's view.
+            image::imageops::crop_imm(&mask, 8, 8, size.x - 16, size.y - 16).to_image()
+        };
+        let masks: Vec<_> = (0..=STEPS).map(&mut mask_after).collect();
+        let change: f64 = masks.windows(2).map(|pair| difference(&pair[0], &pair[1]) * pair[0].len() as f64).sum();
+        change / f64::from(STEPS) / scored_pixels as f64
     }
 
     /// Its error by cause.

@@ -78,6 +78,8 @@ fn used_shaders(gpu: &Gpu) -> Shaders {
     // Only the window runs these, and they have no variants.
     let of_the_window = [("measure/covered.wgsl", "count_covered"), ("passes/shrink.wgsl", "shrink")];
     let mut shaders = Shaders::from(of_the_window.map(|(file, entry)| (Program::new(file), entry)));
+    // Nothing is really drawn here, so no sample is found that this could trace.
+    shaders.insert((Program::new("measure/sampled_truth.wgsl").flag("HAS_CUT_OUTS", true), "trace_samples"));
     for (place, mut settings) in all_settings().into_iter().enumerate() {
         shrink_maps(&mut settings, 256);
         let mut drawn = match bench.draw(&view, &settings).block_on() {

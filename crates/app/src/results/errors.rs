@@ -94,7 +94,7 @@ fn other_measures(ui: &mut Ui, figures: &Figures) {
         (
             "Shimmer",
             figures.shimmer.map(|shimmer| format!("{shimmer:.3} %")),
-            "How much a still shadow changes in a frame while the camera creeps.",
+            "The flicker of a short move into this view, while the sun creeps.",
         ),
     ];
     ui.horizontal_wrapped(|ui| {

@@ -5,11 +5,12 @@ use glam::{DMat4, Mat4, U8Vec3, UVec2, Vec3};
 use shadowlab_renderer::gpu::{Binding, Program};
 use shadowlab_renderer::gpu::{Commands, Texture, TextureSpec, Workgroups};
 use shadowlab_renderer::{Mask, Shot};
-use wgpu::{TextureFormat, TextureUsages};
+use wgpu::TextureFormat;
 
 use super::Cause;
 use super::diagnose::numbering;
-use super::motion::SAME_POINT_PIXELS;
+use super::flicker::SAME_POINT_PIXELS;
+use super::samples::displacements;
 use super::score::evidence;
 use crate::{Drawn, Error, Result, View, Workbench};
 
@@ -87,13 +88,7 @@ impl Workbench {
             shift: (now.origin - then.origin).as_vec3(),
             same_point_pixels: SAME_POINT_PIXELS as f32,
         };
-        // Nothing can write to this, so it stays 0.
-        let no_motion = || {
-            let spec = TextureSpec::image("no motion", UVec2::ONE, TextureFormat::Rgba16Float);
-            gpu.texture(TextureSpec { usage: TextureUsages::TEXTURE_BINDING, ..spec }).read()
-        };
-        let motion = now.motion().filter(|motion| motion.since == then.shot.time);
-        let displacements = motion.map_or_else(no_motion, |motion| motion.displacement.read());
+        let displacements = displacements(gpu, now, then.shot.time);
         let scale =
             FLICKER_COLOURS.map(|(colour, percent)| (U8Vec3::from(colour).as_vec3() / 255.0).extend(percent / 100.0));
         let picture = gpu.picture(now.size());

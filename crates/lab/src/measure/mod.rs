@@ -3,23 +3,26 @@
 mod cause;
 mod diagnose;
 mod explain;
+mod flicker;
 mod flicker_picture;
 mod inspect;
 mod motion;
 mod perception;
 mod samples;
 mod score;
+mod shimmer;
 mod timing;
 
 pub use cause::{Cause, Causes};
 pub(crate) use diagnose::Diagnosis;
+pub use flicker::Steadiness;
 pub use flicker_picture::FLICKER_COLOURS;
 pub(crate) use flicker_picture::FrameBefore;
 pub use inspect::{Inspection, SectionPoint, Standing, Tap, Truth};
 pub(crate) use motion::RunScoring;
-pub use motion::{FrameFigures, RunScore, RunTiming, Steadiness};
-pub(crate) use perception::{STANDARD_MOVE_FRAMES, standard_move};
+pub use motion::{FrameFigures, RunScore, RunTiming};
 pub use score::Score;
 pub(crate) use score::paint_errors;
+pub(crate) use shimmer::{STANDARD_MOVE_FRAMES, standard_move};
 pub(crate) use timing::FEWEST_RUNS;
 pub use timing::{Time, TimedBy, Timing};

@@ -15,6 +15,7 @@ pub use advice::{Advice, Suggestion, Unsteadiness};
 pub(crate) use advice::{Adviser, Diagnosed};
 pub use along::InMotion;
 use glam::UVec2;
+pub(crate) use scope::has_history;
 pub use scope::is_map_side;
 pub(crate) use scope::with_maps_scaled;
 use shadowlab_renderer::{Settings, Shot};
