@@ -6,8 +6,8 @@ use shadowlab_lab::{CameraPath, FLICKER_COLOURS, Steadiness};
 
 use super::*;
 
-/// Its fit is held from frame to frame, so a frame of a run is not the still of its moment.
-const WITH_MEMORY: &str = "filter=basic projection=sdsm map.resolution=256";
+/// A frame of a run is not the still of its moment.
+const WITH_MEMORY: &str = "filter=basic projection=sdsm map.resolution=256 temporal=history keeping=on";
 
 /// Of 25 frames.
 fn drifting(assignments: &str) -> Experiment {
@@ -120,6 +120,9 @@ fn a_frame_that_is_gone_to_is_that_of_the_run_until_a_still_is_asked_for() {
         owner.settle_after(Action::GoToFrame(frame));
         let frame = &mut frames[frame as usize];
         assert!(owner.past() == Past::ReplayedFrom(0) && owner.picture() == pictured(&mut bench, frame, Show::Lit));
+        let still =
+            bench.render_view(&mut frame.view, &experiment, Show::Lit, 0, Progress::IGNORED).block_on().unwrap();
+        assert!(owner.picture() != still.into_rgba8());
     }
 
     owner.act(Action::ShowInRun(false));
@@ -144,8 +147,38 @@ fn moving_frames_follow_on_as_in_a_run_whatever_sketches_come_between() {
 }
 
 #[test]
+fn history_follows_what_moves_in_the_scene_while_it_plays() {
+    let experiment = Experiment { settings: settings(WITH_MEMORY), ..on("walker") };
+    let walker = || Workbench::new(gpu(), built_in("walker").into()).block_on().unwrap();
+    let at_rest = Owner::new().state().output().unwrap().request.clone();
+    let (mut bench, mut live) = (walker(), Live::new(walker(), Delivery::OnDevice));
+    let mut run = Run::new(&bench, &experiment, 20.0).unwrap();
+    for _ in 0..4 {
+        let mut frame = run.draw_next(&mut bench).block_on().unwrap().unwrap();
+        let (shot, settings) = (frame.view.surface.shot.clone(), experiment.settings.clone());
+        let request =
+            Request { shot, sides: vec![settings.clone().into()], settings, is_moving: true, ..at_rest.clone() };
+        let shown = live.update(&request).block_on().unwrap().sides[0].0.pixels().block_on().unwrap();
+        assert!(shown == pictured(&mut bench, &mut frame, Show::Lit), "frame {}", frame.index);
+    }
+}
+
+#[test]
+fn a_moving_frame_says_whether_its_maps_were_kept() {
+    let mut owner = Owner::of(&Experiment { settings: settings(WITH_MEMORY), ..on("shapes") });
+    let mut kept_after = |action| {
+        owner.session.apply(action);
+        owner.draw(Gesture::Moving);
+        assert_eq!(owner.past(), Past::Shown);
+        owner.state().output().unwrap().figures.kept_share
+    };
+    assert_eq!(kept_after(Action::SetLights(vec![sun(40.0, 20.0, 0.0)])), 0.0);
+    assert_eq!(kept_after(Action::Seek(1.0)), 1.0);
+}
+
+#[test]
 fn flicker_is_painted_as_much_as_it_is_measured_and_as_a_script_paints_it() {
-    let (experiment, mut bench) = (drifting(&format!("{QUICK} motion.sun=sunset")), bench());
+    let (experiment, mut bench) = (drifting(&format!("{QUICK} temporal=off motion.sun=sunset")), bench());
     let score = bench.score_run(Run::new(&bench, &experiment, 60.0).unwrap(), Progress::IGNORED).block_on().unwrap();
     let mut frames = frames_of(&mut bench, &experiment);
     assert_eq!(flickering_pixels(&pictured(&mut bench, &mut frames[0], Show::Flicker)), 0);

@@ -93,7 +93,8 @@ fn recent_files_and_the_tab_are_remembered() {
 fn every_control_has_a_name_for_screen_readers() {
     let mut window = Window::open(&format!("{QUICK} bias=combined fog=distance motion.period=9"), 0.5);
     window.0.set_size([1000.0, 2400.0].into());
-    for label in ["Camera", "Ground and objects", "Fog and picture", "More: Projection", "More: Light", "More: Camera"]
+    for label in
+        ["Camera", "Scene and picture", "Temporal filtering", "More: Projection", "More: Light", "More: Camera"]
     {
         window.click(label);
     }

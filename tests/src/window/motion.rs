@@ -85,6 +85,18 @@ fn a_path_is_saved_as_the_frames_that_are_shown_unless_it_is_too_long() {
 }
 
 #[test]
+fn whoever_switches_temporal_filtering_at_rest_is_told_how_to_see_it() {
+    let mut window = Window::open(&format!("{QUICK} temporal=off"), 0.25);
+    let still = window.picture();
+    window.click("Temporal filtering");
+    window.choose("Temporal", "History");
+    assert!(window.says("this still is unchanged") && window.picture() == still);
+    window.0.get_by_label("See it in motion").click();
+    window.wait_for(|app| app.output().unwrap().figures.past == Past::Shown);
+    assert!(window.says("Measure the path") && window.says("in motion, "));
+}
+
+#[test]
 fn keys_show_flicker_and_record_a_path() {
     let mut window = Window::on_motion();
     let lit = window.picture();

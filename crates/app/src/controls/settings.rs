@@ -1,8 +1,9 @@
 //! The panel of settings.
 
 use eframe::egui::{self, Ui};
+use shadowlab_lab::path::{BuiltIn, Route};
 use shadowlab_lab::session::{Action, State, Tab};
-use shadowlab_lab::{Side, Staging};
+use shadowlab_lab::{CameraPath, Side, Staging};
 use shadowlab_renderer::Settings;
 use shadowlab_renderer::engines::LightKinds;
 use shadowlab_renderer::filters::Filter;
@@ -44,14 +45,16 @@ impl SettingsPanel {
                 engine::show(ui, form, state, actions, &mut self.shows_code);
                 if state.settings().is_general() {
                     technique(ui, form, state, actions, kinds);
+                } else if state.settings().has_history() {
+                    form.aside(ui, |ui| only_in_motion(ui, "Temporal anti-aliasing", state, actions));
                 }
             }
             form.folded(ui, "Lights", true, |form, ui| lights::show(ui, form, state, actions, own));
             form.folded(ui, "Camera", false, |form, ui| camera::show(ui, form, state, actions, own.camera));
-            form.folded(ui, "Ground and objects", false, |form, ui| {
-                edits(ui, form, &state.experiment().edits, actions)
+            form.folded(ui, "Scene and picture", false, |form, ui| {
+                edits(ui, form, &state.experiment().edits, actions);
+                staging(ui, form, &state.experiment().staging, actions);
             });
-            staging(ui, form, &state.experiment().staging, actions);
             if form.has_found_nothing() {
                 ui.label("No setting has those words in its name or its help.");
             }
@@ -80,10 +83,10 @@ fn edits(ui: &mut Ui, form: &mut Form, present: &Edits, actions: &mut Actions) {
 fn staging(ui: &mut Ui, form: &mut Form, present: &Staging, actions: &mut Actions) {
     let mut staging = *present;
     let usual = &Staging::default();
-    form.folded(ui, "Fog and picture", false, |form, ui| {
-        form.section(ui, "Fog", &mut staging, usual, &["fog"]);
-        form.section(ui, "Picture", &mut staging, usual, &["look"]);
-    });
+    for (title, name) in [("Fog", "fog"), ("Picture", "look")] {
+        form.aside(ui, |ui| _ = ui.separator());
+        form.section(ui, title, &mut staging, usual, &[name]);
+    }
     // They have a tab of their own.
     if form.is_searching() {
         form.section(ui, "Motion", &mut staging, usual, &["motion"]);
@@ -143,5 +146,22 @@ fn technique(ui: &mut Ui, form: &mut Form, state: &State, actions: &mut Actions,
         form.aside(ui, |ui| _ = (ui.separator(), ui.strong(TITLE)));
         form.section(ui, TITLE, &mut settings, usual, &["lamps"]);
     }
+    const OVER_TIME: &str = "Temporal filtering";
+    form.folded(ui, OVER_TIME, false, |form, ui| {
+        form.section(ui, OVER_TIME, &mut settings, usual, &["temporal", "keeping"]);
+        form.aside(ui, |ui| only_in_motion(ui, "This", state, actions));
+    });
     actions.if_changed(state.settings(), settings, |settings| Action::SetSettings(settings.into()));
+}
+
+/// Whoever switches it at rest sees no change, and must be told why.
+fn only_in_motion(ui: &mut Ui, subject: &str, state: &State, actions: &mut Actions) {
+    ui.weak(format!("{subject} acts only in motion. A picture at rest is drawn with no history."));
+    let help = "Plays the path, or a slow drift if there is none. Dragging the view shows it too.";
+    let is_needed = !state.viewing.playing && state.recorder.is_none();
+    if ui.add_enabled(is_needed, egui::Button::new("See it in motion")).on_hover_text(help).clicked() {
+        actions.push(Action::OpenTab(Some(Tab::Motion)));
+        let drift = Route::Motion(BuiltIn::Camera(CameraPath::Drift));
+        actions.push(if state.frame_count() > 0 { Action::Play(true) } else { Action::ChooseRoute(drift) });
+    }
 }

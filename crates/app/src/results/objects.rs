@@ -51,7 +51,7 @@ fn switches(ui: &mut Ui, edits: &mut Edits, name: &String, is_off: [bool; 2]) {
         let own = patterns.iter().position(|pattern| pattern.to_lowercase() == name.to_lowercase());
         let checkbox = ui.add_enabled(!is_off || own.is_some(), egui::Checkbox::new(&mut !is_off, label));
         let checkbox = widgets::for_readers(checkbox, format!("{label}: {name}"));
-        if checkbox.on_disabled_hover_text("A pattern decides this. Remove it under Ground and objects.").clicked() {
+        if checkbox.on_disabled_hover_text("A pattern decides this. Remove it under Scene and picture.").clicked() {
             match own {
                 Some(place) => _ = patterns.remove(place),
                 None => patterns.push(name.clone()),

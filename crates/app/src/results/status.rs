@@ -109,7 +109,14 @@ fn headline(ui: &mut Ui, state: &State) {
     ui.strong(milliseconds(figures.timings.total_ms) + clock)
         .on_hover_text("The time of the shadows' passes, from culling to look-up.");
     if figures.past != Past::None {
-        ui.label("in motion").on_hover_text("These are the figures of one frame that follows on from others.");
+        let kept = match figures.kept_share {
+            0.0 => "no map kept".into(),
+            1.0 => "all maps kept".into(),
+            share => format!("{:.0} % of maps kept", 100.0 * share),
+        };
+        ui.label(format!("in motion, {kept}")).on_hover_text(
+            "These figures are of one frame that follows on from others. A map that is kept from the last is not drawn again.",
+        );
     }
     ui.separator();
     ui.strong(mebibytes(figures.memory_bytes)).on_hover_text("The memory of every light's maps and mask.");

@@ -61,6 +61,8 @@ pub struct Figures {
     pub past: Past,
     /// Of the shadows' own passes: the median run so far of a still, and the only one of a frame with a past.
     pub timings: Timings,
+    /// Of the maps' layers, those that the frame kept from the one before and did not draw.
+    pub kept_share: f64,
     /// Of all lights.
     pub memory_bytes: u64,
     /// What each has to itself.

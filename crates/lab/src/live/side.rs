@@ -30,6 +30,7 @@ pub struct DrawnSide {
     pub past: Past,
     delivery: Delivery,
     runs: Vec<Timings>,
+    kept_share: Memo<(), f64>,
     picture: Memo<(Show, Look, usize, TruthVersions), Picture>,
     score: Memo<Subject, Score>,
     score_of_all_lights: Memo<(), Score>,
@@ -53,6 +54,7 @@ impl DrawnSide {
             drawn,
             past,
             delivery,
+            kept_share: Memo::default(),
             picture: Memo::default(),
             score: Memo::default(),
             score_of_all_lights: Memo::default(),
@@ -106,7 +108,10 @@ impl DrawnSide {
             Some(_) => Some(*self.score.get(subject, bench.score(view, &self.drawn, request.light)).await?),
             None => None,
         };
+        let read = async { Ok(self.drawn.shadows.read_kept_share(&bench.gpu).await?) };
+        let kept_share = if self.past == Past::None { 0.0 } else { *self.kept_share.get((), read).await? };
         Ok(Figures {
+            kept_share,
             past: self.past,
             timings: self.runs[(self.runs.len() - 1) / 2].clone(),
             memory_bytes: self.drawn.shadows.memory_bytes(),

@@ -1,5 +1,6 @@
 //! The one place where an action takes effect.
 
+use shadowlab_renderer::Settings;
 use shadowlab_scene::{Camera, Edits};
 
 use super::job::{Job, Report, Subject};
@@ -25,7 +26,7 @@ impl Session {
             Action::Redo => self.step_history(1),
 
             Action::SetExperiment(changed) => *experiment = *changed,
-            Action::SetSettings(settings) => *state.settings_mut() = *settings,
+            Action::SetSettings(settings) => set_settings(state, *settings),
             Action::ApplyAdvice(suggestion) => apply_advice(state, &suggestion)?,
             Action::SetLights(lights) => {
                 state.leave_path_for_lights(&lights);
@@ -160,6 +161,16 @@ fn change_view(state: &mut State, change: impl FnOnce(&mut Experiment)) {
     match changed.check_view() {
         Ok(()) => state.document.experiment = changed,
         Err(error) => state.notice = Some(Notice::Warning(format!("That was not changed: {error}."))),
+    }
+}
+
+fn set_settings(state: &mut State, settings: Settings) {
+    let old = std::mem::replace(state.settings_mut(), settings);
+    let (new, asked) = (state.settings(), state.drawing.asked());
+    let is_still = !state.viewing.playing && asked.is_some_and(|asked| asked.lead_in.is_none());
+    if is_still && new.temporal != old.temporal && *new == (Settings { temporal: new.temporal, ..old }) {
+        let text = "Temporal filtering acts only in motion, so this still is unchanged. Drag the view, or play a path under Motion.";
+        state.notice = Some(Notice::Done(text.into()));
     }
 }
 
