@@ -172,8 +172,10 @@ fn a_moving_frame_says_whether_its_maps_were_kept() {
         assert_eq!(owner.past(), Past::Shown);
         owner.state().output().unwrap().figures.kept_share
     };
+    // A run's second frame draws the maps that are to be kept.
+    kept_after(Action::Seek(1.0));
+    assert_eq!(kept_after(Action::Seek(2.0)), 1.0);
     assert_eq!(kept_after(Action::SetLights(vec![sun(40.0, 20.0, 0.0)])), 0.0);
-    assert_eq!(kept_after(Action::Seek(1.0)), 1.0);
 }
 
 #[test]

@@ -44,8 +44,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
                 bar.labelled_by(ui.add(egui::Label::new(text).truncate()).id)
             };
             let tracing = state.output().filter(|output| output.truth_progress < 1.0 && output.request.measures);
-            let is_tracing_picture = tracing.is_some_and(|output| output.request.show.needs_truth());
-            let replaying = state.output().and_then(|output| output.replay_progress).filter(|_| !is_tracing_picture);
+            let replaying = state.output().and_then(|output| output.replay_progress).filter(|_| tracing.is_none());
             if let Some(task) = state.task() {
                 if ui
                     .button("Stop")

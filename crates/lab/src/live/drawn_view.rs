@@ -151,6 +151,11 @@ impl DrawnView {
     /// One piece of the first that is missing of: the whole run, the times, the examined causes, the truth, and the other
     /// measures.
     pub async fn measure(&mut self, bench: &mut Workbench, request: &Request, replays: &mut Replays) -> Result<bool> {
+        // The whole run may take long, and the quick lead-in's error is worth having meanwhile.
+        if request.lead_in.is_some() && request.measures && self.view.truth_progress() < 1.0 {
+            bench.refine(&mut self.view).await?;
+            return Ok(true);
+        }
         if request.lead_in.is_some() && self.trace_pictured(bench, request, Truth::Whole).await? {
             return Ok(true);
         }
