@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use glam::{DVec3, UVec2, dvec3};
+use glam::{DQuat, DVec3, UVec2, dvec3};
 use pollster::FutureExt;
 use shadowlab_lab::path::{Key, MotionPath, Recording, Route};
 use shadowlab_lab::study::{Axis, Budget, Study};
@@ -13,8 +13,8 @@ use shadowlab_scene::Scene;
 use crate::support::*;
 
 const SMALL: UVec2 = UVec2::new(96, 64);
-/// One coarse cascade that is fitted afresh to each frame, so that its texels slide.
-const SLIDING: &str = "filter=pcf map.resolution=256 projection=cascades projection.count=1 projection.fit=tight";
+/// Coarse texels, whose steps crawl along an edge as the sun turns.
+const CRAWLING: &str = "filter=basic map.resolution=256 projection=cascades projection.count=1 temporal=off";
 
 fn scene() -> Scene {
     yard(sun(20.0, 50.0, 0.0))
@@ -40,12 +40,11 @@ fn spiral(name: &str, count: u32) -> MotionPath {
     MotionPath::new(name, (0..count).map(key).collect()).unwrap()
 }
 
-/// Half a second in which the camera slides by a fraction of a texel in each frame.
-fn sliding(assignments: &str) -> Experiment {
-    let (mut experiment, from) = (experiment(assignments), scene().cameras[0]);
-    let aside = |time: f64| 0.1 * time * DVec3::X;
-    let key = |time: f64| Key { time, eye: from.eye + aside(time), target: from.target + aside(time), sun: None };
-    experiment.follow_path(MotionPath::new("slide", vec![key(0.0), key(0.5)]).unwrap());
+/// Half a second in which the sun turns by three degrees.
+fn turning_sun() -> Experiment {
+    let (mut experiment, start) = (experiment(CRAWLING), Key::of(0.0, &Shot::of(&scene(), SMALL)));
+    let sun = start.sun.map(|sun| DQuat::from_rotation_y(3f64.to_radians()) * sun);
+    experiment.follow_path(MotionPath::new("day", vec![start, Key { time: 0.5, sun, ..start }]).unwrap());
     experiment
 }
 
@@ -170,34 +169,44 @@ fn a_sweep_over_the_time_of_a_sunset_has_an_error_for_each_moment() {
 
 #[test]
 fn trials_that_share_the_truth_of_a_path_score_as_they_do_alone_and_are_reported() {
-    let experiment = sliding(SLIDING);
-    let entrants = [SLIDING.into(), SLIDING.replace("tight", "stable")].map(|it: String| (it.clone(), settings(&it)));
-    let (trials, page) = along(&experiment, async |study| {
-        let trials = study.compare(&entrants, Progress::IGNORED).await?;
+    let rows = |axes: [&str; 2]| {
+        let axes = axes.map(|axis| axis.parse().unwrap());
+        Axis::combinations(&axes, &turning_sun(), &Shot::of(&scene(), SMALL)).unwrap()
+    };
+    let all = rows(["lights.size=0,3", "temporal=off,history"]);
+    let (trials, page) = along(&turning_sun(), async |study| {
+        // The third row can use the truth of the second, which cannot use that of the first.
+        let trials = study.sweep(&[0, 1, 3].map(|row| all[row].clone()), Progress::IGNORED).await?;
         Ok((trials.clone(), study.report(&trials, &[]).await?))
     });
-    let alone = along(&experiment, async |study| study.compare(&entrants[1..], Progress::IGNORED).await);
-    let [tight, stable, alone] =
-        [&trials[0], &trials[1], &alone[0]].map(|it| (it.score, it.motion.as_ref().unwrap().flicker));
-    assert!(stable == alone && tight.1 > stable.1, "{tight:?}, {stable:?} and {alone:?}");
-    assert!(page.contains(&format!("{:.3} %", tight.1.unwrap())) && page.matches("class=\"figure\"").count() == 6);
+    let alone = along(&turning_sun(), async |study| study.sweep(&all[3..], Progress::IGNORED).await);
+    let [_, plain, steadied, alone] =
+        [&trials[0], &trials[1], &trials[2], &alone[0]].map(|it| (it.score, it.motion.as_ref().unwrap().flicker));
+    assert!(steadied == alone && plain.1 > steadied.1, "{plain:?}, {steadied:?} and {alone:?}");
+    assert!(page.contains(&format!("{:.3} %", plain.1.unwrap())) && page.matches("class=\"figure\"").count() == 9);
 }
 
 #[test]
-fn advice_along_a_path_cures_flicker() {
-    let advice = along(&sliding(SLIDING), async |study| study.advise(Progress::IGNORED).await);
+fn advice_along_a_path_names_flicker_and_cures_it() {
+    let advice = along(&turning_sun(), async |study| study.advise(Progress::IGNORED).await);
     let (before, best) = (advice.motion.unwrap().flicker.unwrap(), &advice.suggestions[0]);
     assert!(best.motion.unwrap().flicker.unwrap() < 0.6 * before && best.why.contains("of the flicker"), "{advice:?}");
+    assert_eq!(advice.main_fault(), "flicker");
 }
 
 #[test]
-fn the_tuner_gives_up_a_sharper_still_for_a_steadier_path() {
-    let tuned = along(&sliding(SLIDING), async |study| {
-        let entries = shadowlab_settings::entries(&settings(SLIDING)).into_iter().map(|entry| entry.path);
-        study.kept = entries.filter(|path| !"projection.fit".starts_with(path)).collect();
+fn the_tuner_takes_up_history_along_a_path_and_not_in_a_still() {
+    let tune = async |study: &mut Study<'_>| {
+        let entries = shadowlab_settings::entries(&settings(CRAWLING)).into_iter().map(|entry| entry.path);
+        study.kept = entries.filter(|path| path != "temporal").collect();
         study.tune(Budget { ms: Some(1e6), ..Budget::default() }, Progress::IGNORED).await
-    });
+    };
+    let tuned = along(&turning_sun(), tune);
     let [before, after] = tuned.both().map(|trial| trial.motion.unwrap());
-    assert!(after.flicker < before.flicker && after.frames.len() == 31, "{:?}", tuned.summary());
-    assert_eq!(tuned.changes, ["projection.fit=stable"]);
+    assert!(tuned.after.settings.has_history() && after.frames.len() == 31, "{:?}", tuned.summary());
+    assert!(after.flicker.unwrap() < 0.7 * before.flicker.unwrap(), "{:?} against {:?}", after.flicker, before.flicker);
+
+    let mut bench = Workbench::new(gpu(), scene().into()).block_on().unwrap();
+    let mut still = Study::new(&mut bench, &turning_sun(), SMALL, Progress::IGNORED).block_on().unwrap();
+    assert!(tune(&mut still).block_on().unwrap().trials.iter().all(|trial| !trial.settings.has_history()));
 }

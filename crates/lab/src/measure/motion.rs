@@ -4,6 +4,7 @@ use serde::Serialize;
 use shadowlab_renderer::gpu::Clock;
 
 use super::flicker::{Masked, Steadiness, Tally};
+use super::known_truths::KnownTruths;
 use crate::path::{Part, Run, RunFrame};
 use crate::{Error, Progress, Result, Time, Workbench};
 
@@ -77,11 +78,20 @@ pub(crate) struct RunScoring {
     worst: Option<(u32, f64)>,
     frames: Vec<FrameFigures>,
     before: Option<Masked>,
+    known: KnownTruths,
 }
 
 impl RunScoring {
     pub fn new(run: Run) -> Self {
-        Self { run, times: Times::default(), whole: Tally::default(), worst: None, frames: Vec::new(), before: None }
+        Self {
+            run,
+            times: Times::default(),
+            whole: Tally::default(),
+            worst: None,
+            frames: Vec::new(),
+            before: None,
+            known: KnownTruths::default(),
+        }
     }
 
     pub fn progress(&self) -> f32 {
@@ -104,7 +114,7 @@ impl RunScoring {
         let RunFrame { index, seconds, part, view, drawn } = frame;
         let (frame, before) = (Masked { view, mask: drawn.mask }, self.before.take());
         let probes = bench.probe(&frame, before.as_ref(), index, SAMPLES_EACH_FRAME).await?;
-        let truths = bench.trace_probes(&probes, &frame, before.as_ref()).await?;
+        let truths = self.known.at(bench, index, &probes, &frame, before.as_ref()).await?;
         let (mut own, is_judged) = (Tally::default(), part == Part::Judged);
         for tally in std::iter::once(&mut own).chain(is_judged.then_some(&mut self.whole)) {
             probes.iter().zip(&truths).for_each(|(probe, truth)| tally.add(probe, truth));
@@ -146,10 +156,26 @@ impl Workbench {
     }
 
     pub async fn score_run(&mut self, run: Run, progress: Progress<'_>) -> Result<RunScore> {
-        let mut scoring = RunScoring::new(run);
-        while scoring.score_next(self).await?.is_some() {
-            progress.report(scoring.progress())?;
-        }
-        scoring.so_far(self)
+        self.score_run_with(run, &mut KnownTruths::default(), progress).await
+    }
+
+    /// Only what is not known yet is traced.
+    pub(crate) async fn score_run_with(
+        &mut self,
+        run: Run,
+        known: &mut KnownTruths,
+        progress: Progress<'_>,
+    ) -> Result<RunScore> {
+        let mut scoring = RunScoring { known: std::mem::take(known), ..RunScoring::new(run) };
+        let mut score = async || {
+            while scoring.score_next(self).await?.is_some() {
+                progress.report(scoring.progress())?;
+            }
+            scoring.so_far(self)
+        };
+        // A search goes on after settings that cannot be drawn.
+        let score = score().await;
+        *known = scoring.known;
+        score
     }
 }

@@ -7,6 +7,7 @@ use shadowlab_renderer::gpu::Clock;
 
 use super::scope::has_history;
 use super::{Study, Trial};
+use crate::measure::KnownTruths;
 use crate::path::Run;
 use crate::{Drawn, Error, Experiment, FrameFigures, Progress, Result, RunScore, Score, Workbench};
 
@@ -118,7 +119,7 @@ impl<'a> Study<'a> {
             run = run.only(&stretches, has_history(&experiment.settings));
         }
         let RunScore { steadiness, samples, pop, worst_frame, timing, frames } =
-            self.bench.score_run(run, progress).await?;
+            self.bench.score_run_with(run, &mut self.truths, progress).await?;
         let [error, too_dark, too_light, flipped] =
             [steadiness.error, steadiness.too_dark, steadiness.too_light, steadiness.flipped]
                 .map(Option::unwrap_or_default);

@@ -25,6 +25,7 @@ pub use tune::{Budget, Goal, Tuned, Worth};
 use web_time::Instant;
 
 use self::along::{Course, Extent};
+use crate::measure::KnownTruths;
 use crate::warm_up::WarmUp;
 use crate::{Error, Experiment, Progress, Result, Time, View, Workbench};
 
@@ -35,6 +36,8 @@ pub struct Study<'a> {
     size: UVec2,
     views: Vec<View>,
     course: Option<Course>,
+    /// Of the route, for all its trials.
+    truths: KnownTruths,
     /// It compiles while the truth is traced.
     warm_up: Option<WarmUp>,
     /// How many frames each time is the median of.
@@ -93,6 +96,7 @@ impl<'a> Study<'a> {
             size,
             views: Vec::new(),
             course: None,
+            truths: KnownTruths::with_room(),
             warm_up: None,
             frames: 5,
             kept: Vec::new(),
@@ -209,6 +213,10 @@ impl<'a> Study<'a> {
     pub async fn compare(&mut self, entrants: &[(String, Settings)], progress: Progress<'_>) -> Result<Vec<Trial>> {
         if let Some((_, first)) = entrants.first() {
             self.raise_clock(first).await?;
+        }
+        if entrants.len() == 1 {
+            // There is nothing to share them with.
+            self.truths = KnownTruths::default();
         }
         let mut trials = Vec::new();
         for (index, (label, settings)) in entrants.iter().enumerate() {

@@ -1,0 +1,53 @@
+//! The truth at the probes of a path's frames. It is nearly all that scoring one costs, and no setting changes it.
+
+use std::collections::HashMap;
+
+use shadowlab_renderer::Shot;
+
+use super::flicker::{Masked, Probe, ProbedTruth};
+use crate::{Result, Workbench};
+
+/// Of one scene. Frames that it has no room for are traced each time, and the default has none.
+#[derive(Default)]
+pub(crate) struct KnownTruths {
+    frames: HashMap<u32, Known>,
+    /// In probes.
+    room: usize,
+}
+
+struct Known {
+    /// Of the frame, and of the one before it.
+    shots: (Shot, Option<Shot>),
+    truths: Vec<ProbedTruth>,
+}
+
+impl KnownTruths {
+    /// A thousand frames of one light.
+    const MOST_BYTES: usize = 64 << 20;
+
+    pub fn with_room() -> Self {
+        Self { room: Self::MOST_BYTES / size_of::<ProbedTruth>(), ..Self::default() }
+    }
+
+    pub(super) async fn at(
+        &mut self,
+        bench: &mut Workbench,
+        index: u32,
+        probes: &[Probe],
+        frame: &Masked,
+        before: Option<&Masked>,
+    ) -> Result<Vec<ProbedTruth>> {
+        let shot_of = |frame: &Masked| frame.view.surface.shot.clone();
+        let shots = (shot_of(frame), before.map(shot_of));
+        if let Some(known) = self.frames.get(&index).filter(|it| it.shots == shots && it.truths.len() == probes.len()) {
+            return Ok(known.truths.clone());
+        }
+        let truths = bench.trace_probes(probes, frame, before).await?;
+        self.room += self.frames.remove(&index).map_or(0, |outdated| outdated.truths.len());
+        if let Some(left) = self.room.checked_sub(truths.len()).filter(|_| !truths.is_empty()) {
+            self.room = left;
+            self.frames.insert(index, Known { shots, truths: truths.clone() });
+        }
+        Ok(truths)
+    }
+}
