@@ -16,7 +16,7 @@ const MOST_FRAMES: f64 = 1e6;
 const WARM_UP_FRAMES: u32 = 12;
 
 pub struct Run {
-    experiment: Experiment,
+    experiment: Box<Experiment>,
     scene: Arc<Scene>,
     /// The scene's own camera and lights.
     own: Shot,
@@ -25,7 +25,7 @@ pub struct Run {
     /// What is still to be drawn. It is the whole run, unless only some of it is wanted.
     stretches: VecDeque<Stretch>,
     frames_to_draw: u32,
-    sequence: Sequence,
+    sequence: Box<Sequence>,
 }
 
 /// Frames that follow one another after a cut.
@@ -66,14 +66,14 @@ impl Run {
         let frame_count = Self::frames_in(duration, frames_each_second)?;
         let whole = Stretch { frames: 0..frame_count, sampled_from: 0, judged_from: Self::warm_up_of(frame_count) };
         Ok(Self {
-            experiment: experiment.clone(),
+            experiment: experiment.clone().into(),
             scene: scene.clone(),
             own,
             frames_each_second,
             frame_count,
             stretches: [whole].into(),
             frames_to_draw: frame_count,
-            sequence: Sequence::new(&experiment.settings),
+            sequence: Sequence::new(&experiment.settings).into(),
         })
     }
 
@@ -156,7 +156,7 @@ impl Run {
 
     fn next_frame(&mut self) -> Option<(u32, Part)> {
         if self.stretches.pop_front_if(|stretch| stretch.frames.is_empty()).is_some() {
-            self.sequence = Sequence::new(&self.experiment.settings);
+            *self.sequence = Sequence::new(&self.experiment.settings);
         }
         let stretch = self.stretches.front_mut()?;
         let index = stretch.frames.next()?;

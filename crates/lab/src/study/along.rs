@@ -7,7 +7,6 @@ use shadowlab_renderer::gpu::Clock;
 
 use super::scope::has_history;
 use super::{Study, Trial};
-use crate::measure::KnownTruths;
 use crate::path::Run;
 use crate::{Drawn, Error, Experiment, FrameFigures, Progress, Result, RunScore, Score, Workbench};
 
@@ -118,8 +117,9 @@ impl<'a> Study<'a> {
             let stretches = run.stretches(STRETCHES, FRAMES_OF_A_STRETCH);
             run = run.only(&stretches, has_history(&experiment.settings));
         }
+        // Boxed, or its large state would be in the future of every search that can lead here, many times over.
         let RunScore { steadiness, samples, pop, worst_frame, timing, frames } =
-            self.bench.score_run_with(run, &mut self.truths, progress).await?;
+            Box::pin(self.bench.score_run_with(run, &mut self.truths, progress)).await?;
         let [error, too_dark, too_light, flipped] =
             [steadiness.error, steadiness.too_dark, steadiness.too_light, steadiness.flipped]
                 .map(Option::unwrap_or_default);
