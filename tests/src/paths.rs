@@ -17,7 +17,7 @@ const SMALL: UVec2 = UVec2::new(96, 64);
 const CRAWLING: &str = "filter=basic map.resolution=256 projection=cascades projection.count=1 temporal=off";
 
 fn scene() -> Scene {
-    yard(sun(20.0, 50.0, 0.0))
+    yard(sun(20.0, 50.0, 3.0))
 }
 
 fn shot(experiment: &Experiment, time: f64) -> Shot {
@@ -149,7 +149,7 @@ fn a_view_is_toured_and_judged_under_its_own_sun() {
         let trials = study.sweep(&[(String::new(), experiment.clone())], Progress::IGNORED).block_on().unwrap();
         trials[0].views.iter().map(|view| view.score.error).collect()
     };
-    let lights = vec![shadowlab_scene::Sun { direction: low, size: 0.0 }.into()];
+    let lights = vec![shadowlab_scene::Sun { direction: low, size: 3.0 }.into()];
     let (both, alone) = (errors(&experiment), errors(&Experiment { lights, views: Vec::new(), ..experiment.clone() }));
     assert!(both.len() == 2 && both[1] == alone[0] && both[0] != both[1], "{both:?} and {alone:?}");
 }

@@ -125,6 +125,11 @@ impl ViewArgs {
             )),
             _ => {}
         }
+        // To switch one off asks for what a still has anyway.
+        let is_idle = |(path, value): &&(String, String)| value != "off" && experiment.acts_only_in_motion(path);
+        for (path, _) in self.set.iter().filter(is_idle).filter(|_| self.path.is_none()) {
+            say::warning(format!("`{path}` acts only in motion: along a --path, and in shimmer and --show flicker"));
+        }
     }
 
     /// Makes a path from a file one that a preset can hold.

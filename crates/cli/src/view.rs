@@ -21,7 +21,7 @@ pub struct ViewArgs {
     pub preset: Vec<PathBuf>,
     /// Override one setting (see `shadowlab settings`), or one of the camera or a light; repeats
     #[arg(long, value_name = "PATH=VALUE", value_parser = assignment)]
-    set: Vec<(String, String)>,
+    pub set: Vec<(String, String)>,
     /// The frame, in pixels [default: the preset's, or else 1920x1080; the window follows its pane]
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<UVec2>,

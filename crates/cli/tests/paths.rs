@@ -32,7 +32,7 @@ fn each_frame_is_the_still_picture_of_its_moment() {
 #[test]
 fn where_nothing_moves_there_is_no_flicker_and_the_error_is_the_still_one() {
     let folder = with_path(["0,-3,5,8,0,0,0,-0.5,-0.7,0.3", "0.1,-3,5,8,0,0,0,-0.5,-0.7,0.3"]);
-    let soft = QUICK.replace("--sun-size 0", "--sun-size 4 --set temporal=off");
+    let soft = QUICK.replace("--sun-size 0", "--sun-size 4 --set temporal=off --set keeping=off");
     let along = &json(folder.path(), &format!("compare {soft} --path walk.csv"))[0];
     let still = &json(folder.path(), &format!("compare {soft} --eye -3,5,8 --target 0,0,0 --frames 1"))[0];
     for figure in ["error", "too_dark", "too_light"] {
@@ -76,6 +76,7 @@ fn what_cannot_be_done_along_a_path_is_refused_with_the_reason() {
         ("bench lamps --path walk.csv", "there is none"),
         ("bench shapes --fps 30", "--path"),
         ("sweep shapes --path walk.csv --over time=0,1", "every `time`"),
+        ("sweep shapes --over temporal=all", "only in motion"),
         ("bench shapes --path still", "nothing moves"),
     ] {
         let (code, _, errors) = run(folder.path(), line);

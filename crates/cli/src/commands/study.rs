@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use shadowlab_lab::study::{Axis, Budget, Study, Trial};
-use shadowlab_lab::{Experiment, FileKind, Result, Side, Workbench, save_atomically};
+use shadowlab_lab::{Error, Experiment, FileKind, Result, Side, Workbench, save_atomically};
 use shadowlab_renderer::{Settings, Shot};
 
 use super::draw::warn_of_clock;
@@ -104,6 +104,9 @@ pub async fn sweep(
     findings: &Findings,
 ) -> Result<String> {
     let mut experiment = view.experiment(Some(file))?;
+    if let Some(idle) = axes.iter().find(|axis| view.path.is_none() && experiment.acts_only_in_motion(&axis.path)) {
+        return Err(Error::Request(format!("`{}` acts only in motion; sweep it along a --path", idle.path)));
+    }
     let mut bench = workbench(subject, &mut experiment, findings, None).await?;
     let combinations = Axis::combinations(axes, &experiment, &Shot::of(bench.stage().scene(), experiment.size()))?;
     let mut study = study_of(&mut bench, subject, &experiment, findings.frames).await?;

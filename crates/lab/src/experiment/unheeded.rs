@@ -7,7 +7,7 @@ use ron::Value;
 use shadowlab_renderer::engines::LightKinds;
 use shadowlab_renderer::{Settings, Shot};
 use shadowlab_scene::Storage;
-use shadowlab_settings::{Idle, Setting, entries, idle, is_within, lights_of, same_name, set};
+use shadowlab_settings::{Idle, Role, Setting, entries, idle, is_within, lights_of, same_name, set};
 
 use super::version::field;
 use super::{Experiment, Side, Staging};
@@ -76,6 +76,12 @@ impl Experiment {
             Some(format!("`{path}` has no effect {}", because(idle, self)))
         };
         assignments.iter().enumerate().filter_map(why).collect()
+    }
+
+    /// Whether a path is of a setting that carries over from frame to frame, which no still shows.
+    pub fn acts_only_in_motion(&self, path: &str) -> bool {
+        let root = path.trim().split('.').next().unwrap_or_default();
+        entries(self).iter().any(|entry| entry.role == Some(Role::Temporal) && same_name(&entry.path, root))
     }
 
     /// Why a setting does nothing for the lights and the camera of a shot.

@@ -10,7 +10,8 @@ use crate::{Result, Workbench};
 /// Of one scene. Frames that it has no room for are traced each time, and the default has none.
 #[derive(Default)]
 pub(crate) struct KnownTruths {
-    frames: HashMap<u32, Known>,
+    /// A frame has several in a sweep of the camera or a light.
+    frames: HashMap<u32, Vec<Known>>,
     /// In probes.
     room: usize,
 }
@@ -39,14 +40,14 @@ impl KnownTruths {
     ) -> Result<Vec<ProbedTruth>> {
         let shot_of = |frame: &Masked| frame.view.surface.shot.clone();
         let shots = (shot_of(frame), before.map(shot_of));
-        if let Some(known) = self.frames.get(&index).filter(|it| it.shots == shots && it.truths.len() == probes.len()) {
+        let mut known = self.frames.get(&index).into_iter().flatten();
+        if let Some(known) = known.find(|it| it.shots == shots && it.truths.len() == probes.len()) {
             return Ok(known.truths.clone());
         }
         let truths = bench.trace_probes(probes, frame, before).await?;
-        self.room += self.frames.remove(&index).map_or(0, |outdated| outdated.truths.len());
         if let Some(left) = self.room.checked_sub(truths.len()).filter(|_| !truths.is_empty()) {
             self.room = left;
-            self.frames.insert(index, Known { shots, truths: truths.clone() });
+            self.frames.entry(index).or_default().push(Known { shots, truths: truths.clone() });
         }
         Ok(truths)
     }
