@@ -6,7 +6,7 @@ use shadowlab_scene::Light;
 use wgpu::{BufferUsages, Features, TextureFormat, TextureUsages};
 
 use super::arrangement::Arrangement;
-use super::keeping::{Contents, LightHistory, clear_unless_kept};
+use super::keeping::{Contents, LightHistory, Reuse, clear_unless_kept};
 use super::marking::mark_cells;
 use super::precision::Precision;
 use super::prefilter::Prefilter;
@@ -14,7 +14,7 @@ use super::projection::{Plan, PlanContext, Views};
 use super::pyramid::{Pyramid, PyramidShape};
 use super::{ShadowMap, Technique, lattice};
 use crate::gpu::{Buffer, Commands, Gpu, Targets, TextureSpec};
-use crate::stage::cells::{Cells, Marked, PAGE_TABLE_BYTES};
+use crate::stage::cells::{Cells, PAGE_TABLE_BYTES};
 use crate::stage::{Casters, MapView, PackedLight, Pancaking, Stage};
 use crate::surface::{Mask, Surface};
 use crate::{Error, Result};
@@ -115,62 +115,32 @@ impl<'a> MapBuilder<'a> {
         surface: &Surface,
         past: &mut LightHistory,
     ) -> Result<ShadowMap> {
-        let gpu = commands.gpu;
-        let kept = past.kept.take().filter(|kept| kept.depth.spec == self.depth);
-        let has_same_views = self.has_same_views(past);
-        let casters_moved = past.change.is_none_or(|change| change.casters);
-        let camera_moved = past.change.is_none_or(|change| change.camera);
-        // A map that was culled by its receivers serves no others.
-        let kept = kept.filter(|kept| !casters_moved && (kept.cells.marked == Marked::Nothing || !camera_moved));
-        if !has_same_views {
-            past.still_depth = None;
-        }
-
-        if let Some(kept) = kept.as_ref().filter(|_| has_same_views) {
-            let views = self.planned_views(gpu).unwrap_or_else(|| kept.views.clone());
-            return Ok(ShadowMap {
-                is_kept: true,
-                ..self.assemble(gpu, past.kept.insert(Contents { views, ..kept.clone() }))
-            });
-        }
-        let kept = kept.filter(|kept| past.has_room && kept.cells.marked == Marked::Nothing);
-        let views = self.fit(commands, surface, past, kept.is_some());
-        // A map that may be kept will be read by receivers that have not arrived yet.
-        let cells = self.cells_to_draw(commands, surface, &views, !(has_same_views || past.has_room));
-        let (contents, drawing) = match kept {
-            Some(kept) => (Contents { views, cells, ..kept }, Drawing::ChangedLayers),
-            None if has_same_views && casters_moved && !self.is_multisampled() => {
-                (self.over_still_casters(commands, stage, views, cells, past)?, Drawing::MovingCasters)
+        let (gpu, plan) = (commands.gpu, &self.technique.plan);
+        let (contents, drawing) = match past.reuse(&self.technique, self.depth) {
+            Reuse::Whole(kept) => {
+                // The same texels may now serve other depths of the camera's.
+                let views = plan.fixed_views().map_or(kept.views.clone(), |views| MapView::upload(gpu, views));
+                let map = self.assemble(gpu, past.kept.insert(Contents { views, ..kept }));
+                return Ok(ShadowMap { is_kept: true, ..map });
             }
-            None => (self.allocate(gpu, views, cells), Drawing::Everything),
+            Reuse::Layers(kept) => {
+                (Contents { views: self.fit(commands, surface, past, true), ..kept }, Drawing::ChangedLayers)
+            }
+            Reuse::StillCasters => {
+                let views = self.fit(commands, surface, past, false);
+                (self.over_still_casters(commands, stage, views, past)?, Drawing::MovingCasters)
+            }
+            Reuse::Nothing { is_for_keeping } => {
+                let views = self.fit(commands, surface, past, false);
+                // A map that is kept will be read by receivers that have not arrived yet.
+                let cells = self.cells_to_draw(commands, surface, &views, !is_for_keeping);
+                (self.allocate(gpu, views, cells), Drawing::Everything)
+            }
         };
         let map = self.draw(commands, stage, &contents, drawing)?;
-        past.kept = past.keeps.then_some(contents);
+        past.keep(contents);
         let still_bytes = past.still_depth.as_ref().map_or(0, |depth| depth.spec.bytes());
         Ok(ShadowMap { memory_bytes: map.memory_bytes + still_bytes, ..map })
-    }
-
-    /// Whether its layers are sure to be where they were in the last frame. It notes them for the next.
-    fn has_same_views(&self, past: &mut LightHistory) -> bool {
-        let plan = &self.technique.plan;
-        let Some(change) = past.change.filter(|change| !change.light && !change.stage) else {
-            past.planned = plan.views.planned().unwrap_or_default().to_vec();
-            return false;
-        };
-        match plan.views.planned().filter(|_| !plan.paged) {
-            Some(views) => {
-                let earlier = std::mem::replace(&mut past.planned, views.to_vec());
-                earlier.len() == views.len() && earlier.iter().zip(views).all(|(earlier, now)| earlier.draws_like(now))
-            }
-            // These follow the visible samples.
-            None => !change.camera && !change.casters,
-        }
-    }
-
-    fn planned_views(&self, gpu: &Gpu) -> Option<Buffer> {
-        let plan = &self.technique.plan;
-        // The GPU amends the views of a virtual map as it gives out the pages.
-        plan.views.planned().filter(|_| !plan.paged).map(|views| MapView::upload(gpu, views))
     }
 
     /// The views of the layers, on the GPU.
@@ -184,21 +154,15 @@ impl<'a> MapBuilder<'a> {
         }
     }
 
-    /// The samples of such a map are not stored.
-    fn is_multisampled(&self) -> bool {
-        self.technique.recipe.moments.is_some_and(|moments| moments.storage.msaa)
-    }
-
     /// Contents whose depth is a copy of that of the casters that do not move.
     fn over_still_casters(
         &self,
         commands: &mut Commands,
         stage: &Stage,
         views: Buffer,
-        cells: Cells,
         past: &mut LightHistory,
     ) -> Result<Contents> {
-        let contents = self.allocate(commands.gpu, views, cells);
+        let contents = self.allocate(commands.gpu, views, Cells::unmarked(commands.gpu));
         let still_depth = match &past.still_depth {
             Some(kept) => kept,
             None => {

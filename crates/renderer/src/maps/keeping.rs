@@ -6,9 +6,9 @@ use wgpu::BufferUsages;
 use super::Technique;
 use super::projection::{Fit, Views};
 use super::pyramid::Pyramid;
-use crate::gpu::{Binding, Buffer, Commands, Program, Raster, RenderPass, Texture, Workgroups};
+use crate::gpu::{Binding, Buffer, Commands, Program, Raster, RenderPass, Texture, TextureSpec, Workgroups};
 use crate::stage::MapView;
-use crate::stage::cells::Cells;
+use crate::stage::cells::{Cells, Marked};
 
 #[settings]
 #[derive(Copy)]
@@ -55,21 +55,34 @@ pub(crate) struct Contents {
     pub pyramid: Option<Pyramid>,
 }
 
-/// What one light's map may take over from the frame before.
+/// What a frame takes over from the last one's map.
+pub(super) enum Reuse {
+    Whole(Contents),
+    /// Those of a fit to samples that still hold what is seen, which only the GPU knows.
+    Layers(Contents),
+    /// Their depth, which is drawn now if it is not there yet.
+    StillCasters,
+    Nothing {
+        is_for_keeping: bool,
+    },
+}
+
+/// What one light remembers of the frames before.
 #[derive(Default)]
 pub(crate) struct LightHistory {
-    /// `None` if nothing is to be kept, or this is a first frame.
-    pub change: Option<Change>,
     pub noise_turns: u32,
-    /// A bit for each of the last frames in which the light or a caster moved.
-    recent_moves: Option<u8>,
     pub(super) fit: Option<Fit>,
-    pub(super) planned: Vec<MapView>,
     pub(super) kept: Option<Contents>,
     /// The depth of the casters that do not move.
     pub(super) still_depth: Option<Texture>,
-    pub(super) keeps: bool,
-    pub(super) has_room: bool,
+    keeps: bool,
+    /// `None` in a first frame.
+    change: Option<Change>,
+    /// A bit for each of the last frames in which the light or a caster moved.
+    recent_moves: Option<u8>,
+    /// Whether its cascades take in more than is seen.
+    has_room: bool,
+    fixed_views: Vec<MapView>,
 }
 
 impl LightHistory {
@@ -78,9 +91,6 @@ impl LightHistory {
         let Keeping::On(cascades) = keeping else { return };
         (self.keeps, self.change) = (true, change);
         let Some(change) = change else { return };
-        if change.light || change.stage {
-            (self.kept, self.still_depth) = (None, None);
-        }
         let moved = u8::from(change.light || change.casters);
         let recent_moves = self.recent_moves.map_or(moved * u8::MAX, |earlier| earlier << 1 | moved);
         self.recent_moves = Some(recent_moves);
@@ -101,6 +111,39 @@ impl LightHistory {
             *fitting = fitting.with_room(plan.size, cascades.room);
             self.has_room = true;
         }
+    }
+
+    pub(super) fn reuse(&mut self, technique: &Technique, depth: TextureSpec) -> Reuse {
+        let (kept, fixed_views) = (self.kept.take(), technique.plan.fixed_views());
+        let earlier_views = std::mem::replace(&mut self.fixed_views, fixed_views.unwrap_or_default().to_vec());
+        let Some(change) = self.change.filter(|change| !change.light && !change.stage) else {
+            self.still_depth = None;
+            return Reuse::Nothing { is_for_keeping: self.has_room };
+        };
+        let has_same_views = match fixed_views {
+            Some(views) => {
+                views.len() == earlier_views.len() && views.iter().zip(&earlier_views).all(|(a, b)| a.draws_like(b))
+            }
+            // These follow the visible samples.
+            None => !change.camera && !change.casters,
+        };
+        if !has_same_views {
+            self.still_depth = None;
+        }
+        // The samples of such a map are not stored.
+        let is_multisampled = technique.recipe.moments.is_some_and(|moments| moments.storage.msaa);
+        // A map that was culled by its receivers serves no others.
+        let serves_all = |kept: &Contents| kept.cells.marked == Marked::Nothing;
+        match kept.filter(|kept| !change.casters && kept.depth.spec == depth) {
+            Some(kept) if has_same_views && (serves_all(&kept) || !change.camera) => Reuse::Whole(kept),
+            Some(kept) if self.has_room && serves_all(&kept) => Reuse::Layers(kept),
+            _ if has_same_views && change.casters && !is_multisampled => Reuse::StillCasters,
+            _ => Reuse::Nothing { is_for_keeping: has_same_views || self.has_room },
+        }
+    }
+
+    pub(super) fn keep(&mut self, contents: Contents) {
+        self.kept = self.keeps.then_some(contents);
     }
 }
 

@@ -45,15 +45,6 @@ pub(crate) enum Views {
     FromSamples(Fitting),
 }
 
-impl Views {
-    pub fn planned(&self) -> Option<&[MapView]> {
-        match self {
-            Self::Planned(views) => Some(views),
-            Self::FromSamples(_) => None,
-        }
-    }
-}
-
 impl Plan {
     /// Views with hard borders, in a texture that holds the largest.
     pub fn of(views: Vec<MapView>, layout: Layout, precision: Precision) -> Self {
@@ -69,6 +60,14 @@ impl Plan {
             blends_to_lit: false,
             seamless_cube: false,
             paged: false,
+        }
+    }
+
+    /// Its views, unless the GPU fits them or amends them.
+    pub fn fixed_views(&self) -> Option<&[MapView]> {
+        match &self.views {
+            Views::Planned(views) if !self.paged => Some(views),
+            _ => None,
         }
     }
 
