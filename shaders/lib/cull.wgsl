@@ -17,6 +17,7 @@ struct Culling {
     coarseness: f32,
     // How far past the marked cells the map is read: in texels, and as a share of a layer's depth range.
     halo: vec2f,
+    coarsens_figures: u32,
 }
 
 struct Chunk {
@@ -92,6 +93,7 @@ struct Piece {
     chunk: u32,
     // That of its version, and that of the next coarser.
     errors: vec2f,
+    is_of_figure: bool,
     centre: vec4f,
     axes: mat3x4f,
     scale: f32,
@@ -104,9 +106,10 @@ fn piece_at(group: vec3u, lane: u32) -> Piece {
     let rows = placements[pair.x].rows;
     let columns = transpose(rows);
     let half = chunks[pair.y].half_size;
+    let is_of_figure = pair.y >= culling.chunk_count;
     return Piece(
         block < culling.block_count && run.x + lane < run.y, pair.x, chunks[pair.y].draw,
-        vec2(chunks[pair.y].error, chunks[pair.y].coarser_error),
+        vec2(chunks[pair.y].error, chunks[pair.y].coarser_error), is_of_figure,
         vec4(placed(rows, chunks[pair.y].centre), 1.0),
         mat3x4(vec4(columns[0] * half.x, 0.0), vec4(columns[1] * half.y, 0.0), vec4(columns[2] * half.z, 0.0)),
         largest(vec3(length(columns[0]), length(columns[1]), length(columns[2]))),
@@ -120,7 +123,8 @@ fn in_clip(piece: Piece, layer: u32) -> ClipBox {
 fn is_wanted(piece: Piece, layer: u32, box: ClipBox) -> bool {
     let world_from_clip = views[layer].world_from_clip;
     let texel = 2.0 * min(length(world_from_clip[0].xyz), length(world_from_clip[1].xyz)) / views[layer].size;
-    let tolerance = select(0.0, culling.coarseness * texel / piece.scale, culling.coarseness > 0.0);
+    let coarsens = (culling.coarseness > 0.0) & (!piece.is_of_figure | (culling.coarsens_figures != 0u));
+    let tolerance = select(0.0, culling.coarseness * texel / piece.scale, coarsens);
     let is_right_version = piece.errors.x <= tolerance && tolerance < piece.errors.y;
     let is_drawn = views[layer].size > 0.0 && views[layer].is_kept == 0u;
     return piece.exists && is_drawn && is_right_version && (culling.by_view == 0u || !is_outside(box));

@@ -131,6 +131,8 @@ fn a_tight_fit_crawls_and_a_stable_one_does_not() {
     let mut rig = Rig::new(plate(1.0, 50.0, 0.0));
     let [tight, stable, fitted] =
         ["projection=cascades projection.fit=tight", "projection=cascades projection.border=hard", "projection=sdsm"]
-            .map(|projection| rig.crawl(&settings(&format!("filter=basic {projection} map.resolution=256"))));
+            .map(|projection| {
+                rig.crawl(&settings(&format!("filter=basic keeping=off {projection} map.resolution=256")))
+            });
     assert!(tight > 0.05 && stable.max(fitted) < tight / 20.0, "{tight} {stable} {fitted}");
 }

@@ -71,6 +71,7 @@ fn a_coarser_version_of_a_straight_limb_still_bends() {
     let mut rig = bent_arms("");
     let [exact, coarse] = [0.0, 0.4].map(|texels| settings(&format!("map.resolution=256 savings.coarseness={texels}")));
     assert!(rig.mask(&exact) != rig.mask(&coarse));
+    assert!(rig.mask(&exact) == rig.mask(&settings("map.resolution=256 savings.coarsens_deforming=false")));
     let [exact, coarse] = [exact, coarse].map(|settings| rig.score(&settings).error);
     assert!(coarse < 1.15 * exact, "{coarse} against {exact}");
 }

@@ -19,7 +19,7 @@ fn with_visibility(wgsl: &str) -> Experiment {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.wgsl");
     std::fs::write(&path, format!("fn visibility(receiver: Receiver) -> f32 {{ return {wgsl}; }}")).unwrap();
-    let mut experiment = experiment("filter=custom map.resolution=256");
+    let mut experiment = experiment("filter=custom temporal=off keeping=off map.resolution=256");
     experiment.set("filter.file", path.to_str().unwrap()).unwrap();
     experiment
 }

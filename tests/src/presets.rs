@@ -67,7 +67,7 @@ fn the_default_preset_is_what_no_preset_gives() {
 #[test]
 fn a_preset_as_people_type_it_is_the_same_as_a_clean_one() {
     let clean = Experiment {
-        settings: settings("filter=vsm filter.bleed_reduction=0 map.resolution=512"),
+        settings: settings(&format!("filter=vsm filter.bleed_reduction=0 map.resolution=512 {OF_VERSION_1}")),
         ..Experiment::default()
     };
     let typed = "\u{feff}// Mine\r\n(\r\n\tsettings: ( /* small */ map: (resolution: 512,),\r\n filter: Vsm(bleed_reduction: 0)),\r\n)\r\n\r\n";

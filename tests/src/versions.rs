@@ -18,7 +18,7 @@ fn sides(text: &str) -> [Settings; 2] {
 
 #[test]
 fn version_1_caps_penumbras_and_has_no_history_on_both_sides_however_little_it_says() {
-    let capped = settings("filter.penumbras=capped temporal=off keeping=off");
+    let capped = settings(&format!("filter.penumbras=capped {OF_VERSION_1}"));
     for version in ["version: 1,", ""] {
         for side in ["", "filter: Pcss()", "filter: Pcss(taps: 16), map: ()"] {
             let text = format!("(settings: ({side}), versus: Settings({side}), {version})");
@@ -36,8 +36,7 @@ fn version_2_has_the_present_defaults() {
 
 #[test]
 fn a_new_setting_that_is_typed_into_an_old_file_is_kept() {
-    let (any, capped) =
-        (settings("temporal=off keeping=off"), settings("filter.penumbras=capped temporal=off keeping=off"));
+    let (any, capped) = (settings(OF_VERSION_1), settings(&format!("filter.penumbras=capped {OF_VERSION_1}")));
     let named = "(filter: Pcss(penumbras: AnyWidth))";
     assert_eq!(sides(&format!("(version: 1, settings: {named}, versus: Settings())")), [any.clone(), capped.clone()]);
     for side_b in [format!("Settings{named}"), format!("Some(Settings{named})")] {

@@ -23,8 +23,8 @@ fn neither_scale_nor_distance_from_the_origin_changes_the_picture() {
 fn edges_stay_put_while_the_camera_creeps() {
     for scene in [yard(sun(-140.0, 40.0, 0.0)), built_in("shapes"), built_in("layers")] {
         let mut rig = Rig::new(scene);
-        let [steady, crawling] =
-            ["", "projection=cascades projection.fit=tight"].map(|assignments| rig.crawl(&settings(assignments)));
+        let [steady, crawling] = ["temporal=off keeping=off", "projection=cascades projection.fit=tight"]
+            .map(|assignments| rig.crawl(&settings(assignments)));
         assert!(steady < 0.005 && steady < crawling / 10.0, "{steady} against {crawling}");
     }
 }

@@ -76,7 +76,8 @@ impl Experiment {
     }
 }
 
-/// In version 1, PCSS has no penumbra wider than `widest`, and no frame takes anything from the one before.
+/// In version 1, PCSS has no penumbra wider than `widest`, a mesh that deforms has no coarser version, and no frame
+/// takes anything from the one before.
 fn keep_first_picture(settings: &mut Settings, written: Option<&Value>) {
     let leaves_out = |path: &[&str]| written.and_then(|settings| field(settings, path)).is_none();
     if let Filter::Pcss(pcss) = &mut settings.filter
@@ -88,6 +89,9 @@ fn keep_first_picture(settings: &mut Settings, written: Option<&Value>) {
         && leaves_out(&["engine", "taa"])
     {
         bevy.taa = false;
+    }
+    if leaves_out(&["savings", "coarsens_deforming"]) {
+        settings.savings.coarsens_deforming = false;
     }
     if leaves_out(&["temporal"]) {
         settings.temporal = Temporal::Off;

@@ -15,7 +15,7 @@ pub(super) fn engine_technique(plan: Plan, casting: Casting, bias: BiasShader, r
         casting,
         bias,
         recipe,
-        savings: Savings { by_layer: true, by_receivers: false, coarseness: 0.0 },
+        savings: Savings { by_layer: true, by_receivers: false, coarseness: 0.0, coarsens_deforming: false },
         needs_mask: false,
     }
 }

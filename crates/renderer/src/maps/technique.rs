@@ -22,6 +22,9 @@ pub struct Savings {
     /// Receiver plane, whose margin should be as large.
     #[setting(default = 0.4, range = 0.0..=4.0, unit = Texels, label = "Coarser meshes", role = Bias)]
     pub coarseness: f64,
+    /// Whether meshes with skins or morphs get coarser versions too. A preset of version 1 has this off.
+    #[setting(default = true, label = "Coarser skins and morphs", advanced, by_hand)]
+    pub coarsens_deforming: bool,
 }
 
 #[derive(Clone)]
@@ -44,6 +47,7 @@ impl Technique {
             by_view: self.savings.by_layer,
             keep_near: self.casting.pancaking != Pancaking::Off,
             coarseness: self.savings.coarseness as f32,
+            coarsens_figures: self.savings.coarsens_deforming,
             cells,
         }
     }

@@ -93,6 +93,7 @@ pub struct CullOptions<'a> {
     pub keep_near: bool,
     /// In texels. It is for parallel views only.
     pub coarseness: f32,
+    pub coarsens_figures: bool,
     pub cells: &'a Cells,
 }
 
@@ -115,7 +116,8 @@ struct Culling {
     keep_near: u32,
     coarseness: f32,
     halo: Vec2,
-    padding: [u32; 2],
+    coarsens_figures: u32,
+    padding: u32,
 }
 
 /// `Chunk` in `lib/cull.wgsl`.
@@ -254,7 +256,8 @@ impl DrawList {
             keep_near: options.keep_near.into(),
             coarseness: options.coarseness,
             halo: options.cells.halo,
-            padding: [0; 2],
+            coarsens_figures: options.coarsens_figures.into(),
+            padding: 0,
         };
         let group = [
             gpu.uniform(&culling),

@@ -223,7 +223,15 @@ impl Stage {
 
     pub(crate) fn cull_surfaces(&self, commands: &mut Commands, views: &Buffer) -> Result<Culled> {
         let cells = &Cells::unmarked(commands.gpu);
-        let options = CullOptions { views, view_count: 1, by_view: true, keep_near: false, coarseness: 0.0, cells };
+        let options = CullOptions {
+            views,
+            view_count: 1,
+            by_view: true,
+            keep_near: false,
+            coarseness: 0.0,
+            coarsens_figures: false,
+            cells,
+        };
         self.surfaces.cull(
             commands,
             &self.placements.buffer,
