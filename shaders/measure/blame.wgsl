@@ -19,6 +19,8 @@ struct Steps {
 @group(3) @binding(0) var<uniform> steps: Steps;
 @group(3) @binding(1) var idealised: texture_2d_array<f32>;
 @group(3) @binding(2) var causes: texture_storage_2d<r32uint, write>;
+// The frame as it is with no history. In a still, that is the mask itself.
+@group(3) @binding(3) var unaveraged: texture_2d_array<f32>;
 
 // Texels that are this many pixels of a 1080p frame wide are coarse whatever else is wrong.
 const COARSE_PIXELS = 6.0;
@@ -165,8 +167,9 @@ fn cause_of(surface: Surface) -> u32 {
     let inherent = left[steps.count - 1u];
     earned[CAUSE_INHERENT] = inherent;
 
-    var before = abs(error);
-    var visibility_before = true_visibility + error;
+    var visibility_before = textureLoad(unaveraged, surface.pixel, subject.light, 0).x;
+    var before = clamp(abs(visibility_before - true_visibility), left[0], abs(error));
+    earned[CAUSE_HISTORY] = abs(error) - before;
     for (var step = 0u; step < steps.count; step++) {
         let ideal = steps.each[step].ideal;
         let visibility = textureLoad(idealised, surface.pixel, step, 0).x;

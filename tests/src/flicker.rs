@@ -3,8 +3,8 @@
 use glam::UVec2;
 use pollster::FutureExt;
 use serde_json::json;
-use shadowlab_lab::path::Run;
-use shadowlab_lab::{Experiment, Progress, RunScore, Workbench};
+use shadowlab_lab::path::{Run, RunFrame};
+use shadowlab_lab::{Cause, Experiment, FLICKER_COLOURS, Progress, RunScore, Show, Workbench};
 use shadowlab_scene::{Mesh, Scene};
 
 use crate::support::*;
@@ -62,6 +62,44 @@ fn a_stain_that_stays_behind_flickers_on_what_moves_through_it() {
             assert!((found - 10.0 * METRES_EACH_FRAME).abs() < 0.15, "{found}, skinned: {is_skinned}");
         }
     }
+}
+
+/// With its truth.
+fn third_frame(bench: &mut Workbench, experiment: Experiment, frames_each_second: f64) -> RunFrame {
+    let mut run = Run::new(bench, &Experiment { frame: Some(SIZE), ..experiment }, frames_each_second).unwrap();
+    let mut frame = std::iter::from_fn(|| run.draw_next(bench).block_on().unwrap()).nth(2).unwrap();
+    bench.converge(&mut frame.view, Progress::IGNORED).block_on().unwrap();
+    frame
+}
+
+#[test]
+fn the_picture_of_flicker_follows_what_moves_too() {
+    let mut bench = Workbench::new(gpu(), conveyor(true).into()).block_on().unwrap();
+    let mut stained = with_visibility(STAIN);
+    stained.set("temporal", "off").unwrap();
+    let RunFrame { view, drawn, .. } = &mut third_frame(&mut bench, stained, FRAMES);
+    let look = Default::default();
+    let picture = bench.finished_picture(view, drawn, Show::Flicker, &look, 0, Progress::IGNORED).block_on().unwrap();
+    let painted = picture.into_rgb8()[(SIZE.x / 2, SIZE.y / 2)];
+    let [(low, at_low), (high, at_high), _] = FLICKER_COLOURS;
+    let share = (f32::from(painted[2]) - f32::from(low[2])) / (f32::from(high[2]) - f32::from(low[2]));
+    let found = f64::from(at_low + share * (at_high - at_low));
+    assert!((found - 10.0 * METRES_EACH_FRAME).abs() < 0.3, "{found}");
+}
+
+#[test]
+fn a_ghost_is_put_down_to_history() {
+    let mut bench = Workbench::new(gpu(), yard(sun(20.0, 40.0, 0.0)).into()).block_on().unwrap();
+    let mut causes_with = |temporal: &str| {
+        let circling =
+            experiment(&format!("filter=basic map.resolution=512 motion.sun=circle motion.period=1 {temporal}"));
+        let RunFrame { view, drawn, .. } = &mut third_frame(&mut bench, circling, 20.0);
+        let score = bench.diagnose_all_lights(view, drawn).block_on().unwrap();
+        (score.causes.unwrap().of(Cause::History), score.error)
+    };
+    let (lag, error) = causes_with("temporal=history temporal.rejection=depth");
+    let (no_lag, plain_error) = causes_with("temporal=off");
+    assert!(no_lag == 0.0 && error > 5.0 * plain_error && lag > 0.8 * error, "{lag} of {error}, from {plain_error}");
 }
 
 #[test]

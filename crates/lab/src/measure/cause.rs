@@ -42,13 +42,16 @@ pub enum Cause {
     /// The mipmaps of a cut-out thin it to nothing, or fill its holes.
     #[setting(label = "Cut-out mipmaps")]
     CutOuts,
+    /// In motion, what is averaged in from earlier frames trails behind the shadow, or blurs it.
+    #[setting(label = "Lag of history")]
+    History,
     /// It is left even with fine texels, an exact bias and a true filter. A map has only one depth for each texel.
     #[setting(label = "Limit of shadow maps")]
     Inherent,
 }
 
 impl Cause {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Acne,
         Self::Detached,
         Self::Leak,
@@ -60,6 +63,7 @@ impl Cause {
         Self::Culled,
         Self::Range,
         Self::CutOuts,
+        Self::History,
         Self::Inherent,
     ];
 
@@ -73,7 +77,7 @@ impl Cause {
 
     /// As it stands after "error from".
     pub fn in_sentence(self) -> String {
-        let article = if matches!(self, Self::Penumbra | Self::Inherent) { "the " } else { "" };
+        let article = if matches!(self, Self::Penumbra | Self::History | Self::Inherent) { "the " } else { "" };
         match self {
             Self::Outside => "points outside the map".into(),
             Self::Aliased => "aliased edges".into(),
@@ -101,6 +105,7 @@ impl Cause {
             Self::Culled => [150, 90, 255],
             Self::Range => [255, 200, 150],
             Self::CutOuts => [150, 235, 50],
+            Self::History => [255, 40, 230],
             Self::Inherent => [150, 150, 150],
         }
     }
@@ -120,6 +125,7 @@ impl Cause {
             Self::Clipped => unclip.into(),
             Self::Culled => faces.into(),
             Self::CutOuts => format!("{sharpen}, or give the cut-out's texture no mipmaps"),
+            Self::History => "switch temporal anti-aliasing off".into(),
             Self::Inherent => self.general_cure(settings, is_sun).into(),
         }
     }
@@ -149,6 +155,7 @@ impl Cause {
             (Self::Range, ..) if is_sun => "make the map's distance automatic, and its depth range Casters",
             (Self::Clipped, ..) if is_sun => "set the map's depth range to Casters",
             (Self::Outside | Self::Range | Self::Clipped, ..) => "make the lamp map's near and far automatic",
+            (Self::History, ..) => "average fewer frames, with the rejection set to Motion",
             (Self::Inherent, ..) => "trace rays, since no setting of a map will do it",
         }
     }

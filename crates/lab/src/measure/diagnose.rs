@@ -129,7 +129,10 @@ impl Workbench {
         }
         gpu.submit(|commands| {
             let causes = gpu.texture(TextureSpec::image("causes", size, wgpu::TextureFormat::R32Uint));
-            let own = [gpu.uniform(&steps), experiments.masks.0.read(), causes.write()];
+            let is_averaged = drawn.before.is_some() && drawn.settings.has_history();
+            let unaveraged =
+                if is_averaged { drawn.shadows.look_up(commands, &view.surface) } else { drawn.mask.clone() };
+            let own = [gpu.uniform(&steps), experiments.masks.0.read(), causes.write(), unaveraged.0.read()];
             let evidence = evidence(gpu, view, &drawn.mask, None, light, glam::UVec2::ZERO);
             commands.compute(
                 &program,

@@ -64,6 +64,7 @@ fn reason(cause: Cause, pixel: &Inspection, truth: &Truth) -> String {
         Cause::Clipped => format!("the caster {gap} away is in front of the map's near plane, or crosses it"),
         Cause::Culled => format!("the side of the caster {gap} away that faces the light is left out of the map"),
         Cause::CutOuts => format!("for texels of {texel}, a cut-out is read from a mipmap that has lost its shape"),
+        Cause::History => "the map is nearer to the truth than its average with earlier frames is".into(),
         Cause::Inherent => "this pixel stays wrong with fine texels, an exact bias and a true filter".into(),
     }
 }
