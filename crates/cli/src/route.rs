@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use glam::DVec3;
-use shadowlab_lab::path::{MotionPath, Route, Run};
-use shadowlab_lab::{Experiment, Result};
+use shadowlab_lab::path::{Key, MotionPath, Route, Run};
+use shadowlab_lab::{CameraPath, Experiment, Result, SunPath};
 use shadowlab_renderer::Shot;
 use shadowlab_scene::{Disk, Scene};
 
@@ -59,8 +59,7 @@ impl Way {
                 experiment.staging.time = time;
             }
             Self::Name(name) => {
-                let mut routes = experiment.routes(&Scene::default()).into_iter();
-                let route = routes.find(|route| route.to_string() == *name);
+                let route = experiment.route_named(name, &Scene::default());
                 choose(experiment, &route.unwrap_or(Route::Camera(name.clone())));
             }
         }
@@ -89,8 +88,12 @@ impl ViewArgs {
     /// Settles what the camera follows, now that there is a scene. Without `--path`, a flag that places the camera or the
     /// sun takes them off the preset's path.
     pub fn settle_route(&self, experiment: &mut Experiment, scene: &Scene, own: &Shot) -> Result<()> {
-        if let Route::Camera(name) = experiment.route() {
-            choose(experiment, &experiment.route_named(&name, scene)?);
+        let typed = self.path.as_ref().filter(|_| !self.has_path_in_file()).map(|name| name.display().to_string());
+        let followed = Some(experiment.route()).filter(|route| matches!(route, Route::Camera(_)));
+        if let Some(name) = typed.or(followed.map(|camera| camera.to_string()))
+            && let camera @ Route::Camera(_) = experiment.route_named(&name, scene)?
+        {
+            choose(experiment, &camera);
         }
         // Flags for the lens and the planes start from those of the camera that is followed.
         experiment.camera = experiment.camera.or(experiment.followed_camera(scene).map(|index| scene.cameras[index]));
@@ -103,12 +106,26 @@ impl ViewArgs {
 
     /// Of flags that the route overrules. A script may well give the path's own start.
     pub fn warn_of_route(&self, experiment: &Experiment, scene: &Scene, own: &Shot) {
-        let (start, route) = (experiment.shot(scene, own, own.size).camera, experiment.route());
-        let is_off = |given: DVec3, used: DVec3| given.distance(used) > 1e-4 * start.eye.distance(start.target);
-        let is_overruled =
-            experiment.camera.is_some_and(|it| is_off(it.eye, start.eye) || is_off(it.target, start.target));
-        if experiment.follows.is_some() && self.places_camera() && is_overruled {
-            say::warning(format!("the path `{route}` places the camera, so the eye and target given have no effect"));
+        if experiment.follows.is_none() {
+            return;
+        }
+        let used = Key::of(0.0, &experiment.shot(scene, own, own.size));
+        let lights = if experiment.lights.is_empty() { own.lights.clone() } else { experiment.lights.clone() };
+        let given = Key::of(0.0, &Shot::new(experiment.camera.unwrap_or(own.camera), lights, own.size));
+        let is_off = |given: DVec3, used: DVec3| given.distance(used) > 1e-4 * used.length().max(1.0);
+        let is_camera_off = is_off(given.eye, used.eye) || is_off(given.target, used.target);
+        let is_sun_off =
+            given.sun.zip(used.sun).is_some_and(|(given, used)| is_off(given.normalize(), used.normalize()));
+        let (motion, moves_sun) =
+            (experiment.staging.motion, experiment.followed_path().is_some_and(MotionPath::moves_sun));
+        let overruled = [
+            (self.places_camera() && is_camera_off, "camera", "the eye and target given have"),
+            (motion.camera != CameraPath::Still, "camera", "`motion.camera` has"),
+            (moves_sun && self.places_sun() && is_sun_off, "sun", "the direction given has"),
+            (moves_sun && motion.sun != SunPath::Still, "sun", "`motion.sun` has"),
+        ];
+        for (_, placed, idle) in overruled.into_iter().filter(|(applies, ..)| *applies) {
+            say::warning(format!("the path `{}` places the {placed}, so {idle} no effect", experiment.route()));
         }
     }
 

@@ -210,7 +210,8 @@ impl ViewArgs {
         if self.sun_size.is_some() && !LightKinds::of(&shot.lights).sun {
             say::warning("--sun-size has no effect, since there is no sun; --sun gives one");
         }
-        let duration = if self.has_path_in_file() { scene.animation.duration() } else { experiment.duration(scene) };
+        let is_only_animation = self.has_path_in_file() && !experiment.staging.motion.moves();
+        let duration = if is_only_animation { scene.animation.duration() } else { experiment.duration(scene) };
         // A camera that has just left its path has taken its place from the time.
         if self.is_timed() && duration == 0.0 && (experiment.paths.is_empty() || self.has_path_in_file()) {
             say::warning("--time has no effect, since nothing in the scene moves");

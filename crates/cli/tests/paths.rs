@@ -58,7 +58,7 @@ fn cascades_that_slide_flicker_and_those_that_move_by_whole_texels_hardly_do() {
 #[test]
 fn a_built_in_path_is_timed_through_one_loop() {
     let folder = tempfile::tempdir().unwrap();
-    let line = format!("bench {QUICK} --path sunset --set motion.period=2 --fps 3");
+    let line = format!("bench {QUICK} --path Sunset --set motion.period=2 --fps 3");
     let timing = json(folder.path(), &line);
     assert!(timing["frames"] == 7 && timing["worst_shadow_ms"].as_f64() >= timing["shadow_ms"].as_f64());
     assert!(timing["shadow_ms"].as_f64() > Some(0.0) && !run(folder.path(), &line).2.contains("no effect"));
@@ -101,7 +101,12 @@ fn a_saved_path_is_run_by_its_name_and_is_otherwise_one_frame() {
     assert!(first == placed("--eye -3,5,8 --sun -0.5,-0.7,0.3") && warning.contains("one frame of the path `walk`"));
     let (moved, warning) = picture("walk.ron --time 1 --eye 4,5,8");
     assert!(moved == placed("--eye 4,5,8 --sun -0.1,-0.7,0.3") && warning.is_empty(), "{warning}");
-    assert!(run(folder.path(), "bench walk.ron --path walk --fps 10 --eye 4,5,8").2.contains("places the camera"));
+    for (flag, overruled) in
+        [("--eye 4,5,8", "camera"), ("--set motion.camera=orbit", "camera"), ("--sun 1,-1,0", "sun")]
+    {
+        let (_, _, warning) = run(folder.path(), &format!("bench walk.ron --path walk --fps 5 {flag}"));
+        assert!(warning.lines().count() == 1 && warning.contains(&format!("places the {overruled}")), "{warning}");
+    }
 }
 
 #[test]

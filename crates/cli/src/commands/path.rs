@@ -44,7 +44,7 @@ pub async fn render(
     show: Show,
     light: usize,
 ) -> Result<String> {
-    let format = FilmFormat::of(out);
+    let format = FilmFormat::of(out).filter(|_| numbered(out, 0).is_err());
     if format.is_none() {
         numbered(out, 0)?;
     }
