@@ -194,7 +194,11 @@ pub struct Frames {
 
 impl Frames {
     pub fn of(scene: Scene) -> Self {
-        let bench = Workbench::new(gpu(), scene.into()).block_on().unwrap();
+        Self::on(gpu(), scene)
+    }
+
+    pub fn on(gpu: Gpu, scene: Scene) -> Self {
+        let bench = Workbench::new(gpu, scene.into()).block_on().unwrap();
         Self { first: bench.shot(&Experiment::default(), SIZE), bench, history: History::default(), last_time: 0.0 }
     }
 
