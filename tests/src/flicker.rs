@@ -75,9 +75,7 @@ fn third_frame(bench: &mut Workbench, experiment: Experiment, frames_each_second
 #[test]
 fn the_picture_of_flicker_follows_what_moves_too() {
     let mut bench = Workbench::new(gpu(), conveyor(true).into()).block_on().unwrap();
-    let mut stained = with_visibility(STAIN);
-    stained.set("temporal", "off").unwrap();
-    let RunFrame { view, drawn, .. } = &mut third_frame(&mut bench, stained, FRAMES);
+    let RunFrame { view, drawn, .. } = &mut third_frame(&mut bench, with_visibility(STAIN), FRAMES);
     let look = Default::default();
     let picture = bench.finished_picture(view, drawn, Show::Flicker, &look, 0, Progress::IGNORED).block_on().unwrap();
     let painted = picture.into_rgb8()[(SIZE.x / 2, SIZE.y / 2)];

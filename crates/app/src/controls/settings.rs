@@ -156,7 +156,7 @@ fn technique(ui: &mut Ui, form: &mut Form, state: &State, actions: &mut Actions,
 
 /// Whoever switches it at rest sees no change, and must be told why.
 fn only_in_motion(ui: &mut Ui, subject: &str, state: &State, actions: &mut Actions) {
-    ui.weak(format!("{subject} acts only in motion. A picture at rest is drawn with no history."));
+    ui.weak(format!("{subject} acts only in motion. A still is drawn with no history."));
     let help = "Plays the path, or a slow drift if there is none. Dragging the view shows it too.";
     let is_needed = !state.viewing.playing && state.recorder.is_none();
     if ui.add_enabled(is_needed, egui::Button::new("See it in motion")).on_hover_text(help).clicked() {

@@ -88,7 +88,8 @@ fn totals(ui: &mut Ui, tracks: &[ShownTrack], actions: &mut Actions) {
             ];
             _ = figures.map(|figure| ui.label(figure.unwrap_or("–".into())));
             if let Some(worst) = totals.and_then(|totals| totals.worst_frame) {
-                let button = ui.small_button("Worst frame").on_hover_text(format!("Goes to frame {worst}."));
+                let button =
+                    ui.small_button("Worst").on_hover_text(format!("Goes to frame {worst}, which flickers most."));
                 if widgets::for_readers(button, format!("Worst frame of {letter}")).clicked() {
                     actions.push(Action::GoToFrame(worst));
                 }

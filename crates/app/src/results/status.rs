@@ -9,8 +9,8 @@ use shadowlab_renderer::gpu::Clock;
 use crate::actions::Actions;
 use crate::{layout, pictures};
 
-/// For Stop and a progress bar.
-const TASK_WIDTH: f32 = 150.0;
+const PROGRESS_WIDTH: f32 = 95.0;
+const STOP_WIDTH: f32 = 55.0;
 const TABS: [(Tab, &str); 7] = [
     (Tab::Error, "Error"),
     (Tab::Inspector, "Inspector"),
@@ -31,9 +31,14 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             }
         }
         ui.separator();
-        // Stop must stay in sight in a narrow window.
+        // What is running must stay in sight in a narrow window.
+        let reserved = match state.task() {
+            Some(_) => PROGRESS_WIDTH + STOP_WIDTH,
+            None if state.is_settled() => 0.0,
+            None => PROGRESS_WIDTH,
+        };
         let room = ui.available_rect_before_wrap();
-        let room = room.with_max_x((room.right() - state.task().map_or(0.0, |_| TASK_WIDTH)).max(room.left()));
+        let room = room.with_max_x((room.right() - reserved).max(room.left()));
         let figures = &mut ui.new_child(egui::UiBuilder::new().max_rect(room));
         figures.shrink_clip_rect(room);
         headline(figures, state);

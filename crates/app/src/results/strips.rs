@@ -13,6 +13,8 @@ use crate::actions::Actions;
 pub const SIDE_COLOURS: [[u8; 3]; 2] = [[230, 159, 0], [56, 150, 220]];
 const LABEL_WIDTH: f32 = 66.0;
 const AXIS_HEIGHT: f32 = 15.0;
+/// The present frame is named between them.
+const LEAST_WIDTH_FOR_ENDS: f32 = 220.0;
 
 struct Measure {
     name: &'static str,
@@ -73,9 +75,11 @@ pub fn show(ui: &mut Ui, tracks: &[ShownTrack], state: &State, actions: &mut Act
             ui.painter_at(strip).line(points, Stroke::new(1.3, ink));
         }
     }
-    let end = format!("{:.1} s", f64::from(axis.last_frame) / FRAMES_EACH_SECOND);
-    painter.text(under.left_center(), Align2::LEFT_CENTER, "0 s", font.clone(), visuals.weak_text_color());
-    painter.text(under.right_center(), Align2::RIGHT_CENTER, end, font.clone(), visuals.weak_text_color());
+    if under.width() > LEAST_WIDTH_FOR_ENDS {
+        let end = format!("{:.1} s", f64::from(axis.last_frame) / FRAMES_EACH_SECOND);
+        painter.text(under.left_center(), Align2::LEFT_CENTER, "0 s", font.clone(), visuals.weak_text_color());
+        painter.text(under.right_center(), Align2::RIGHT_CENTER, end, font.clone(), visuals.weak_text_color());
+    }
     let mark = |frame, colour: Color32| painter.vline(axis.place_of(frame), room.y_range(), Stroke::new(1.0, colour));
     if let Some(frame) = state.frame() {
         mark(frame, visuals.strong_text_color());
