@@ -88,7 +88,13 @@ fn a_longer_path_is_thinned_to_fit_and_strays_no_more_than_is_said() {
     let worst = (0..9000).map(strays).fold(0.0, f64::max);
     assert!(worst > 0.0 && worst < said + 0.001 && said < 0.1, "{worst}: {note}");
     assert_eq!(experiment.paths[0].key_count(), Experiment::MOST_KEYS);
-    assert!(experiment.keep_path(spiral("long", 90_000)).unwrap_err().to_string().contains("too long for a preset"));
+    assert!(
+        Experiment::default()
+            .keep_path(spiral("hour", 216_000))
+            .unwrap_err()
+            .to_string()
+            .contains("too long for a preset")
+    );
 }
 
 #[test]
