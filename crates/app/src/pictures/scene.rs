@@ -169,11 +169,13 @@ fn pictures(
         request.is_sketch.then(|| "A sketch, until the view rests".into()),
         past(output),
     ];
-    let mut foot = room.center_bottom() - vec2(0.0, 6.0);
+    // They make way for a legend, on the right.
+    let has_legend = legend(&painter, room, output, state.figures_are_stale());
+    let anchor = if has_legend { Align2::LEFT_BOTTOM } else { Align2::CENTER_BOTTOM };
+    let mut foot = anchor.pos_in_rect(&room.shrink(6.0));
     for remark in remarks.into_iter().flatten() {
-        foot.y = caption(&painter, foot, Align2::CENTER_BOTTOM, remark).top() - 1.0;
+        foot.y = caption(&painter, foot, anchor, remark).top() - 1.0;
     }
-    legend(&painter, room, output, state.figures_are_stale());
 }
 
 /// A ring round it or, once it is large enough to see, its own outline.
@@ -202,7 +204,8 @@ fn wipe_handle(ui: &Ui, room: Rect, share: f32) -> f32 {
     (share + response.drag_delta().x / room.width()).clamp(0.02, 0.98)
 }
 
-fn legend(painter: &egui::Painter, room: Rect, output: &Output, is_stale: bool) {
+/// It returns whether the picture has one.
+fn legend(painter: &egui::Painter, room: Rect, output: &Output, is_stale: bool) -> bool {
     let entries: Vec<_> = match output.request.show {
         Show::Error => {
             let causes = output.figures.score.and_then(|score| score.causes).unwrap_or_default();
@@ -221,13 +224,14 @@ fn legend(painter: &egui::Painter, room: Rect, output: &Output, is_stale: bool) 
         _ => Vec::new(),
     };
     let mut corner = room.right_bottom() - vec2(24.0, 6.0);
-    for (fill, text) in entries.into_iter().rev() {
+    for (fill, text) in entries.iter().rev() {
         let plate = caption(painter, corner, Align2::RIGHT_BOTTOM, text);
         painter.rect_filled(
             Rect::from_center_size(plate.right_center() + vec2(10.0, 0.0), vec2(14.0, 14.0)),
             2.0,
-            colour(fill),
+            colour(*fill),
         );
         corner.y = plate.top() - 1.0;
     }
+    !entries.is_empty()
 }

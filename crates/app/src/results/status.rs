@@ -124,8 +124,8 @@ fn headline(ui: &mut Ui, state: &State) {
     }
     ui.separator();
     ui.strong(mebibytes(figures.memory_bytes)).on_hover_text("The memory of every light's maps and mask.");
-    // A job needs the room.
-    if state.task().is_none() {
+    // The label of a progress bar needs the room.
+    if state.task().is_none() && output.replay_progress.is_none() {
         ui.separator();
         ui.weak(pictures::written_size(output.request.shot.size));
     }
