@@ -17,7 +17,8 @@ struct Culling {
     coarseness: f32,
     // How far past the marked cells the map is read: in texels, and as a share of a layer's depth range.
     halo: vec2f,
-    coarsens_figures: u32,
+    // The coarseness of meshes that deform.
+    figure_coarseness: f32,
 }
 
 struct Chunk {
@@ -123,8 +124,8 @@ fn in_clip(piece: Piece, layer: u32) -> ClipBox {
 fn is_wanted(piece: Piece, layer: u32, box: ClipBox) -> bool {
     let world_from_clip = views[layer].world_from_clip;
     let texel = 2.0 * min(length(world_from_clip[0].xyz), length(world_from_clip[1].xyz)) / views[layer].size;
-    let coarsens = (culling.coarseness > 0.0) & (!piece.is_of_figure | (culling.coarsens_figures != 0u));
-    let tolerance = select(0.0, culling.coarseness * texel / piece.scale, coarsens);
+    let coarseness = select(culling.coarseness, culling.figure_coarseness, piece.is_of_figure);
+    let tolerance = select(0.0, coarseness * texel / piece.scale, coarseness > 0.0);
     let is_right_version = piece.errors.x <= tolerance && tolerance < piece.errors.y;
     let is_drawn = views[layer].size > 0.0 && views[layer].is_kept == 0u;
     return piece.exists && is_drawn && is_right_version && (culling.by_view == 0u || !is_outside(box));

@@ -69,7 +69,7 @@ fn each_copy_of_a_skinned_mesh_casts_its_own_pose() {
 #[test]
 fn a_coarser_version_of_a_straight_limb_still_bends() {
     let mut rig = bent_arms("");
-    let [exact, coarse] = [0.0, 0.4].map(|texels| settings(&format!("map.resolution=256 savings.coarseness={texels}")));
+    let [exact, coarse] = [0.0, 1.6].map(|texels| settings(&format!("map.resolution=256 savings.coarseness={texels}")));
     assert!(rig.mask(&exact) != rig.mask(&coarse));
     assert!(rig.mask(&exact) == rig.mask(&settings("map.resolution=256 savings.coarsens_deforming=false")));
     let [exact, coarse] = [exact, coarse].map(|settings| rig.score(&settings).error);

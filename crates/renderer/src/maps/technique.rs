@@ -22,9 +22,17 @@ pub struct Savings {
     /// Receiver plane, whose margin should be as large.
     #[setting(default = 0.4, range = 0.0..=4.0, unit = Texels, label = "Coarser meshes", role = Bias)]
     pub coarseness: f64,
-    /// Whether meshes with skins or morphs get coarser versions too. A preset of version 1 has this off.
+    /// Whether meshes with skins or morphs get coarser versions too, within a quarter of that. A preset of version 1
+    /// has this off.
     #[setting(default = true, label = "Coarser skins and morphs", advanced, by_hand)]
     pub coarsens_deforming: bool,
+}
+
+impl Savings {
+    /// A coarser mesh is thinner, and a limb is only a few texels wide.
+    fn figure_coarseness(&self) -> f64 {
+        if self.coarsens_deforming { self.coarseness / 4.0 } else { 0.0 }
+    }
 }
 
 #[derive(Clone)]
@@ -47,7 +55,7 @@ impl Technique {
             by_view: self.savings.by_layer,
             keep_near: self.casting.pancaking != Pancaking::Off,
             coarseness: self.savings.coarseness as f32,
-            coarsens_figures: self.savings.coarsens_deforming,
+            figure_coarseness: self.savings.figure_coarseness() as f32,
             cells,
         }
     }

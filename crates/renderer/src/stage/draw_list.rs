@@ -93,7 +93,7 @@ pub struct CullOptions<'a> {
     pub keep_near: bool,
     /// In texels. It is for parallel views only.
     pub coarseness: f32,
-    pub coarsens_figures: bool,
+    pub figure_coarseness: f32,
     pub cells: &'a Cells,
 }
 
@@ -116,7 +116,7 @@ struct Culling {
     keep_near: u32,
     coarseness: f32,
     halo: Vec2,
-    coarsens_figures: u32,
+    figure_coarseness: f32,
     padding: u32,
 }
 
@@ -256,7 +256,7 @@ impl DrawList {
             keep_near: options.keep_near.into(),
             coarseness: options.coarseness,
             halo: options.cells.halo,
-            coarsens_figures: options.coarsens_figures.into(),
+            figure_coarseness: options.figure_coarseness,
             padding: 0,
         };
         let group = [

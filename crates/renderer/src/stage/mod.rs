@@ -229,7 +229,7 @@ impl Stage {
             by_view: true,
             keep_near: false,
             coarseness: 0.0,
-            coarsens_figures: false,
+            figure_coarseness: 0.0,
             cells,
         };
         self.surfaces.cull(
