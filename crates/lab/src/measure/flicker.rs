@@ -91,14 +91,17 @@ impl Tally {
     }
 }
 
-/// Far fewer probes, for flicker alone. One can flicker no more than its shadow changed, so that is its chance of
+/// Far fewer probes, for flicker alone. One can flicker no more than its shadow changed, so that sets its chance of
 /// being kept, and those that are kept stand for the others.
 pub(super) fn thinned_for_flicker(probes: Vec<Probe>) -> Vec<Probe> {
-    const ALWAYS_KEPT_FROM: f64 = 0.25;
+    const LARGE_CHANGE: f64 = 0.25;
     const LEAST_CHANCE: f64 = 1.0 / 128.0;
+    const MOST_KEPT: f64 = 800.0;
+    let worth = |probe: &Probe| Some((probe.change()? / LARGE_CHANGE).clamp(LEAST_CHANCE, 1.0));
+    let share = (MOST_KEPT / probes.iter().filter_map(worth).sum::<f64>()).min(1.0);
     let mut owed = 0.5;
     let kept = |probe: Probe| {
-        let chance = (probe.change()? / ALWAYS_KEPT_FROM).clamp(LEAST_CHANCE, 1.0);
+        let chance = share * worth(&probe)?;
         owed += chance;
         let is_kept = owed >= 1.0;
         owed -= f64::from(is_kept);
