@@ -129,6 +129,22 @@ test("a level is dropped, advised on, tuned, kept through a reload, downloaded, 
   await reader.close();
 });
 
+test("a dropped path is measured, its worst frame shows its flicker, and its frames download as one picture", async () => {
+  const tab = await onShapes();
+  await tab.drop({ "walk.csv": "time,eye_x,eye_y,eye_z,target_x,target_y,target_z\n0,1,4,6,0,0,0\n0.1,1.5,4,6,0,0,0\n" });
+  await tab.pick("Pause", "Measure the path");
+  await tab.waitFor("the timeline", async () => (await tab.widgets()).some(({ label }) => label.startsWith("Over all 7")));
+  await tab.click("Worst frame of");
+  const lit = await tab.picture();
+  await tab.click("Show flicker", "CheckBox");
+  await tab.waitFor("the flicker", async () => changedShare(await tab.picture(), lit) > 0.05);
+
+  await tab.click("Save animation…");
+  const [download] = await Promise.all([tab.page.waitForEvent("download"), tab.click("Download")]);
+  assert.equal((await readFile(await download.path())).toString("latin1", 0, 6), "GIF89a");
+  await tab.close();
+});
+
 test("a file that is picked opens, with its preset", async () => {
   const tab = await onShapes();
   const [chooser] = await Promise.all([tab.page.waitForEvent("filechooser"), tab.pick("File", "Open…")]);

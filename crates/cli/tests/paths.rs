@@ -61,6 +61,7 @@ fn a_built_in_path_is_timed_through_one_loop() {
     let line = format!("bench {QUICK} --path Sunset --set motion.period=2 --fps 3");
     let timing = json(folder.path(), &line);
     assert!(timing["frames"] == 7 && timing["worst_shadow_ms"].as_f64() >= timing["shadow_ms"].as_f64());
+    assert!(timing["kept_share"] == 0.0 && timing["worst_shadow_ms"].as_f64() >= timing["mean_shadow_ms"].as_f64());
     assert!(timing["shadow_ms"].as_f64() > Some(0.0) && !run(folder.path(), &line).2.contains("no effect"));
 }
 

@@ -59,11 +59,12 @@ fn flicker_switch(ui: &mut Ui, state: &State, actions: &mut Actions) {
 }
 
 fn totals(ui: &mut Ui, tracks: &[ShownTrack], actions: &mut Actions) {
-    const HEADS: [(&str, &str); 4] = [
+    const HEADS: [(&str, &str); 5] = [
         ("Error", "The mean difference from ray-traced visibility, over the frames after a short warm-up."),
         ("Flicker", "How much more the shadow changes from one frame to the next than the truth does."),
         ("Pop", "The flicker of the worst frame."),
         ("Time", "That of the shadows in the median frame, with history and kept maps."),
+        ("Kept", "The share of the maps that lasted from the frame before, and so took no time to draw."),
     ];
     if tracks.is_empty() {
         return;
@@ -85,6 +86,7 @@ fn totals(ui: &mut Ui, tracks: &[ShownTrack], actions: &mut Actions) {
                 totals.and_then(|totals| totals.steadiness.flicker).map(fine_percent),
                 totals.and_then(|totals| totals.pop).map(fine_percent),
                 totals.map(|totals| milliseconds(totals.timing.shadows.ms)),
+                totals.map(|totals| format!("{:.0} %", 100.0 * totals.timing.kept_share)),
             ];
             _ = figures.map(|figure| ui.label(figure.unwrap_or("–".into())));
             if let Some(worst) = totals.and_then(|totals| totals.worst_frame) {

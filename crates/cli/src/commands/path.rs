@@ -100,9 +100,12 @@ pub async fn bench(subject: &Subject, frames_each_second: f64, frames: Option<u3
     if json {
         return to_json(&Timed { frames, timing });
     }
-    let (worst, memory) = (milliseconds(timing.worst_shadow_ms), mebibytes(timing.memory_bytes));
+    let [mean, worst] = [timing.mean_shadow_ms, timing.worst_shadow_ms].map(milliseconds);
     Ok(format!(
-        "{}, median of {frames} frames\nshadows {}, and {worst} at worst, in {memory}\n",
-        timing.adapter, timing.shadows
+        "{}, median of {frames} frames\nshadows {}, {mean} on average and {worst} at worst, in {}\n{:.0} % of the maps were kept from the frame before\n",
+        timing.adapter,
+        timing.shadows,
+        mebibytes(timing.memory_bytes),
+        100.0 * timing.kept_share
     ))
 }

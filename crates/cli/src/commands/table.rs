@@ -37,11 +37,16 @@ fn in_views(trials: &[Trial]) -> String {
 
 fn along_a_path(trials: &[Trial]) -> String {
     let width = trials.iter().map(|trial| trial.label.chars().count()).max().unwrap_or(0);
-    let row = |mark: char, label: &str, [error, flicker, pop, frame, time, worst, memory]: [String; 7]| {
-        format!("{mark} {label:width$}{error:>11}{flicker:>11}{pop:>11}{frame:>10}{time:>20}{worst:>12}{memory:>11}\n")
+    let row = |mark: char, label: &str, [error, flicker, pop, frame, time, worst, kept, memory]: [String; 8]| {
+        format!(
+            "{mark} {label:width$}{error:>11}{flicker:>11}{pop:>11}{frame:>10}{time:>20}{worst:>12}{kept:>11}{memory:>11}\n"
+        )
     };
-    let mut text =
-        row(' ', "", ["error", "flicker", "pop", "in frame", "time", "worst time", "memory"].map(String::from));
+    let mut text = row(
+        ' ',
+        "",
+        ["error", "flicker", "pop", "in frame", "time", "worst time", "maps kept", "memory"].map(String::from),
+    );
     for (trial, motion) in trials.iter().filter_map(|trial| Some((trial, trial.motion.as_ref()?))) {
         let figures = [
             percent(trial.score.error),
@@ -50,6 +55,7 @@ fn along_a_path(trials: &[Trial]) -> String {
             motion.worst_frame.map_or("–".into(), |frame| frame.to_string()),
             trial.time.to_string(),
             milliseconds(motion.worst_shadow_ms),
+            format!("{:.0} %", 100.0 * motion.kept_share),
             mebibytes(trial.memory_bytes),
         ];
         text += &row(mark(trial), &trial.label, figures);

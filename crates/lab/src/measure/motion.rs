@@ -1,7 +1,7 @@
 //! Shadows along a path: their time in each frame, and their error and flicker at a sample of its pixels.
 
 use serde::Serialize;
-use shadowlab_renderer::gpu::Clock;
+use shadowlab_renderer::gpu::{Clock, Gpu};
 
 use super::flicker::{Masked, Steadiness, Tally};
 use super::known_truths::KnownTruths;
@@ -18,7 +18,11 @@ pub struct RunTiming {
     /// The median frame's.
     #[serde(flatten)]
     pub shadows: Time,
+    /// Kept maps make most frames quick and a few slow, which the median hides.
+    pub mean_shadow_ms: f64,
     pub worst_shadow_ms: f64,
+    /// Of the maps' layers over all frames, those that were not drawn again.
+    pub kept_share: f64,
     /// The most of any frame.
     pub memory_bytes: u64,
 }
@@ -51,20 +55,30 @@ pub struct RunScore {
 #[derive(Default)]
 struct Times {
     each_ms: Vec<f64>,
+    kept_shares: f64,
     clock: Clock,
     memory_bytes: u64,
 }
 
 impl Times {
-    fn add(&mut self, RunFrame { drawn, .. }: &RunFrame) {
+    async fn add(&mut self, gpu: &Gpu, RunFrame { drawn, .. }: &RunFrame) -> Result<()> {
+        self.kept_shares += drawn.shadows.read_kept_share(gpu).await?;
         self.each_ms.push(drawn.timings.total_ms);
         (self.clock, self.memory_bytes) = (drawn.timings.clock, self.memory_bytes.max(drawn.shadows.memory_bytes()));
+        Ok(())
     }
 
     fn summed_up(&self, adapter: String) -> RunTiming {
-        let (shadows, worst_shadow_ms) =
-            (Time::of_passes(&self.each_ms), self.each_ms.iter().copied().fold(0.0, f64::max));
-        RunTiming { adapter, clock: self.clock, shadows, worst_shadow_ms, memory_bytes: self.memory_bytes }
+        let frames = self.each_ms.len().max(1) as f64;
+        RunTiming {
+            adapter,
+            clock: self.clock,
+            shadows: Time::of_passes(&self.each_ms),
+            mean_shadow_ms: self.each_ms.iter().sum::<f64>() / frames,
+            worst_shadow_ms: self.each_ms.iter().copied().fold(0.0, f64::max),
+            kept_share: self.kept_shares / frames,
+            memory_bytes: self.memory_bytes,
+        }
     }
 }
 
@@ -110,7 +124,7 @@ impl RunScoring {
                 Some(frame) => break frame,
             }
         };
-        self.times.add(&frame);
+        self.times.add(&bench.gpu, &frame).await?;
         let RunFrame { index, seconds, part, view, drawn } = frame;
         let (frame, before) = (Masked { view, mask: drawn.mask }, self.before.take());
         let probes = bench.probe(&frame, before.as_ref(), index, SAMPLES_EACH_FRAME).await?;
@@ -149,7 +163,7 @@ impl Workbench {
         run.rehearse(self).await?;
         let mut times = Times::default();
         while let Some(frame) = run.draw_next(self).await? {
-            times.add(&frame);
+            times.add(&self.gpu, &frame).await?;
             progress.report(run.progress())?;
         }
         Ok(times.summed_up(self.gpu.name()))

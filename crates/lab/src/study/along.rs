@@ -33,7 +33,9 @@ pub struct InMotion {
     pub worst_frame: Option<u32>,
     pub adapter: String,
     pub clock: Clock,
+    pub mean_shadow_ms: f64,
     pub worst_shadow_ms: f64,
+    pub kept_share: f64,
     /// Empty if only some stretches were judged.
     pub frames: Vec<FrameFigures>,
     /// What was run, so that a frame of it can be drawn again.
@@ -140,7 +142,9 @@ impl<'a> Study<'a> {
                 worst_frame,
                 adapter: timing.adapter,
                 clock: timing.clock,
+                mean_shadow_ms: timing.mean_shadow_ms,
                 worst_shadow_ms: timing.worst_shadow_ms,
+                kept_share: timing.kept_share,
                 frames: if extent == Extent::Whole { frames } else { Vec::new() },
                 experiment,
                 frames_each_second,

@@ -19,15 +19,16 @@ pub enum Keeping {
     On(KeptCascades),
 }
 
+// A search would trade these for rare slow frames, which the median time does not show.
 #[settings]
 #[derive(Copy)]
 pub struct KeptCascades {
     /// While the sun and the scene stand still, SDSM's cascades are seldom drawn, so their sides can be this many
     /// times as long, up to 4096 texels.
-    #[setting(default = 2.0, range = 1.0..=4.0, unit = Times, lights = Sun)]
+    #[setting(default = 2.0, range = 1.0..=4.0, unit = Times, lights = Sun, by_hand)]
     pub enlargement: f64,
     /// The share by which each then takes in more than is seen, so that the camera can move before it is drawn again.
-    #[setting(default = 0.2, range = 0.0..=2.0, unit = Times, lights = Sun)]
+    #[setting(default = 0.2, range = 0.0..=2.0, unit = Times, lights = Sun, by_hand)]
     pub room: f64,
 }
 
