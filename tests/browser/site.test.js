@@ -139,6 +139,7 @@ test("a dropped path is measured, its worst frame shows its flicker, and its fra
   await tab.click("Show flicker", "CheckBox");
   await tab.waitFor("the flicker", async () => changedShare(await tab.picture(), lit) > 0.05);
 
+  await tab.click("Show flicker", "CheckBox");
   await tab.click("Save animation…");
   const [download] = await Promise.all([tab.page.waitForEvent("download"), tab.click("Download")]);
   assert.equal((await readFile(await download.path())).toString("latin1", 0, 6), "GIF89a");

@@ -15,7 +15,7 @@ use crate::temporal::EarlierMask;
 /// A kept map is drawn over in place, so the [`crate::Shadows`] of an earlier frame must no longer be read.
 #[derive(Default)]
 pub struct History {
-    pub(crate) always_keeps: bool,
+    pub(crate) only_caches: bool,
     earlier: Option<Moment>,
     pub(crate) lights: Vec<LightHistory>,
     pub(crate) mask: Option<EarlierMask>,
@@ -43,9 +43,9 @@ pub(crate) struct Step {
 }
 
 impl History {
-    /// One that keeps maps whatever the settings say, at the size that they give.
+    /// One that keeps maps whatever the settings say, at the size that they give, and never a mask.
     pub fn caching_casters() -> Self {
-        Self { always_keeps: true, ..Self::default() }
+        Self { only_caches: true, ..Self::default() }
     }
 
     /// Goes on to a shot that the stage is posed for, and forgets what no longer holds.

@@ -51,7 +51,7 @@ impl Shadows {
     ) -> Result<Self> {
         let recipe = settings.checked_recipe()?;
         let step = history.step(stage, &surface.shot, settings);
-        let filter = settings.temporal_filter();
+        let filter = settings.temporal_filter().filter(|_| !history.only_caches);
         let (mut shot, mut leads) = (surface.shot.clone(), Vec::new());
         for (light, (before, _)) in shot.lights.iter_mut().zip(&step.lights) {
             if let Some(lead) = filter.map(|filter| filter.lead(step.index, before, light)) {
@@ -61,7 +61,7 @@ impl Shadows {
         }
 
         let context = PlanContext { shot: &shot, ..PlanContext::new(stage, surface, recipe.reach) };
-        let keeping = match history.always_keeps {
+        let keeping = match history.only_caches {
             true => Keeping::On(KeptCascades { enlargement: 1.0, room: 0.0 }),
             false => settings.keeping_in_use(),
         };
