@@ -36,7 +36,7 @@ pub struct Settings {
     #[setting(default = Contact::Off, label = "Contact shadows", advanced, role = Filter, when = self.is_general())]
     pub contact: Contact,
     /// Steadies shadows in motion. A still picture has no history, so there it does nothing.
-    #[setting(default = Temporal::History(Default::default()), role = Temporal, when = self.is_general())]
+    #[setting(default = Temporal::History(Default::default()), label = "Temporal filter", role = Temporal, when = self.is_general())]
     pub temporal: Temporal,
     /// Whether maps last from one frame to the next. A still picture draws them all.
     #[setting(default = Keeping::On(Default::default()), label = "Kept maps", advanced, role = Temporal, when = self.is_general())]

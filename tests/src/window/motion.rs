@@ -89,7 +89,7 @@ fn whoever_switches_temporal_filtering_at_rest_is_told_how_to_see_it() {
     let mut window = Window::open(&format!("{QUICK} temporal=off"), 0.25);
     let still = window.picture();
     window.click("Temporal filtering");
-    window.choose("Temporal", "History");
+    window.choose("Temporal filter", "History");
     assert!(window.says("this still is unchanged") && window.picture() == still);
     window.0.get_by_label("See it in motion").click();
     window.wait_for(|app| app.output().unwrap().figures.past == Past::Shown);
