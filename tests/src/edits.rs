@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use glam::{DVec3, Vec3};
+use pollster::FutureExt;
 use shadowlab_lab::{Experiment, SceneSource};
 use shadowlab_scene::{Builder, Mesh, Scene, matching};
 
@@ -68,6 +69,26 @@ fn an_object_that_does_not_cast_is_left_out_of_every_map_and_of_the_truth() {
             let error = rig.score(&settings(technique)).error;
             assert!(error < 0.3, "{technique}: {error}");
         }
+    }
+}
+
+#[test]
+fn an_object_with_only_its_shadow_hides_nothing_and_still_casts() {
+    // A plate hangs between the camera and the lit ground at the origin, and its shadow falls to one side.
+    let plate = |edit: &str| {
+        let shapes = [Mesh::plane(12.0, 12.0), Mesh::block(1.0, 0.05, 1.0).moved([0.0, 2.0, 2.0])];
+        let (cameras, lights) = (vec![camera([0.0, 6.0, 6.0], [0.0; 3])], vec![sun(-90.0, 45.0, 0.5)]);
+        Rig::new(edited(Scene { cameras, lights, ..apart(shapes) }, &format!("{edit}=object?2")))
+    };
+    for (edit, under_it) in [("shadows_only", 0), ("hidden", 255)] {
+        let mut rig = plate(edit);
+        let [behind, shaded] = [[0.0; 3], [2.0, 0.0, 2.0]].map(|point| rig.pixel(point).unwrap());
+        for mask in [rig.truth(), rig.mask(&settings(""))] {
+            assert_eq!([mask[behind].0, mask[shaded].0], [[255], [under_it]], "{edit}");
+        }
+        let drawn = rig.bench.draw(&rig.view, &settings("")).block_on().unwrap();
+        let seen = rig.bench.inspect(&rig.view, &drawn, 0, behind.into()).block_on().unwrap();
+        assert!(seen.position.y.abs() < 0.01, "{edit}: {}", seen.position);
     }
 }
 

@@ -20,6 +20,8 @@ pub struct Edits {
     /// Objects that are seen but cast no shadow, in the maps or in the ray tracer.
     #[setting(label = "Not casting")]
     pub non_casting: Vec<String>,
+    /// Objects that cast shadows and that the camera does not see, such as the player's own body.
+    pub shadows_only: Vec<String>,
     /// The file's cameras get automatic near and far planes, in place of their own.
     #[setting(advanced)]
     pub automatic_planes: bool,
@@ -88,25 +90,27 @@ impl Edits {
         Ok(scene)
     }
 
-    /// Takes out what is hidden and marks what does not cast. It returns the old indices of the instances taken out.
+    /// Takes out what is hidden and marks what does not cast or is not seen. It returns the old indices of the instances taken out.
     fn sort_objects(&self, scene: &mut Scene) -> Vec<usize> {
         let names = scene.object_names();
         let known: std::collections::HashSet<_> = names.iter().map(|name| name.to_lowercase()).collect();
-        for pattern in self.hidden.iter().chain(&self.non_casting) {
+        for pattern in self.hidden.iter().chain(&self.non_casting).chain(&self.shadows_only) {
             if !known.contains(&pattern.to_lowercase())
                 && !matching(std::slice::from_ref(pattern), &names).contains(&true)
             {
                 scene.warnings.push(format!("no object is called `{pattern}`"));
             }
         }
-        let roles = matching(&self.hidden, &names).into_iter().zip(matching(&self.non_casting, &names));
+        let [hidden, non_casting, shadows_only] =
+            [&self.hidden, &self.non_casting, &self.shadows_only].map(|patterns| matching(patterns, &names));
         let mut removed = Vec::new();
-        for (object, (is_hidden, casts_none)) in scene.objects.iter_mut().zip(roles) {
+        for (index, object) in scene.objects.iter_mut().enumerate() {
             let old = object.instances.clone();
             let start = old.start - removed.len();
-            removed.extend(old.clone().filter(|_| is_hidden));
+            removed.extend(old.clone().filter(|_| hidden[index]));
             object.instances = start..old.end - removed.len();
-            scene.non_casting.extend(object.instances.clone().filter(|_| casts_none));
+            scene.non_casting.extend(object.instances.clone().filter(|_| non_casting[index]));
+            scene.shadows_only.extend(object.instances.clone().filter(|_| shadows_only[index]));
         }
         let mut indices = 0..;
         scene.instances.retain(|_| indices.next().is_some_and(|index| removed.binary_search(&index).is_err()));

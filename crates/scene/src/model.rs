@@ -21,6 +21,8 @@ pub struct Scene {
     pub objects: Vec<Object>,
     /// The instances that are seen, and take shadows, but cast none.
     pub non_casting: HashSet<usize>,
+    /// Those that cast shadows, and that the camera does not see.
+    pub shadows_only: HashSet<usize>,
     /// The first is the view that the scene opens with.
     pub cameras: Vec<Camera>,
     /// For each camera of a file, the name of its node, or else its own, or else nothing.

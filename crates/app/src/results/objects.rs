@@ -18,14 +18,17 @@ type Patterns = fn(&mut Edits) -> &mut Vec<String>;
 pub struct ObjectList {
     found: Cached<String, Vec<usize>>,
     /// For each of `SWITCHES`, the objects for which it is off.
-    off: Cached<Edits, [Vec<bool>; 2]>,
+    off: Cached<Edits, [Vec<bool>; 3]>,
     /// For a point and the distance to its caster.
     picked: Cached<(DVec3, f32), [Option<usize>; 2]>,
 }
 
 /// The label of each, and the patterns that turn it off.
-const SWITCHES: [(&str, Patterns); 2] =
-    [("Shown", |edits| &mut edits.hidden), ("Casts", |edits| &mut edits.non_casting)];
+const SWITCHES: [(&str, Patterns); 3] = [
+    ("Shown", |edits| &mut edits.hidden),
+    ("Casts", |edits| &mut edits.non_casting),
+    ("Camera sees it", |edits| &mut edits.shadows_only),
+];
 
 fn cached<K: PartialEq, V>(slot: &mut Cached<K, V>, key: K, make: impl FnOnce(&K) -> V) -> &V {
     slot.take_if(|(old, _)| *old != key);
@@ -38,14 +41,16 @@ fn cached<K: PartialEq, V>(slot: &mut Cached<K, V>, key: K, make: impl FnOnce(&K
 }
 
 fn switched_off<'a>(
-    slot: &'a mut Cached<Edits, [Vec<bool>; 2]>,
+    slot: &'a mut Cached<Edits, [Vec<bool>; 3]>,
     names: &[String],
     edits: &Edits,
-) -> &'a [Vec<bool>; 2] {
-    cached(slot, edits.clone(), |edits| [&edits.hidden, &edits.non_casting].map(|patterns| matching(patterns, names)))
+) -> &'a [Vec<bool>; 3] {
+    cached(slot, edits.clone(), |edits| {
+        [&edits.hidden, &edits.non_casting, &edits.shadows_only].map(|patterns| matching(patterns, names))
+    })
 }
 
-fn switches(ui: &mut Ui, edits: &mut Edits, name: &String, is_off: [bool; 2]) {
+fn switches(ui: &mut Ui, edits: &mut Edits, name: &String, is_off: [bool; 3]) {
     for ((label, patterns), is_off) in SWITCHES.into_iter().zip(is_off) {
         let patterns = patterns(edits);
         let own = patterns.iter().position(|pattern| pattern.to_lowercase() == name.to_lowercase());
@@ -77,31 +82,28 @@ impl ObjectList {
             left.weak("Or click one in the scene, and switch it in the Inspector.");
         }
         left.horizontal_wrapped(|ui| {
-            for ((_, patterns), label) in SWITCHES.into_iter().zip(["Hide these", "Stop these casting"]) {
+            for ((_, patterns), label) in
+                SWITCHES.into_iter().zip(["Hide these", "Stop these casting", "Keep only their shadows"])
+            {
                 let patterns = patterns(&mut edits);
                 let is_useful = !query.trim().is_empty() && !found.is_empty() && !patterns.contains(&pattern);
                 if ui.add_enabled(is_useful, egui::Button::new(label)).clicked() {
                     patterns.push(pattern.clone());
                 }
             }
-            if ui
-                .add_enabled(
-                    !(edits.hidden.is_empty() && edits.non_casting.is_empty()),
-                    egui::Button::new("Restore all"),
-                )
-                .clicked()
-            {
-                (edits.hidden, edits.non_casting) = Default::default();
+            let has_any = SWITCHES.iter().any(|(_, patterns)| !patterns(&mut edits).is_empty());
+            if ui.add_enabled(has_any, egui::Button::new("Restore all")).clicked() {
+                SWITCHES.iter().for_each(|(_, patterns)| patterns(&mut edits).clear());
             }
         });
 
-        let [hidden, non_casting] = switched_off(&mut self.off, names, &edits);
+        let off = switched_off(&mut self.off, names, &edits);
         let height = right.spacing().interact_size.y;
         egui::ScrollArea::vertical().auto_shrink(false).show_rows(&mut right, height, found.len(), |ui, rows| {
             for &object in &found[rows] {
                 ui.horizontal(|ui| {
                     let name = &names[object];
-                    switches(ui, &mut edits, name, [hidden[object], non_casting[object]]);
+                    switches(ui, &mut edits, name, off.each_ref().map(|off| off[object]));
                     let go =
                         ui.add_enabled(!scene.objects[object].instances.is_empty(), egui::Button::new("Go to").small());
                     if widgets::named(go, &format!("Go to {name}")).clicked() {
@@ -139,16 +141,16 @@ impl ObjectList {
             [scene.object_near(point, sight, shot.time), (gap > 0.0).then(caster).flatten()]
         });
         let (names, mut edits) = (&original.names, state.experiment().edits.clone());
-        let [hidden, non_casting] = switched_off(&mut self.off, names, &edits);
+        let off = switched_off(&mut self.off, names, &edits);
         ui.horizontal_wrapped(|ui| {
             for (role, object) in ["On", "Shadowed by"].into_iter().zip(*picked) {
                 let Some(object) = object else { continue };
                 ui.weak(role);
                 let name = &names[object];
                 let menu =
-                    ui.menu_button(name, |ui| switches(ui, &mut edits, name, [hidden[object], non_casting[object]]));
+                    ui.menu_button(name, |ui| switches(ui, &mut edits, name, off.each_ref().map(|off| off[object])));
                 widgets::for_readers(menu.response, format!("{role} {name}"))
-                    .on_hover_text("Hide it, or stop it casting");
+                    .on_hover_text("Hide it, stop it casting, or keep only its shadow");
             }
         });
         actions.if_changed(&state.experiment().edits, edits, Action::SetEdits);

@@ -77,6 +77,10 @@ impl Experiment {
                 ),
             ),
             (!edits.hidden.is_empty(), format!("These are hidden, and so cast no shadow: {}.", names(&edits.hidden))),
+            (
+                !edits.shadows_only.is_empty(),
+                format!("These cast shadows, and the camera does not see them: {}.", names(&edits.shadows_only)),
+            ),
             (edits.ground, "A level ground is added under the scene.".into()),
             (edits.up == Up::Z, "The scene is turned, so that its Z points up along Y.".into()),
             (staging.fog != Fog::Off, "Fog hides what is far away.".into()),

@@ -75,7 +75,7 @@ fn draw_lists(gpu: &Gpu, cast: Cast, chunks: &MeshChunks, textures: &Textures) -
     let (surface_paint, caster_paint) =
         (|mesh| textures.surface_paint(scene, mesh), |mesh| textures.caster_paint(scene, mesh));
     Ok([
-        DrawList::new(gpu, cast, &chunks.surfaces, &Default::default(), surface_paint)?,
+        DrawList::new(gpu, cast, &chunks.surfaces, &scene.shadows_only, surface_paint)?,
         DrawList::new(gpu, cast, &chunks.casters, &scene.non_casting, caster_paint)?,
     ])
 }
