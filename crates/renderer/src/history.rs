@@ -1,7 +1,7 @@
 //! What may be carried from one frame to the next. A frame is whole without any of it.
 
 use glam::DVec3;
-use shadowlab_scene::{Bounds, Emitter, Light};
+use shadowlab_scene::{Bounds, Light};
 
 use crate::maps::{Change, LightHistory};
 use crate::settings::Settings;
@@ -69,7 +69,7 @@ impl History {
         let sight = |shot: &Shot| (shot.camera, shot.size, shot.fog);
         let change = |before: &Light, light: &Light| Change {
             light: before.emitter != light.emitter,
-            casters: movers.iter().any(|bounds| reaches(&light.emitter, bounds)),
+            casters: movers.iter().any(|bounds| light.emitter.bulb().is_none_or(|bulb| bulb.reaches(bounds))),
             camera: sight(&earlier.shot) != sight(shot),
             stage: earlier.stage != now.stage,
         };
@@ -77,10 +77,4 @@ impl History {
         let lights = lights.map(|(before, light)| (*before, change(before, light))).collect();
         Step { index: now.index, movers, lights }
     }
-}
-
-fn reaches(emitter: &Emitter, bounds: &Bounds) -> bool {
-    emitter.bulb().is_none_or(|bulb| {
-        bulb.position.distance(bulb.position.clamp(bounds.min, bounds.max)) <= bulb.range + bulb.radius
-    })
 }

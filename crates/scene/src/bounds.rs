@@ -31,6 +31,11 @@ impl Bounds {
         self.max - self.min
     }
 
+    /// To its nearest point, and zero from inside.
+    pub fn distance(&self, point: DVec3) -> f64 {
+        point.distance(point.max(self.min).min(self.max))
+    }
+
     /// Bits 0, 1 and 2 of a corner's index choose the high side in x, y and z.
     pub fn corners(&self) -> [DVec3; 8] {
         std::array::from_fn(|at| DVec3::select(BVec3::new(at & 1 != 0, at & 2 != 0, at & 4 != 0), self.max, self.min))

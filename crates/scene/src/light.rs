@@ -3,6 +3,8 @@
 use glam::DVec3;
 use shadowlab_settings::settings;
 
+use crate::Bounds;
+
 /// How many lights a view can have.
 pub const MAX_LIGHTS: usize = 16;
 
@@ -99,6 +101,13 @@ impl Emitter {
             Self::Sun(_) => None,
             Self::Spot(Spot { bulb, .. }) | Self::Point(bulb) => Some(bulb),
         }
+    }
+}
+
+impl Bulb {
+    /// Whether any of a box is within range of any of it.
+    pub fn reaches(&self, bounds: &Bounds) -> bool {
+        bounds.distance(self.position) <= self.range + self.radius
     }
 }
 

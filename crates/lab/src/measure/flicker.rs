@@ -133,8 +133,7 @@ impl Workbench {
             taken.into_iter().flatten().map(|now| Probe { now, before: None, weight: 1.0 }).collect();
         let Some(before) = before else { return Ok(probes) };
 
-        let clip_from_world = earlier.shot.clip_from_world(&self.stage.bounds());
-        let place_of = |probe: &Probe| earlier_place(&probe.now, clip_from_world, earlier.size());
+        let place_of = |probe: &Probe| earlier_place(&probe.now, earlier.clip_from_world, earlier.size());
         let (followed, places): (Vec<_>, Vec<_>) =
             probes.iter_mut().filter_map(|probe| place_of(probe).map(|place| (probe, place))).unzip();
         let taken = samples::take(&self.gpu, earlier, &before.mask, &places, earlier.shot.time).await?;

@@ -82,7 +82,7 @@ impl Workbench {
         let notes = gpu.texture(TextureSpec::image("the frame before", then.size(), TextureFormat::Rgba32Uint));
         run(commands, "note_frame", view_before, mask_before, light, &[notes.write()]);
 
-        let clip_from_world = then.shot.clip_from_world(&self.stage.bounds()) * DMat4::from_translation(then.origin);
+        let clip_from_world = then.clip_from_world * DMat4::from_translation(then.origin);
         let before = PackedFrameBefore {
             clip_from_world: clip_from_world.as_mat4(),
             shift: (now.origin - then.origin).as_vec3(),

@@ -6,7 +6,7 @@ use shadowlab_scene::{Camera, Emitter};
 
 use super::flicker::{Masked, Tally, thinned_for_flicker};
 use crate::sequence::Sequence;
-use crate::study::has_history;
+use crate::study::needs_warm_up;
 use crate::{Result, View, Workbench};
 
 /// Those that are judged, the one before them, and a warm-up.
@@ -53,7 +53,7 @@ impl Workbench {
     pub async fn shimmer(&mut self, view: &View, settings: &Settings) -> Result<Vec<f64>> {
         let shot = &view.surface.shot;
         let first_judged = STANDARD_MOVE_FRAMES - JUDGED_FRAMES;
-        let first = if has_history(settings) { 0 } else { first_judged - 1 };
+        let first = if needs_warm_up(settings) { 0 } else { first_judged - 1 };
         let probe_count = PROBES_EACH_FRAME / shot.lights.len() as u32;
         let (mut sequence, mut before) = (Sequence::new(settings), None);
         let mut tallies = vec![Tally::default(); shot.lights.len()];

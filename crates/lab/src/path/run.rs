@@ -107,8 +107,8 @@ impl Run {
 
     /// Draws only some frames, each stretch of them after a cut and its own warm-up. That can be short if the settings
     /// have no history to build.
-    pub(crate) fn only(self, judged: &[Range<u32>], has_history: bool) -> Self {
-        let warm_up = if has_history { WARM_UP_FRAMES } else { 2 };
+    pub(crate) fn only(self, judged: &[Range<u32>], needs_warm_up: bool) -> Self {
+        let warm_up = if needs_warm_up { WARM_UP_FRAMES } else { 2 };
         let stretch = |judged: &Range<u32>| Stretch {
             frames: judged.start.saturating_sub(warm_up)..judged.end,
             sampled_from: judged.start.saturating_sub(1),

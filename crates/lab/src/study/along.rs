@@ -5,7 +5,7 @@ use serde::Serialize;
 use shadowlab_renderer::Shot;
 use shadowlab_renderer::gpu::Clock;
 
-use super::scope::has_history;
+use super::scope::needs_warm_up;
 use super::{Study, Trial};
 use crate::path::Run;
 use crate::{Drawn, Error, Experiment, FrameFigures, Progress, Result, RunScore, Score, Workbench};
@@ -117,7 +117,7 @@ impl<'a> Study<'a> {
         let experiment = Box::new(run.experiment().clone());
         if extent == Extent::Stretches {
             let stretches = run.stretches(STRETCHES, FRAMES_OF_A_STRETCH);
-            run = run.only(&stretches, has_history(&experiment.settings));
+            run = run.only(&stretches, needs_warm_up(&experiment.settings));
         }
         // Boxed, or its large state would be in the future of every search that can lead here, many times over.
         let RunScore { steadiness, samples, pop, worst_frame, timing, frames } =

@@ -34,7 +34,7 @@ impl Scope {
 }
 
 /// Whether anything is switched on that carries over from frame to frame.
-pub fn has_history(settings: &Settings) -> bool {
+pub fn needs_warm_up(settings: &Settings) -> bool {
     let is_on = |entry: &Entry| entry.alternatives.first() != Some(&entry.text);
     settings.has_history() || entries(settings).iter().any(|entry| entry.role == Some(Role::Temporal) && is_on(entry))
 }

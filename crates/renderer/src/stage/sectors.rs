@@ -45,10 +45,6 @@ impl Sector {
         self.seen || self.casting != 0
     }
 
-    fn distance(&self, point: DVec3) -> f64 {
-        point.distance(point.max(self.bounds.min).min(self.bounds.max))
-    }
-
     /// Whether its shadow could fall within `reach` of the eye.
     fn can_cast(&self, emitter: &Emitter, eye: DVec3, reach: f64) -> bool {
         match emitter {
@@ -59,8 +55,7 @@ impl Sector {
                 (to_eye + sun.to_light() * along).length() <= reach + radius + (along + radius) * sun.spread()
             }
             Emitter::Spot(shadowlab_scene::Spot { bulb, .. }) | Emitter::Point(bulb) => {
-                self.distance(bulb.position) <= bulb.range + bulb.radius
-                    && eye.distance(bulb.position) <= bulb.range + reach
+                bulb.reaches(&self.bounds) && eye.distance(bulb.position) <= bulb.range + reach
             }
         }
     }
@@ -121,7 +116,7 @@ impl Sectors {
         let reach = shot.fog.distance().filter(|fog| fog.culls_sectors).map(|fog| fog.far);
         let eye = shot.camera.eye;
         for sector in &mut self.all {
-            sector.seen = reach.is_none_or(|reach| sector.distance(eye) <= reach);
+            sector.seen = reach.is_none_or(|reach| sector.bounds.distance(eye) <= reach);
             sector.casting = shot.lights.iter().rev().fold(0, |bits, light| {
                 bits << 1 | u32::from(reach.is_none_or(|reach| sector.can_cast(&light.emitter, eye, reach)))
             });

@@ -15,7 +15,7 @@ pub struct Surface {
     /// What positions on the GPU are relative to.
     pub origin: DVec3,
     /// In true world space.
-    pub(crate) clip_from_world: DMat4,
+    pub clip_from_world: DMat4,
     /// Base colour, with the faceting of the normal in place of alpha.
     pub(crate) colours: Texture,
     bindings: [Binding; 4],
@@ -118,7 +118,8 @@ impl Surface {
         validate(&shot.camera)?;
         shot.lights.iter().try_for_each(validate)?;
 
-        let view = MapView::new(shot.clip_from_world(&stage.bounds()), stage.origin(), 1, 0.0);
+        let clip_from_world = shot.clip_from_world(&stage.bounds());
+        let view = MapView::new(clip_from_world, stage.origin(), 1, 0.0);
         let frame = gpu.uniform(&Frame::new(gpu, shot, stage, &view));
         let views = MapView::upload(gpu, &[view]);
         let visible = stage.cull_surfaces(commands, &views)?;
@@ -134,7 +135,7 @@ impl Surface {
         Ok(Self {
             shot: shot.clone(),
             origin: stage.origin(),
-            clip_from_world: shot.clip_from_world(&stage.bounds()),
+            clip_from_world,
             colours,
             bindings: [frame, depth.read(), normals.read(), gpu.nearest_sampler()],
             motion,

@@ -26,7 +26,7 @@ pub fn plan_lamp(bulb: &Bulb, spot: Option<&Spot>, map: &LampMap, context: PlanC
     let far = map.far.unwrap_or(bulb.range.min(farthest * 1.01));
     // A caster at the edge of a view is only half as far along its axis as it is from the light. Inside the scene's box
     // one could be anywhere, but reversed float depth loses nothing to a very near plane.
-    let nearest = bulb.position.distance(bulb.position.max(scene.min).min(scene.max));
+    let nearest = scene.distance(bulb.position);
     let near = map.near.unwrap_or((nearest * 0.4).max(far * 1e-5));
 
     // Each view is wider than it need be by the filter's reach, so a filter never has to cross to another face.

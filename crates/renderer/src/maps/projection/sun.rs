@@ -63,7 +63,7 @@ fn occupied<'a>(slice: Slice<'a>, scene: &Bounds) -> Slice<'a> {
 fn steadily_occupied<'a>(slice: Slice<'a>, scene: &Bounds) -> Slice<'a> {
     let camera = &slice.shot.camera;
     let half_diagonal = |depth| camera.half_height_at(depth) * DVec2::new(slice.shot.aspect(), 1.0).length();
-    let nearest = camera.eye.distance(camera.eye.max(scene.min).min(scene.max)) - half_diagonal(0.0);
+    let nearest = scene.distance(camera.eye) - half_diagonal(0.0);
     let least_depth = nearest / (half_diagonal(1.0) - half_diagonal(0.0)).hypot(1.0);
     let farthest = scene.corners().iter().map(|corner| corner.distance(camera.eye)).fold(0.0, f64::max);
     let steps = |depth: f64| (depth / slice.near).max(1.0).log2() * 2.0;
