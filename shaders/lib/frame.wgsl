@@ -18,7 +18,7 @@ struct Frame {
     fog_end: f32,
     // The share of a pixel that the rasteriser rounds vertices to.
     snap: f32,
-    lights: array<Light, 16>,
+    lights: array<Light, 256>,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -56,6 +56,10 @@ fn pack_normals(face_normal: vec3f, interpolated: vec3f, magnitude: f32) -> vec2
     return vec2(pack2x16snorm(to_octahedron(face_normal)), xy.x | (xy.y << 10u) | (notes << 20u));
 }
 
+fn smooth_on_octahedron(word: u32) -> vec2f {
+    return vec2f(vec2(word, word >> 10u) & vec2(1023u)) / 511.0 - 1.0;
+}
+
 fn on_screen(pixel: vec2u) -> bool {
     return all(pixel < frame.size);
 }
@@ -85,7 +89,7 @@ fn surface_at(pixel: vec2u) -> Surface {
     let depth = view_depth(stored);
     let position = point_behind(vec2f(pixel) + 0.5, depth);
     let found = (stored > 0.0) & (distance(position, frame.eye) < frame.fog_end);
-    let normal = from_octahedron(vec2f(vec2(normals.y, normals.y >> 10u) & vec2(1023u)) / 511.0 - 1.0);
+    let normal = from_octahedron(smooth_on_octahedron(normals.y));
     let normal_scale = (1.0 - f32((normals.y >> 28u) & 7u) / 10.0) * select(1.0, -1.0, normals.y >= 0x80000000u);
     return Surface(
         found, pixel, position, depth, from_octahedron(unpack2x16snorm(normals.x)), normal, normal_scale,

@@ -42,15 +42,26 @@ fn block_at(block: vec2u, farthest: f32) -> Block {
     return Block(centre, depths, select(TAKEN, least(depths), on_screen(block * BLOCK)));
 }
 
+struct Taken {
+    farthest: f32,
+    pixels: f32,
+    left: mat4x4f,
+}
+
+fn depths_up_to(depths: mat4x4f, up_to: f32) -> Taken {
+    let limit = vec4(up_to);
+    let taken = mat4x4(step(depths[0], limit), step(depths[1], limit), step(depths[2], limit), step(depths[3], limit));
+    let farthest = -least(mat4x4(-depths[0] * taken[0], -depths[1] * taken[1], -depths[2] * taken[2], -depths[3] * taken[3]));
+    return Taken(farthest, dot(taken * vec4(1.0), vec4(1.0)), depths + taken * TAKEN);
+}
+
 // Takes the nearest pixel that is left, and the others up to a depth.
 fn take_patch(block: ptr<function, Block>, up_to: f32) -> Patch {
     let near = (*block).nearest;
-    let depths = (*block).depths;
-    let limit = vec4(max(up_to, near));
-    let taken = mat4x4(step(depths[0], limit), step(depths[1], limit), step(depths[2], limit), step(depths[3], limit));
-    let far = -least(mat4x4(-depths[0] * taken[0], -depths[1] * taken[1], -depths[2] * taken[2], -depths[3] * taken[3]));
-    (*block).depths = depths + taken * TAKEN;
+    let taken = depths_up_to((*block).depths, max(up_to, near));
+    let far = taken.farthest;
+    (*block).depths = taken.left;
     (*block).nearest = least((*block).depths);
     let ends = mat2x3(point_behind((*block).centre, near), point_behind((*block).centre, far));
-    return Patch(near, far, ends, 2.2 * pixel_footprint(far), dot(taken * vec4(1.0), vec4(1.0)));
+    return Patch(near, far, ends, 2.2 * pixel_footprint(far), taken.pixels);
 }

@@ -4,7 +4,7 @@ use glam::{DVec3, UVec2};
 use pollster::FutureExt;
 use shadowlab_lab::{Experiment, LESSONS, PRESETS, Progress, Show, Workbench};
 use shadowlab_renderer::{Error, Settings};
-use shadowlab_scene::{Bulb, Emitter, MAX_LIGHTS, Mesh, Spot};
+use shadowlab_scene::{Bulb, Emitter, Mesh, Spot};
 use shadowlab_settings::{Choice, entries};
 
 use crate::limits::{Limits, NO_SHADOW};
@@ -150,11 +150,11 @@ fn sixteen_lights_of_mixed_kinds_each_have_a_true_map_of_their_own() {
             Emitter::Spot(Spot { bulb, half_angle: 90.0, ..Spot::default() }).into(),
         ][at % 3]
     };
-    scene.lights = (0..MAX_LIGHTS).map(light).collect();
+    scene.lights = (0..16).map(light).collect();
     let mut rig = Rig::new(scene);
     rig.truth();
     let drawn = rig.bench.draw(&rig.view, &settings("map.resolution=512 lamps.resolution=512")).block_on().unwrap();
-    for light in 0..MAX_LIGHTS {
+    for light in 0..16 {
         assert!(rig.bench.score(&rig.view, &drawn, light).block_on().unwrap().error < 0.6, "light {light}");
         let map_bytes = 512 * 512 * if light % 3 == 0 { 4 * 2 } else { 6 * 4 };
         assert_eq!(drawn.shadows.maps[light].memory_bytes, map_bytes + 4 * u64::from(SIZE.element_product()));

@@ -28,7 +28,7 @@ struct Moment {
     shot: Shot,
     standing: Standing,
     /// The origin, the scene's box, and the lights that each sector casts for.
-    stage: (DVec3, Bounds, Vec<u32>),
+    stage: (DVec3, Bounds, Vec<bool>),
 }
 
 /// From one frame of a run to the next.
@@ -53,7 +53,7 @@ impl History {
         let follows =
             |earlier: &Moment| earlier.settings == *settings && earlier.shot.lights.len() == shot.lights.len();
         let earlier = self.earlier.take().filter(follows);
-        let casting = stage.sectors().iter().map(|sector| sector.casting).collect();
+        let casting = stage.casting_sectors();
         let now = self.earlier.insert(Moment {
             index: earlier.as_ref().map_or(0, |earlier| earlier.index.wrapping_add(1)),
             settings: settings.clone(),

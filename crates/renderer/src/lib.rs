@@ -39,7 +39,7 @@ pub use maps::{
 pub use settings::Settings;
 pub use shadows::{MAP_MEMORY_LIMIT, Shadows};
 pub use stage::{DistanceFog, Fog, Sector, SectorKind, Shot, Stage};
-pub use surface::{LayerIndex, Look, Mask, Motion, Surface, shade};
+pub use surface::{LayerIndex, Look, Mask, Motion, Region, Surface, shade};
 pub use temporal::{Averaging, Rejection, Temporal};
 
 /// Draws a whole frame, with or without shadows, and returns its picture.

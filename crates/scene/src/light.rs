@@ -6,7 +6,7 @@ use shadowlab_settings::settings;
 use crate::Bounds;
 
 /// How many lights a view can have.
-pub const MAX_LIGHTS: usize = 16;
+pub const MAX_LIGHTS: usize = 256;
 
 #[settings]
 #[derive(Copy)]

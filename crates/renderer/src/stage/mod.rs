@@ -141,6 +141,10 @@ impl Stage {
         &self.sectors.all
     }
 
+    pub(crate) fn casting_sectors(&self) -> Vec<bool> {
+        self.sectors.casting()
+    }
+
     /// The positions of a mesh as the GPU last deformed them.
     pub async fn read_positions(&self, gpu: &Gpu, mesh: usize) -> Result<Vec<Vec3>> {
         match &self.figures.of_mesh[mesh] {
@@ -252,7 +256,8 @@ impl Stage {
             Casters::Still => sector.kind != SectorKind::Moving,
             Casters::Moving => sector.kind == SectorKind::Moving,
         };
-        let casting = self.sectors.all.iter().map(|sector| sector.casts_for(light) && is_wanted(sector));
+        let casting = self.sectors.all.iter().zip(self.sectors.casting_for(light));
+        let casting = casting.map(|(sector, casts)| casts && is_wanted(sector));
         self.casters.cull(commands, &self.placements.buffer, casting, options)
     }
 

@@ -14,8 +14,8 @@ pub struct Sector {
     pub bounds: Bounds,
     /// Whether the camera draws it.
     pub seen: bool,
-    /// A bit for each light whose map it is drawn into.
-    pub(crate) casting: u32,
+    /// Whether any light's map has it.
+    casts: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,15 +34,13 @@ pub struct Sectors {
     bounds: Bounds,
     /// Round all that is still, and the paths of all that moves, so that maps are not fitted afresh at each step.
     usual_bounds: Bounds,
+    /// Where the fog culls: the eye, how far it sees, and the lights.
+    fog: Option<(DVec3, f64, Vec<Emitter>)>,
 }
 
 impl Sector {
-    pub fn casts_for(&self, light: usize) -> bool {
-        self.casting >> light & 1 == 1
-    }
-
     pub fn is_drawn(&self) -> bool {
-        self.seen || self.casting != 0
+        self.seen || self.casts
     }
 
     /// Whether its shadow could fall within `reach` of the eye.
@@ -88,14 +86,14 @@ impl Sectors {
             kind,
             bounds: around(members, placements),
             seen: true,
-            casting: !0,
+            casts: true,
         };
         let all: Vec<_> = members.iter().map(sector).collect();
         let usual_bounds = all
             .iter()
             .map(|sector| sector.bounds)
             .fold(swept(scene, placements, &members[&SectorKind::Moving]), Bounds::union);
-        let mut sectors = Self { all, members: members.into_values().collect(), bounds: Bounds::EMPTY, usual_bounds };
+        let mut sectors = Self { all, members: members.into_values().collect(), bounds: Bounds::EMPTY, usual_bounds, fog: None };
         sectors.follow(placements);
         sectors
     }
@@ -117,10 +115,22 @@ impl Sectors {
         let eye = shot.camera.eye;
         for sector in &mut self.all {
             sector.seen = reach.is_none_or(|reach| sector.bounds.distance(eye) <= reach);
-            sector.casting = shot.lights.iter().rev().fold(0, |bits, light| {
-                bits << 1 | u32::from(reach.is_none_or(|reach| sector.can_cast(&light.emitter, eye, reach)))
-            });
+            sector.casts =
+                reach.is_none_or(|reach| shot.lights.iter().any(|light| sector.can_cast(&light.emitter, eye, reach)));
         }
+        self.fog = reach.map(|reach| (eye, reach, shot.lights.iter().map(|light| light.emitter).collect()));
+    }
+
+    /// For each sector, whether it is drawn into a light's map.
+    pub fn casting_for(&self, light: usize) -> impl Iterator<Item = bool> {
+        let fog = self.fog.as_ref().and_then(|(eye, reach, emitters)| Some((*eye, *reach, emitters.get(light)?)));
+        self.all.iter().map(move |sector| fog.is_none_or(|(eye, reach, emitter)| sector.can_cast(emitter, eye, reach)))
+    }
+
+    /// What changes whenever [`Self::casting_for`] does, for any light.
+    pub fn casting(&self) -> Vec<bool> {
+        let lights = self.fog.as_ref().map_or(0, |(.., emitters)| emitters.len());
+        (0..lights).flat_map(|light| self.casting_for(light)).collect()
     }
 }
 

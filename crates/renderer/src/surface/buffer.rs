@@ -6,6 +6,8 @@ use shadowlab_scene::{Lens, MAX_LIGHTS};
 use shadowlab_settings::validate;
 use wgpu::{TextureFormat, TextureUsages};
 
+use super::reach::find_reach;
+use super::region::Region;
 use crate::gpu::{Binding, Commands, Gpu, Targets, Texture, TextureSpec, Workgroups};
 use crate::stage::{MapView, PackedLight, Shot, Stage};
 use crate::{Error, Result};
@@ -18,7 +20,9 @@ pub struct Surface {
     pub clip_from_world: DMat4,
     /// Base colour, with the faceting of the normal in place of alpha.
     pub(crate) colours: Texture,
-    bindings: [Binding; 4],
+    /// For each light.
+    pub regions: Vec<Region>,
+    bindings: Vec<Binding>,
     motion: Option<Motion>,
 }
 
@@ -113,7 +117,7 @@ impl Surface {
         Self::check_size(shot.size)?;
         gpu.check_side("the picture", shot.size.max_element())?;
         if !(1..=MAX_LIGHTS).contains(&shot.lights.len()) {
-            return Err(Error::Conflict("a view has from 1 to 16 lights"));
+            return Err(Error::Conflict("a view has from 1 to 256 lights"));
         }
         validate(&shot.camera)?;
         shot.lights.iter().try_for_each(validate)?;
@@ -132,12 +136,16 @@ impl Surface {
         written.extend(motion.as_ref().map(|motion| &motion.displacement));
         let targets = Targets { colours: &written, depth: &depth, layer: 0, keeps_depth: false };
         commands.render("surface", &targets, |pass| stage.draw_surfaces(pass, &visible, &frame));
+        let regions = Region::of_lights(shot, &stage.bounds());
+        let mut bindings = vec![frame, depth.read(), normals.read(), gpu.nearest_sampler()];
+        bindings.push(find_reach(commands, &bindings, shot, &regions));
         Ok(Self {
             shot: shot.clone(),
             origin: stage.origin(),
             clip_from_world,
             colours,
-            bindings: [frame, depth.read(), normals.read(), gpu.nearest_sampler()],
+            regions,
+            bindings,
             motion,
         })
     }
@@ -156,7 +164,7 @@ impl Surface {
         Workgroups::covering((self.size() + 3) / 4)
     }
 
-    /// Group 0 of any shader that includes `lib/frame.wgsl`.
+    /// Group 0 of any shader that includes `lib/frame.wgsl` or `lib/reach.wgsl`.
     pub fn bindings(&self) -> &[Binding] {
         &self.bindings
     }

@@ -3,9 +3,13 @@
 mod buffer;
 mod layer_index;
 mod mask;
+mod reach;
+mod region;
 mod shade;
 
 pub use buffer::{Motion, Surface};
 pub use layer_index::LayerIndex;
 pub use mask::Mask;
+pub use region::Region;
+pub(crate) use region::TILE;
 pub use shade::{Look, shade};

@@ -67,7 +67,7 @@ fn lights_keep_their_relative_strength_within_a_kind() {
 
 #[test]
 fn lights_past_the_limit_are_a_warning() {
-    let scene = lit_by(&vec![json!({"type": "point"}); 20]).open();
-    assert_eq!((scene.lights.len(), scene.counts.lights), (MAX_LIGHTS, 20));
-    assert_eq!(scene.warnings, ["only the first 16 of 20 lights are used"]);
+    let scene = lit_by(&vec![json!({"type": "point"}); 300]).open();
+    assert_eq!((scene.lights.len(), scene.counts.lights), (MAX_LIGHTS, 300));
+    assert_eq!(scene.warnings, ["only the first 256 of 300 lights are used"]);
 }
