@@ -12,6 +12,9 @@ const MARK_WORDS = COARSENINGS * MAX_LAYERS * CELLS * 2u;
 const PAGE = 128u;
 const PAGE_STEP = 127.0;
 
+// The tiles of an atlas are made of blocks of this many texels on a side.
+const ATLAS_BLOCK = 16u;
+
 // Which word holds one half of a row of marks.
 fn mark_word(coarsening: u32, layer: u32, row: u32, half: u32) -> u32 {
     return ((coarsening * MAX_LAYERS + layer) * CELLS + row) * 2u + half;

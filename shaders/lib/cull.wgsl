@@ -33,6 +33,9 @@ struct Chunk {
     coarser_error: f32,
     // The chunk whose draw it is in: itself, unless it is a chunk of one figure as that is posed.
     draw: u32,
+    // A ball round its whole mesh, since all the chunks of an instance must choose one version.
+    mesh_centre: vec3f,
+    mesh_radius: f32,
 }
 
 struct Draw {
@@ -44,16 +47,16 @@ struct Draw {
 }
 
 @group(0) @binding(0) var<uniform> culling: Culling;
-@group(0) @binding(1) var<uniform> views: array<MapView, MAX_LAYERS>;
+// Binding 1 is `views`, which the pass declares.
 @group(0) @binding(2) var<storage> placements: array<Placement>;
 @group(0) @binding(3) var<storage> chunks: array<Chunk>;
 // Instance and chunk, in the order of their sectors.
 @group(0) @binding(4) var<storage> pairs: array<vec2u>;
-// Runs of up to 64 pairs, from the sectors in use: the first, and the one after the last.
-@group(0) @binding(5) var<storage> blocks: array<vec2u>;
+// Runs of up to 64 pairs, from the sectors in use: the first, the one after the last, and in an atlas the lamp's slots likewise.
+@group(0) @binding(5) var<storage> blocks: array<vec4u>;
 @group(0) @binding(6) var<storage, read_write> draws: array<Draw>;
 @group(0) @binding(7) var<storage, read_write> entries: array<vec2u>;
-// The marks of `lib/cells.wgsl`, and then the pages.
+// The marks of `lib/cells.wgsl`, and then the pages; or the census of `lib/atlas.wgsl`.
 @group(0) @binding(8) var<storage> cells: array<u32>;
 
 @compute @workgroup_size(64)
@@ -98,6 +101,9 @@ struct Piece {
     centre: vec4f,
     axes: mat3x4f,
     scale: f32,
+    mesh_centre: vec4f,
+    mesh_radius: f32,
+    slots: vec2u,
 }
 
 fn piece_at(group: vec3u, lane: u32) -> Piece {
@@ -108,12 +114,13 @@ fn piece_at(group: vec3u, lane: u32) -> Piece {
     let columns = transpose(rows);
     let half = chunks[pair.y].half_size;
     let is_of_figure = pair.y >= culling.chunk_count;
+    let scale = largest(vec3(length(columns[0]), length(columns[1]), length(columns[2])));
     return Piece(
         block < culling.block_count && run.x + lane < run.y, pair.x, chunks[pair.y].draw,
         vec2(chunks[pair.y].error, chunks[pair.y].coarser_error), is_of_figure,
         vec4(placed(rows, chunks[pair.y].centre), 1.0),
         mat3x4(vec4(columns[0] * half.x, 0.0), vec4(columns[1] * half.y, 0.0), vec4(columns[2] * half.z, 0.0)),
-        largest(vec3(length(columns[0]), length(columns[1]), length(columns[2]))),
+        scale, vec4(placed(rows, chunks[pair.y].mesh_centre), 1.0), scale * chunks[pair.y].mesh_radius, run.zw,
     );
 }
 
@@ -123,7 +130,10 @@ fn in_clip(piece: Piece, layer: u32) -> ClipBox {
 
 fn is_wanted(piece: Piece, layer: u32, box: ClipBox) -> bool {
     let world_from_clip = views[layer].world_from_clip;
-    let texel = 2.0 * min(length(world_from_clip[0].xyz), length(world_from_clip[1].xyz)) / views[layer].size;
+    // In perspective, texels grow with w.
+    let w_from_world = transpose(views[layer].clip_from_world)[3];
+    let nearest = max(dot(w_from_world, piece.mesh_centre) - piece.mesh_radius * length(w_from_world.xyz), 0.0);
+    let texel = 2.0 * nearest * min(length(world_from_clip[0].xyz), length(world_from_clip[1].xyz)) / views[layer].size;
     let coarseness = select(culling.coarseness, culling.figure_coarseness, piece.is_of_figure);
     let tolerance = select(0.0, coarseness * texel / piece.scale, coarseness > 0.0);
     let is_right_version = piece.errors.x <= tolerance && tolerance < piece.errors.y;

@@ -52,6 +52,7 @@ fn receive(surface: Surface, layer: u32) -> Receiver {
 }
 
 fn receive_in_view(surface: Surface, layer: u32, view: MapView) -> Receiver {
+    enter_atlas_tile(view);
     let light = arriving(surface.position);
     var clip = view.clip_from_world * vec4(surface.position, 1.0);
     clip.w = select(clip.w, 1.0, PARALLEL);
@@ -84,7 +85,7 @@ fn receive_in_view(surface: Surface, layer: u32, view: MapView) -> Receiver {
     let depth = moved.z / moved.w + depth_by_bias(unbiased, moved.w, true_depth);
     let slope = true_slope * f32(bias_follows_plane());
 
-    let is_over_layer = SEAMLESS_CUBE || (all(place >= vec2(0.0)) && all(place < vec2(view.size)));
+    let is_over_layer = SEAMLESS_CUBE || (all(place >= vec2(0.0)) && all(place < select(vec2(view.size), view.extent, IN_ATLAS)));
     let inside = moved.w > 0.0 && moved.z >= 0.0 && is_over_layer && address(layer, place, place).exists;
     return Receiver(
         surface, layer, inside, surface.position + offset, place, depth, slope, true_depth, true_slope,

@@ -32,9 +32,16 @@ struct Shadow {
 @group(1) @binding(1) var<uniform> views: array<MapView, MAX_LAYERS>;
 @group(1) @binding(2) var depth_map: texture_2d_array<f32>;
 @group(1) @binding(3) var gather_sampler: sampler;
-// The marks of `lib/cells.wgsl`, and then the pages.
+// The marks of `lib/cells.wgsl`, and then the pages. In an atlas, the peaks of `passes/atlas_peaks.wgsl`.
 @group(1) @binding(4) var<storage> cells: array<u32>;
 // Binding 5 is the filter's `settings`, which is declared for it.
+
+// In an atlas, the tile that is being read: its corner, and its extent. Looking it up for each tap would cost more.
+var<private> atlas_tile: vec4f;
+
+fn enter_atlas_tile(view: MapView) {
+    atlas_tile = vec4(view.corner, view.extent);
+}
 
 // A place in the texture.
 struct Address {
@@ -46,6 +53,11 @@ struct Address {
 
 // `anchor` is the texel whose page is used. The place may be up to one texel beyond it.
 fn address(layer: u32, place: vec2f, anchor: vec2f) -> Address {
+    if IN_ATLAS {
+        // A gather stays a whole texel in, and a load half of one.
+        let inset = 0.5 + place - anchor;
+        return Address(true, atlas_tile.xy + clamp(place, inset, atlas_tile.zw - inset), 0u);
+    }
     if !PAGED {
         return Address(true, place, layer);
     }
@@ -57,6 +69,15 @@ fn address(layer: u32, place: vec2f, anchor: vec2f) -> Address {
 fn stored_depth(layer: u32, texel: vec2f) -> f32 {
     let at = address(layer, texel, texel);
     return f32(at.exists) * textureLoad(depth_map, vec2i(clamp(at.texel, vec2(0.0), vec2f(textureDimensions(depth_map)) - 1.0)), at.layer, 0).x;
+}
+
+// No caster whose penumbra reaches a texel has a greater depth than this.
+fn highest_caster_near(texel: vec2f) -> f32 {
+    if !IN_ATLAS {
+        return 1.0;
+    }
+    let block = vec2u(address(0u, texel, texel).texel) / ATLAS_BLOCK;
+    return bitcast<f32>(cells[block.y * (shadow.texture_size / ATLAS_BLOCK) + block.x]);
 }
 
 // The four texels round a corner. `texel_share` is `shadow.texel_share`, read outside the caller's loop.

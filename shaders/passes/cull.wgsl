@@ -1,6 +1,8 @@
 //!include lib/cull.wgsl
 // Lists the instances of each chunk that each view needs.
 
+@group(0) @binding(1) var<uniform> views: array<MapView, MAX_LAYERS>;
+
 fn is_read(layer: u32, box: ClipBox) -> bool {
     let range = cells_of(layer, box);
     var marks = 0u;

@@ -1,6 +1,7 @@
-//!include lib/cull.wgsl
-// For a virtual map: lists each chunk of each instance once for every page that it touches. The pages are counted
-// first, so that each chunk can be given its own run of the list.
+//!include lib/cull_twice.wgsl
+// For a virtual map: lists each chunk of each instance once for every page that it touches.
+
+@group(0) @binding(1) var<uniform> views: array<MapView, MAX_LAYERS>;
 
 fn visit_pages(group: vec3u, lane: u32, is_listing: bool) {
     let piece = piece_at(group, lane);
@@ -20,12 +21,8 @@ fn visit_pages(group: vec3u, lane: u32, is_listing: bool) {
             for (marks &= column_bits(range, word); marks != 0u; marks &= marks - 1u) {
                 let cell = cell_number(layer, vec2(32u * word + firstTrailingBit(marks), u32(row)));
                 let page = cells[MARK_WORDS + cell];
-                if page == 0u {
-                    continue;
-                }
-                let slot = draws[piece.chunk].first_instance + atomicAdd(&draws[piece.chunk].instance_count, 1u);
-                if is_listing && slot < arrayLength(&entries) {
-                    entries[slot] = vec2(piece.instance, (cell << 16u) | (page - 1u));
+                if page != 0u {
+                    add_entry(piece, (cell << 16u) | (page - 1u), is_listing);
                 }
             }
         }
@@ -35,20 +32,6 @@ fn visit_pages(group: vec3u, lane: u32, is_listing: bool) {
 @compute @workgroup_size(64)
 fn count_pages(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     visit_pages(group, lane, false);
-}
-
-@compute @workgroup_size(64)
-fn place_draws(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let chunk = group_number(group) * 64u + lane;
-    if chunk < culling.chunk_count {
-        // The draw after the last is never drawn, and keeps the running total.
-        let count = atomicExchange(&draws[chunk].instance_count, 0u);
-        let first = atomicAdd(&draws[culling.chunk_count].instance_count, count);
-        draws[chunk].first_instance = min(first, arrayLength(&entries));
-        if first + count > arrayLength(&entries) {
-            draws[chunk].index_count = 0u;
-        }
-    }
 }
 
 @compute @workgroup_size(64)

@@ -41,6 +41,7 @@ fn shown_at(pixel: vec2u) -> Shown {
         let within = (vec2f(pixel) + 0.5 - tile.corner) / tile.side;
         if all(within >= vec2(0.0)) && all(within < vec2(1.0)) {
             let place = tile.shown_corner + within * tile.shown_side;
+            enter_atlas_tile(views[tile.layer]);
             let size = max(views[tile.layer].size, 1.0);
             let texel = vec2u(place * size);
             let depth = stored_depth(tile.layer, place * size);

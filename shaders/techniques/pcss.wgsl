@@ -92,9 +92,10 @@ fn settled_if_narrow(junction: Junction, taps: Filtered, lit: f32) -> f32 {
     return select(lit, settled(junction, lit), CHECKS_JUNCTIONS && taps.is_narrow);
 }
 
-// With the taps alone, which reach no farther than `widest`.
+// With the taps alone, which reach no farther than `widest`, or than an atlas's peaks do.
 fn capped_visibility(receiver: Receiver, junction: Junction) -> f32 {
-    let at_near_plane = max(receiver.penumbra.x, receiver.penumbra.y) * (1.0 - receiver.depth);
-    let taps = filter_taps(receiver, Limits(min(at_near_plane, settings.widest), settings.widest, NONE_HIDDEN));
+    let widest = select(settings.widest, 1e9, IN_ATLAS && PENUMBRAS_IS_ANYWIDTH);
+    let of_highest = max(receiver.penumbra.x, receiver.penumbra.y) * (highest_caster_near(receiver.texel) - receiver.depth);
+    let taps = filter_taps(receiver, Limits(min(of_highest, widest), widest, NONE_HIDDEN));
     return settled_if_narrow(junction, taps, taps.lit);
 }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use shadowlab_scene::{Bounds, Light};
 
-use crate::maps::{Change, LightHistory};
+use crate::maps::{Change, MapHistory};
 use crate::settings::Settings;
 use crate::stage::{Shot, Stage, Standing};
 use crate::temporal::EarlierMask;
@@ -17,7 +17,7 @@ use crate::temporal::EarlierMask;
 pub struct History {
     pub(crate) only_caches: bool,
     earlier: Option<Moment>,
-    pub(crate) lights: Vec<LightHistory>,
+    pub(crate) maps: MapHistory,
     pub(crate) mask: Option<EarlierMask>,
 }
 
@@ -27,8 +27,8 @@ struct Moment {
     settings: Settings,
     shot: Shot,
     standing: Standing,
-    /// The origin, the scene's box, and the lights that each sector casts for.
-    stage: (DVec3, Bounds, Vec<bool>),
+    /// The origin, the scene's box, and the sectors that cast for each light.
+    stage: (DVec3, Bounds, Vec<Vec<usize>>),
 }
 
 /// From one frame of a run to the next.
@@ -40,6 +40,14 @@ pub(crate) struct Step {
     pub movers: Vec<Bounds>,
     /// Each light as it was, and what is different for it. A first frame has none.
     pub lights: Vec<(Light, Change)>,
+}
+
+impl Step {
+    /// Whether there was a frame before, and nothing has moved since.
+    pub fn is_still(&self) -> bool {
+        let is_same = |(_, change): &(Light, Change)| !(change.light || change.camera || change.stage);
+        !self.lights.is_empty() && self.movers.is_empty() && self.lights.iter().all(is_same)
+    }
 }
 
 impl History {
@@ -62,7 +70,7 @@ impl History {
             stage: (stage.origin(), stage.bounds(), casting),
         });
         let Some(earlier) = earlier else {
-            (self.lights, self.mask) = (shot.lights.iter().map(|_| LightHistory::default()).collect(), None);
+            (self.maps, self.mask) = (MapHistory::of_lights(shot.lights.len()), None);
             return Step::default();
         };
         let movers = stage.movers(&earlier.standing, &now.standing);

@@ -8,8 +8,8 @@ use crate::maps::bias::{Bias, ReceiverPlane};
 use crate::maps::filters::disc::Disc;
 use crate::maps::filters::pcss::Pcss;
 use crate::maps::filters::{Filter, Precision, Recipe};
-use crate::maps::projection::{DepthRange, LampMap, PlanContext, Projection, Sdsm, SunMap, Views};
-use crate::maps::{Contact, MapBuilder, Savings, Technique};
+use crate::maps::projection::{DepthRange, LampMap, PlanContext, Projection, Sdsm, Sizing, SunMap, Views};
+use crate::maps::{Contact, MapBuilder, Savings, Technique, draw_one_map};
 use crate::settings::Settings;
 use crate::shadows::Shadows;
 use crate::stage::{Faces, Holes, Pancaking, Stage};
@@ -66,6 +66,8 @@ pub struct Idealised<'a> {
     stage: &'a Stage,
     surface: &'a Surface,
     light: usize,
+    /// Of all the lights, since what a lamp gets of the atlas depends on the rest.
+    techniques: Vec<Technique>,
     steps: Vec<Step>,
 }
 
@@ -83,7 +85,9 @@ impl<'a> Idealised<'a> {
         let context = PlanContext::new(stage, surface, recipe.reach);
         let subject = Subject { settings, emitter, context, has_cut_outs: stage.scene().has_cut_outs() };
 
-        let mut technique = settings.technique(&recipe, emitter, context);
+        let lights = surface.shot.lights.iter();
+        let techniques: Vec<_> = lights.map(|light| settings.technique(&recipe, &light.emitter, context)).collect();
+        let mut technique = techniques[light].clone();
         let mut contact = settings.contact_in_use();
         let mut steps = Vec::new();
         for ideal in Ideal::ALL {
@@ -95,7 +99,7 @@ impl<'a> Idealised<'a> {
                 steps.push(Step { ideal, technique: technique.clone(), contact });
             }
         }
-        Ok(Self { stage, surface, light, steps })
+        Ok(Self { stage, surface, light, techniques, steps })
     }
 
     /// Those that change anything, in order.
@@ -107,8 +111,11 @@ impl<'a> Idealised<'a> {
     pub fn draw(&self, commands: &mut Commands, step: usize) -> Result<Shadows> {
         let Step { technique, contact, .. } = self.steps.get(step).ok_or(Error::Conflict("there is no such step"))?;
         let context = PlanContext::new(self.stage, self.surface, technique.recipe.reach);
-        let builder = MapBuilder::new(commands.gpu, self.light, technique.clone(), context)?;
-        let map = builder.build(commands, self.stage, self.surface, &mut Default::default())?;
+        let builder = |(light, usual): (usize, &Technique)| {
+            MapBuilder::new(commands.gpu, light, if light == self.light { technique } else { usual }.clone(), context)
+        };
+        let builders = self.techniques.iter().enumerate().map(builder).collect::<Result<_>>()?;
+        let map = draw_one_map(commands, self.stage, self.surface, builders, self.light)?;
         Ok(Shadows::alone(map, *contact))
     }
 }
@@ -184,7 +191,7 @@ impl Subject<'_> {
             filter: exact_filter(Pcss::default().widest),
             projection: Projection::Sdsm(Sdsm { size_steps: 8, thrift: 0.0, ..Sdsm::default() }),
             map: SunMap { resolution, depth: Precision::Bits32, ..SunMap::default() },
-            lamps: LampMap { resolution, ..LampMap::default() },
+            lamps: LampMap { resolution, sizing: Sizing::Fixed, ..LampMap::default() },
             savings: Savings { coarseness: 0.0, ..Savings::default() },
             ..Settings::default()
         };

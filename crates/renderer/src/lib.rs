@@ -33,11 +33,11 @@ pub use error::{Error, Result};
 pub use history::History;
 pub use ideal::{Ideal, Idealised};
 pub use maps::{
-    Arrangement, Contact, ContactMarch, DENSITY_COLOURS, Keeping, KeptCascades, LAYER_COLOURS, MapPicture, MapTile,
-    MapWindow, Savings, ShadowMap, Tint, bias, filters, projection, tint,
+    Arrangement, Contact, ContactMarch, DENSITY_COLOURS, Keeping, KeptCascades, LAYER_COLOURS, MAP_MEMORY_LIMIT,
+    MapPicture, MapTile, MapWindow, Savings, ShadowMap, Tint, bias, filters, projection, tint,
 };
 pub use settings::Settings;
-pub use shadows::{MAP_MEMORY_LIMIT, Shadows};
+pub use shadows::Shadows;
 pub use stage::{DistanceFog, Fog, Sector, SectorKind, Shot, Stage};
 pub use surface::{LayerIndex, Look, Mask, Motion, Region, Surface, shade};
 pub use temporal::{Averaging, Rejection, Temporal};

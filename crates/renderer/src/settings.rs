@@ -42,7 +42,7 @@ pub struct Settings {
     #[setting(default = Keeping::On(Default::default()), label = "Kept maps", advanced, role = Temporal, when = self.is_general())]
     pub keeping: Keeping,
     /// Work that is saved. Switch one off to see what it is worth.
-    #[setting(advanced, lights = Sun, when = self.is_general())]
+    #[setting(advanced, when = self.is_general())]
     pub savings: Savings,
 }
 
@@ -121,11 +121,11 @@ impl Settings {
         }
         let plan = match emitter {
             Emitter::Sun(sun) => plan_sun(sun, &self.projection, &self.map, context),
-            Emitter::Spot(spot) => plan_lamp(&spot.bulb, Some(spot), &self.lamps, context),
-            Emitter::Point(bulb) => plan_lamp(bulb, None, &self.lamps, context),
+            Emitter::Spot(spot) => plan_lamp(&spot.bulb, Some(spot), &self.lamps, recipe.moments.is_some(), context),
+            Emitter::Point(bulb) => plan_lamp(bulb, None, &self.lamps, recipe.moments.is_some(), context),
         };
         let pancakes = matches!(emitter, Emitter::Sun(_)) && self.map.depth_range == DepthRange::Receivers;
-        let can_coarsen = plan.parallel && matches!(self.bias, Bias::ReceiverPlane(_));
+        let can_coarsen = (plan.parallel || plan.atlas.is_some()) && matches!(self.bias, Bias::ReceiverPlane(_));
         Technique {
             plan,
             casting: Casting {

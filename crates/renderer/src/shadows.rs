@@ -2,18 +2,15 @@
 
 use shadowlab_scene::Bounds;
 
+use crate::Result;
 use crate::gpu::{Commands, Gpu};
 use crate::history::History;
 use crate::maps::projection::PlanContext;
-use crate::maps::{Contact, FrameInRun, Keeping, KeptCascades, MapBuilder, ShadowMap};
+use crate::maps::{Contact, FrameInRun, Keeping, KeptCascades, MapBuilder, ShadowMap, draw_maps};
 use crate::settings::Settings;
 use crate::stage::Stage;
 use crate::surface::{Mask, Surface};
 use crate::temporal::{Blend, EarlierMask, Lead, TemporalFilter, blend};
-use crate::{Error, Result};
-
-/// The most memory that the maps of all lights may take.
-pub const MAP_MEMORY_LIMIT: u64 = 6 << 30;
 
 /// The map of each light.
 pub struct Shadows {
@@ -66,7 +63,7 @@ impl Shadows {
             false => settings.keeping_in_use(),
         };
         let mut builders = Vec::new();
-        for (index, (light, past)) in shot.lights.iter().zip(&mut history.lights).enumerate() {
+        for (index, (light, past)) in shot.lights.iter().zip(&mut history.maps.lights).enumerate() {
             let mut technique = settings.technique(&recipe, &light.emitter, context);
             let change = step.lights.get(index).map(|(_, change)| *change);
             past.begin(keeping, change, &mut technique);
@@ -75,13 +72,8 @@ impl Shadows {
             let frame = FrameInRun { index: step.index, noise_turns: past.noise_turns };
             builders.push(MapBuilder::new(commands.gpu, index, technique, context)?.in_run(frame));
         }
-        let bytes = builders.iter().map(MapBuilder::memory_bytes).sum();
-        Error::check_bytes("the memory of the shadow maps", bytes, MAP_MEMORY_LIMIT)?;
-
-        let mut maps = Vec::new();
-        for (builder, past) in builders.iter().zip(&mut history.lights) {
-            maps.push(builder.build(commands, stage, surface, past)?);
-        }
+        let may_keep_atlas = keeping != Keeping::Off && step.is_still();
+        let maps = draw_maps(commands, stage, surface, builders, &mut history.maps, may_keep_atlas)?;
         // The last frame's masks and depth, and one light's fresh mask.
         let layers = if leads.is_empty() { 0 } else { leads.len() as u64 + 2 };
         let memory_bytes = layers * Mask::bytes_for_each_light(shot.size);
@@ -125,6 +117,7 @@ impl Shadows {
 
     pub fn memory_bytes(&self) -> u64 {
         let shared = self.maps.iter().map(|map| map.lattice_bytes).max().unwrap_or(0);
+        let shared = shared + self.maps.iter().map(ShadowMap::atlas_bytes).max().unwrap_or(0);
         let history = self.averaged.as_ref().map_or(0, |averaged| averaged.memory_bytes);
         self.maps.iter().map(|map| map.memory_bytes).sum::<u64>() + shared + history
     }

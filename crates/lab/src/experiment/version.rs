@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use shadowlab_renderer::engines::Engine;
 use shadowlab_renderer::filters::Filter;
 use shadowlab_renderer::filters::pcss::Penumbras;
+use shadowlab_renderer::projection::Sizing;
 use shadowlab_renderer::{Keeping, Settings, Temporal};
 
 use super::{Experiment, SceneSource, Side};
@@ -76,8 +77,8 @@ impl Experiment {
     }
 }
 
-/// In version 1, PCSS has no penumbra wider than `widest`, a mesh that deforms has no coarser version, and no frame
-/// takes anything from the one before.
+/// In version 1, PCSS has no penumbra wider than `widest`, a mesh that deforms has no coarser version, each lamp
+/// has a whole map, and no frame takes anything from the one before.
 fn keep_first_picture(settings: &mut Settings, written: Option<&Value>) {
     let leaves_out = |path: &[&str]| written.and_then(|settings| field(settings, path)).is_none();
     if let Filter::Pcss(pcss) = &mut settings.filter
@@ -92,6 +93,9 @@ fn keep_first_picture(settings: &mut Settings, written: Option<&Value>) {
     }
     if leaves_out(&["savings", "coarsens_deforming"]) {
         settings.savings.coarsens_deforming = false;
+    }
+    if leaves_out(&["lamps", "sizing"]) {
+        settings.lamps.sizing = Sizing::Fixed;
     }
     if leaves_out(&["temporal"]) {
         settings.temporal = Temporal::Off;

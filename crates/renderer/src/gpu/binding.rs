@@ -1,6 +1,7 @@
 //! Resources as a shader sees them. A binding carries its own type, so layouts follow from what is bound.
 
 use std::num::NonZeroU64;
+use std::ops::Range;
 
 use bytemuck::Pod;
 use wgpu::{BindingType, BufferBindingType, FilterMode, SamplerBindingType, TextureSampleType};
@@ -47,7 +48,12 @@ impl Buffer {
 
     /// One element of an array, as a uniform. Its size must be a multiple of 256.
     pub fn uniform_element<T>(&self, index: u32) -> Binding {
-        self.bind(BufferBindingType::Uniform, size_of::<T>() as u64 * u64::from(index), size_of::<T>() as u64)
+        self.uniform_elements::<T>(index..index + 1)
+    }
+
+    pub(crate) fn uniform_elements<T>(&self, range: Range<u32>) -> Binding {
+        let each = size_of::<T>() as u64;
+        self.bind(BufferBindingType::Uniform, each * u64::from(range.start), each * range.len() as u64)
     }
 
     pub fn read(&self) -> Binding {
@@ -99,6 +105,19 @@ impl Texture {
 impl Gpu {
     pub fn uniform<T: Pod>(&self, value: &T) -> Binding {
         self.upload("uniform", std::slice::from_ref(value), wgpu::BufferUsages::UNIFORM).uniform()
+    }
+
+    /// The same for the bytes of each of many, in one buffer, which is much quicker to make.
+    pub(crate) fn uniforms(&self, values: impl Iterator<Item = Vec<u8>>) -> Vec<Binding> {
+        let alignment = self.device.limits().min_uniform_buffer_offset_alignment as usize;
+        let (mut bytes, mut places) = (Vec::new(), Vec::new());
+        for value in values {
+            places.push((bytes.len() as u64, value.len() as u64));
+            bytes.extend(value);
+            bytes.resize(bytes.len().next_multiple_of(alignment), 0);
+        }
+        let buffer = self.upload("uniforms", &bytes, wgpu::BufferUsages::UNIFORM);
+        places.into_iter().map(|(offset, size)| buffer.bind(BufferBindingType::Uniform, offset, size)).collect()
     }
 
     /// For `textureGather`, which filters nothing.

@@ -49,7 +49,7 @@ pub struct Targets<'a> {
 
 pub struct RenderPass<'a> {
     pub raw: wgpu::RenderPass<'a>,
-    gpu: &'a Gpu,
+    pub gpu: &'a Gpu,
     formats: Formats,
 }
 
@@ -66,6 +66,24 @@ impl RenderPass<'_> {
         let usual = std::mem::replace(&mut self.formats.depth_test, wgpu::CompareFunction::Always);
         self.set(program, raster, groups);
         self.formats.depth_test = usual;
+    }
+}
+
+pub(crate) struct ComputePass<'a, 'b> {
+    pub raw: &'a mut wgpu::ComputePass<'b>,
+    gpu: &'a Gpu,
+}
+
+impl ComputePass<'_, '_> {
+    /// For groups of the same kinds as these.
+    pub fn set_pipeline(&mut self, program: &Program, entry: &'static str, groups: &[&[Binding]]) {
+        self.raw.set_pipeline(&self.gpu.compute_pipeline(program, entry, groups));
+    }
+
+    pub fn bind(&mut self, first: u32, groups: &[&[Binding]]) {
+        for (index, group) in (first..).zip(groups) {
+            self.raw.set_bind_group(index, &self.gpu.bind_group(ShaderStages::COMPUTE, group), &[]);
+        }
     }
 }
 
@@ -100,14 +118,34 @@ impl<'a> Commands<'a> {
         groups: &[&[Binding]],
         start: impl FnOnce(&mut wgpu::ComputePass),
     ) {
-        let gpu = self.gpu;
-        self.compute_pass(entry, |pass| {
-            pass.set_pipeline(&gpu.compute_pipeline(program, entry, groups));
-            for (index, group) in (0..).zip(groups) {
-                pass.set_bind_group(index, &gpu.bind_group(ShaderStages::COMPUTE, group), &[]);
-            }
-            start(pass);
+        self.compute_together(entry, |pass| {
+            pass.set_pipeline(program, entry, groups);
+            pass.bind(0, groups);
+            start(pass.raw);
         });
+    }
+
+    /// Some entry points of one program, one after another, timed as one.
+    pub(crate) fn compute_in_turn(
+        &mut self,
+        label: &'static str,
+        program: &Program,
+        groups: &[&[Binding]],
+        steps: &[(&'static str, Workgroups)],
+    ) {
+        self.compute_together(label, |pass| {
+            pass.bind(0, groups);
+            for &(entry, Workgroups(size)) in steps {
+                pass.set_pipeline(program, entry, groups);
+                pass.raw.dispatch_workgroups(size.x, size.y, size.z);
+            }
+        });
+    }
+
+    /// One pass of many dispatches, which need bind only what differs.
+    pub(crate) fn compute_together(&mut self, label: &'static str, record: impl FnOnce(&mut ComputePass)) {
+        let gpu = self.gpu;
+        self.compute_pass(label, |raw| record(&mut ComputePass { raw, gpu }));
     }
 
     /// Times some passes as one. A timestamp between two small passes can take longer than they do.

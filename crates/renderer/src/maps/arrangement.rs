@@ -11,6 +11,8 @@ pub struct Arrangement {
     pub layer_count: u32,
     /// Whether the layers are the levels of a virtual map.
     pub paged: bool,
+    /// Whether they are tiles of the lamps' atlas.
+    pub in_atlas: bool,
     pub(super) parallel: bool,
     pub(super) border: Border,
     pub(super) eases: bool,
@@ -26,6 +28,7 @@ impl Arrangement {
         layout: Layout::ByDepth,
         layer_count: 1,
         paged: false,
+        in_atlas: false,
         parallel: false,
         border: Border::Hard,
         eases: false,
@@ -43,6 +46,7 @@ impl Arrangement {
             .choice("LAYOUT", &self.layout)
             .constant("LAYERS", self.layer_count)
             .flag("PAGED", self.paged)
+            .flag("IN_ATLAS", self.in_atlas)
             .flag("PARALLEL", self.parallel)
             .flag("BLENDED", matches!(self.border, Border::Blended(_)) && self.layer_count > 1)
             .flag("DITHERED", matches!(self.border, Border::Dithered(_)))

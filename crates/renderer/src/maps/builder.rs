@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3};
 use shadowlab_scene::Light;
-use wgpu::{BufferUsages, Features, TextureFormat, TextureUsages};
+use wgpu::{BufferUsages, Features, TextureUsages};
 
 use super::arrangement::Arrangement;
 use super::keeping::{Contents, LightHistory, Reuse, clear_unless_kept};
@@ -13,7 +13,7 @@ use super::prefilter::Prefilter;
 use super::projection::{Plan, PlanContext, Views};
 use super::pyramid::{Pyramid, PyramidShape};
 use super::{ShadowMap, Technique, lattice};
-use crate::gpu::{Buffer, Commands, Gpu, Targets, TextureSpec};
+use crate::gpu::{Binding, Buffer, Commands, Gpu, Program, Targets, TextureSpec};
 use crate::stage::cells::{Cells, PAGE_TABLE_BYTES};
 use crate::stage::{Casters, MapView, PackedLight, Pancaking, Stage};
 use crate::surface::{Mask, Surface};
@@ -41,10 +41,10 @@ enum Drawing {
 
 /// A technique that the adapter can carry out, with the sizes of its textures. Nothing is allocated until it is built.
 pub(crate) struct MapBuilder<'a> {
-    light_index: usize,
-    technique: Technique,
-    context: PlanContext<'a>,
-    depth: TextureSpec,
+    pub(super) light_index: usize,
+    pub(super) technique: Technique,
+    pub(super) context: PlanContext<'a>,
+    pub(super) depth: TextureSpec,
     prefilter: Option<Prefilter>,
     pyramid: PyramidShape,
     frame: FrameInRun,
@@ -80,10 +80,7 @@ impl<'a> MapBuilder<'a> {
         if plan.paged && !gpu.has(Features::CLIP_DISTANCES) {
             return Err(Error::Conflict("this adapter has no clip distances, which the pages of a virtual map need"));
         }
-        let format = match plan.precision {
-            Precision::Bits16 => TextureFormat::Depth16Unorm,
-            Precision::Bits32 => TextureFormat::Depth32Float,
-        };
+        let format = plan.precision.depth_format();
         let layers = if plan.paged { 1 } else { plan.layer_count() };
         let mut depth = TextureSpec::target("shadow map", UVec2::splat(plan.size), format).with_layers(layers);
         let prefilter = recipe.moments.map(|moments| Prefilter::new(gpu, moments, depth)).transpose()?;
@@ -97,7 +94,7 @@ impl<'a> MapBuilder<'a> {
         Self { frame, ..self }
     }
 
-    fn light(&self) -> &Light {
+    pub(super) fn light(&self) -> &Light {
         &self.context.shot.lights[self.light_index]
     }
 
@@ -105,7 +102,8 @@ impl<'a> MapBuilder<'a> {
         let page_table = if self.technique.plan.paged { PAGE_TABLE_BYTES } else { 0 };
         let mask = if self.technique.needs_mask { Mask::bytes_for_each_light(self.context.shot.size) } else { 0 };
         let prefilter = self.prefilter.as_ref().map_or(0, Prefilter::memory_bytes);
-        self.depth.bytes() + mask + page_table + prefilter + self.pyramid.memory_bytes(self.depth)
+        let depth = if self.is_in_atlas() { 0 } else { self.depth.bytes() };
+        depth + mask + page_table + prefilter + self.pyramid.memory_bytes(self.depth)
     }
 
     pub fn build(
@@ -226,7 +224,7 @@ impl<'a> MapBuilder<'a> {
                 if may_be_kept {
                     clear_unless_kept(pass, &view);
                 }
-                stage.draw_casters(pass, &casters, layer, &view, *casting, plan.paged.then_some(plan.size));
+                stage.draw_casters(pass, &casters, layer, &view, *casting, self.technique.destination());
             });
             if is_complete && let Some(prefilter) = &self.prefilter {
                 prefilter.run(commands, &map, layer, samples.as_ref());
@@ -249,7 +247,8 @@ impl<'a> MapBuilder<'a> {
         }
     }
 
-    fn assemble(&self, gpu: &Gpu, Contents { views, cells, depth, moments, pyramid }: &Contents) -> ShadowMap {
+    fn assemble(&self, gpu: &Gpu, contents: &Contents) -> ShadowMap {
+        let Contents { views, cells, depth, moments, pyramid } = contents;
         let recipe = &self.technique.recipe;
         let mut bindings = vec![
             gpu.upload("shadow", &self.uniform(), BufferUsages::UNIFORM).uniform(),
@@ -265,16 +264,23 @@ impl<'a> MapBuilder<'a> {
             bindings.extend(prefilter.bindings(gpu, moments));
         }
         bindings.extend(pyramid.iter().flat_map(Pyramid::bindings));
+        self.map_of(contents, filter, bindings)
+    }
+
+    pub(super) fn map_of(&self, contents: &Contents, filter: Program, bindings: Vec<Binding>) -> ShadowMap {
+        let Contents { views, cells, depth, moments, .. } = contents;
         ShadowMap {
             arrangement: self.arrangement(),
             memory_bytes: self.memory_bytes(),
             lattice_bytes: if self.pyramid.exists() { lattice::memory_bytes(self.context.shot.size) } else { 0 },
             origin: self.context.origin,
-            recipe: recipe.clone(),
+            recipe: self.technique.recipe.clone(),
             is_kept: false,
             depth: depth.clone(),
             moments: moments.clone(),
             views: views.clone(),
+            first_view: 0,
+            atlas: None,
             cells: cells.clone(),
             filter,
             bindings,
@@ -288,6 +294,7 @@ impl<'a> MapBuilder<'a> {
             layout,
             layer_count: plan.layer_count(),
             paged,
+            in_atlas: plan.atlas.is_some(),
             parallel,
             border,
             eases,
@@ -299,7 +306,7 @@ impl<'a> MapBuilder<'a> {
         }
     }
 
-    fn uniform(&self) -> Vec<u8> {
+    pub(super) fn uniform(&self) -> Vec<u8> {
         let (Technique { plan, recipe, bias, .. }, context) = (&self.technique, self.context);
         let camera = &context.shot.camera;
         let shadow = Shadow {

@@ -1,9 +1,11 @@
 //! Shadow maps: from a `Technique` to a drawn map, and from that to a mask. Nothing here knows an engine.
 
 mod arrangement;
+mod atlas;
 pub mod bias;
 mod builder;
 pub mod filters;
+mod frame;
 mod keeping;
 mod lattice;
 mod look_up;
@@ -19,6 +21,8 @@ mod tint;
 
 pub use arrangement::Arrangement;
 pub(crate) use builder::{FrameInRun, MapBuilder};
+pub use frame::MAP_MEMORY_LIMIT;
+pub(crate) use frame::{MapHistory, draw_maps, draw_one_map};
 pub(crate) use keeping::{Change, LightHistory};
 pub use keeping::{Keeping, KeptCascades};
 pub use look_up::{Contact, ContactMarch};

@@ -11,3 +11,12 @@ pub enum Precision {
     #[setting(label = "32 bits")]
     Bits32,
 }
+
+impl Precision {
+    pub(super) fn depth_format(self) -> wgpu::TextureFormat {
+        match self {
+            Self::Bits16 => wgpu::TextureFormat::Depth16Unorm,
+            Self::Bits32 => wgpu::TextureFormat::Depth32Float,
+        }
+    }
+}

@@ -40,12 +40,12 @@ pub(crate) struct PyramidShape {
 
 impl PyramidShape {
     /// What a filter reads where there is nothing to build.
-    const NONE: Self = Self { layers: 0, side: 32, block: FINEST_BLOCK, has_surround: false };
+    pub const NONE: Self = Self { layers: 0, side: 32, block: FINEST_BLOCK, has_surround: false };
 
     pub fn new(technique: &Technique, emitter: &Emitter) -> Self {
-        let Plan { size, enlargement, layout, paged, .. } = technique.plan;
-        // A virtual map has only the pages that are near a receiver.
-        if !technique.recipe.reads_pyramid || emitter.size() == 0.0 || paged {
+        let Plan { size, enlargement, layout, paged, atlas, .. } = technique.plan;
+        // A virtual map has only the pages that are near a receiver, and an atlas only such tiles.
+        if !technique.recipe.reads_pyramid || emitter.size() == 0.0 || paged || atlas.is_some() {
             return Self::NONE;
         }
         let texels = size.next_power_of_two();
@@ -235,7 +235,7 @@ impl Pyramid {
                 if may_be_kept {
                     clear_unless_kept(pass, &view);
                 }
-                stage.draw_casters(pass, &casters, layer, &view, technique.casting, None);
+                stage.draw_casters(pass, &casters, layer, &view, technique.casting, technique.destination());
             }
         });
         Ok(())

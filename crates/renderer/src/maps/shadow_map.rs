@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec2};
 
 use super::arrangement::Arrangement;
+use super::atlas::{Atlas, AtlasLayout};
 use super::filters::Recipe;
 use crate::Result;
 use crate::gpu::{Binding, Buffer, Gpu, Program, Texture};
@@ -11,7 +12,7 @@ use crate::stage::cells::Cells;
 
 pub struct ShadowMap {
     pub arrangement: Arrangement,
-    /// Everything that it takes to draw, keep and read it.
+    /// Everything that it takes to draw, keep and read it, but for its share of an atlas.
     pub memory_bytes: u64,
     /// What its look-up takes besides, which all lights share.
     pub(crate) lattice_bytes: u64,
@@ -23,6 +24,9 @@ pub struct ShadowMap {
     pub(crate) depth: Texture,
     pub(crate) moments: Option<Texture>,
     pub(crate) views: Buffer,
+    /// Where its own start among them.
+    pub(super) first_view: u32,
+    pub(super) atlas: Option<AtlasLayout>,
     pub(super) cells: Cells,
     pub(super) filter: Program,
     pub(super) bindings: Vec<Binding>,
@@ -61,17 +65,36 @@ impl ShadowMap {
 
     /// Its layers as they were drawn. They are read back, since the GPU may have fitted them.
     pub async fn read_views(&self, gpu: &Gpu) -> Result<Vec<MapView>> {
-        let mut views: Vec<MapView> = gpu.read_buffer(&self.views, 0..self.arrangement.layer_count as usize).await?;
+        let (first, count) = (self.first_view as usize, self.arrangement.layer_count as usize);
+        let mut views: Vec<MapView> = gpu.read_buffer(&self.views, first..first + count).await?;
         for (view, _) in views.iter_mut().zip(self.read_extents(gpu).await?).filter(|(_, extent)| extent.is_none()) {
             view.size = 0.0;
         }
         Ok(views)
     }
 
+    /// Those of the atlas that it is in, which all its lamps share.
+    pub(crate) fn atlas_bytes(&self) -> u64 {
+        if self.arrangement.in_atlas { Atlas::memory_bytes(self.depth.spec) } else { 0 }
+    }
+
+    /// [`Self::memory_bytes`], with the tiles that the GPU has given it.
+    pub async fn read_memory_bytes(&self, gpu: &Gpu) -> Result<u64> {
+        if !self.arrangement.in_atlas {
+            return Ok(self.memory_bytes);
+        }
+        let texels: f32 = self.read_views(gpu).await?.iter().map(|tile| tile.extent.element_product()).sum();
+        let texel_bytes = self.depth.spec.bytes() / u64::from(self.depth.spec.size.element_product());
+        Ok(self.memory_bytes + texels as u64 * texel_bytes)
+    }
+
     /// The share of its layers in use that were not drawn in this frame.
     pub async fn read_kept_share(&self, gpu: &Gpu) -> Result<f64> {
         if self.is_kept {
             return Ok(1.0);
+        }
+        if self.arrangement.in_atlas {
+            return Ok(0.0);
         }
         let in_use: Vec<_> = self.read_views(gpu).await?.into_iter().filter(|view| view.size > 0.0).collect();
         Ok(in_use.iter().filter(|view| view.is_kept()).count() as f64 / in_use.len().max(1) as f64)

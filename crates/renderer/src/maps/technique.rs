@@ -7,7 +7,7 @@ use super::filters::Recipe;
 use super::projection::Plan;
 use crate::gpu::Buffer;
 use crate::stage::cells::Cells;
-use crate::stage::{Casting, CullOptions, Pancaking};
+use crate::stage::{Casting, CullOptions, Destination, Pancaking};
 
 #[settings]
 #[derive(Copy)]
@@ -15,10 +15,10 @@ pub struct Savings {
     /// Draws each piece of a mesh only into the layers that it touches.
     #[setting(default = true, label = "Cull by layer", by_hand)]
     pub by_layer: bool,
-    /// Draws into a sun's map only where a visible receiver will read it.
+    /// Draws into a sun's map, or the lamps' atlas, only where a visible receiver will read it.
     #[setting(default = true, label = "Cull by receivers", by_hand)]
     pub by_receivers: bool,
-    /// Draws a simpler mesh into a sun's map wherever it is within this of the true one. It acts only with the bias
+    /// Draws a simpler mesh into a sun's map, or the lamps' atlas, wherever it is within this of the true one. It acts only with the bias
     /// Receiver plane, whose margin should be as large.
     #[setting(default = 0.4, range = 0.0..=4.0, unit = Texels, label = "Coarser meshes", role = Bias)]
     pub coarseness: f64,
@@ -47,11 +47,20 @@ pub(crate) struct Technique {
 }
 
 impl Technique {
+    pub fn destination(&self) -> Destination {
+        match self.plan {
+            Plan { atlas: Some(_), .. } => Destination::Tiles,
+            Plan { paged: true, size, .. } => Destination::Pages(size),
+            _ => Destination::Layers,
+        }
+    }
+
     /// For the casters of all its layers.
     pub fn cull_options<'a>(&self, views: &'a Buffer, cells: &'a Cells) -> CullOptions<'a> {
         CullOptions {
             views,
-            view_count: self.plan.layer_count(),
+            destination: self.destination(),
+            view_count: if self.plan.atlas.is_some() { 1 } else { self.plan.layer_count() },
             by_view: self.savings.by_layer,
             keep_near: self.casting.pancaking != Pancaking::Off,
             coarseness: self.savings.coarseness as f32,

@@ -4,7 +4,7 @@ use wgpu::Face;
 
 use crate::gpu::Program;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Casting {
     pub faces: Faces,
     pub pancaking: Pancaking,

@@ -17,12 +17,14 @@ use super::figures::Figures;
 use super::sectors::Sectors;
 use super::textures::Paint;
 use crate::Result;
-use crate::gpu::{Buffer, Commands, Gpu, Program, RenderPass, Workgroups};
+use crate::gpu::{Binding, Buffer, Commands, Gpu, Program, RenderPass, Workgroups};
 
 /// The threads in a workgroup of `passes/cull.wgsl`.
 const BLOCK: u32 = 64;
 /// Room for some hundreds of millions of triangles in the pages of a virtual map.
 const PAGE_ENTRIES: u64 = 1 << 20;
+/// Room for some thousands of millions of triangles in an atlas, within the least limit on a buffer.
+const MOST_TILE_ENTRIES: u64 = 1 << 24;
 const DRAW_BYTES: u64 = size_of::<DrawIndexedIndirectArgs>() as u64;
 
 pub struct DrawList {
@@ -47,14 +49,17 @@ struct FigureChunks {
 }
 
 impl FigureChunks {
-    fn posed(&self, Deformation { joints, morph_weights, .. }: &Deformation) -> impl Iterator<Item = PackedChunk> {
+    fn posed(
+        &self,
+        Deformation { joints, morph_weights, bounds, .. }: &Deformation,
+    ) -> impl Iterator<Item = PackedChunk> {
         // A joint that is scaled up takes the errors of the coarser versions with it.
         let scale_of = |joint: &Mat4| (0..3).map(|axis| joint.col(axis).length()).fold(0.0, f32::max);
         let scale = joints.iter().map(scale_of).fold(1.0, f32::max);
         self.at_rest.iter().map(move |(chunk, hull)| PackedChunk {
             error: chunk.error * scale,
             coarser_error: (chunk.coarser_error * scale).min(f32::MAX),
-            ..chunk.around(&hull.posed(joints, morph_weights))
+            ..chunk.around(&hull.posed(joints, morph_weights), bounds)
         })
     }
 }
@@ -84,14 +89,36 @@ impl Batch {
     }
 }
 
+/// What the views are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Destination {
+    /// Each is drawn by itself.
+    Layers,
+    /// The levels of a virtual map, whose pool has this side.
+    Pages(u32),
+    /// Those of the lamps' atlas.
+    Tiles,
+}
+
+impl Destination {
+    /// All the views, as the shaders declare them.
+    pub fn bind(self, views: &Buffer) -> Binding {
+        if self == Self::Tiles { views.read() } else { views.uniform() }
+    }
+}
+
+/// A sector to cull and, in the atlas, the slots of the lamp that it is culled for.
+pub type SectorInUse = (usize, Range<u32>);
+
 #[derive(Clone, Copy)]
 pub struct CullOptions<'a> {
     pub views: &'a Buffer,
+    pub destination: Destination,
     pub view_count: u32,
     pub by_view: bool,
     /// Casters in front of the near plane are kept when they will be flattened on to it.
     pub keep_near: bool,
-    /// In texels. It is for parallel views only.
+    /// In texels.
     pub coarseness: f32,
     pub figure_coarseness: f32,
     pub cells: &'a Cells,
@@ -132,11 +159,19 @@ struct PackedChunk {
     error: f32,
     coarser_error: f32,
     draw: u32,
+    mesh_centre: Vec3,
+    mesh_radius: f32,
 }
 
 impl PackedChunk {
-    fn around(self, bounds: &Bounds) -> Self {
-        Self { centre: bounds.centre().as_vec3(), half_size: (bounds.size() / 2.0).as_vec3(), ..self }
+    fn around(self, bounds: &Bounds, mesh: &Bounds) -> Self {
+        Self {
+            centre: bounds.centre().as_vec3(),
+            half_size: (bounds.size() / 2.0).as_vec3(),
+            mesh_centre: mesh.centre().as_vec3(),
+            mesh_radius: (mesh.size().length() / 2.0) as f32,
+            ..self
+        }
     }
 }
 
@@ -161,6 +196,7 @@ impl DrawList {
         let (mut group_chunks, mut batches) = (BTreeMap::new(), BTreeMap::new());
         for ((batch, mesh), instance_count) in instance_counts {
             let first = chunks.len() as u32;
+            let whole = mesh_chunks[mesh].iter().map(|chunk| chunk.bounds).fold(Bounds::EMPTY, Bounds::union);
             for &Chunk { ref indices, ref bounds, error, coarser_error, .. } in &mesh_chunks[mesh] {
                 let chunk = PackedChunk {
                     first_index: indices.start,
@@ -171,7 +207,7 @@ impl DrawList {
                     draw: chunks.len() as u32,
                     ..Zeroable::zeroed()
                 };
-                chunks.push(chunk.around(bounds));
+                chunks.push(chunk.around(bounds, &whole));
                 first_slot += instance_count;
             }
             group_chunks.insert((batch, mesh), first..chunks.len() as u32);
@@ -224,22 +260,28 @@ impl DrawList {
         &self,
         commands: &mut Commands,
         placements: &Buffer,
-        sectors_in_use: impl Iterator<Item = bool>,
+        sectors_in_use: impl Iterator<Item = SectorInUse>,
         options: CullOptions,
     ) -> Result<Culled> {
         let (gpu, view_count) = (commands.gpu, options.view_count);
-        let in_use = self.sector_pairs.iter().zip(sectors_in_use).filter(|(_, in_use)| *in_use);
-        let runs = |pairs: &Range<u32>| {
-            let end = pairs.end;
-            pairs.clone().step_by(BLOCK as usize).map(move |first| [first, end.min(first + BLOCK)])
+        let runs = |(sector, slots): SectorInUse| {
+            let Range { start, end } = self.sector_pairs[sector];
+            (start..end)
+                .step_by(BLOCK as usize)
+                .map(move |first| [first, end.min(first + BLOCK), slots.start, slots.end])
         };
-        let blocks: Vec<_> = in_use.flat_map(|(pairs, _)| runs(pairs)).collect();
+        let blocks: Vec<_> = sectors_in_use.flat_map(runs).collect();
 
-        // A virtual map is one draw for all its levels, and lists a chunk once for each page that it touches.
-        let is_paged = options.cells.marked == Marked::Pages;
-        let (draw_count, entry_count) = match is_paged {
-            true => (self.chunk_count + 1, (PAGE_ENTRIES + 4 * u64::from(self.pair_count))),
-            false => (self.chunk_count * view_count, u64::from(self.pair_count) * u64::from(view_count)),
+        // Pages and tiles are all in one draw, which lists a chunk once for each that it touches.
+        let (draw_count, entry_count) = match options.destination {
+            Destination::Layers => (self.chunk_count * view_count, u64::from(self.pair_count) * u64::from(view_count)),
+            Destination::Pages(_) => (self.chunk_count + 1, PAGE_ENTRIES + 4 * u64::from(self.pair_count)),
+            Destination::Tiles => {
+                let tests = |[first, end, first_slot, end_slot]: &[u32; 4]| (end - first) * (end_slot - first_slot);
+                // Few of them pass. The size is rounded, so that the pool has one to hand in the next frame.
+                let tests = blocks.iter().map(tests).map(u64::from).sum::<u64>();
+                (self.chunk_count + 1, tests.next_power_of_two().min(MOST_TILE_ENTRIES))
+            }
         };
         let scratch = |label, bytes, usage| {
             gpu.check_storage(label, bytes).map(|()| gpu.buffer(label, bytes, BufferUsages::STORAGE | usage))
@@ -261,7 +303,7 @@ impl DrawList {
         };
         let group = [
             gpu.uniform(&culling),
-            options.views.uniform(),
+            options.destination.bind(options.views),
             placements.read(),
             self.chunks.read(),
             self.pairs.read(),
@@ -274,16 +316,23 @@ impl DrawList {
             Workgroups::numbered(draw_count.div_ceil(BLOCK)),
             Workgroups::numbered(blocks.len() as u32).for_each(view_count),
         );
-        let (file, steps) = match is_paged {
-            true => (
+        let (file, steps) = match options.destination {
+            Destination::Pages(_) => (
                 "passes/cull_pages.wgsl",
                 &[("count_pages", each_pair), ("place_draws", each_draw), ("list_pages", each_pair)][..],
             ),
-            false => ("passes/cull.wgsl", &[("cull", each_pair)][..]),
+            Destination::Tiles => (
+                "passes/cull_tiles.wgsl",
+                &[("count_tiles", each_pair), ("place_draws", each_draw), ("list_tiles", each_pair)][..],
+            ),
+            Destination::Layers => ("passes/cull.wgsl", &[("cull", each_pair)][..]),
         };
-        for &(entry, size) in [("reset_draws", each_draw)].iter().chain(steps) {
-            commands.compute(&Program::new(file), entry, &[&group], size);
-        }
+        commands.compute_in_turn(
+            "cull",
+            &Program::new(file),
+            &[&group],
+            &[&[("reset_draws", each_draw)], steps].concat(),
+        );
         Ok(Culled { draws, entries })
     }
 

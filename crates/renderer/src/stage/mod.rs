@@ -17,17 +17,18 @@ mod shot;
 mod textures;
 mod view;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3};
-use shadowlab_scene::{Bounds, Instance, Scene};
+use shadowlab_scene::{Bounds, Bulb, Instance, Scene};
 use wgpu::Face;
 
 pub(crate) use self::casting::{Casting, Faces, Holes, Pancaking};
 use self::cells::Cells;
 use self::deform::Deformer;
-pub(crate) use self::draw_list::CullOptions;
 use self::draw_list::{Cast, Culled, DrawList};
+pub(crate) use self::draw_list::{CullOptions, Destination};
 use self::earlier::EarlierPose;
 use self::figures::Figures;
 use self::geometry::{Geometry, MeshChunks, Streams};
@@ -141,7 +142,7 @@ impl Stage {
         &self.sectors.all
     }
 
-    pub(crate) fn casting_sectors(&self) -> Vec<bool> {
+    pub(crate) fn casting_sectors(&self) -> Vec<Vec<usize>> {
         self.sectors.casting()
     }
 
@@ -229,6 +230,7 @@ impl Stage {
         let cells = &Cells::unmarked(commands.gpu);
         let options = CullOptions {
             views,
+            destination: Destination::Layers,
             view_count: 1,
             by_view: true,
             keep_near: false,
@@ -239,7 +241,7 @@ impl Stage {
         self.surfaces.cull(
             commands,
             &self.placements.buffer,
-            self.sectors.all.iter().map(|sector| sector.seen),
+            self.sectors.all.iter().enumerate().filter(|(_, sector)| sector.seen).map(|(sector, _)| (sector, 0..0)),
             options,
         )
     }
@@ -256,9 +258,22 @@ impl Stage {
             Casters::Still => sector.kind != SectorKind::Moving,
             Casters::Moving => sector.kind == SectorKind::Moving,
         };
-        let casting = self.sectors.all.iter().zip(self.sectors.casting_for(light));
-        let casting = casting.map(|(sector, casts)| casts && is_wanted(sector));
-        self.casters.cull(commands, &self.placements.buffer, casting, options)
+        let casting = self.sectors.casting_for(light).filter(|&sector| is_wanted(&self.sectors.all[sector]));
+        self.casters.cull(commands, &self.placements.buffer, casting.map(|sector| (sector, 0..0)), options)
+    }
+
+    /// The same for some lamps of an atlas, each with its slots.
+    pub(crate) fn cull_tile_casters(
+        &self,
+        commands: &mut Commands,
+        lamps: impl Iterator<Item = (Bulb, Range<u32>)>,
+        options: CullOptions,
+    ) -> Result<Culled> {
+        let within_reach = |(bulb, slots): (Bulb, Range<u32>)| {
+            let reached = self.sectors.all.iter().enumerate().filter(move |(_, sector)| bulb.reaches(&sector.bounds));
+            reached.map(move |(sector, _)| (sector, slots.clone()))
+        };
+        self.casters.cull(commands, &self.placements.buffer, lamps.flat_map(within_reach), options)
     }
 
     pub(crate) fn draw_surfaces(&self, pass: &mut RenderPass, visible: &Culled, frame: &Binding) {
@@ -283,7 +298,6 @@ impl Stage {
         });
     }
 
-    /// `pool_size` is the side of a virtual map's pool.
     pub(crate) fn draw_casters(
         &self,
         pass: &mut RenderPass,
@@ -291,21 +305,27 @@ impl Stage {
         layer: u32,
         view: &Binding,
         casting: Casting,
-        pool_size: Option<u32>,
+        destination: Destination,
     ) {
-        let (program, [solid, cut_out]) = match pool_size {
-            None => (Program::new("passes/casters.wgsl"), ["solid_caster", "cut_out_caster"]),
-            Some(size) => {
-                let program = Program::new("passes/paged_casters.wgsl").declare(format_args!("enable clip_distances;"));
-                (program.constant("POOL_SIZE", size), ["paged_solid_caster", "paged_cut_out_caster"])
+        let clipping = |file| Program::new(file).declare(format_args!("enable clip_distances;"));
+        let is_trimmed = destination == Destination::Tiles && !pass.gpu.has(wgpu::Features::CLIP_DISTANCES);
+        let (program, [solid, cut_out]) = match destination {
+            Destination::Layers => (Program::new("passes/casters.wgsl"), ["solid_caster", "cut_out_caster"]),
+            Destination::Pages(size) => (
+                clipping("passes/paged_casters.wgsl").constant("POOL_SIZE", size),
+                ["paged_solid_caster", "paged_cut_out_caster"],
+            ),
+            Destination::Tiles if is_trimmed => {
+                (Program::new("passes/trimmed_casters.wgsl"), ["untrimmed_solid_caster", "untrimmed_cut_out_caster"])
             }
+            Destination::Tiles => (clipping("passes/tile_casters.wgsl"), ["tile_solid_caster", "tile_cut_out_caster"]),
         };
         let program = casting.declare(program);
         self.geometry.bind(pass);
         self.casters.draw(pass, casters, layer, |pass, batch| {
             let (vertex, fragment, streams) = match batch.paint.cut_out {
-                true => (cut_out, Some("cut_holes"), Streams::Painted),
-                false => (solid, None, Streams::Positions),
+                true => (cut_out, Some(if is_trimmed { "trim_and_cut_holes" } else { "cut_holes" }), Streams::Painted),
+                false => (solid, is_trimmed.then_some("trim"), Streams::Positions),
             };
             let primitive = wgpu::PrimitiveState {
                 unclipped_depth: casting.pancaking == Pancaking::Fragments,

@@ -93,7 +93,8 @@ impl Sectors {
             .iter()
             .map(|sector| sector.bounds)
             .fold(swept(scene, placements, &members[&SectorKind::Moving]), Bounds::union);
-        let mut sectors = Self { all, members: members.into_values().collect(), bounds: Bounds::EMPTY, usual_bounds, fog: None };
+        let mut sectors =
+            Self { all, members: members.into_values().collect(), bounds: Bounds::EMPTY, usual_bounds, fog: None };
         sectors.follow(placements);
         sectors
     }
@@ -121,16 +122,17 @@ impl Sectors {
         self.fog = reach.map(|reach| (eye, reach, shot.lights.iter().map(|light| light.emitter).collect()));
     }
 
-    /// For each sector, whether it is drawn into a light's map.
-    pub fn casting_for(&self, light: usize) -> impl Iterator<Item = bool> {
+    /// Those that are drawn into a light's map.
+    pub fn casting_for(&self, light: usize) -> impl Iterator<Item = usize> {
         let fog = self.fog.as_ref().and_then(|(eye, reach, emitters)| Some((*eye, *reach, emitters.get(light)?)));
-        self.all.iter().map(move |sector| fog.is_none_or(|(eye, reach, emitter)| sector.can_cast(emitter, eye, reach)))
+        let casts = move |sector: &Sector| fog.is_none_or(|(eye, reach, emitter)| sector.can_cast(emitter, eye, reach));
+        (0..self.all.len()).filter(move |&sector| casts(&self.all[sector]))
     }
 
     /// What changes whenever [`Self::casting_for`] does, for any light.
-    pub fn casting(&self) -> Vec<bool> {
+    pub fn casting(&self) -> Vec<Vec<usize>> {
         let lights = self.fog.as_ref().map_or(0, |(.., emitters)| emitters.len());
-        (0..lights).flat_map(|light| self.casting_for(light)).collect()
+        (0..lights).map(|light| self.casting_for(light).collect()).collect()
     }
 }
 

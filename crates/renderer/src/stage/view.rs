@@ -2,11 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::dcamera::rh::proj::directx::{orthographic, perspective};
-use glam::{DMat3, DMat4, DVec3, Mat4, Vec3};
+use glam::{DMat3, DMat4, DVec3, Mat4, Vec2, Vec3};
 use shadowlab_scene::Bounds;
 use wgpu::BufferUsages;
 
-use crate::gpu::{Buffer, Gpu};
+use crate::gpu::{Binding, Buffer, Gpu};
 
 pub const MAX_LAYERS: usize = 12;
 
@@ -26,13 +26,21 @@ pub struct MapView {
     pub range: f32,
     /// For a fit to samples, the bin of depth after its last.
     end_bin: u32,
-    /// For a fit to samples, a point in the light's space that its texels are aligned with.
+    /// For a fit to samples, a point in the light's space that its texels are aligned with. For a tile, its
+    /// first texel among those of its face.
     anchor: [f32; 2],
     /// The share of `end` over which the layer gives way to the next.
     band: f32,
     /// For a fit to samples, 1 if its texels are still those of the last frame.
     is_kept: u32,
-    padding: [f32; 22],
+    /// For a tile, where it is in the atlas, and how many of its texels are there each way. The longer is `size`.
+    pub corner: Vec2,
+    pub extent: Vec2,
+    widening: f32,
+    /// For a tile, the texels that its whole face would have on a side.
+    pub face_size: f32,
+    atlas_share: f32,
+    padding: [f32; 15],
 }
 
 impl MapView {
@@ -97,6 +105,11 @@ impl MapView {
         let mut all = [Self::zeroed(); MAX_LAYERS];
         all[..views.len()].copy_from_slice(views);
         gpu.upload("views", &all, BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_SRC)
+    }
+
+    /// The same array, taken from a longer one.
+    pub(crate) fn bind_from(views: &Buffer, first: u32) -> Binding {
+        views.uniform_elements::<Self>(first..first + MAX_LAYERS as u32)
     }
 
     /// Its corners, in the order of [`Bounds::corners`]; the last four are nearest the light.

@@ -139,15 +139,7 @@ impl Surface {
         let regions = Region::of_lights(shot, &stage.bounds());
         let mut bindings = vec![frame, depth.read(), normals.read(), gpu.nearest_sampler()];
         bindings.push(find_reach(commands, &bindings, shot, &regions));
-        Ok(Self {
-            shot: shot.clone(),
-            origin: stage.origin(),
-            clip_from_world,
-            colours,
-            regions,
-            bindings,
-            motion,
-        })
+        Ok(Self { shot: shot.clone(), origin: stage.origin(), clip_from_world, colours, regions, bindings, motion })
     }
 
     /// `None` unless the scene moves, and [`Stage::pose_after`] named a time other than the shot's.

@@ -11,7 +11,8 @@ use crate::stage::Shot;
 pub(super) fn find_reach(commands: &mut Commands, surface: &[Binding], shot: &Shot, regions: &[Region]) -> Binding {
     let gpu = commands.gpu;
     let words = regions.len().div_ceil(32) as u32;
-    let spec = TextureSpec::image("lights of tiles", (shot.size + TILE - 1) / TILE, TextureFormat::R32Uint).with_layers(words);
+    let spec =
+        TextureSpec::image("lights of tiles", (shot.size + TILE - 1) / TILE, TextureFormat::R32Uint).with_layers(words);
     if shot.lights.iter().all(|light| light.emitter.bulb().is_none()) {
         // Nothing can write to this, so it stays 0, and no light misses any tile.
         return gpu.texture(TextureSpec { size: UVec2::ONE, usage: TextureUsages::TEXTURE_BINDING, ..spec }).read();

@@ -91,7 +91,8 @@ impl Projector<'_> {
             .into_iter()
             .map(|point| self.clip_from_world * point.extend(1.0))
             .partition(|clip| past_near_plane(clip) > 0.0);
-        let crossing = |a: &DVec4, b: &DVec4| a.lerp(*b, past_near_plane(a) / (past_near_plane(a) - past_near_plane(b)));
+        let crossing =
+            |a: &DVec4, b: &DVec4| a.lerp(*b, past_near_plane(a) / (past_near_plane(a) - past_near_plane(b)));
         let crossings = ahead.iter().flat_map(|a| behind.iter().map(move |b| crossing(a, b)));
         ahead.iter().copied().chain(crossings).fold(Extent::EMPTY, |extent, clip| {
             let ndc = DVec2::new(clip.x, clip.y) / clip.w;
@@ -125,7 +126,8 @@ impl Projector<'_> {
         let range = range.min(self.scene.distance(position) + self.scene.size().length());
         let (axis, half_angle) = (spot.axis(), spot.half_angle.to_radians());
         let (a, b) = axis.any_orthonormal_pair();
-        let ring_at = |along: f64, radius: f64| ring(position + axis * along * range, a * radius * range, b * radius * range);
+        let ring_at =
+            |along: f64, radius: f64| ring(position + axis * along * range, a * radius * range, b * radius * range);
         // The rim, and where the tangents of the rim and of the tip meet.
         let rings = [ring_at(half_angle.cos(), half_angle.sin()), ring_at(1.0, (half_angle / 2.0).tan())];
         self.lit_by_bulb(&spot.bulb).within(self.extent(rings.into_iter().flatten().chain([position])))

@@ -3,7 +3,7 @@
 use shadowlab_settings::settings;
 
 use super::samples::Fitting;
-use super::{Border, MapView};
+use super::{Border, LampAtlas, MapView};
 use crate::maps::precision::Precision;
 
 /// How a point finds its layer.
@@ -37,6 +37,8 @@ pub(crate) struct Plan {
     pub parallel: bool,
     /// Whether the layers are kept as pages in one pool.
     pub paged: bool,
+    /// The atlas that its views are cut down for and packed into, by the GPU.
+    pub atlas: Option<LampAtlas>,
 }
 
 #[derive(Clone)]
@@ -60,6 +62,7 @@ impl Plan {
             blends_to_lit: false,
             seamless_cube: false,
             paged: false,
+            atlas: None,
         }
     }
 

@@ -215,8 +215,11 @@ pub struct ManualDepth {
 #[settings]
 #[derive(Copy)]
 pub struct LampMap {
-    /// The side of a spot's map, or of each face of a cube.
-    #[setting(default = 1024, range = 256..=8192, scale = PowerOfTwo, unit = Texels)]
+    /// How the texels are shared out among the lamps.
+    #[setting(default = Sizing::Atlas(LampAtlas::default()), label = "Sizes")]
+    pub sizing: Sizing,
+    /// The side of a spot's map, or of each face of a cube. In the atlas, that of a face which an eighth of the picture reads.
+    #[setting(default = 1024, range = 64..=8192, scale = PowerOfTwo, unit = Texels)]
     pub resolution: u32,
     /// The size of each stored depth. In perspective, 16 bits need a near plane that is far from the light.
     #[setting(default = Precision::Bits32, advanced, role = Bias)]
@@ -227,4 +230,21 @@ pub struct LampMap {
     /// Nothing farther is shadowed. Automatic is the end of the light's range or of the scene.
     #[setting(start = 50, range = 1e-9..=1e12, scale = Logarithmic, unit = Metres, advanced)]
     pub far: Option<f64>,
+}
+
+#[settings]
+#[derive(Copy)]
+pub enum Sizing {
+    /// Each face is cut down to the part that visible pixels read, sized by how many do, and packed into one texture.
+    Atlas(LampAtlas),
+    /// Every lamp has a whole map of its own, whether or not it is in view.
+    Fixed,
+}
+
+#[settings]
+#[derive(Copy)]
+pub struct LampAtlas {
+    /// The most that its side can be. When the tiles do not fit, all are made coarser alike.
+    #[setting(default = 4096, range = 512..=8192, scale = PowerOfTwo, unit = Texels, label = "Atlas side")]
+    pub side: u32,
 }

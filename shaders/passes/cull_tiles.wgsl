@@ -1,0 +1,45 @@
+//!include lib/cull_twice.wgsl
+//!include lib/atlas.wgsl
+// For the lamps' atlas: lists each chunk of each instance once for every tile in which it can shadow a visible receiver.
+
+@group(0) @binding(1) var<storage> views: array<MapView>;
+
+// The texels that a filter may read beside those of a penumbra.
+const FILTER_TEXELS = 3.0;
+
+fn is_read(slot: u32, box: ClipBox) -> bool {
+    let half = abs(box.axes[0]) + abs(box.axes[1]) + abs(box.axes[2]);
+    let nearest = box.centre.w - half.w;
+    let highest = select(1.0, saturate((box.centre.z + half.z) / nearest), nearest > 0.0);
+    let halo = culling.halo.x + FILTER_TEXELS + highest * views[slot].widening;
+    let in_tile = footprint_of(box.centre, half);
+    let low = views[slot].anchor + in_tile.low * views[slot].size - halo;
+    let high = views[slot].anchor + in_tile.high * views[slot].size + halo;
+    let range = face_cells(low / views[slot].face_size, high / views[slot].face_size);
+    let is_near_enough = nearest < bitcast<f32>(cells[slot * CENSUS_WORDS + FARTHEST_WORD]);
+    var marks = 0u;
+    for (var row = range.first.y; row <= range.last.y && marks == 0u && is_near_enough; row++) {
+        marks = cells[slot * CENSUS_WORDS + u32(row)] & column_bits(range, 0u);
+    }
+    return marks != 0u;
+}
+
+fn visit_tiles(group: vec3u, lane: u32, is_listing: bool) {
+    let piece = piece_at(group, lane);
+    for (var slot = piece.slots.x; slot < piece.slots.y; slot++) {
+        let box = in_clip(piece, slot);
+        if is_wanted(piece, slot, box) && (culling.by_receivers == 0u || is_read(slot, box)) {
+            add_entry(piece, slot, is_listing);
+        }
+    }
+}
+
+@compute @workgroup_size(64)
+fn count_tiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    visit_tiles(group, lane, false);
+}
+
+@compute @workgroup_size(64)
+fn list_tiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    visit_tiles(group, lane, true);
+}
