@@ -73,7 +73,8 @@ fn take_census(receiver: Receiver) -> Census {
 fn why_unmapped(receiver: Receiver) -> u32 {
     let clip = views[receiver.layer].clip_from_world * vec4(receiver.position, 1.0);
     let is_too_far = choose_layers(receiver.surface).first >= LAYERS || (clip.w > 0.0 && clip.z < 0.0);
-    return select(CAUSE_OUTSIDE, CAUSE_RANGE, is_too_far);
+    // A light that casts nothing has a map of one texel.
+    return select(select(CAUSE_OUTSIDE, CAUSE_RANGE, is_too_far), CAUSE_UNSHADOWED, views[0].size == 1.0);
 }
 
 // The lift towards the light that keeps a plane from shadowing itself under a narrow filter, for each metre of texel.

@@ -10,7 +10,7 @@ use shadowlab_scene::{Bulb, Camera, Emitter, Lens, Perspective};
 use crate::support::*;
 
 fn own() -> Shot {
-    Shot::new(Camera { far: Some(100.0), ..camera([0.0, 2.0, 9.0], [0.0; 3]) }, hard_lights().into(), SIZE)
+    Shot::new(Camera { far: Some(100.0), ..camera([0.0, 2.0, 9.0], [0.0; 3]) }, named(hard_lights()), SIZE)
 }
 
 fn apply(experiment: &mut Experiment, assignments: &str) -> Result<()> {
@@ -52,7 +52,7 @@ fn a_lamp_with_no_range_can_be_given_one() {
     for (assignment, first) in [("lights.range=7", lamp(7.0, false)), ("lights.2.range=7", lamp(90.0, true))] {
         let mut experiment = start.clone();
         apply(&mut experiment, assignment).unwrap();
-        assert_eq!(experiment.lights, [first, lamp(7.0, false)]);
+        assert_eq!(experiment.lights, named([first, lamp(7.0, false)]));
     }
 }
 
@@ -83,7 +83,7 @@ fn a_bad_assignment_says_why_and_changes_nothing() {
         ("lights.1.direction=0,0,0", "cannot be 0,0,0"),
         ("lights.4.size=1", "numbered from 1 to 3"),
         ("lights.0.size=1", "numbered from 1 to 3"),
-        ("lights.1.radius=1", "no setting `lights.1.radius`"),
+        ("lights.1.half_angle=1", "no setting `lights.1.half_angle`"),
         ("lights.size=99", "from 0 to 20"),
     ] {
         let mut experiment = Experiment::default();

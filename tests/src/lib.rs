@@ -26,6 +26,7 @@ mod links;
 mod maths;
 mod motion;
 mod motion_vectors;
+mod overrides;
 mod paths;
 mod penumbras;
 mod planted;

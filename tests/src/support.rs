@@ -50,6 +50,12 @@ pub fn hard_lights() -> [Light; 3] {
     [sun(-140.0, 50.0, 0.0), Emitter::Spot(spot).into(), Emitter::Point(bulb).into()]
 }
 
+pub fn named(lights: impl Into<Vec<Light>>) -> Vec<Light> {
+    let mut lights = lights.into();
+    shadowlab_scene::name_lights(&mut lights);
+    lights
+}
+
 pub fn camera(eye: [f64; 3], target: [f64; 3]) -> Camera {
     Camera::looking(DVec3::from(eye), DVec3::from(target))
 }

@@ -83,9 +83,9 @@ pub enum Command {
         /// What to draw
         #[arg(long, default_value = "lit", value_parser = shows())]
         show: Show,
-        /// Which light, for what shows only one
-        #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
-        light: u8,
+        /// Which light, for what shows only one [default: the first that is on]
+        #[arg(long, value_name = "NAME|NUMBER")]
+        light: Option<String>,
     },
     /// Time whole frames, and what shadows add to them
     Bench {

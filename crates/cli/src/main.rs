@@ -16,6 +16,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use shadowlab_lab::Error;
+use shadowlab_renderer::Error::Override;
 
 /// What a command has to say on standard output, and whether it counts as a failure all the same.
 struct Outcome {
@@ -38,7 +39,9 @@ fn main() -> ExitCode {
             let unwritten = written.err().filter(|error| error.kind() != std::io::ErrorKind::BrokenPipe);
             (failure.or(unwritten.map(|error| error.to_string())), 1)
         }
-        Err(error @ (Error::Setting(_) | Error::Request(_))) => (Some(error.to_string()), WRONG_CALL),
+        Err(error @ (Error::Setting(_) | Error::Request(_) | Error::Render(Override { .. }))) => {
+            (Some(error.to_string()), WRONG_CALL)
+        }
         Err(error) => (Some(error.to_string()), 1),
     };
     failure.map_or(ExitCode::SUCCESS, |message| {

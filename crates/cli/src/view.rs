@@ -19,7 +19,7 @@ pub struct ViewArgs {
     /// Settings, by name (see `shadowlab presets`) or from a file
     #[arg(long, value_name = "NAME|FILE.ron")]
     pub preset: Vec<PathBuf>,
-    /// Override one setting (see `shadowlab settings`), or one of the camera or a light; repeats
+    /// Override one setting (see `shadowlab settings`), or one of the camera or a light, as in lights.NAME.casts=false; repeats
     #[arg(long, value_name = "PATH=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,
     /// The frame, in pixels [default: the preset's, or else 1920x1080; the window follows its pane]
@@ -167,7 +167,7 @@ impl ViewArgs {
 
     /// Applies the flags that reach the camera and the lights. What they leave out comes from the experiment, or else the scene.
     pub fn aim(&self, experiment: &mut Experiment, scene: &Scene) -> Result<()> {
-        let own = Shot::of(scene, UVec2::ONE);
+        let own = Shot::with_every_light(scene, UVec2::ONE);
         self.settle_route(experiment, scene, &own)?;
         if self.eye.or(self.target).is_some() || self.fov.or(self.near).or(self.far).is_some() {
             let is_own = experiment.camera.is_none();
@@ -195,6 +195,8 @@ impl ViewArgs {
             }
         }
         experiment.apply(&self.assignments(true), &own)?;
+        experiment.settings.check()?;
+        experiment.warnings_of_lights(&own).iter().for_each(say::warning);
         experiment.settings.engine.overrules(&experiment.lights).iter().for_each(say::warning);
         self.warn_of_idle_flags(experiment, scene, &own);
         self.warn_of_route(experiment, scene, &own);
@@ -216,6 +218,22 @@ impl ViewArgs {
         if self.is_timed() && duration == 0.0 && (experiment.paths.is_empty() || self.has_path_in_file()) {
             say::warning("--time has no effect, since nothing in the scene moves");
         }
+    }
+
+    /// [`Self::workbench`] for the first of some experiments. The others get the overrides that the flags give its lights.
+    pub async fn workbench_for_all(&self, entrants: &mut [(String, Experiment)]) -> Result<Workbench> {
+        let bench = self.workbench(&mut entrants[0].1).await?;
+        let own = Shot::with_every_light(bench.stage().scene(), UVec2::ONE);
+        let first = Experiment { versus: None, ..entrants[0].1.clone() };
+        let said = first.warnings_of_lights(&own);
+        for (label, rival) in &mut entrants[1..] {
+            let mut in_view = first.with_settings(&rival.settings);
+            in_view.apply(&self.assignments(true), &own)?;
+            let warnings = in_view.warnings_of_lights(&own).into_iter().filter(|line| !said.contains(line));
+            warnings.for_each(|line| say::warning(format!("{label}: {line}")));
+            rival.settings = in_view.settings;
+        }
+        Ok(bench)
     }
 
     /// Loads an experiment's scene on to the GPU, and aims the experiment at it.

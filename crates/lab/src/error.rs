@@ -38,9 +38,9 @@ impl Error {
 
     /// `None` if an outcome only says that this adapter cannot draw some settings, so that a search can go on to others.
     pub(crate) fn unless_refused<T>(outcome: Result<T>) -> Result<Option<T>> {
-        use shadowlab_renderer::Error::{Conflict, OutOfMemory, TooLarge};
+        use shadowlab_renderer::Error::{Conflict, OutOfMemory, Override, TooLarge};
         match outcome {
-            Err(Self::Render(TooLarge { .. } | Conflict(_) | OutOfMemory)) => Ok(None),
+            Err(Self::Render(TooLarge { .. } | Conflict(_) | Override { .. } | OutOfMemory)) => Ok(None),
             other => other.map(Some),
         }
     }

@@ -8,13 +8,13 @@ use shadowlab_renderer::gpu::{Binding, Commands, Gpu, Texture, Timings};
 use shadowlab_renderer::{
     History, Look, MapWindow, Mask, Settings, ShadowMap, Shadows, Shot, Stage, Surface, Tint, shade, tint,
 };
-use shadowlab_scene::{Camera, Scene};
+use shadowlab_scene::{Camera, Light, Scene};
 use shadowlab_settings::settings;
 
 use crate::measure::{Diagnosis, FrameBefore, STANDARD_MOVE_FRAMES, paint_errors, standard_move};
 use crate::reference::{Reference, Tracer};
 use crate::sequence::Sequence;
-use crate::{Error, Experiment, Progress, Result};
+use crate::{Error, Experiment, Progress, Result, light_called, place_of_light};
 
 pub struct Workbench {
     pub gpu: Gpu,
@@ -141,7 +141,17 @@ impl Workbench {
 
     pub fn shot(&self, experiment: &Experiment, size: UVec2) -> Shot {
         let scene = self.stage.scene();
-        experiment.shot(scene, &Shot::of(scene, size), size)
+        experiment.shot(scene, &Shot::with_every_light(scene, size), size)
+    }
+
+    /// The place of a light among those that an experiment draws, from its name or its number in the whole list.
+    pub fn light_called(&self, experiment: &Experiment, typed: &str) -> Result<usize> {
+        let own = Shot::with_every_light(self.stage.scene(), UVec2::ONE);
+        let lights = experiment.lights_given(&own);
+        let Light { name, on, .. } = lights[light_called(&lights, typed)?];
+        let why = if on { "is not among those that matter most to this view" } else { "is off" };
+        place_of_light(&self.shot(experiment, experiment.size()).lights, name)
+            .ok_or_else(|| Error::Request(format!("the light `{name}` {why}")))
     }
 
     /// Runs passes with the stage posed for a shot.

@@ -19,6 +19,8 @@ pub enum Error {
     Setting(#[from] shadowlab_settings::Error),
     #[error("{0}")]
     Conflict(&'static str),
+    #[error("for the light `{name}`, {cause}")]
+    Override { name: String, cause: String },
     /// A fault in the user's own filter.
     #[error("{}{}: {cause}", file.display(), line.map(|line| format!(":{line}")).unwrap_or_default())]
     Filter { file: std::path::PathBuf, line: Option<usize>, cause: String },
@@ -31,6 +33,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn of_light(name: shadowlab_scene::LightName, cause: impl ToString) -> Self {
+        Self::Override { name: name.to_string(), cause: cause.to_string() }
+    }
+
     /// Refuses a number of bytes that is past its limit.
     pub fn check_bytes(what: &str, bytes: u64, limit: u64) -> Result<()> {
         let mib = |bytes: u64| format!("{} MiB", bytes.div_ceil(1 << 20));

@@ -81,12 +81,12 @@ impl<'a> Idealised<'a> {
     /// For the camera of a surface.
     pub fn new(stage: &'a Stage, surface: &'a Surface, settings: &Settings, light: usize) -> Result<Self> {
         let emitter = &surface.shot.lights.get(light).ok_or(Error::Conflict("there is no such light"))?.emitter;
-        let recipe = settings.checked_recipe()?;
-        let context = PlanContext::new(stage, surface, recipe.reach);
+        let each_light = settings.each_light(&surface.shot)?;
+        let (settings, context) = (each_light.settings(light), PlanContext::new(stage, surface, 0.0));
         let subject = Subject { settings, emitter, context, has_cut_outs: stage.scene().has_cut_outs() };
 
-        let lights = surface.shot.lights.iter();
-        let techniques: Vec<_> = lights.map(|light| settings.technique(&recipe, &light.emitter, context)).collect();
+        let techniques: Vec<_> =
+            (0..surface.shot.lights.len()).map(|light| each_light.technique(light, context)).collect();
         let mut technique = techniques[light].clone();
         let mut contact = settings.contact_in_use();
         let mut steps = Vec::new();
@@ -134,6 +134,7 @@ impl Subject<'_> {
         let Technique { plan, casting, recipe, .. } = technique;
         let mut better = technique.clone();
         match ideal {
+            _ if !technique.casts() && ideal != Ideal::FineTexels => return None,
             Ideal::NoFade => better.recipe = recipe.without_fade()?,
             Ideal::NarrowFilter => {
                 let is_wide = recipe.reach > Ideal::NARROW_RADIUS + 0.5;

@@ -23,6 +23,7 @@ pub mod gpu;
 mod history;
 mod ideal;
 mod maps;
+mod overrides;
 mod settings;
 mod shadows;
 mod stage;
@@ -36,6 +37,7 @@ pub use maps::{
     Arrangement, Contact, ContactMarch, DENSITY_COLOURS, Keeping, KeptCascades, LAYER_COLOURS, MAP_MEMORY_LIMIT,
     MapPicture, MapTile, MapWindow, Savings, ShadowMap, Tint, bias, filters, projection, tint,
 };
+pub use overrides::{CASTS, INHERIT, LightOverrides, Overrides};
 pub use settings::Settings;
 pub use shadows::Shadows;
 pub use stage::{DistanceFog, Fog, Sector, SectorKind, Shot, Stage};

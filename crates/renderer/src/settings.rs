@@ -8,6 +8,7 @@ use crate::maps::bias::Bias;
 use crate::maps::filters::{Filter, Recipe};
 use crate::maps::projection::{DepthRange, LampMap, PlanContext, Projection, SunMap, plan_lamp, plan_sun};
 use crate::maps::{Contact, Keeping, Savings, Technique};
+use crate::overrides::LightOverrides;
 use crate::stage::{Casting, Holes, Pancaking};
 use crate::temporal::{Temporal, TemporalFilter};
 use crate::{Error, Result};
@@ -33,17 +34,21 @@ pub struct Settings {
     #[setting(label = "Lamp's map", lights = Lamps, when = self.is_general())]
     pub lamps: LampMap,
     /// Shadows of small things, from the camera's own depth, added to those of the map.
-    #[setting(default = Contact::Off, label = "Contact shadows", advanced, role = Filter, when = self.is_general())]
+    #[setting(default = Contact::Off, label = "Contact shadows", advanced, shared, role = Filter, when = self.is_general())]
     pub contact: Contact,
     /// Steadies shadows in motion. A still picture has no history, so there it does nothing.
-    #[setting(default = Temporal::History(Default::default()), label = "Temporal filter", role = Temporal, when = self.is_general())]
+    #[setting(default = Temporal::History(Default::default()), label = "Temporal filter", shared, role = Temporal, when = self.is_general())]
     pub temporal: Temporal,
     /// Whether maps last from one frame to the next. A still picture draws them all.
-    #[setting(default = Keeping::On(Default::default()), label = "Kept maps", advanced, role = Temporal, when = self.is_general())]
+    #[setting(default = Keeping::On(Default::default()), label = "Kept maps", advanced, shared, role = Temporal, when = self.is_general())]
     pub keeping: Keeping,
     /// Work that is saved. Switch one off to see what it is worth.
     #[setting(advanced, when = self.is_general())]
     pub savings: Savings,
+    /// What single lights have in place of the rest, by name.
+    #[setting(unlisted)]
+    #[serde(skip_serializing_if = "LightOverrides::is_empty")]
+    pub lights: LightOverrides,
 }
 
 impl Settings {
@@ -88,11 +93,19 @@ impl Settings {
 
     /// Refuses values out of range, and the combinations that cannot work.
     pub fn check(&self) -> Result<()> {
-        self.checked_recipe().map(drop)
+        self.checked_recipe()?;
+        for (name, _) in self.lights.iter() {
+            self.of_light(name).recipe_unless_in_conflict().map_err(|cause| Error::of_light(name, cause))?;
+        }
+        Ok(())
     }
 
     pub(crate) fn checked_recipe(&self) -> Result<Recipe> {
         validate(self)?;
+        self.recipe_unless_in_conflict()
+    }
+
+    pub(crate) fn recipe_unless_in_conflict(&self) -> Result<Recipe> {
         let recipe = self.filter.recipe();
         if let Some(profile) = self.engine.profile() {
             return profile.conflict().map_or(Ok(recipe), |cause| Err(Error::Conflict(cause)));

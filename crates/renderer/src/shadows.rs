@@ -46,7 +46,7 @@ impl Shadows {
         settings: &Settings,
         history: &mut History,
     ) -> Result<Self> {
-        let recipe = settings.checked_recipe()?;
+        let each_light = settings.each_light(&surface.shot)?;
         let step = history.step(stage, &surface.shot, settings);
         let filter = settings.temporal_filter().filter(|_| !history.only_caches);
         let (mut shot, mut leads) = (surface.shot.clone(), Vec::new());
@@ -57,14 +57,14 @@ impl Shadows {
             }
         }
 
-        let context = PlanContext { shot: &shot, ..PlanContext::new(stage, surface, recipe.reach) };
+        let context = PlanContext { shot: &shot, ..PlanContext::new(stage, surface, 0.0) };
         let keeping = match history.only_caches {
             true => Keeping::On(KeptCascades { enlargement: 1.0, room: 0.0 }),
             false => settings.keeping_in_use(),
         };
         let mut builders = Vec::new();
-        for (index, (light, past)) in shot.lights.iter().zip(&mut history.maps.lights).enumerate() {
-            let mut technique = settings.technique(&recipe, &light.emitter, context);
+        for (index, past) in history.maps.lights.iter_mut().enumerate() {
+            let mut technique = each_light.technique(index, context);
             let change = step.lights.get(index).map(|(_, change)| *change);
             past.begin(keeping, change, &mut technique);
             past.noise_turns +=

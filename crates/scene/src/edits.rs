@@ -3,6 +3,7 @@
 use glam::{DAffine3, DMat3, DVec3};
 use shadowlab_settings::settings;
 
+use crate::light::scale_to_brightest;
 use crate::{Bounds, Camera, Emitter, Instance, Material, Mesh, Scene, matching};
 
 /// The ground is this many times as wide as what stands on it.
@@ -31,6 +32,9 @@ pub struct Edits {
     /// The file's lights and cameras stay at rest, and do not follow their animated nodes.
     #[setting(advanced, label = "Lights and cameras at rest")]
     pub at_rest: bool,
+    /// Only the file's first 16 lights are used, as in a preset of version 1.
+    #[setting(advanced, label = "First 16 lights")]
+    pub first_lights: bool,
 }
 
 #[settings]
@@ -69,6 +73,9 @@ impl Edits {
         }
         if self.at_rest {
             scene.stop_carrying();
+        }
+        if self.first_lights {
+            keep_first_lights(&mut scene);
         }
         // It is chosen now, so that hiding something does not move the view.
         if scene.cameras.is_empty() {
@@ -115,6 +122,18 @@ impl Edits {
         let mut indices = 0..;
         scene.instances.retain(|_| indices.next().is_some_and(|index| removed.binary_search(&index).is_err()));
         removed
+    }
+}
+
+fn keep_first_lights(scene: &mut Scene) {
+    const KEPT: usize = 16;
+    let count = scene.lights.len();
+    if count > KEPT {
+        scene.lights.truncate(KEPT);
+        scale_to_brightest(&mut scene.lights, KEPT);
+        scene.warnings.push(format!(
+            "only the first {KEPT} of {count} lights are used, as in a preset of version 1; `first_lights=false` gives all"
+        ));
     }
 }
 

@@ -1,9 +1,9 @@
 //! Lights.
 
 use glam::DVec3;
-use shadowlab_settings::settings;
+use shadowlab_settings::{Choice, settings};
 
-use crate::Bounds;
+use crate::{Bounds, LightName};
 
 /// How many lights a view can have.
 pub const MAX_LIGHTS: usize = 256;
@@ -11,6 +11,10 @@ pub const MAX_LIGHTS: usize = 256;
 #[settings]
 #[derive(Copy)]
 pub struct Light {
+    /// What overrides, paths and exports know it by.
+    #[setting(unlisted)]
+    #[serde(skip_serializing_if = "LightName::is_empty")]
+    pub name: LightName,
     /// The kind of light.
     #[setting(default = Emitter::Sun(Sun::default()), label = "Kind")]
     pub emitter: Emitter,
@@ -20,6 +24,9 @@ pub struct Light {
     /// Its linear red, green and blue.
     #[setting(default = DVec3::new(1.0, 0.94, 0.84), range = 0.0..=1.0, advanced)]
     pub colour: DVec3,
+    /// A light that is off is left out of the picture, the truth and every figure.
+    #[setting(default = true, advanced)]
+    pub on: bool,
 }
 
 #[settings]
@@ -61,6 +68,23 @@ pub struct Spot {
     /// The angle from the axis to the edge of the cone.
     #[setting(default = 40.0, range = 1.0..=90.0, unit = Degrees)]
     pub half_angle: f64,
+}
+
+/// Gives the brightest light of each kind a brightness of 1. The first `leading` are scaled as if they were alone.
+pub(crate) fn scale_to_brightest(lights: &mut [Light], leading: usize) {
+    let brightest_of_each_kind = |among: &[Light]| {
+        let mut brightest = [f64::MIN_POSITIVE; 3];
+        for light in among {
+            let of_kind = &mut brightest[light.emitter.selected()];
+            *of_kind = of_kind.max(light.brightness);
+        }
+        brightest
+    };
+    let (of_leading, of_all) = (brightest_of_each_kind(&lights[..leading]), brightest_of_each_kind(lights));
+    for (index, light) in lights.iter_mut().enumerate() {
+        let brightest = if index < leading { of_leading } else { of_all };
+        light.brightness /= brightest[light.emitter.selected()];
+    }
 }
 
 impl From<Emitter> for Light {

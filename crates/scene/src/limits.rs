@@ -15,6 +15,8 @@ pub const PLACED_TRIANGLES: u64 = 2_000_000_000;
 /// The corners of one OBJ face. The time to split a concave face grows faster than their number.
 pub const FACE_CORNERS: u64 = 10_000;
 pub const INSTANCES: u64 = 10_000_000;
+/// Those after them are left out, with a warning. A view draws [`crate::MAX_LIGHTS`] of them.
+pub const LIGHTS: usize = 4096;
 /// How far a node may be from the origin, in metres. Out there, f64 still tells millimetres apart.
 pub const DISTANCE: u64 = 1_000_000_000_000;
 /// The width or height of a texture.

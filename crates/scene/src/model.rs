@@ -1,6 +1,6 @@
 //! What a scene holds.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use bytemuck::{Pod, Zeroable};
@@ -8,7 +8,7 @@ use glam::{DAffine3, Vec2, Vec3, Vec4};
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use crate::{Animation, Bounds, Camera, Light, Object};
+use crate::{Animation, Bounds, Camera, Light, LightName, Object};
 
 #[derive(Debug, Clone, Default)]
 pub struct Scene {
@@ -27,8 +27,10 @@ pub struct Scene {
     pub cameras: Vec<Camera>,
     /// For each camera of a file, the name of its node, or else its own, or else nothing.
     pub camera_names: Vec<String>,
-    /// At rest; see [`Self::carried_lights`]. At most [`crate::MAX_LIGHTS`]. With none, a sun is supplied.
+    /// At rest; see [`Self::carried_lights`]. With none, a sun is supplied.
     pub lights: Vec<Light>,
+    /// For each light of a file, the name of its node as it is written, or else its own, by which an engine would find it.
+    pub light_nodes: HashMap<LightName, String>,
     pub animation: Animation,
     pub counts: FileCounts,
     /// Whether it looks as if its file has +Z up, and so lies on its side. [`crate::Edits::up`] turns it.

@@ -24,6 +24,8 @@ pub struct Info {
     pub lights: Option<Lights>,
     /// Whether it is the user's to choose, so that no search moves it or picks it.
     pub by_hand: bool,
+    /// Whether all lights share it and everything inside it, so that none can override it.
+    pub shared: bool,
 }
 
 /// How the values of a number are spread.
@@ -84,6 +86,7 @@ impl Info {
             role: None,
             lights: None,
             by_hand: false,
+            shared: false,
         }
     }
 

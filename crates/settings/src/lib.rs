@@ -20,11 +20,13 @@
 //!
 //! `#[settings]` goes on a struct, which is a group, or on an enum, which is a choice whose variants may each hold a
 //! group. The first paragraph of a doc comment is the help. `#[setting(...)]` takes `default`, `range`, `scale`
-//! ([`Scale`]), `unit` ([`Unit`]), `role` ([`Role`]), `lights` ([`Lights`]), `label`, `advanced`, `heading`, `by_hand`
-//! and `start` (see [`Info`]), and `when`: an expression over `self` that is true while the setting has an effect.
+//! ([`Scale`]), `unit` ([`Unit`]), `role` ([`Role`]), `lights` ([`Lights`]), `label`, `advanced`, `heading`, `by_hand`,
+//! `shared` and `start` (see [`Info`]), and `when`: an expression over `self` that is true while the setting has an
+//! effect. A field that is `unlisted` is only read and written: it has no widget and no path.
 
 extern crate self as shadowlab_settings;
 
+mod any_option;
 mod idle;
 mod info;
 mod path;
@@ -32,10 +34,11 @@ mod purpose;
 mod typed;
 mod value;
 
+pub use any_option::{Accepted, accepted_by_any_option};
 pub use idle::{Idle, idle};
 pub use info::{Info, Scale, Unit};
 pub use path::{
-    Difference, Entry, Kind, differences, entries, is_within, lights_of, nearest, set, suggestion, validate,
+    Difference, Entry, Kind, differences, entries, field, is_within, lights_of, nearest, set, suggestion, validate,
 };
 pub use purpose::{Lights, Role};
 pub use shadowlab_settings_derive::settings;

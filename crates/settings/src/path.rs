@@ -20,6 +20,8 @@ pub struct Entry {
     /// Its own, or else those of the nearest setting round it that declares them.
     pub role: Option<Role>,
     pub lights: Option<Lights>,
+    /// Whether it, or a setting round it, is declared so.
+    pub shared: bool,
 }
 
 /// What sort of value an [`Entry`] has.
@@ -95,6 +97,7 @@ pub fn entries(settings: &(impl Setting + Clone)) -> Vec<Entry> {
             kind: Kind::of(value),
             role: trail.iter().rev().find_map(|info| info.role),
             lights: trail.iter().rev().find_map(|info| info.lights),
+            shared: trail.iter().any(|info| info.shared),
         }));
         applies
     });
@@ -123,6 +126,15 @@ pub fn differences<T: Setting + Clone>(a: &T, b: &T) -> Vec<Difference> {
         .map(|Entry { path, .. }| Difference { path: path.clone(), a: text(&a, path), b: text(&b, path) })
         .filter(|difference| difference.a != difference.b)
         .collect()
+}
+
+/// The setting or group at a path, under the options that are selected.
+pub fn field<'a>(settings: &'a mut dyn Setting, path: &str) -> Option<Field<'a>> {
+    let named =
+        |within: Value<'a>, name: &str| within.into_fields().into_iter().find(|field| same_name(field.info.name, name));
+    let mut names = path.split('.');
+    let root = named(settings.value(), names.next()?)?;
+    names.try_fold(root, |parent, name| named(parent.value, name))
 }
 
 /// Sets one setting from text. On an error nothing changes.

@@ -177,8 +177,10 @@ pub fn parse_vector(text: &str) -> Option<DVec3> {
 
 /// `NormalOffset`, `normal-offset` and `normal_offset` are one name.
 pub fn same_name(a: &str, b: &str) -> bool {
-    let plain = |name: &str| name.replace(['-', '_'], "").to_lowercase();
-    plain(a) == plain(b)
+    fn plain(name: &str) -> impl Iterator<Item = char> {
+        name.chars().filter(|letter| !matches!(letter, '-' | '_')).map(|letter| letter.to_ascii_lowercase())
+    }
+    plain(a).eq(plain(b))
 }
 
 fn kebab_case(name: &str) -> String {

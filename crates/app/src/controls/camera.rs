@@ -39,7 +39,7 @@ pub fn saved_views(ui: &mut Ui, state: &State, actions: &mut Actions) {
                 actions.push(Action::GoToView(place));
             }
             let mut keeps_sun = view.sun.is_some();
-            if keeps_sun || LightKinds::of(state.lights()).sun {
+            if keeps_sun || LightKinds::of(&state.lights()).sun {
                 let help = "Keeps the sun, as it stands now, with this view. A tour and the tuner then use it there.";
                 widgets::for_readers(ui.checkbox(&mut keeps_sun, "Own sun"), format!("{name} has its own sun"))
                     .on_hover_text(help);

@@ -117,7 +117,7 @@ pub fn show(ui: &mut Ui, form: &mut Form, state: &State, actions: &mut Actions, 
             }
         });
     });
-    if lights != state.lights() {
+    if *lights != *state.lights() {
         actions.push(Action::SetLights(lights));
     }
     actions.if_changed(&state.viewing.light, chosen, Action::ExamineLight);

@@ -37,7 +37,7 @@ impl SettingsPanel {
         widgets::search(ui, search_id(), &mut self.query, "Search the settings");
         ui.add_space(2.0);
         let change_of_sides = if state.viewing.comparison.has_b() { sides(ui, state) } else { None };
-        let kinds = LightKinds::of(state.lights());
+        let kinds = LightKinds::of(&state.lights());
         let form = &mut Form::new(&self.query, kinds);
         layout::scrolling(ui, |ui| {
             ui.set_max_width(ui.available_width() - 6.0);

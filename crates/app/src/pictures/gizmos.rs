@@ -25,7 +25,7 @@ fn edit(index: usize, state: &State, actions: &mut Actions, change: impl FnOnce(
     if let Some(((light, loaded), shot)) = lights.get_mut(index).zip(state.loaded.as_ref()).zip(state.shot(UVec2::ONE))
     {
         // One that the scene's animation carries is taken from where it is now.
-        light.emitter = loaded.scene.carried_lights(state.lights(), shot.time)[index].emitter;
+        light.emitter = loaded.scene.carried_lights(&state.lights(), shot.time)[index].emitter;
         change(light);
         actions.push(Action::SetLights(lights));
     }

@@ -4,7 +4,6 @@ use eframe::egui::{self, Ui};
 use shadowlab_lab::session::{Action, State};
 use shadowlab_lab::units::{mebibytes, milliseconds};
 use shadowlab_lab::{Comparison, LESSONS, Side};
-use shadowlab_settings::differences;
 
 use crate::actions::{Actions, FileAction};
 use crate::layout;
@@ -64,7 +63,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         return;
     };
     layout::scrolling(&mut right, |ui| {
-        let differences = differences(&experiment.settings, b);
+        let differences = experiment.settings.differences(b);
         if differences.is_empty() {
             ui.label("The two sides are the same. Change a setting of either.");
             return;

@@ -11,8 +11,8 @@ use crate::args::Subject;
 use crate::progress::with_bar;
 use crate::say;
 
-pub fn warn_of_light(show: Show, light: usize) {
-    if light > 0 && matches!(show, Show::Lit | Show::Truth) {
+pub fn warn_of_light(show: Show, light: Option<&str>) {
+    if light.is_some_and(|light| light != "1") && matches!(show, Show::Lit | Show::Truth) {
         say::warning("--light has no effect on a picture that is lit by every light; choose another --show");
     }
 }
@@ -23,10 +23,16 @@ pub fn warn_of_clock(clock: Clock) {
     }
 }
 
-pub async fn render(Subject { file, view, .. }: &Subject, out: &Path, show: Show, light: usize) -> Result<String> {
-    let entrants = view.experiments(Some(file))?;
-    let mut first = entrants[0].1.clone();
-    let mut bench = view.workbench(&mut first).await?;
+pub async fn render(
+    Subject { file, view, .. }: &Subject,
+    out: &Path,
+    show: Show,
+    light: Option<&str>,
+) -> Result<String> {
+    let mut entrants = view.experiments(Some(file))?;
+    let mut bench = view.workbench_for_all(&mut entrants).await?;
+    let first = entrants[0].1.clone();
+    let light = light.map_or(Ok(0), |light| bench.light_called(&first, light))?;
     view.check_outputs(Some(file), &first, bench.stage().scene(), &[(out, FileKind::Picture)])?;
     let mut seen = bench.look(&bench.shot(&first, first.size())).await?;
     let mut pictures = Vec::new();

@@ -31,7 +31,9 @@ pub fn export(file: &Path, assignments: &[(String, String)]) -> Result<String> {
     let each_kind =
         vec![Light::default(), Emitter::Spot(Spot::default()).into(), Emitter::Point(Bulb::default()).into()];
     let size = experiment.size();
-    let own = scene.as_ref().map_or(Shot::new(Camera::default(), each_kind, size), |scene| Shot::of(scene, size));
+    let own = scene
+        .as_ref()
+        .map_or(Shot::new(Camera::default(), each_kind, size), |scene| Shot::with_every_light(scene, size));
     experiment.apply(&later, &own)?;
 
     let shot = experiment.shot(scene.as_ref().unwrap_or(&Scene::default()), &own, size);

@@ -27,7 +27,7 @@ pub async fn run(args: Args) -> Result<Outcome> {
     let Some(command) = args.command else { return window(args.file.as_deref(), args.view, args.device) };
     Ok(match command {
         Command::Render { subject, out, show, light } => {
-            let light = usize::from(light) - 1;
+            let light = light.as_deref();
             draw::warn_of_light(show, light);
             match subject.along() {
                 Some(rate) => path::render(&subject, rate, &out, show, light).await?.into(),

@@ -42,13 +42,14 @@ pub async fn render(
     frames_each_second: f64,
     out: &Path,
     show: Show,
-    light: usize,
+    light: Option<&str>,
 ) -> Result<String> {
     let format = FilmFormat::of(out).filter(|_| numbered(out, 0).is_err());
     if format.is_none() {
         numbered(out, 0)?;
     }
     let (mut bench, run) = prepared(subject, frames_each_second).await?;
+    let light = light.map_or(Ok(0), |light| bench.light_called(run.experiment(), light))?;
     let check = |file: &Path, kind| {
         subject.view.check_outputs(Some(&subject.file), run.experiment(), bench.stage().scene(), &[(file, kind)])
     };

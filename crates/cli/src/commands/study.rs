@@ -14,18 +14,17 @@ use crate::args::{Findings, Subject};
 use crate::progress::with_bar;
 use crate::{Outcome, say};
 
-/// All that can refuse a call before the slow work.
-async fn workbench(
+/// It comes before the slow work.
+fn check_outputs(
     Subject { file, view, .. }: &Subject,
-    experiment: &mut Experiment,
+    bench: &Workbench,
+    experiment: &Experiment,
     findings: &Findings,
     preset_out: Option<&Path>,
-) -> Result<Workbench> {
-    let bench = view.workbench(experiment).await?;
+) -> Result<()> {
     let report = findings.report.as_deref().map(|path| (path, FileKind::Report));
     let outputs: Vec<_> = preset_out.map(|path| (path, FileKind::Preset)).into_iter().chain(report).collect();
-    view.check_outputs(Some(file), experiment, bench.stage().scene(), &outputs)?;
-    Ok(bench)
+    view.check_outputs(Some(file), experiment, bench.stage().scene(), &outputs)
 }
 
 /// Of the subject's path if it has one, and otherwise of its views. `frames` is how many each time is the median of.
@@ -89,8 +88,10 @@ pub async fn compare(
     findings: &Findings,
     max_error: Option<f64>,
 ) -> Result<Outcome> {
-    let (mut first, entrants) = rivals(view.experiments(Some(file))?);
-    let mut bench = workbench(subject, &mut first, findings, None).await?;
+    let mut experiments = view.experiments(Some(file))?;
+    let mut bench = view.workbench_for_all(&mut experiments).await?;
+    let (first, entrants) = rivals(experiments);
+    check_outputs(subject, &bench, &first, findings, None)?;
     let mut study = study_of(&mut bench, subject, &first, findings.frames).await?;
     let trials = with_bar("Comparing", async |progress| study.compare(&entrants, progress).await).await?;
     write_report(&mut study, findings, &trials, &[]).await?;
@@ -107,8 +108,10 @@ pub async fn sweep(
     if let Some(idle) = axes.iter().find(|axis| view.path.is_none() && experiment.acts_only_in_motion(&axis.path)) {
         return Err(Error::Request(format!("`{}` acts only in motion; sweep it along a --path", idle.path)));
     }
-    let mut bench = workbench(subject, &mut experiment, findings, None).await?;
-    let combinations = Axis::combinations(axes, &experiment, &Shot::of(bench.stage().scene(), experiment.size()))?;
+    let mut bench = view.workbench(&mut experiment).await?;
+    check_outputs(subject, &bench, &experiment, findings, None)?;
+    let combinations =
+        Axis::combinations(axes, &experiment, &Shot::with_every_light(bench.stage().scene(), experiment.size()))?;
     let mut study = study_of(&mut bench, subject, &experiment, findings.frames).await?;
     let trials = with_bar("Sweeping", async |progress| study.sweep(&combinations, progress).await).await?;
     write_report(&mut study, findings, &trials, &[]).await?;
@@ -123,7 +126,8 @@ pub async fn tune(
     findings: &Findings,
 ) -> Result<Outcome> {
     let mut experiment = view.experiment(Some(file))?;
-    let mut bench = workbench(subject, &mut experiment, findings, Some(out)).await?;
+    let mut bench = view.workbench(&mut experiment).await?;
+    check_outputs(subject, &bench, &experiment, findings, Some(out))?;
     let mut saved = experiment.clone();
     if let Err(cause) = view.keep_path(&mut saved) {
         say::warning(format!("it is tuned on the whole path, and saved without it: {cause}"));

@@ -1,7 +1,7 @@
 //! `PATH=VALUE`: how `--set`, sweeps and advice change an experiment.
 
 use shadowlab_renderer::Shot;
-use shadowlab_scene::{Camera, Light};
+use shadowlab_scene::Camera;
 use shadowlab_settings::{Entry, Setting, entries, same_name};
 
 use super::Experiment;
@@ -9,24 +9,20 @@ use crate::{Error, Result};
 
 /// What a path reaches, with the rest of the path.
 #[derive(Clone, Copy)]
-enum Target<'a> {
+pub(super) enum Target<'a> {
     Camera(&'a str),
-    /// Counted from 1, as `--light` does.
-    Light(usize, &'a str),
-    EveryLight(&'a str),
+    Lights(&'a str),
     /// The settings, the staging or the edits.
     Other,
 }
 
 impl<'a> Target<'a> {
-    fn of(path: &'a str) -> Self {
-        let split = |path: &'a str| path.split_once('.').unwrap_or((path, ""));
-        let (root, rest) = split(path.trim());
-        let (number, in_light) = split(rest);
+    pub fn of(path: &'a str) -> Self {
+        let (root, rest) = path.trim().split_once('.').unwrap_or((path.trim(), ""));
         if same_name(root, "camera") {
             Self::Camera(rest)
         } else if same_name(root, "lights") || same_name(root, "light") {
-            number.parse().map_or(Self::EveryLight(rest), |number| Self::Light(number, in_light))
+            Self::Lights(rest)
         } else {
             Self::Other
         }
@@ -38,54 +34,16 @@ fn entries_under(root: &str, settings: &(impl Setting + Clone)) -> impl Iterator
     entries(settings).into_iter().map(move |entry| Entry { path: format!("{root}.{}", entry.path), ..entry })
 }
 
-/// The whole of a path that may leave out its first parts, as `fov` does of `lens.fov`.
-fn completed(settings: &(impl Setting + Clone), typed: &str) -> Option<String> {
-    let ends_as_typed = |path: &String| {
-        let mut parts = path.rsplit('.');
-        typed.rsplit('.').all(|typed| parts.next().is_some_and(|part| same_name(part, typed)))
-    };
-    entries(settings).into_iter().map(|entry| entry.path).find(ends_as_typed)
+/// Whether a path is what was typed, which may leave out its first parts, as `fov` does of `lens.fov`.
+pub(super) fn ends_as(path: &str, typed: &str) -> bool {
+    let mut parts = path.rsplit('.');
+    typed.rsplit('.').all(|typed| parts.next().is_some_and(|part| same_name(part, typed)))
 }
 
-/// Sets a path in each of some cameras or lights that has it. The first says what is wrong if none has.
-fn set_in_each<'a, T: Setting + Clone + 'a>(
-    all: impl IntoIterator<Item = &'a mut T>,
-    root: &str,
-    path: &str,
-    text: &str,
-) -> Result<()> {
-    let (mut known, mut is_set) = (Vec::new(), false);
-    for settings in all {
-        known.extend(entries_under(root, settings).map(|entry| entry.path));
-        if let Some(whole) = completed(settings, path) {
-            shadowlab_settings::set(settings, &whole, text)?;
-            is_set = true;
-        }
-    }
-    if is_set {
-        return Ok(());
-    }
+pub(super) fn unknown(path: String, mut known: Vec<String>) -> Error {
     known.sort();
     known.dedup();
-    let path = format!("{root}.{path}");
-    Err(shadowlab_settings::Error::Unknown { hint: shadowlab_settings::suggestion(&path, &known), path }.into())
-}
-
-/// The same light with a range of its own, even if its file gave it none.
-fn ranged(mut light: Light) -> Light {
-    light.emitter.bulb_mut().into_iter().for_each(|bulb| bulb.unranged = false);
-    light
-}
-
-fn is_range(path: &str) -> bool {
-    path.rsplit('.').next().is_some_and(|last| same_name(last, "range"))
-}
-
-fn set_in_lights(lights: &mut [Light], root: &str, path: &str, text: &str) -> Result<()> {
-    if is_range(path) {
-        lights.iter_mut().for_each(|light| *light = ranged(*light));
-    }
-    set_in_each(lights, root, path, text)
+    shadowlab_settings::Error::Unknown { hint: shadowlab_settings::suggestion(&path, &known), path }.into()
 }
 
 impl Experiment {
@@ -102,11 +60,7 @@ impl Experiment {
             let (path, text) = (path.as_ref(), text.as_ref());
             match Target::of(path) {
                 Target::Camera(path) => changed.set_in_cameras(own.camera, path, text)?,
-                Target::Light(number, path) => {
-                    let light = numbered(changed.own_lights(own), number)?;
-                    set_in_lights(std::slice::from_mut(light), &format!("lights.{number}"), path, text)?
-                }
-                Target::EveryLight(path) => set_in_lights(changed.own_lights(own), "lights", path, text)?,
+                Target::Lights(path) => changed.set_in_lights(own, path, text)?,
                 Target::Other => changed.set(path, text)?,
             }
         }
@@ -122,22 +76,26 @@ impl Experiment {
 
     /// Every path that [`Self::apply`] takes and that has an effect now.
     pub fn entries(&self, own: &Shot) -> Vec<Entry> {
-        let lights = self.lights_given(own);
-        let mut all = entries(self);
-        all.extend(entries_under("camera", &self.camera.unwrap_or(own.camera)));
-        for (number, light) in (1..).zip(lights) {
-            let root = format!("lights.{number}");
-            all.extend(entries_under(&root, light).filter(|entry| !is_range(&entry.path)));
-            all.extend(entries_under(&root, &ranged(*light)).filter(|entry| is_range(&entry.path)));
-        }
-        all
+        [self.entries_outside_lights(own), self.entries_of_every_light(own)].concat()
+    }
+
+    pub(crate) fn entries_outside_lights(&self, own: &Shot) -> Vec<Entry> {
+        entries(self).into_iter().chain(entries_under("camera", &self.camera.unwrap_or(own.camera))).collect()
     }
 
     /// The saved views are places of one game's camera, so they share all but where it stands and looks.
     fn set_in_cameras(&mut self, own: Camera, path: &str, text: &str) -> Result<()> {
         let is_place = same_name(path, "eye") || same_name(path, "target");
         let views = self.views.iter_mut().map(|view| &mut view.camera).filter(|_| !is_place);
-        set_in_each(std::iter::once(self.camera.get_or_insert(own)).chain(views), "camera", path, text)
+        let (mut known, mut is_set) = (Vec::new(), false);
+        for camera in std::iter::once(self.camera.get_or_insert(own)).chain(views) {
+            known.extend(entries_under("camera", camera).map(|entry| entry.path));
+            if let Some(entry) = entries(camera).iter().find(|entry| ends_as(&entry.path, path)) {
+                shadowlab_settings::set(camera, &entry.path, text)?;
+                is_set = true;
+            }
+        }
+        if is_set { Ok(()) } else { Err(unknown(format!("camera.{path}"), known)) }
     }
 
     /// Sets one of the settings, the staging or the edits from text. Naming a filter's file loads it.
@@ -158,10 +116,4 @@ impl Experiment {
         shadowlab_settings::set(self, path, text)?;
         if before != file(self) { self.reload_filters(&shadowlab_scene::Disk) } else { Ok(()) }
     }
-}
-
-fn numbered(lights: &mut [Light], number: usize) -> Result<&mut Light> {
-    let count = lights.len();
-    let light = number.checked_sub(1).and_then(|index| lights.get_mut(index));
-    light.ok_or_else(|| Error::Request(format!("there is no light {number}; they are numbered from 1 to {count}")))
 }

@@ -1,9 +1,11 @@
 //! Cameras, lights and frames whose numbers are each in range, but that show nothing.
 
+use std::collections::HashSet;
+
 use glam::UVec2;
 use serde::{Deserialize, Deserializer};
 use shadowlab_renderer::Surface;
-use shadowlab_scene::{Camera, Emitter, Light, Spot, Sun};
+use shadowlab_scene::{Camera, Emitter, Light, Spot, Sun, limits};
 
 use super::Experiment;
 use crate::{Error, Result};
@@ -36,6 +38,20 @@ impl Checked for Light {
             }
             _ => Ok(()),
         }
+    }
+}
+
+/// What must hold of an experiment's lights together. An empty list stands for the scene's.
+pub(super) fn check_list(lights: &[Light]) -> Result<(), String> {
+    let mut names = HashSet::new();
+    if lights.len() > limits::LIGHTS {
+        Err(format!("it has {} lights, and the limit is {}", lights.len(), limits::LIGHTS))
+    } else if let Some(light) = lights.iter().find(|light| !light.name.is_empty() && !names.insert(light.name.key())) {
+        Err(format!("two lights are called `{}`", light.name))
+    } else if !lights.is_empty() && !lights.iter().any(|light| light.on) {
+        Err("at least one light must be on".into())
+    } else {
+        Ok(())
     }
 }
 
@@ -72,6 +88,7 @@ impl Experiment {
     /// Refuses a camera, a saved view, a light or a frame that a preset could not hold.
     pub fn check_view(&self) -> Result<()> {
         let views = self.views.check().map_err(|cause| format!("among the saved views, {cause}"));
-        self.camera.check().and(views).and(self.lights.check()).and(self.frame.check()).map_err(Error::Request)
+        let lights = self.lights.check().and(check_list(&self.lights));
+        self.camera.check().and(views).and(lights).and(self.frame.check()).map_err(Error::Request)
     }
 }

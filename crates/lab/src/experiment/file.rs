@@ -5,8 +5,9 @@ use std::path::{Component, Path, PathBuf};
 use ron::error::SpannedError;
 use ron::extensions::Extensions;
 use serde::Deserialize;
-use shadowlab_scene::{Disk, MAX_LIGHTS, Storage};
+use shadowlab_scene::{Disk, Storage};
 
+use super::checks::check_list;
 use super::comments::carried_over;
 use super::mistakes::explained;
 use super::spelling::respelled;
@@ -97,12 +98,7 @@ impl Experiment {
         })?;
         let experiment =
             experiment.migrated(|| options().from_str(text)).map_err(|error| located(path, text, &error))?;
-        if experiment.lights.len() > MAX_LIGHTS {
-            return Err(Error::file(
-                path,
-                format!("it has {} lights, and the limit is {MAX_LIGHTS}", experiment.lights.len()),
-            ));
-        }
+        check_list(&experiment.lights).map_err(|cause| Error::file(path, cause))?;
         experiment.check_paths().map_err(|cause| Error::file(path, cause))?;
         Ok(experiment)
     }
@@ -185,7 +181,7 @@ impl Experiment {
         unwritable.map_or(Ok(()), Err)?;
         let text = carried_over(replaced, &self.to_ron().map_err(|error| error.to_string())?);
         if text.len() as u64 > LARGEST_FILE {
-            return Err(format!("{TOO_LARGE}; shorten its note, or its lists of views, paths and objects"));
+            return Err(format!("{TOO_LARGE}; shorten its note, or its lists of lights, views, paths and objects"));
         }
         match Self::from_ron(&text, Path::new("")) {
             Ok(_) => Ok(text),

@@ -81,6 +81,9 @@ fn foreign_mark(code: &Ron, place: &Place) -> Option<String> {
         _ => place.after.chars().next()?,
     };
     let fix = match next {
+        _ if *code == Ron::ExpectedMap && place.field() != "sliders" => {
+            r#"a light's overrides are written like `lights: {"Hall lamp": {"lamps.resolution": 512}}`"#
+        }
         '#' => "a comment starts with `//`, not `#`",
         '=' => "write `:` after a name, not `=`",
         ';' => "write `,` between settings, not `;`",

@@ -6,6 +6,8 @@ mod checks;
 mod comments;
 mod export;
 mod file;
+mod light_paths;
+mod lights;
 mod link;
 mod mistakes;
 mod motion;
@@ -20,6 +22,8 @@ mod version;
 pub use built_in::{BuiltInPreset, LESSONS, PRESETS};
 pub(crate) use file::options as ron_options;
 use glam::UVec2;
+pub(crate) use light_paths::LightEntry;
+pub use lights::{light_called, place_of_light};
 pub use link::Link;
 pub use motion::{CameraPath, Motion, SunPath};
 pub use presentation::{Comparison, Magnifier, Presentation};
@@ -142,11 +146,7 @@ impl Experiment {
 
     /// The user's own filters, on either side.
     pub fn custom_filters(&mut self) -> impl Iterator<Item = &mut Custom> {
-        let versus = self.versus.iter_mut().filter_map(|side| match side {
-            Side::Settings(settings) => Some(&mut **settings),
-            Side::Reference => None,
-        });
-        std::iter::once(&mut self.settings).chain(versus).filter_map(|settings| match &mut settings.filter {
+        self.settings_of_each_side().filter_map(|settings| match &mut settings.filter {
             Filter::Custom(custom) => Some(custom),
             _ => None,
         })
@@ -193,19 +193,6 @@ impl Experiment {
         self.edits.apply(scene).map_err(|cause| Error::Request(cause.to_string()))
     }
 
-    /// Its own lights or, if it has none, the scene's, before an engine has sized them.
-    pub(crate) fn lights_given<'a>(&'a self, own: &'a Shot) -> &'a [Light] {
-        if self.lights.is_empty() { &own.lights } else { &self.lights }
-    }
-
-    /// Its lights, to be changed. Until now they may have been the scene's.
-    pub fn own_lights(&mut self, own: &Shot) -> &mut Vec<Light> {
-        if self.lights.is_empty() {
-            self.lights.clone_from(&own.lights);
-        }
-        &mut self.lights
-    }
-
     /// The same, with nothing in it that belongs to one scene.
     pub fn without_scene(&self) -> Self {
         Self {
@@ -230,7 +217,7 @@ impl Experiment {
     pub(crate) fn shot_at(&self, seconds: f64, scene: &Scene, own: &Shot, size: UVec2) -> Shot {
         let path = self.followed_path();
         let time = seconds + path.map_or(0.0, |path| path.animation_from);
-        let lights = self.settings.engine.lights(self.lights_given(own));
+        let lights = self.settings.sized(&self.lights_given(own));
         let at_rest = Shot { fog: self.staging.fog, ..Shot::new(self.camera.unwrap_or(own.camera), lights, size) };
         let mut shot = self.staging.motion.moved(at_rest.at(scene, time), &self.views);
         if let Some(path) = path {
@@ -239,6 +226,6 @@ impl Experiment {
         if let Some(followed) = self.followed_camera(scene).map(|index| scene.camera_at(index, time)) {
             shot.camera = Camera { eye: followed.eye, target: followed.target, ..self.camera.unwrap_or(followed) };
         }
-        shot
+        shot.with_lights_that_matter()
     }
 }

@@ -66,12 +66,13 @@ impl Experiment {
     }
 
     /// In version 1, a glTF camera's planes are not read, its lamps have one range under every engine, and neither
-    /// follows its node.
+    /// follows its node. Only its first 16 lights shine.
     fn keep_staging_of_file(&mut self) {
         let is_obj = |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj"));
         if matches!(&self.scene, Some(SceneSource::File(path)) if !is_obj(path)) {
             self.edits.automatic_planes |= self.camera.is_none();
             self.edits.automatic_ranges |= self.lights.is_empty();
+            self.edits.first_lights |= self.lights.is_empty();
             self.edits.at_rest = true;
         }
     }

@@ -39,7 +39,11 @@ pub struct LeadIn {
 impl Course {
     pub fn of(experiment: &Experiment, own: &Shot, size: UVec2) -> Self {
         // Of the settings, only an engine's can change a shot.
-        let settings = Settings { engine: experiment.settings.engine.clone(), ..Settings::default() };
+        let Settings { engine, lights, .. } = experiment.settings.clone();
+        let settings = match experiment.settings.is_general() {
+            true => Settings::default(),
+            false => Settings { engine, lights, ..Settings::default() },
+        };
         let mut bare = Experiment { about: String::new(), settings, versus: None, ..experiment.clone() };
         (bare.staging.time, bare.staging.look) = Default::default();
         // Saving a view, or keeping another path, leaves it the same course.

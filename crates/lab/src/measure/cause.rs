@@ -45,13 +45,16 @@ pub enum Cause {
     /// In motion, what is averaged in from earlier frames trails behind the shadow, or blurs it.
     #[setting(label = "Lag of history")]
     History,
+    /// The light casts no shadow, by choice or because an engine's atlas has no room for it.
+    #[setting(label = "No shadow")]
+    Unshadowed,
     /// It is left even with fine texels, an exact bias and a true filter. A map has only one depth for each texel.
     #[setting(label = "Limit of shadow maps")]
     Inherent,
 }
 
 impl Cause {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Acne,
         Self::Detached,
         Self::Leak,
@@ -64,6 +67,7 @@ impl Cause {
         Self::Range,
         Self::CutOuts,
         Self::History,
+        Self::Unshadowed,
         Self::Inherent,
     ];
 
@@ -81,6 +85,7 @@ impl Cause {
         match self {
             Self::Outside => "points outside the map".into(),
             Self::Aliased => "aliased edges".into(),
+            Self::Unshadowed => "a light with no shadow".into(),
             Self::Range => "a short range".into(),
             _ => format!("{article}{}", self.label().to_lowercase()),
         }
@@ -106,6 +111,7 @@ impl Cause {
             Self::Range => [255, 200, 150],
             Self::CutOuts => [150, 235, 50],
             Self::History => [255, 40, 230],
+            Self::Unshadowed => [160, 110, 50],
             Self::Inherent => [150, 150, 150],
         }
     }
@@ -126,6 +132,7 @@ impl Cause {
             Self::Culled => faces.into(),
             Self::CutOuts => format!("{sharpen}, or give the cut-out's texture no mipmaps"),
             Self::History => "switch temporal anti-aliasing off".into(),
+            Self::Unshadowed => "let the light cast, and leave room for it in any atlas".into(),
             Self::Inherent => self.general_cure(settings, is_sun).into(),
         }
     }
@@ -156,6 +163,7 @@ impl Cause {
             (Self::Clipped, ..) if is_sun => "set the map's depth range to Casters",
             (Self::Outside | Self::Range | Self::Clipped, ..) => "make the lamp map's near and far automatic",
             (Self::History, ..) => "average fewer frames, with the rejection set to Motion",
+            (Self::Unshadowed, ..) => "let the light cast",
             (Self::Inherent, ..) => "trace rays, since no setting of a map will do it",
         }
     }

@@ -65,6 +65,7 @@ fn reason(cause: Cause, pixel: &Inspection, truth: &Truth) -> String {
         Cause::Culled => format!("the side of the caster {gap} away that faces the light is left out of the map"),
         Cause::CutOuts => format!("for texels of {texel}, a cut-out is read from a mipmap that has lost its shape"),
         Cause::History => "the map is nearer to the truth than its average with earlier frames is".into(),
+        Cause::Unshadowed => "this light has no map, so it lights all that it reaches".into(),
         Cause::Inherent => "this pixel stays wrong with fine texels, an exact bias and a true filter".into(),
     }
 }

@@ -36,7 +36,7 @@ pub(super) enum Field {
 /// The direction of the first sun among some lights.
 pub(crate) fn first_sun(lights: &mut [Light]) -> Option<&mut DVec3> {
     lights.iter_mut().find_map(|light| match &mut light.emitter {
-        Emitter::Sun(sun) => Some(&mut sun.direction),
+        Emitter::Sun(sun) if light.on => Some(&mut sun.direction),
         _ => None,
     })
 }

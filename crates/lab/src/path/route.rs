@@ -154,7 +154,7 @@ impl Experiment {
 
     /// Why its route cannot be run, or would not do what it says.
     pub fn check_route(&self, scene: &Scene, own: &Shot) -> Result<()> {
-        let (motion, has_sun) = (self.staging.motion, LightKinds::of(self.lights_given(own)).sun);
+        let (motion, has_sun) = (self.staging.motion, LightKinds::of(&self.lights_given(own)).sun);
         let cause = match self.route() {
             Route::Camera(name) if self.followed_camera(scene).is_none() => {
                 &format!("the scene has no animated camera called `{}`", name.escape_debug())

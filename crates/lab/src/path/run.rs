@@ -61,7 +61,7 @@ impl Run {
     /// From the start of the experiment's route to its end, whatever moment it stands at.
     pub fn new(bench: &Workbench, experiment: &Experiment, frames_each_second: f64) -> Result<Self> {
         let scene = bench.stage().scene();
-        let (own, duration) = (Shot::of(scene, experiment.size()), experiment.duration(scene));
+        let (own, duration) = (Shot::with_every_light(scene, experiment.size()), experiment.duration(scene));
         experiment.check_route(scene, &own)?;
         let frame_count = Self::frames_in(duration, frames_each_second)?;
         let whole = Stretch { frames: 0..frame_count, sampled_from: 0, judged_from: Self::warm_up_of(frame_count) };

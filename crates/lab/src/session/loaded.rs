@@ -48,7 +48,7 @@ impl Loaded {
         aim.map_or(Ok(()), |aim| aim(experiment, &scene))?;
         Ok(Self {
             edits: experiment.edits.clone(),
-            own: Shot::of(&scene, UVec2::ONE),
+            own: Shot::with_every_light(&scene, UVec2::ONE),
             bounds: scene.loose_bounds(),
             has_floor: experiment.edits.ground || scene.has_floor(),
             original,

@@ -96,7 +96,7 @@ impl State {
     pub(super) fn leave_path_for_lights(&mut self, lights: &[Light]) {
         let sun_of = |lights: &[Light]| first_sun(&mut lights.to_vec()).copied();
         let holds_sun = self.experiment().followed_path().is_some_and(MotionPath::moves_sun);
-        if holds_sun && sun_of(lights) != sun_of(self.lights()) {
+        if holds_sun && sun_of(lights) != sun_of(&self.lights()) {
             self.leave_path();
         }
     }
@@ -166,9 +166,10 @@ impl Session {
         let state = &mut self.state;
         state.check_film()?;
         if state.job.is_none() {
+            let light = state.shot(UVec2::ONE).map_or(0, |shot| state.examined_light(&shot));
             let (experiment, viewing) = (state.run_of(state.settings()), &mut state.viewing);
             viewing.playing = false;
-            let filming = Filming { experiment, show: viewing.show, light: viewing.light, format };
+            let filming = Filming { experiment, show: viewing.show, light, format };
             state.job = Some(self.worker.film(filming));
         }
         Ok(())

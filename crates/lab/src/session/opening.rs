@@ -70,7 +70,11 @@ impl Session {
             self.arrive(experiment, arrival);
         }
         if !warnings.is_empty() {
-            self.state.notice = Some(Notice::Warning(warnings));
+            let of_lights = match self.state.notice.take() {
+                Some(Notice::Warning(text)) => format!("\n{text}"),
+                _ => String::new(),
+            };
+            self.state.notice = Some(Notice::Warning(warnings + &of_lights));
         }
     }
 
@@ -135,6 +139,8 @@ impl Session {
             }
         }
         self.state.recorder = None;
+        let warnings = self.state.loaded.as_ref().map(|loaded| experiment.warnings_of_lights(&loaded.own).join("\n"));
+        self.state.notice = warnings.filter(|warnings| !warnings.is_empty()).map(Notice::Warning);
         // From here on the way of looking is the session's own, and is taken from it at each save.
         self.state.document.experiment = Experiment { presentation: None, ..experiment.clone() };
         self.events.push(Event::Opened(experiment.into()));

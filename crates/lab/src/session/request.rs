@@ -33,14 +33,15 @@ impl State {
         let viewing = &self.viewing;
         let shot = self.shot(viewing.framing.size?)?;
         let (lead_in, scene) = (self.lead_in(&shot), &self.loaded.as_ref()?.scene);
+        let shot = lead_in.as_ref().map_or(shot, |lead_in| lead_in.course.shot(scene, lead_in.frame));
         Some(Request {
-            shot: lead_in.as_ref().map_or(shot, |lead_in| lead_in.course.shot(scene, lead_in.frame)),
+            light: self.examined_light(&shot),
+            shot,
             look: self.experiment().staging.look,
             sides: self.sides().into_iter().map(|(_, side)| side).collect(),
             settings: self.settings().clone(),
             show: viewing.show,
             difference: viewing.comparison == Comparison::Difference,
-            light: viewing.light,
             frozen: viewing.frozen,
             map: viewing.map.window(),
             map_pixel: viewing.map.pointed.filter(|_| !is_moving),

@@ -1,5 +1,6 @@
 //! What a panel may read. A session lends it out only to be read.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -17,7 +18,7 @@ use super::task::Task;
 use super::timeline::Timeline;
 use super::viewing::Viewing;
 use crate::live::Output;
-use crate::{Error, Experiment, Side};
+use crate::{Error, Experiment, Side, place_of_light};
 
 #[derive(Default)]
 pub struct State {
@@ -102,11 +103,14 @@ impl State {
     }
 
     /// The experiment's, or else the scene's own.
-    pub fn lights(&self) -> &[Light] {
-        match &self.loaded {
-            Some(loaded) if self.experiment().lights.is_empty() => &loaded.own.lights,
-            _ => &self.experiment().lights,
-        }
+    pub fn lights(&self) -> Cow<'_, [Light]> {
+        let experiment = self.experiment();
+        self.loaded.as_ref().map_or(Cow::from(&experiment.lights), |loaded| experiment.lights_given(&loaded.own))
+    }
+
+    /// The place of the chosen light among a shot's. One that is not drawn gives way to the first.
+    pub fn examined_light(&self, shot: &Shot) -> usize {
+        self.lights().get(self.viewing.light).and_then(|light| place_of_light(&shot.lights, light.name)).unwrap_or(0)
     }
 
     pub fn shot(&self, size: UVec2) -> Option<Shot> {

@@ -5,7 +5,7 @@ use shadowlab_renderer::filters::Filter;
 use shadowlab_renderer::projection::Layout;
 use shadowlab_renderer::{MapWindow, Settings};
 use shadowlab_scene::Camera;
-use shadowlab_settings::{Choice, Difference, differences};
+use shadowlab_settings::{Choice, Difference};
 
 use super::framing::Framing;
 use crate::live::{Orbit, Overlay};
@@ -213,7 +213,7 @@ impl Viewing {
                 let [mut a_side, mut b_side] = [captioned("A · ", a.clone().into()), captioned("B · ", b.clone())];
                 // Sides that share a filter are told apart by the first setting in which they differ.
                 let first =
-                    b.settings().filter(|b| b.title() == a.title()).and_then(|b| differences(a, b).into_iter().next());
+                    b.settings().filter(|b| b.title() == a.title()).and_then(|b| a.differences(b).into_iter().next());
                 if let Some(Difference { path, a: Some(in_a), b: Some(in_b) }) = first {
                     (a_side.0, b_side.0) = (format!("A · {path} = {in_a}"), format!("B · {path} = {in_b}"));
                 }

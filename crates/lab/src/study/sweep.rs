@@ -6,6 +6,7 @@ use shadowlab_renderer::Shot;
 use shadowlab_settings::{Entry, Scale, same_name, suggestion};
 
 use super::{Perception, Study, Trial, mark_pareto_front};
+use crate::experiment::LightEntry;
 use crate::{Error, Experiment, Progress, Result};
 
 const MOST_COMBINATIONS: usize = 2000;
@@ -68,7 +69,7 @@ impl Axis {
         })
     }
 
-    /// Whether it is an entry's path, or is short for it as `--set` allows of the camera and the lights.
+    /// Whether it is an entry's path, or is short for it as `--set` allows of the camera.
     fn names(&self, entry: &Entry) -> bool {
         let (own, whole): (Vec<_>, Vec<_>) = (self.path.split('.').collect(), entry.path.split('.').collect());
         let mut rest = whole.iter();
@@ -84,7 +85,11 @@ impl Axis {
         let mut rows = Rows { own, unused: axes.iter().collect(), rows: Vec::new() };
         rows.add(String::new(), start.clone(), &axes.iter().collect::<Vec<_>>())?;
         if let Some(Self { path, .. }) = rows.unused.first() {
-            let known: Vec<_> = start.entries(own).into_iter().map(|entry| entry.path).collect();
+            if start.light_entries(own, path).is_some() {
+                // No light has it, and setting it says why.
+                start.clone().apply(&[(path, "")], own)?;
+            }
+            let known: Vec<_> = start.entries_outside_lights(own).into_iter().map(|entry| entry.path).collect();
             let hint = suggestion(path, &known);
             return Err(Error::Request(format!("no setting `{path}` has an effect on these shadows; {hint}")));
         }
@@ -135,11 +140,31 @@ struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
+    /// The first setting that any of some axes reaches, with that axis. Those of lights come last.
+    fn next(&self, experiment: &Experiment, axes: &[&'a Axis]) -> Result<Option<(Entry, &'a Axis)>> {
+        let entries = experiment.entries_outside_lights(self.own);
+        let mut reached = Vec::new();
+        for &axis in axes {
+            match experiment.light_entries(self.own, &axis.path) {
+                Some(of_lights) => reached
+                    .extend(of_lights.into_iter().map(|LightEntry { place, entry, .. }| ((1, place), entry, axis))),
+                None => {
+                    let place = entries.iter().position(|entry| axis.names(entry));
+                    reached.extend(place.map(|place| ((0, (0, place)), entries[place].clone(), axis)))
+                }
+            }
+        }
+        reached.sort_by_key(|(order, ..)| *order);
+        if let Some(pair) = reached.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            let path = &pair[0].2.path;
+            return Err(Error::Request(format!("`{path}` is swept over twice; give all its values at once")));
+        }
+        Ok(reached.into_iter().next().map(|(_, entry, axis)| (entry, axis)))
+    }
+
     /// Axes are taken in the order in which settings are declared, so a choice comes before the settings that it brings.
     fn add(&mut self, label: String, experiment: Experiment, axes: &[&'a Axis]) -> Result<()> {
-        let entries = experiment.entries(self.own);
-        let next = entries.iter().find_map(|entry| Some((entry, *axes.iter().find(|axis| axis.names(entry))?)));
-        let Some((entry, axis)) = next else {
+        let Some((entry, axis)) = self.next(&experiment, axes)? else {
             if self.rows.len() == MOST_COMBINATIONS {
                 return Err(Error::Request(format!("a sweep can have at most {MOST_COMBINATIONS} combinations")));
             }
@@ -147,13 +172,9 @@ impl<'a> Rows<'a> {
             self.rows.push((label, experiment));
             return Ok(());
         };
-        if axes.iter().filter(|axis| axis.names(entry)).count() > 1 {
-            let path = &entry.path;
-            return Err(Error::Request(format!("`{path}` is swept over twice; give all its values at once")));
-        }
         self.unused.retain(|unused| *unused != axis);
         let others: Vec<_> = axes.iter().copied().filter(|other| *other != axis).collect();
-        for value in axis.expand(entry)? {
+        for value in axis.expand(&entry)? {
             let mut changed = experiment.clone();
             changed.apply(&[(&axis.path, &value)], self.own)?;
             self.add(format!("{label} {}={value}", axis.path).trim().into(), changed, &others)?;

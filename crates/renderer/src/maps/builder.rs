@@ -99,6 +99,9 @@ impl<'a> MapBuilder<'a> {
     }
 
     pub fn memory_bytes(&self) -> u64 {
+        if !self.technique.casts() {
+            return 0;
+        }
         let page_table = if self.technique.plan.paged { PAGE_TABLE_BYTES } else { 0 };
         let mask = if self.technique.needs_mask { Mask::bytes_for_each_light(self.context.shot.size) } else { 0 };
         let prefilter = self.prefilter.as_ref().map_or(0, Prefilter::memory_bytes);
@@ -114,6 +117,13 @@ impl<'a> MapBuilder<'a> {
         past: &mut LightHistory,
     ) -> Result<ShadowMap> {
         let (gpu, plan) = (commands.gpu, &self.technique.plan);
+        if !self.technique.casts() {
+            let views = self.fit(commands, surface, past, false);
+            return Ok(ShadowMap {
+                is_kept: true,
+                ..self.assemble(gpu, &self.allocate(gpu, views, Cells::unmarked(gpu)))
+            });
+        }
         let (contents, drawing) = match past.reuse(&self.technique, self.depth) {
             Reuse::Whole(kept) => {
                 // The same texels may now serve other depths of the camera's.
@@ -275,6 +285,7 @@ impl<'a> MapBuilder<'a> {
             lattice_bytes: if self.pyramid.exists() { lattice::memory_bytes(self.context.shot.size) } else { 0 },
             origin: self.context.origin,
             recipe: self.technique.recipe.clone(),
+            casts: self.technique.casts(),
             is_kept: false,
             depth: depth.clone(),
             moments: moments.clone(),

@@ -65,7 +65,7 @@ impl ShadowMap {
         mask: &Mask,
         layer: u32,
     ) {
-        let declare = |program: Program| program.flag("CONTACT", contact != Contact::Off);
+        let declare = |program: Program| program.flag("CONTACT", self.casts && contact != Contact::Off);
         let own = [commands.gpu.uniform(&LookUp::new(contact, surface, layer)), mask.0.write()];
         if self.arrangement.has_pyramid {
             lattice::look_up(commands, self, surface, declare, &own);

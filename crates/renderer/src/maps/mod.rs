@@ -18,6 +18,7 @@ mod pyramid;
 mod shadow_map;
 mod technique;
 mod tint;
+mod unshadowed;
 
 pub use arrangement::Arrangement;
 pub(crate) use builder::{FrameInRun, MapBuilder};

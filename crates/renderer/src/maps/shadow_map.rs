@@ -19,6 +19,8 @@ pub struct ShadowMap {
     /// What its views are relative to.
     pub origin: DVec3,
     pub recipe: Recipe,
+    /// If not, it is one texel that no point reads.
+    pub casts: bool,
     /// Whether all of it is known to be the last frame's.
     pub(crate) is_kept: bool,
     pub(crate) depth: Texture,

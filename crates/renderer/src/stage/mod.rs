@@ -9,6 +9,7 @@ mod draw_list;
 mod earlier;
 mod figures;
 mod geometry;
+mod importance;
 mod movers;
 mod optimise;
 mod placements;

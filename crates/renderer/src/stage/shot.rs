@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::dcamera::rh::proj::directx::{orthographic, perspective};
 use glam::{DMat4, DVec3, UVec2, Vec3};
-use shadowlab_scene::{Bounds, Camera, Emitter, Lens, Light, Scene};
+use shadowlab_scene::{Bounds, Camera, Emitter, Lens, Light, Scene, name_lights};
 use shadowlab_settings::settings;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -59,7 +59,13 @@ impl Shot {
 
     /// The scene's own camera and lights at rest, or ones that show it well.
     pub fn of(scene: &Scene, size: UVec2) -> Self {
-        let lights = if scene.lights.is_empty() { vec![Light::default()] } else { scene.lights.clone() };
+        Self::with_every_light(scene, size).with_lights_that_matter()
+    }
+
+    /// The same with the scene's whole list of lights, which may be more than can be drawn.
+    pub fn with_every_light(scene: &Scene, size: UVec2) -> Self {
+        let mut lights = if scene.lights.is_empty() { vec![Light::default()] } else { scene.lights.clone() };
+        name_lights(&mut lights);
         Self::new(scene.first_camera(), lights, size)
     }
 

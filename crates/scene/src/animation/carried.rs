@@ -3,6 +3,8 @@
 //! One is carried for as long as it stands where its file put it. So a list of lights that has been edited, shortened
 //! or saved needs no link to the scene, and only a light that has itself been moved stays behind.
 
+use std::collections::VecDeque;
+
 use glam::{DAffine3, DVec3};
 
 use super::{Anchor, Visibility};
@@ -48,11 +50,11 @@ impl Scene {
     pub fn carried_lights(&self, lights: &[Light], seconds: f64) -> Vec<Light> {
         let animation = &self.animation;
         let carriers = if animation.is_carrying() { &animation.rig.lights[..] } else { &[] };
-        let mut unclaimed: Vec<_> = self.lights.iter().map(place_of).zip(carriers).collect();
+        let mut unclaimed: VecDeque<_> = self.lights.iter().map(place_of).zip(carriers).collect();
         let carried = |mut light: Light| {
             // Of several lights at one place, the first takes the first node.
             let own = unclaimed.iter().position(|(place, _)| *place == place_of(&light));
-            let Some((_, carrier)) = own.map(|own| unclaimed.remove(own)) else { return light };
+            let Some((_, carrier)) = own.and_then(|own| unclaimed.remove(own)) else { return light };
             if carrier.anchor.moves() {
                 put_at(&mut light, &animation.place(carrier.anchor, seconds));
             }

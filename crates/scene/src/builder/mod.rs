@@ -127,6 +127,7 @@ impl Builder {
 
     pub fn finish(self) -> Scene {
         let mut scene = self.scene;
+        crate::name_lights(&mut scene.lights);
         (scene.counts.cameras, scene.counts.lights) = (scene.cameras.len(), scene.lights.len());
         scene
     }

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::view;
 use crate::procedural::{around, linear, spaced, textures};
-use crate::{Builder, Bulb, Emitter, Light, Mesh, Spot};
+use crate::{Builder, Bulb, Emitter, Light, LightName, Mesh, Spot};
 
 pub fn fill(builder: &mut Builder) {
     court(builder);
@@ -14,13 +14,14 @@ pub fn fill(builder: &mut Builder) {
         let direction = (DVec3::from(at) - DVec3::from(from)).normalize();
         Emitter::Spot(Spot { bulb: bulb(from, 20.0), direction, half_angle })
     };
-    for (emitter, colour, brightness) in [
-        (Emitter::Point(bulb([0.0, 2.1, -1.0], 16.0)), 0xffd9a8, 1.0),
-        (spot([-7.4, 4.2, 3.6], [-3.0, 0.0, 3.0], 32.0), 0xc4dcff, 1.0),
-        (spot([3.0, 3.6, 6.0], [5.6, 0.6, 1.6], 26.0), 0xfff4e0, 0.9),
-        (Emitter::Point(bulb([6.4, 1.3, -5.2], 9.0)), 0x58d8d0, 0.8),
+    for (name, emitter, colour, brightness) in [
+        ("Rotunda lamp", Emitter::Point(bulb([0.0, 2.1, -1.0], 16.0)), 0xffd9a8, 1.0),
+        ("Grille spot", spot([-7.4, 4.2, 3.6], [-3.0, 0.0, 3.0], 32.0), 0xc4dcff, 1.0),
+        ("Urn spot", spot([3.0, 3.6, 6.0], [5.6, 0.6, 1.6], 26.0), 0xfff4e0, 0.9),
+        ("Corner lamp", Emitter::Point(bulb([6.4, 1.3, -5.2], 9.0)), 0x58d8d0, 0.8),
     ] {
-        builder.light(Light { emitter, brightness, colour: linear(colour).as_dvec3() });
+        let (name, colour) = (LightName::new(name), linear(colour).as_dvec3());
+        builder.light(Light { name, emitter, brightness, colour, on: true });
     }
     builder.camera(view([1.0, 7.2, 12.0], [0.0, 0.3, -0.4], 48.0));
 }

@@ -1,7 +1,7 @@
 //! What the renderer may take for granted.
 
 use glam::{DVec3, Vec4};
-use shadowlab_scene::{Bounds, MAX_LIGHTS, Mesh, Scene};
+use shadowlab_scene::{Bounds, Mesh, Scene, limits};
 use shadowlab_settings::validate;
 
 #[track_caller]
@@ -16,7 +16,7 @@ pub fn assert_valid(scene: &Scene) {
         assert!(scene.materials[mesh.material].texture.is_none_or(|texture| texture < scene.textures.len()));
     }
     assert!(scene.instances.iter().all(|instance| instance.world_from_mesh.is_finite()));
-    assert!(scene.triangle_count() > 0 && scene.lights.len() <= MAX_LIGHTS);
+    assert!(scene.triangle_count() > 0 && scene.lights.len() <= limits::LIGHTS);
     scene.cameras.iter().for_each(|camera| validate(camera).unwrap());
     scene.lights.iter().for_each(|light| validate(light).unwrap());
 

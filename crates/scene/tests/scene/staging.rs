@@ -1,6 +1,6 @@
 use glam::DVec3;
 use serde_json::{Value, json};
-use shadowlab_scene::{Camera, Emitter, Lens, MAX_LIGHTS, Orthographic, Perspective};
+use shadowlab_scene::{Camera, Edits, Emitter, Lens, Orthographic, Perspective};
 
 use crate::checks::assert_near;
 use crate::file::File;
@@ -66,8 +66,14 @@ fn lights_keep_their_relative_strength_within_a_kind() {
 }
 
 #[test]
-fn lights_past_the_limit_are_a_warning() {
-    let scene = lit_by(&vec![json!({"type": "point"}); 300]).open();
-    assert_eq!((scene.lights.len(), scene.counts.lights), (MAX_LIGHTS, 300));
-    assert_eq!(scene.warnings, ["only the first 256 of 300 lights are used"]);
+fn every_light_is_read_with_its_name_unless_the_preset_is_of_version_1() {
+    let lamp = |number: u32| json!({"type": "point", "name": "Lamp", "intensity": number});
+    let scene = lit_by(&(1..=300).map(lamp).collect::<Vec<_>>()).open();
+    assert_eq!((scene.lights.len(), scene.warnings.len(), scene.lights[149].brightness), (300, 0, 0.5));
+    let name = scene.lights[1].name;
+    assert_eq!((name.as_str(), scene.light_nodes[&name].as_str()), ("Lamp #2", "Lamp"));
+
+    let first = Edits { first_lights: true, ..Edits::default() }.apply(scene).unwrap();
+    assert_eq!((first.lights.len(), first.warnings.len()), (16, 1));
+    assert!((first.lights[7].brightness - 0.5).abs() < 1e-12);
 }

@@ -19,6 +19,7 @@ struct Declaration {
     info: TokenStream,
     default: Option<Expr>,
     when: Option<Expr>,
+    is_unlisted: bool,
 }
 
 impl Declaration {
@@ -30,6 +31,7 @@ impl Declaration {
         }
         let mut label = sentence_case(&name.to_string());
         let (mut default, mut when, mut fields) = (None, None, Vec::new());
+        let mut is_unlisted = false;
         for attribute in attributes.extract_if(.., |attribute| attribute.path().is_ident("setting")) {
             attribute.parse_nested_meta(|meta| {
                 match meta.path.require_ident()?.to_string().as_str() {
@@ -39,6 +41,8 @@ impl Declaration {
                     "advanced" => fields.push(quote!(advanced: true)),
                     "heading" => fields.push(quote!(heading: true)),
                     "by_hand" => fields.push(quote!(by_hand: true)),
+                    "shared" => fields.push(quote!(shared: true)),
+                    "unlisted" => is_unlisted = true,
                     "role" => {
                         let role: Ident = meta.value()?.parse()?;
                         fields.push(quote!(role: Some(::shadowlab_settings::Role::#role)));
@@ -65,7 +69,7 @@ impl Declaration {
                     }
                     _ => {
                         return Err(
-                            meta.error("expected default, when, label, advanced, heading, by_hand, role, lights, start, unit, scale or range")
+                            meta.error("expected default, when, label, advanced, heading, by_hand, shared, unlisted, role, lights, start, unit, scale or range")
                         );
                     }
                 }
@@ -76,7 +80,7 @@ impl Declaration {
         let info = quote!(::shadowlab_settings::Info {
             #(#fields,)* ..::shadowlab_settings::Info::new(#name, #label, #help)
         });
-        Ok(Self { info, default, when })
+        Ok(Self { info, default, when, is_unlisted })
     }
 }
 
@@ -113,11 +117,14 @@ fn group(mut item: ItemStruct) -> Result<TokenStream> {
     let (mut defaults, mut readers, mut conditions, mut fields) = (vec![], vec![], vec![], vec![]);
     for field in &mut item.fields {
         let name = field.ident.clone().ok_or_else(|| syn::Error::new_spanned(&field, "a setting needs a name"))?;
-        let Declaration { info, default, when } = Declaration::take(&name, &mut field.attrs)?;
+        let Declaration { info, default, when, is_unlisted } = Declaration::take(&name, &mut field.attrs)?;
         let (kind, reader, applies) = (&field.ty, format_ident!("read_{name}"), format_ident!("{name}_applies"));
         let default = default.unwrap_or_else(|| parse_quote!(Default::default()));
         let when = when.unwrap_or_else(|| parse_quote!(true));
         defaults.push(quote!(#name: #default));
+        if is_unlisted {
+            continue;
+        }
         readers.push(quote! {
             fn #reader<'de, D: ::serde::Deserializer<'de>>(from: D) -> ::std::result::Result<#kind, D::Error> {
                 ::shadowlab_settings::read_checked(from, &#info)

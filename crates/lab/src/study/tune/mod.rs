@@ -192,9 +192,9 @@ impl Study<'_> {
     /// An engine may give a light its size or range. This makes those the light's own, and returns the lights if that
     /// changes them.
     fn pin_lights(&mut self) -> Option<Vec<Light>> {
-        let own = Shot::of(self.bench.stage().scene(), self.size);
+        let own = Shot::with_every_light(self.bench.stage().scene(), self.size);
         let given = self.experiment.lights_given(&own);
-        let pinned = Some(self.experiment.settings.engine.lights(given)).filter(|pinned| pinned != given)?;
+        let pinned = Some(self.experiment.settings.sized(&given)).filter(|pinned| **pinned != *given)?;
         self.experiment.lights.clone_from(&pinned);
         Some(pinned)
     }

@@ -6,16 +6,16 @@ use shadowlab_settings::settings;
 #[derive(Copy)]
 pub struct Bevy {
     /// How maps are read. It is a component of the camera.
-    #[setting(default = Method::Gaussian, label = "ShadowFilteringMethod", role = Filter)]
+    #[setting(default = Method::Gaussian, label = "ShadowFilteringMethod", shared, role = Filter)]
     pub filter: Method,
     /// The side of each cascade, and of each spot light's map.
-    #[setting(default = 2048, range = 256..=8192, scale = PowerOfTwo, unit = Texels, label = "DirectionalLightShadowMap")]
+    #[setting(default = 2048, range = 256..=8192, scale = PowerOfTwo, unit = Texels, label = "DirectionalLightShadowMap", shared)]
     pub size: u32,
     /// In motion, turns the taps with each frame and averages the frames, as the camera's `TemporalAntiAliasing` does.
-    #[setting(default = true, label = "TemporalAntiAliasing", by_hand, when = self.filter == Method::Temporal)]
+    #[setting(default = true, label = "TemporalAntiAliasing", shared, by_hand, when = self.filter == Method::Temporal)]
     pub taa: bool,
     /// The number of the first frame, which turns the taps.
-    #[setting(default = 1, range = 0..=63, advanced, by_hand, when = self.filter == Method::Temporal)]
+    #[setting(default = 1, range = 0..=63, advanced, shared, by_hand, when = self.filter == Method::Temporal)]
     pub frame: u32,
     /// A directional light, and its `CascadeShadowConfigBuilder`.
     #[setting(label = "DirectionalLight", heading, lights = Sun)]
@@ -90,7 +90,7 @@ pub struct SpotLight {
 #[derive(Copy)]
 pub struct PointLight {
     /// The side of each face of the cube.
-    #[setting(default = 1024, range = 256..=8192, scale = PowerOfTwo, unit = Texels, label = "PointLightShadowMap")]
+    #[setting(default = 1024, range = 256..=8192, scale = PowerOfTwo, unit = Texels, label = "PointLightShadowMap", shared)]
     pub size: u32,
     /// How far receivers move towards the light.
     #[setting(default = 0.08, range = 0.0..=10.0, scale = Logarithmic, unit = Metres, label = "shadow_depth_bias", role = Bias)]

@@ -9,7 +9,7 @@ pub struct Godot {
     #[setting(label = "DirectionalLight3D", heading, lights = Sun)]
     pub sun: Directional,
     /// The project's settings for spot and omni lights.
-    #[setting(label = "Positional Shadow", heading, lights = Lamps)]
+    #[setting(label = "Positional Shadow", shared, heading, lights = Lamps)]
     pub lamps: Positional,
     /// A spot light.
     #[setting(label = "SpotLight3D", heading, lights = Spot)]
@@ -56,10 +56,10 @@ pub enum Mode {
 #[derive(Copy)]
 pub struct Directional {
     /// The side of the atlas that the cascades share. It is a setting of the project.
-    #[setting(default = 4096, range = 256..=8192, scale = PowerOfTwo, unit = Texels)]
+    #[setting(default = 4096, range = 256..=8192, scale = PowerOfTwo, unit = Texels, shared)]
     pub size: u32,
     /// The taps and radius of the filter. It is a setting of the project.
-    #[setting(default = Quality::SoftLow, label = "Filter Quality", role = Filter)]
+    #[setting(default = Quality::SoftLow, label = "Filter Quality", shared, role = Filter)]
     pub soft_shadow_filter_quality: Quality,
     /// How far receivers move towards the light, in hundredths of a cascade's depth for each texel of the filter's radius.
     #[setting(default = 0.1, range = 0.0..=10.0, scale = Logarithmic, label = "Bias", role = Bias)]
@@ -102,7 +102,7 @@ pub struct Directional {
     #[setting(label = "Reverse Cull Face", advanced, role = Faces)]
     pub shadow_reverse_cull_face: bool,
     /// Stores depth in 16 bits. It is a setting of the project.
-    #[setting(default = true, label = "16 Bits", advanced, role = Bias)]
+    #[setting(default = true, label = "16 Bits", shared, advanced, role = Bias)]
     pub sixteen_bits: bool,
 }
 

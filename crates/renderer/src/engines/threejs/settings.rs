@@ -7,13 +7,13 @@ use shadowlab_settings::settings;
 #[derive(Copy)]
 pub struct Threejs {
     /// How maps are read. It is set on the renderer.
-    #[setting(default = MapType::Pcf, label = "shadowMap.type", role = Filter)]
+    #[setting(default = MapType::Pcf, label = "shadowMap.type", shared, role = Filter)]
     pub filter: MapType,
     /// The reads along each axis of the blur.
     #[setting(default = 8, range = 1..=32, label = "blurSamples", role = Filter, when = self.filter == MapType::Vsm)]
     pub blur_samples: u32,
     /// Which faces of each material cast.
-    #[setting(default = ShadowSide::Null, label = "shadowSide", advanced, role = Faces)]
+    #[setting(default = ShadowSide::Null, label = "shadowSide", shared, advanced, role = Faces)]
     pub shadow_side: ShadowSide,
     /// The class of a directional light.
     #[setting(default = SunClass::DirectionalLight(Directional::default()), lights = Sun, by_hand)]

@@ -48,7 +48,7 @@ impl Default for Custom {
 
 impl Setting for Custom {
     fn value(&mut self) -> Value<'_> {
-        const FILE: Info = Info::new("file", "File", "The WGSL file. Until one is named, a small example runs.");
+        const FILE: Info = Info { shared: true, ..Info::new("file", "File", "The WGSL file. Until one is named, a small example runs.") };
         for (info, default) in &self.code.sliders {
             if !self.sliders.contains_key(info.name) {
                 self.sliders.insert(info.name.into(), *default);

@@ -245,6 +245,6 @@ pub enum Sizing {
 #[derive(Copy)]
 pub struct LampAtlas {
     /// The most that its side can be. When the tiles do not fit, all are made coarser alike.
-    #[setting(default = 4096, range = 512..=8192, scale = PowerOfTwo, unit = Texels, label = "Atlas side")]
+    #[setting(default = 4096, range = 512..=8192, scale = PowerOfTwo, unit = Texels, label = "Atlas side", shared)]
     pub side: u32,
 }

@@ -145,6 +145,7 @@ objects! {
     struct Orthographic { ymag: f64, znear: Option<f64>, zfar: Option<f64> }
     struct Lights { lights: Vec<Light> }
     struct Light {
+        name: Option<String>,
         #[serde(rename = "type")] kind: LightKind,
         color: Option<DVec3>,
         intensity: Option<f64>,

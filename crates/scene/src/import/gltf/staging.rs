@@ -11,11 +11,17 @@ use super::schema::{self, LightKind, Root};
 use crate::animation::{Visibility, forward};
 use crate::import::Cause;
 use crate::import::error::item;
-use crate::{Bounds, Bulb, Camera, Emitter, Lens, Light, MAX_LIGHTS, Orthographic, Perspective, Scene, Spot, Sun};
+use crate::light::scale_to_brightest;
+use crate::{
+    Bounds, Bulb, Camera, Emitter, Lens, Light, LightName, Orthographic, Perspective, Scene, Spot, Sun, limits,
+    name_lights,
+};
 
 /// A light of the file, on one node.
 struct Source<'a> {
     light: &'a schema::Light,
+    /// That of its node, or else its own.
+    name: Option<&'a str>,
     node: usize,
     starts_hidden: bool,
 }
@@ -35,33 +41,32 @@ pub fn read(root: &Root, hierarchy: &Hierarchy, rigging: &mut Rigging, scene: &m
         // Hiding a node hides its light, but not its camera.
         if let Some(light) = node.extensions.punctual.light.filter(|_| carrier.visibility != Visibility::Never) {
             let light = item("light", &root.extensions.punctual.lights, light)?;
-            sources.push(Source { light, node: index, starts_hidden: !carrier.visibility.is_on(&switches) });
+            let name =
+                [&node.name, &light.name].into_iter().flatten().map(String::as_str).find(|name| !name.is_empty());
+            sources.push(Source { light, name, node: index, starts_hidden: !carrier.visibility.is_on(&switches) });
         }
     }
     // Lights that come on later change neither the numbers nor the brightness of those that shine at the start.
     sources.sort_by_key(|source| source.starts_hidden);
-    let kept = &sources[..sources.len().min(MAX_LIGHTS)];
-    let strongest = |like: &Source| {
-        let is_peer =
-            |other: &&Source| other.light.kind == like.light.kind && other.starts_hidden <= like.starts_hidden;
-        kept.iter().filter(is_peer).map(|other| intensity(other.light)).fold(f64::MIN_POSITIVE, f64::max)
-    };
+    let kept = &sources[..sources.len().min(limits::LIGHTS)];
     let light = |source: &Source| Light {
+        name: LightName::new(source.name.unwrap_or_default()),
         emitter: emitter(source.light, &hierarchy.world_from_node[source.node], &bounds),
-        // Exporters disagree about units by factors of hundreds, so only the ratios within a kind mean anything.
-        brightness: intensity(source.light) / strongest(source),
+        brightness: source.light.intensity.unwrap_or(1.0).max(0.0),
         colour: source.light.color.unwrap_or(DVec3::ONE).clamp(DVec3::ZERO, DVec3::ONE),
+        on: true,
     };
     (scene.lights, scene.cameras, scene.camera_names) = (kept.iter().map(light).collect(), cameras, camera_names);
+    // Exporters disagree about units by factors of hundreds, so only the ratios within a kind mean anything.
+    scale_to_brightest(&mut scene.lights, kept.partition_point(|source| !source.starts_hidden));
+    name_lights(&mut scene.lights);
+    let node_of = |(light, source): (&Light, &Source)| Some((light.name, source.name?.to_owned()));
+    scene.light_nodes = scene.lights.iter().zip(kept).filter_map(node_of).collect();
     rigging.rig.lights = kept.iter().map(|source| rigging.carrier(source.node)).collect();
-    if sources.len() > MAX_LIGHTS {
-        scene.warnings.push(format!("only the first {MAX_LIGHTS} of {} lights are used", sources.len()));
+    if sources.len() > kept.len() {
+        scene.warnings.push(format!("only the first {} of {} lights are read", kept.len(), sources.len()));
     }
     Ok(())
-}
-
-fn intensity(light: &schema::Light) -> f64 {
-    light.intensity.unwrap_or(1.0).max(0.0)
 }
 
 fn length(metres: f64) -> f64 {
