@@ -4,8 +4,9 @@
 // and a step earns the error that goes away with it and stays away. Where one step cures two kinds of fault, or where
 // finer texels would have cured the same error, the map itself tells them apart.
 
-// Which `Ideal` a layer of `idealised` is the mask of.
+// Which `Ideal` a slot of `idealised` is the mask of.
 struct Step {
+    place: MaskPlace,
     ideal: u32,
     padding: vec2u,
 }
@@ -16,11 +17,11 @@ struct Steps {
     each: array<Step, IDEALS>,
 }
 
-@group(3) @binding(0) var<uniform> steps: Steps;
-@group(3) @binding(1) var idealised: texture_2d_array<f32>;
+@group(3) @binding(0) var<storage> steps: Steps;
+@group(3) @binding(1) var idealised: texture_2d_array<u32>;
 @group(3) @binding(2) var causes: texture_storage_2d<r32uint, write>;
 // The frame as it is with no history. In a still, that is the mask itself.
-@group(3) @binding(3) var unaveraged: texture_2d_array<f32>;
+@group(3) @binding(3) var unaveraged: texture_2d_array<u32>;
 
 // Texels that are this many pixels of a 1080p frame wide are coarse whatever else is wrong.
 const COARSE_PIXELS = 6.0;
@@ -162,18 +163,18 @@ fn cause_of(surface: Surface) -> u32 {
     var left: array<f32, IDEALS>;
     var worst = 0.0;
     for (var step = steps.count; step > 0u; step--) {
-        worst = max(worst, abs(textureLoad(idealised, surface.pixel, step - 1u, 0).x - true_visibility));
+        worst = max(worst, abs(stored_visibility(idealised, steps.each[step - 1u].place, surface.pixel) - true_visibility));
         left[step - 1u] = min(worst, abs(error));
     }
     let inherent = left[steps.count - 1u];
     earned[CAUSE_INHERENT] = inherent;
 
-    var visibility_before = textureLoad(unaveraged, surface.pixel, subject.light, 0).x;
+    var visibility_before = stored_visibility(unaveraged, subject.drawn, surface.pixel);
     var before = clamp(abs(visibility_before - true_visibility), left[0], abs(error));
     earned[CAUSE_HISTORY] = abs(error) - before;
     for (var step = 0u; step < steps.count; step++) {
         let ideal = steps.each[step].ideal;
-        let visibility = textureLoad(idealised, surface.pixel, step, 0).x;
+        let visibility = stored_visibility(idealised, steps.each[step].place, surface.pixel);
         // A caster that was missing from the map, or a hole that was, is not the fault of the texels or the filter,
         // however poorly they show it once it is there.
         let was_missing = abs(visibility_before - f32(error > 0.0)) < 0.02 && (visibility_before - visibility) * sign(error) > 0.15;
@@ -203,12 +204,13 @@ fn cause_of(surface: Surface) -> u32 {
 // It writes one more than the cause, so that 0 is none.
 @compute @workgroup_size(8, 8)
 fn blame(@builtin(global_invocation_id) id: vec3u) {
-    if !on_screen(id.xy) {
+    let pixel = subject.drawn.corner + id.xy;
+    if !is_in_region(subject.drawn, pixel) {
         return;
     }
-    let surface = surface_at(id.xy);
+    let surface = surface_at(pixel);
     var stored = 0u;
-    if is_scored(surface) && error_at(id.xy) != 0.0 {
+    if is_scored(surface) && error_at(pixel) != 0.0 {
         stored = cause_of(surface) + 1u;
     }
     textureStore(causes, id.xy, vec4(stored));

@@ -2,12 +2,14 @@
 //!include lib/picture.wgsl
 // Totals of the error, and a picture of its causes.
 
-// Pixels scored, pixels flipped, error too dark, error too light, the true shadow, and the error of each cause. All
-// but the first two are in 1/1024ths.
-const TOTALS = 5u + CAUSES;
+// Pixels scored, pixels flipped, error too dark, error too light, the true shadow, the unshadowed light, and the error
+// of each cause. All but the first two are in 1/1024ths.
+const TOTALS = 6u + CAUSES;
 
 // One set for each row of workgroups, so that none can overflow.
 @group(1) @binding(0) var<storage, read_write> totals: array<atomic<u32>>;
+// In x, the first set that is this light's.
+@group(1) @binding(1) var<uniform> first_row: vec4u;
 
 var<workgroup> tile: array<atomic<u32>, TOTALS>;
 
@@ -17,24 +19,27 @@ fn score(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_ind
         atomicStore(&tile[lane], 0u);
     }
     workgroupBarrier();
-    let surface = surface_at(id.xy);
-    if on_screen(id.xy) && is_scored(surface) {
-        let error = error_at(id.xy);
+    let pixel = subject.traced.corner + id.xy;
+    let surface = surface_at(pixel);
+    if on_screen(pixel) && is_scored(surface) {
+        let error = error_at(pixel);
         let amount = u32(round(abs(error) * 1024.0));
+        let light = unshadowed_light(surface, incoming(frame.lights[subject.light], surface.position));
         atomicAdd(&tile[0], 1u);
-        atomicAdd(&tile[4], u32(round((1.0 - truth_at(id.xy)) * 1024.0)));
+        atomicAdd(&tile[4], u32(round((1.0 - truth_at(pixel)) * 1024.0)));
+        atomicAdd(&tile[5], u32(round(light * 1024.0)));
         if amount > 0u {
             atomicAdd(&tile[1], u32(abs(error) > 0.5));
             atomicAdd(&tile[2u + u32(error > 0.0)], amount);
-            let cause = cause_at(id.xy);
+            let cause = cause_at(pixel);
             if cause < CAUSES {
-                atomicAdd(&tile[5u + cause], amount);
+                atomicAdd(&tile[6u + cause], amount);
             }
         }
     }
     workgroupBarrier();
     if lane < TOTALS {
-        atomicAdd(&totals[id.y / 8u * TOTALS + lane], atomicLoad(&tile[lane]));
+        atomicAdd(&totals[(first_row.x + id.y / 8u) * TOTALS + lane], atomicLoad(&tile[lane]));
     }
 }
 

@@ -17,7 +17,7 @@ fn note_frame(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn drawn_and_true(pixel: vec2u) -> vec2f {
-    return vec2(textureLoad(mask, pixel, subject.light, 0).x, truth_at(pixel));
+    return vec2(drawn_at(pixel), truth_at(pixel));
 }
 
 struct FrameBefore {

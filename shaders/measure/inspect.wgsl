@@ -81,7 +81,7 @@ fn inspect() {
     record.cosine = receiver.cosine;
     record.distance = receiver.distance;
     record.stored_distance = linear_distance(stored_depth(receiver.layer, receiver.texel), views[receiver.layer].depth_ratio);
-    record.lit = textureLoad(mask, subject.pixel, subject.light, 0).x;
+    record.lit = drawn_at(subject.pixel);
     record.tap_count = 0u;
     if record.standing == 3u {
         _ = visibility(receiver);

@@ -1,4 +1,4 @@
-//!include lib/frame.wgsl
+//!include lib/mask.wgsl
 //!include lib/picture.wgsl
 // Lights the surface buffer. It reads a visibility mask, and knows no technique.
 
@@ -16,8 +16,9 @@ struct Look {
 
 @group(1) @binding(0) var<uniform> look: Look;
 @group(1) @binding(1) var base_colours: texture_2d<f32>;
-@group(1) @binding(2) var mask: texture_2d_array<f32>;
+@group(1) @binding(2) var mask: texture_2d_array<u32>;
 @group(1) @binding(3) var picture: texture_storage_2d<rgba8unorm, write>;
+@group(1) @binding(4) var<storage> places: array<MaskPlace>;
 
 const LIGHT_POWER = 2.0;
 
@@ -43,30 +44,43 @@ fn tone_mapped(light: vec3f) -> vec3f {
     return shown * mix(light / peak, vec3(1.0), 0.5 * pow(shown, 12.0));
 }
 
+// What the lights add to a surface, and the deepest of their shadows there.
+struct Lighting {
+    light: vec3f,
+    darkest: f32,
+}
+
+fn add_light(lighting: Lighting, surface: Surface, faceting: f32, index: u32) -> Lighting {
+    let arriving = incoming(frame.lights[index], surface.position);
+    var lit = 1.0;
+    if look.shadowed != 0u {
+        lit = stored_visibility(mask, places[index], surface.pixel);
+    }
+    // On a coarse, smooth-shaded mesh, triangles turn from the light while their normals still face it, and each
+    // such shadow would show as a tooth. The light fades out before the first of them can.
+    let cosine = saturate(dot(surface.normal, arriving.to_light));
+    let facing = cosine * smoothstep(0.6 * faceting, 1.8 * faceting + 1e-4, cosine) * arriving.strength;
+    return Lighting(
+        lighting.light + frame.lights[index].colour * (LIGHT_POWER * facing * lit),
+        max(lighting.darkest, select(0.0, 1.0 - lit, facing > 0.0)),
+    );
+}
+
 @compute @workgroup_size(8, 8)
 fn shade(@builtin(global_invocation_id) id: vec3u) {
     let surface = surface_at(min(id.xy, frame.size - 1u));
     let screen = vec2f(surface.pixel) + 0.5;
     var colour = sky(normalize(point_behind(screen, frame.far) - point_behind(screen, 0.0)));
     if surface.found {
-        var light = ambient_light(surface.normal);
-        var darkest = 0.0;
+        var lighting = Lighting(ambient_light(surface.normal), 0.0);
         let stored = textureLoad(base_colours, surface.pixel, 0);
-        for (var index = 0u; index < frame.light_count; index++) {
-            let arriving = incoming(frame.lights[index], surface.position);
-            var lit = 1.0;
-            if look.shadowed != 0u {
-                lit = textureLoad(mask, surface.pixel, index, 0).x;
+        for (var first = 0u; first < frame.light_count; first += 32u) {
+            for (var left = tile_lights(surface.pixel, first >> 5u); left != 0u; left &= left - 1u) {
+                lighting = add_light(lighting, surface, stored.a, first + firstTrailingBit(left));
             }
-            // On a coarse, smooth-shaded mesh, triangles turn from the light while their normals still face it, and each
-            // such shadow would show as a tooth. The light fades out before the first of them can.
-            let cosine = saturate(dot(surface.normal, arriving.to_light));
-            let facing = cosine * smoothstep(0.6 * stored.a, 1.8 * stored.a + 1e-4, cosine) * arriving.strength;
-            light += frame.lights[index].colour * (LIGHT_POWER * facing * lit);
-            darkest = max(darkest, select(0.0, 1.0 - lit, facing > 0.0));
         }
         let base = select(vec3(0.55), stored.rgb, look.textured != 0u);
-        let shaded = mix(base * light, look.shadow_tint.rgb, look.shadow_tint.a * darkest);
+        let shaded = mix(base * lighting.light, look.shadow_tint.rgb, look.shadow_tint.a * lighting.darkest);
         colour = mix(shaded, colour, smoothstep(frame.fog_start, frame.fog_end, distance(surface.position, frame.eye)));
     }
     textureStore(picture, surface.pixel, vec4(srgb_from_linear(tone_mapped(colour * look.exposure)), 1.0));

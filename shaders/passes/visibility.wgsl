@@ -1,16 +1,16 @@
 //!include lib/shadow.wgsl
 //!include lib/contact.wgsl
+//!include lib/mask_store.wgsl
 //!include lib/unnoted.wgsl
-// Fills one light's layer of the visibility mask.
+// Fills one light's region of the visibility mask.
 
 struct LookUp {
     contact: Contact,
-    // Of the mask.
-    layer: u32,
+    place: MaskPlace,
 }
 
 @group(2) @binding(0) var<uniform> job: LookUp;
-@group(2) @binding(1) var mask: texture_storage_2d_array<r32float, write>;
+@group(2) @binding(1) var written_mask: texture_storage_2d_array<r32uint, read_write>;
 
 fn look_up_pixel(pixel: vec2u) {
     let surface = surface_at(pixel);
@@ -19,11 +19,10 @@ fn look_up_pixel(pixel: vec2u) {
     if CONTACT && lit > 0.0 {
         lit *= contact_visibility(surface, light, job.contact, frame_noise(surface.pixel));
     }
-    textureStore(mask, surface.pixel, job.layer, vec4(select(1.0, lit, surface.found)));
+    store_visibility(job.place, surface.pixel, select(1.0, lit, surface.found));
 }
 
 @compute @workgroup_size(8, 8)
 fn look_up(@builtin(global_invocation_id) id: vec3u) {
-    // A thread past the edge does the edge's pixel again.
-    look_up_pixel(min(id.xy, frame.size - 1u));
+    look_up_pixel(pixel_in_region(job.place, id.xy));
 }

@@ -1,10 +1,12 @@
+//!include lib/mask_store.wgsl
 //!include reference/rays.wgsl
 // The true visibility of one light from the surface buffer, refined a piece at a time:
 // a ray to the light's centre, then rounds of rays over its disc for the pixels that are still in doubt.
 
 struct Piece {
-    light: u32,
-    // A run of pixels, or of places in `doubtful`.
+    // Of the light, in the truth and in the gaps.
+    place: MaskPlace,
+    // A run of its region's pixels, or of places in `doubtful`.
     first: u32,
     count: u32,
     // The round to trace; for `resolve`, how many are done.
@@ -30,22 +32,27 @@ struct Pixels {
 @group(2) @binding(0) var<uniform> piece: Piece;
 @group(2) @binding(1) var<storage, read_write> tallies: array<Tally>;
 @group(2) @binding(2) var<storage, read_write> doubtful: Pixels;
-@group(2) @binding(3) var truth: texture_storage_2d_array<r32float, write>;
-@group(2) @binding(4) var gaps: texture_storage_2d_array<r32uint, write>;
+@group(2) @binding(3) var written_mask: texture_storage_2d_array<r32uint, read_write>;
+@group(2) @binding(4) var gaps: texture_storage_2d_array<r32uint, read_write>;
 
 fn pixel_of(index: u32) -> vec2u {
-    return vec2(index % frame.size.x, index / frame.size.x);
+    return piece.place.corner + vec2(index % piece.place.size.x, index / piece.place.size.x);
+}
+
+fn index_of(pixel: vec2u) -> u32 {
+    let within = pixel - piece.place.corner;
+    return within.y * piece.place.size.x + within.x;
 }
 
 @compute @workgroup_size(64)
 fn trace_centre(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let at = group_number(group) * 64u + lane;
+    let index = piece.first + at;
     if at >= piece.count {
         return;
     }
-    let index = piece.first + at;
     let surface = surface_at(pixel_of(index));
-    let light = incoming(frame.lights[piece.light], surface.position);
+    let light = incoming(frame.lights[piece.place.light], surface.position);
     var gap = MISS;
     var state = SETTLED | select(0u, CENTRE_BLOCKED, surface.found);
     if is_reached(surface, light) {
@@ -67,7 +74,7 @@ fn trace_disc(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     }
     let index = doubtful.list[piece.first + at];
     let surface = surface_at(pixel_of(index));
-    let light = incoming(frame.lights[piece.light], surface.position);
+    let light = incoming(frame.lights[piece.place.light], surface.position);
 
     // Each round takes an even sprinkling of one spiral. Neighbours start at different rounds and angles.
     let round = (piece.round * 5u + surface.pixel.x + 3u * surface.pixel.y) % ROUNDS;
@@ -84,15 +91,16 @@ fn trace_disc(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
 // After the first round, a pixel is settled if every ray of every pixel near it agreed.
 @compute @workgroup_size(8, 8)
 fn settle(@builtin(global_invocation_id) id: vec3u) {
-    let index = id.y * frame.size.x + id.x;
-    if !on_screen(id.xy) || (atomicLoad(&tallies[index].blocked) & SETTLED) != 0u {
+    let pixel = piece.place.corner + id.xy;
+    let index = index_of(pixel);
+    if !is_in_region(piece.place, pixel) || (atomicLoad(&tallies[index].blocked) & SETTLED) != 0u {
         return;
     }
     let unanimous = select(0u, CENTRE_BLOCKED | RAYS_EACH_ROUND, (atomicLoad(&tallies[index].blocked) & CENTRE_BLOCKED) != 0u);
     var agreed = true;
     for (var near = 0u; near < 25u; near++) {
-        let pixel = vec2u(clamp(vec2i(id.xy + vec2(near % 5u, near / 5u)) - 2, vec2(0), vec2i(frame.size) - 1));
-        agreed &= (atomicLoad(&tallies[pixel.y * frame.size.x + pixel.x].blocked) & ~(SETTLED | ON_SOFT_EDGE)) == unanimous;
+        let other = nearest_in_region(piece.place, vec2i(pixel + vec2(near % 5u, near / 5u)) - 2);
+        agreed &= (atomicLoad(&tallies[index_of(other)].blocked) & ~(SETTLED | ON_SOFT_EDGE)) == unanimous;
     }
     if agreed {
         atomicOr(&tallies[index].blocked, SETTLED);
@@ -103,20 +111,22 @@ fn settle(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(8, 8)
 fn resolve(@builtin(global_invocation_id) id: vec3u) {
-    if !on_screen(id.xy) {
+    let pixel = piece.place.corner + id.xy;
+    if !is_in_region(piece.place, pixel) {
         return;
     }
-    let index = id.y * frame.size.x + id.x;
+    let index = index_of(pixel);
     let state = atomicLoad(&tallies[index].blocked);
     let centre_blocked = (state & CENTRE_BLOCKED) != 0u;
     var blocked = f32(centre_blocked);
     if piece.round > 0u && (state & SETTLED) == 0u {
         blocked = f32(state & 0xffffu) / f32(piece.round * RAYS_EACH_ROUND);
     }
-    textureStore(truth, id.xy, piece.light, vec4(1.0 - blocked));
+    store_visibility(piece.place, pixel, 1.0 - blocked);
     // Positive if the light's centre is hidden, negative if only some of its disc is, and zero if none is.
     // The lowest bit is set on the soft edge of a cut-out.
     let gap = bitcast<f32>(atomicLoad(&tallies[index].gap));
     let signed = select(0.0, select(-gap, gap, centre_blocked), gap < MISS);
-    textureStore(gaps, id.xy, piece.light, vec4((bitcast<u32>(signed) & ~1u) | u32((state & ON_SOFT_EDGE) != 0u)));
+    let word = (bitcast<u32>(signed) & ~1u) | u32((state & ON_SOFT_EDGE) != 0u);
+    textureStore(gaps, mask_texel(piece.place, pixel), piece.place.layer, vec4(word));
 }

@@ -157,7 +157,7 @@ fn sixteen_lights_of_mixed_kinds_each_have_a_true_map_of_their_own() {
     for light in 0..16 {
         assert!(rig.bench.score(&rig.view, &drawn, light).block_on().unwrap().error < 0.6, "light {light}");
         let map_bytes = 512 * 512 * if light % 3 == 0 { 4 * 2 } else { 6 * 4 };
-        assert_eq!(drawn.shadows.maps[light].memory_bytes, map_bytes + 4 * u64::from(SIZE.element_product()));
+        assert_eq!(drawn.shadows.maps[light].memory_bytes, map_bytes);
     }
 }
 

@@ -23,6 +23,7 @@ mod layouts;
 mod lessons;
 mod limits;
 mod links;
+mod masks;
 mod maths;
 mod motion;
 mod motion_vectors;

@@ -118,16 +118,8 @@ impl Rig {
 
     pub fn mask(&mut self, settings: &Settings) -> GrayImage {
         let mask = self.bench.draw(&self.view, settings).block_on().unwrap().mask;
-        assert!(
-            self.bench
-                .gpu
-                .read_texture::<f32>(&mask.0, 0)
-                .block_on()
-                .unwrap()
-                .iter()
-                .all(|lit| (0.0..=1.0).contains(lit)),
-            "{settings:?}"
-        );
+        let values = mask.read_values(&self.bench.gpu, 0).block_on().unwrap();
+        assert!(values.iter().all(|lit| (0.0..=1.0).contains(lit)), "{settings:?}");
         mask.read_image(&self.bench.gpu, 0).block_on().unwrap()
     }
 

@@ -24,8 +24,8 @@ pub use experiment::*;
 pub use film::FilmFormat;
 pub use inputs::{FileKind, Inputs, is_same_file};
 pub use measure::{
-    Cause, Causes, FLICKER_COLOURS, FrameFigures, Inspection, RunScore, RunTiming, Score, SectionPoint, Standing,
-    Steadiness, Tap, Time, TimedBy, Timing, Truth,
+    Cause, Causes, FLICKER_COLOURS, FrameFigures, Inspection, LightFigures, PlainScore, RunScore, RunTiming, Score,
+    SectionPoint, Standing, Steadiness, Tap, Time, TimedBy, Timing, Truth,
 };
 pub use save::{NewFile, png_bytes, save_atomically};
 pub use workbench::{Drawn, Show, View, Workbench};

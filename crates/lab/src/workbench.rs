@@ -94,6 +94,11 @@ impl View {
         self.reference.as_ref()?.version()
     }
 
+    /// The same for one light's truth.
+    pub(crate) fn truth_version_of(&self, light: usize) -> Option<usize> {
+        self.reference.as_ref()?.version_of(light)
+    }
+
     pub(crate) fn traced(&self) -> Result<&Reference> {
         let traced = self.reference.as_ref().filter(|reference| reference.version().is_some());
         traced.ok_or_else(|| Error::Request("the reference has not been traced yet".into()))
@@ -115,7 +120,7 @@ impl Drawn {
 
     /// The cause of each wrong pixel, if a light has been diagnosed by the truth as it now stands.
     pub(crate) fn blame(&self, view: &View, light: usize) -> Option<&Texture> {
-        self.diagnoses.get(light)?.blame(view)
+        self.diagnoses.get(light)?.blame(view, light)
     }
 }
 

@@ -41,7 +41,7 @@ pub use overrides::{CASTS, INHERIT, LightOverrides, Overrides};
 pub use settings::Settings;
 pub use shadows::Shadows;
 pub use stage::{DistanceFog, Fog, Sector, SectorKind, Shot, Stage};
-pub use surface::{LayerIndex, Look, Mask, Motion, Region, Surface, shade};
+pub use surface::{LayerIndex, Look, Mask, MaskDepth, MaskPlace, Motion, Region, Surface, shade};
 pub use temporal::{Averaging, Rejection, Temporal};
 
 /// Draws a whole frame, with or without shadows, and returns its picture.

@@ -1,36 +1,31 @@
 //! The two passes, for every light: its map is drawn, and then looked up.
 
-use shadowlab_scene::Bounds;
-
-use crate::Result;
 use crate::gpu::{Commands, Gpu};
 use crate::history::History;
 use crate::maps::projection::PlanContext;
 use crate::maps::{Contact, FrameInRun, Keeping, KeptCascades, MapBuilder, ShadowMap, draw_maps};
 use crate::settings::Settings;
 use crate::stage::Stage;
-use crate::surface::{Mask, Surface};
-use crate::temporal::{Blend, EarlierMask, Lead, TemporalFilter, blend};
+use crate::surface::{Mask, MaskDepth, Surface};
+use crate::temporal::{Blend, EarlierMask, blend};
+use crate::{Error, MAP_MEMORY_LIMIT, Result};
 
 /// The map of each light.
 pub struct Shadows {
     pub maps: Vec<ShadowMap>,
     contact: Contact,
-    averaged: Option<Averaged>,
+    averaged: Option<Blend>,
+    /// Of the mask, and of what history needs besides.
+    mask_bytes: u64,
 }
 
-/// How a frame's mask is to be averaged with the last.
-struct Averaged {
-    filter: TemporalFilter,
-    /// For each light. A first frame has none.
-    leads: Vec<Lead>,
-    movers: Vec<Bounds>,
-    memory_bytes: u64,
+fn slots(maps: &[ShadowMap]) -> impl Iterator<Item = (usize, MaskDepth)> {
+    maps.iter().map(ShadowMap::mask_depth).enumerate()
 }
 
 impl Shadows {
     pub(crate) fn alone(map: ShadowMap, contact: Contact) -> Self {
-        Self { maps: vec![map], contact, averaged: None }
+        Self { maps: vec![map], contact, averaged: None, mask_bytes: 0 }
     }
 
     /// For the camera of a surface.
@@ -74,52 +69,50 @@ impl Shadows {
         }
         let may_keep_atlas = keeping != Keeping::Off && step.is_still();
         let maps = draw_maps(commands, stage, surface, builders, &mut history.maps, may_keep_atlas)?;
-        // The last frame's masks and depth, and one light's fresh mask.
-        let layers = if leads.is_empty() { 0 } else { leads.len() as u64 + 2 };
-        let memory_bytes = layers * Mask::bytes_for_each_light(shot.size);
-        let averaged = filter.map(|filter| Averaged { filter, leads, movers: step.movers, memory_bytes });
-        Ok(Self { maps, contact: settings.contact_in_use(), averaged })
+        let one_mask = Mask::bytes(surface, slots(&maps));
+        Error::check_bytes("the memory of the mask", one_mask, MAP_MEMORY_LIMIT)?;
+        // The last frame's mask and depth, and the fresh mask.
+        let history_bytes =
+            if leads.is_empty() { 0 } else { 2 * one_mask + 4 * u64::from(shot.size.element_product()) };
+        let mask_bytes = history_bytes + if maps.iter().any(|map| map.needs_mask) { one_mask } else { 0 };
+        let averaged = filter.map(|filter| Blend { filter, leads, movers: step.movers, frame_index: step.index });
+        Ok(Self { maps, contact: settings.contact_in_use(), averaged, mask_bytes })
     }
 
     /// Reads the maps for each pixel of a surface, which need not be the one that they were planned for.
     pub fn look_up(&self, commands: &mut Commands, surface: &Surface) -> Mask {
-        let mask = Mask::new(commands.gpu, surface);
+        let mask = Mask::of(commands.gpu, surface, slots(&self.maps));
         self.look_up_into(commands, surface, &mask, 0);
         mask
     }
 
     /// The same as the next of a run of frames, averaged with those before it if the settings say so.
     pub fn look_up_after(&self, commands: &mut Commands, surface: &Surface, history: &mut History) -> Mask {
-        let Some(Averaged { filter, leads, movers, .. }) = &self.averaged else {
-            return self.look_up(commands, surface);
-        };
-        let mask = match history.mask.take().filter(|earlier| earlier.mask.0.spec.size == surface.size()) {
-            Some(earlier) if leads.len() == self.maps.len() => {
-                let (mask, fresh) = (Mask::new(commands.gpu, surface), Mask::with_layers(commands.gpu, surface, 1));
-                for (layer, (map, &lead)) in (0..).zip(self.maps.iter().zip(leads)) {
-                    map.look_up(commands, surface, self.contact, &fresh, 0);
-                    blend(commands, surface, Blend { filter: *filter, layer, lead, movers }, &earlier, &fresh, &mask);
-                }
-                mask
-            }
-            _ => self.look_up(commands, surface),
+        let Some(job) = &self.averaged else { return self.look_up(commands, surface) };
+        let fresh = Mask::of(commands.gpu, surface, slots(&self.maps));
+        if self.maps.iter().any(|map| map.mask_depth() == MaskDepth::Byte) {
+            fresh.clear(commands);
+        }
+        self.look_up_into(commands, surface, &fresh, 0);
+        let mask = match history.mask.take().filter(|earlier| earlier.size == surface.size()) {
+            Some(earlier) if job.leads.len() == self.maps.len() => blend(commands, surface, job, &earlier, &fresh),
+            _ => fresh,
         };
         history.mask = Some(EarlierMask::of(&mask, surface));
         mask
     }
 
-    /// [`Self::look_up`], into the layers of a mask from `first_layer` on.
-    pub fn look_up_into(&self, commands: &mut Commands, surface: &Surface, mask: &Mask, first_layer: u32) {
-        for (layer, map) in (first_layer..).zip(&self.maps) {
-            map.look_up(commands, surface, self.contact, mask, layer);
+    /// [`Self::look_up`], into the slots of a mask from `first_slot` on.
+    pub fn look_up_into(&self, commands: &mut Commands, surface: &Surface, mask: &Mask, first_slot: usize) {
+        for (slot, map) in (first_slot..).zip(&self.maps) {
+            map.look_up(commands, surface, self.contact, mask, slot);
         }
     }
 
     pub fn memory_bytes(&self) -> u64 {
         let shared = self.maps.iter().map(|map| map.lattice_bytes).max().unwrap_or(0);
         let shared = shared + self.maps.iter().map(ShadowMap::atlas_bytes).max().unwrap_or(0);
-        let history = self.averaged.as_ref().map_or(0, |averaged| averaged.memory_bytes);
-        self.maps.iter().map(|map| map.memory_bytes).sum::<u64>() + shared + history
+        self.maps.iter().map(|map| map.memory_bytes).sum::<u64>() + shared + self.mask_bytes
     }
 
     /// The share of the maps' layers that were kept from the last frame, and not drawn in this one.

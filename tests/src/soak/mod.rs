@@ -109,6 +109,7 @@ impl Soak {
             pinned: None,
             measures: one_in(4),
             advises: false,
+            times_lights: false,
             is_moving: one_in(4),
             light: random.usize(..shot.lights.len()),
             shot,

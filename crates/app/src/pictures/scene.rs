@@ -116,7 +116,7 @@ fn point(response: &egui::Response, cells: &[Canvas], canvases: &[Canvas], state
 }
 
 fn labelled(name: &str, figures: Option<&Figures>) -> String {
-    let error = figures.and_then(|figures| figures.score).map(|score| percent(score.error));
+    let error = figures.and_then(|figures| figures.overall).map(|score| percent(score.error));
     let time = figures.map(|figures| milliseconds(figures.timings.total_ms));
     [Some(name.into()), error, time].into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }

@@ -79,7 +79,10 @@ fn listed<'a>(ui: &mut Ui, advice: &'a Advice, light_count: usize, is_current: b
     let now = figures(advice.score.error, advice.motion, advice.time.ms, advice.memory_bytes);
     ui.horizontal_wrapped(|ui| {
         ui.strong(if advice.motion.is_some() { "What helps most on the path" } else { "What helps most in this view" });
-        ui.weak(format!("Now{lights}: {now}"));
+        let now = ui.weak(format!("Now{lights}: {now}"));
+        if let Some(remark) = advice.score.remark_on_causes() {
+            now.on_hover_text(remark);
+        }
     });
     let mut chosen = None;
     for (number, suggestion) in (1..).zip(&advice.suggestions) {

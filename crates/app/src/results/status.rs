@@ -93,20 +93,16 @@ fn headline(ui: &mut Ui, state: &State) {
     layout::dim_if(ui, state.figures_are_stale());
     let error = figures.error_text();
     let side = state.viewing.examined(state.experiment());
-    let light = if output.request.shot.lights.len() > 1 {
-        format!(", light {}:", output.request.light + 1)
-    } else {
-        String::new()
-    };
-    ui.strong(format!("Error{side}{light} {error}"))
-        .on_hover_text("The mean difference from ray-traced visibility, in percent of full light.");
-    if let Some(cause) = figures.score.and_then(|score| score.main_cause()) {
-        ui.label(format!("mainly {}", cause.in_sentence())).on_hover_text(cause.help());
+    let plain = figures.overall.and_then(|score| score.plain);
+    let weights = if plain.is_some() { " Each light counts by what it adds to the picture." } else { "" };
+    ui.strong(format!("Error{side} {error}"))
+        .on_hover_text(format!("The mean difference from ray-traced visibility, in percent of full light.{weights}"));
+    if let Some(plain) = plain {
+        ui.label(format!("plain {}", percent(plain.error)))
+            .on_hover_text("The same with every pixel of every light counted alike, however dim.");
     }
-    if let Some(error) = output.error_of_all_lights.filter(|_| output.request.shot.lights.len() > 1) {
-        ui.separator();
-        ui.label(format!("All lights {}", percent(error)))
-            .on_hover_text("The error that `compare` gives for this view.");
+    if let Some(cause) = figures.main_cause() {
+        ui.label(format!("mainly {}", cause.in_sentence())).on_hover_text(cause.help());
     }
     ui.separator();
     let clock = if figures.timings.clock == Clock::Cpu { " (CPU clock)" } else { "" };
@@ -140,9 +136,9 @@ pub fn summary(state: &State) -> String {
     let Some(output) = state.output().filter(|_| state.is_drawn()) else {
         return state.task().map_or_else(|| format!("{title}: drawing."), |task| format!("{}.", task.doing));
     };
-    match output.figures.score.filter(|_| output.truth_progress >= 1.0) {
+    match output.figures.overall.filter(|_| output.truth_progress >= 1.0) {
         Some(score) => {
-            let cause = score.main_cause().map(|cause| format!(", mainly {}", cause.in_sentence()));
+            let cause = output.figures.main_cause().map(|cause| format!(", mainly {}", cause.in_sentence()));
             format!("{title}: error {}{}.", percent(score.error), cause.unwrap_or_default())
         }
         None => format!("{title}: drawn."),

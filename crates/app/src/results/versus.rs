@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
                     ui.label(milliseconds(figures.timings.total_ms));
                     ui.label(mebibytes(figures.memory_bytes));
                     ui.label(figures.shimmer.map_or("…".into(), |shimmer| format!("{shimmer:.3} %")));
-                    ui.label(figures.score.and_then(|score| score.main_cause()).map_or("", |cause| cause.label()));
+                    ui.label(figures.main_cause().map_or("", |cause| cause.label()));
                 }
                 ui.end_row();
             }

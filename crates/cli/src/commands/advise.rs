@@ -39,6 +39,12 @@ fn in_words(
     is_one_view: bool,
 ) -> String {
     let mut text = format!("{} in {time} and {}\n", faults(score.error, *motion), mebibytes(*memory_bytes));
+    if let Some(plain) = score.plain {
+        text += &format!(
+            "Each light counts by what it adds to the picture. The plain error is {}.\n",
+            percent(plain.error)
+        );
+    }
     if motion.is_some() {
         text +=
             &format!("The main fault: {}. In a few frames drawn as stills, the error is from:\n", advice.main_fault());
@@ -47,6 +53,7 @@ fn in_words(
     for cause in causes.ranked() {
         text += &format!("{:>12}  {}\n", percent(causes.of(cause)), cause.label());
     }
+    text.extend(score.remark_on_causes().map(|remark| remark + "\n"));
     for (number, Suggestion { set, why, error, motion, time, memory_bytes }) in (1..).zip(suggestions) {
         let flags: String = set.iter().map(|setting| format!(" --set {}", assignment(setting))).collect();
         let (faults, memory) = (faults(*error, *motion), mebibytes(*memory_bytes));

@@ -169,6 +169,12 @@ impl DrawnView {
             side.time_again(bench, view).await?;
             return Ok(true);
         }
+        if request.times_lights
+            && let Some(examined) = sides.get_mut(EXAMINED)
+            && examined.time_another_light(bench, view).await?
+        {
+            return Ok(true);
+        }
         // The examined side's causes are worth having from the first rough truth.
         if request.measures
             && view.truth_version().is_some()
@@ -240,7 +246,6 @@ impl DrawnView {
             also_wrong: examined.also_wrong(bench, view, request).await?,
             truth_progress,
             replay_progress,
-            error_of_all_lights: examined.error_of_all_lights(bench, view).await?,
             advice: examined.advice(),
         })
     }

@@ -9,7 +9,7 @@ use shadowlab_renderer::{MapTile, MapWindow};
 
 use super::{Outline, OverlayImage, Picture, Request};
 use crate::study::Advice;
-use crate::{Inspection, Score};
+use crate::{Cause, Inspection, LightFigures, Score};
 
 /// All that is known so far. A picture stays equal to itself for as long as it is unchanged.
 #[derive(Clone)]
@@ -30,8 +30,6 @@ pub struct Output {
     pub truth_progress: f32,
     /// While the run is being replayed from its start, the share that has been.
     pub replay_progress: Option<f32>,
-    /// Of the examined settings over every light, as a comparison scores them, once the truth is whole.
-    pub error_of_all_lights: Option<f64>,
     /// On the examined settings, in this one view.
     pub advice: Advising,
 }
@@ -67,17 +65,29 @@ pub struct Figures {
     pub memory_bytes: u64,
     /// What each has to itself.
     pub bytes_of_each_light: Vec<u64>,
-    /// `None` until some truth has been traced, and if the light reaches nothing in view.
+    /// In the order of the shot's lights.
+    pub lights: Vec<LightFigures>,
+    /// Of all lights, as a comparison scores them. It is `None` until some truth has been traced, and if none reaches
+    /// anything in view.
+    pub overall: Option<Score>,
+    /// The same of the examined light.
     pub score: Option<Score>,
     pub has_nothing_to_score: bool,
     pub flip: Option<f64>,
+    /// Of all lights, each by its share.
     pub shimmer: Option<f64>,
 }
 
 impl Figures {
+    /// Of all lights.
     pub fn error_text(&self) -> String {
         let unknown = if self.has_nothing_to_score { "–" } else { "…" };
-        self.score.map_or(unknown.into(), |score| crate::units::percent(score.error))
+        self.overall.map_or(unknown.into(), |score| crate::units::percent(score.error))
+    }
+
+    /// Of all lights, once those that have been diagnosed hold most of the error.
+    pub fn main_cause(&self) -> Option<Cause> {
+        self.overall.filter(|score| score.undiagnosed <= 0.5 * score.error)?.main_cause()
     }
 }
 

@@ -31,6 +31,8 @@ pub struct Request {
     pub measures: bool,
     /// Whether to look for advice once that is done.
     pub advises: bool,
+    /// Whether to time each light by itself.
+    pub times_lights: bool,
     /// While things move, each frame follows on from the last. At rest it is drawn afresh, as a script would draw it.
     pub is_moving: bool,
     /// With one, it is not drawn afresh, but as it is after these frames. The last of them is its shot.

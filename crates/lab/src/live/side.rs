@@ -8,8 +8,9 @@ use shadowlab_renderer::{Look, MapWindow, Settings};
 
 use super::memo::Memo;
 use super::{Advising, Delivery, Figures, Layers, MapImage, Overlay, OverlayImage, Past, Picture, Request};
+use crate::measure::worth_diagnosing;
 use crate::study::{Adviser, Diagnosed};
-use crate::{Drawn, Error, Inspection, Result, Score, Show, View, Workbench};
+use crate::{Drawn, Error, Inspection, LightFigures, Result, Score, Show, Time, View, Workbench};
 
 /// The first run may include building pipelines, so the time is the median of a few.
 const TIMED_RUNS: usize = 4;
@@ -32,8 +33,10 @@ pub struct DrawnSide {
     runs: Vec<Timings>,
     kept_share: Memo<(), f64>,
     picture: Memo<(Show, Look, usize, TruthVersions), Picture>,
-    score: Memo<Subject, Score>,
-    score_of_all_lights: Memo<(), Score>,
+    /// Of each light.
+    scores: Vec<Memo<Subject, Score>>,
+    light_times: Vec<Option<Time>>,
+    light_bytes: Memo<(), Vec<u64>>,
     flip: Memo<Look, f64>,
     /// Of each light.
     shimmer: Option<Vec<f64>>,
@@ -51,13 +54,14 @@ impl DrawnSide {
     pub fn new(drawn: Drawn, past: Past, delivery: Delivery) -> Self {
         Self {
             runs: vec![drawn.timings.clone()],
+            scores: drawn.diagnoses.iter().map(|_| Memo::default()).collect(),
+            light_times: vec![None; drawn.diagnoses.len()],
+            light_bytes: Memo::default(),
             drawn,
             past,
             delivery,
             kept_share: Memo::default(),
             picture: Memo::default(),
-            score: Memo::default(),
-            score_of_all_lights: Memo::default(),
             flip: Memo::default(),
             shimmer: None,
             adviser: None,
@@ -74,13 +78,32 @@ impl DrawnSide {
     }
 
     fn subject(&self, view: &View, light: usize) -> Subject {
-        Subject { light, truth_version: view.truth_version(), is_diagnosed: self.drawn.blame(view, light).is_some() }
+        let is_diagnosed = self.drawn.blame(view, light).is_some();
+        Subject { light, truth_version: view.truth_version_of(light), is_diagnosed }
+    }
+
+    /// Of each light, or of none before there is any truth. Only those whose truth or causes have changed are scored again.
+    async fn scores(&mut self, bench: &Workbench, view: &View) -> Result<Vec<Score>> {
+        if view.truth_version().is_none() {
+            return Ok(Vec::new());
+        }
+        let is_stale = |&light: &usize| self.scores[light].peek(&self.subject(view, light)).is_none();
+        let stale: Vec<_> = (0..self.scores.len()).filter(is_stale).collect();
+        if !stale.is_empty() {
+            for (&light, score) in
+                stale.iter().zip(bench.score_mask(view, &self.drawn.mask, &self.drawn, &stale).await?)
+            {
+                let subject = self.subject(view, light);
+                self.scores[light].set(subject, score);
+            }
+        }
+        Ok(self.scores.iter_mut().filter_map(|score| score.value().copied()).collect())
     }
 
     /// Whether a light's causes are still more than one quick pass away.
     pub fn lacks_experiments(&self, view: &View, light: usize) -> bool {
         let diagnosis = self.drawn.diagnoses.get(light);
-        diagnosis.is_some_and(|diagnosis| !diagnosis.has_experiments() && diagnosis.blame(view).is_none())
+        diagnosis.is_some_and(|diagnosis| !diagnosis.has_experiments() && diagnosis.blame(view, light).is_none())
     }
 
     /// Finds the causes again for a finer truth. The experiments are waited for only if the picture is of the causes.
@@ -103,11 +126,10 @@ impl DrawnSide {
     }
 
     pub async fn figures(&mut self, bench: &Workbench, view: &View, request: &Request) -> Result<Figures> {
-        let subject = self.subject(view, request.light);
-        let score = match view.truth_version() {
-            Some(_) => Some(*self.score.get(subject, bench.score(view, &self.drawn, request.light)).await?),
-            None => None,
-        };
+        let scores = self.scores(bench, view).await?;
+        let (score, overall) = (scores.get(request.light).copied(), Score::of_lights(&scores));
+        let bytes = self.light_bytes.get((), bench.bytes_of_each_light(&self.drawn)).await?;
+        let lights = LightFigures::of_each(&scores, &self.light_times, bytes);
         let read = async { Ok(self.drawn.shadows.read_kept_share(&bench.gpu).await?) };
         let kept_share = if self.past == Past::None { 0.0 } else { *self.kept_share.get((), read).await? };
         Ok(Figures {
@@ -116,19 +138,21 @@ impl DrawnSide {
             timings: self.runs[(self.runs.len() - 1) / 2].clone(),
             memory_bytes: self.drawn.shadows.memory_bytes(),
             bytes_of_each_light: self.drawn.shadows.maps.iter().map(|map| map.memory_bytes).collect(),
+            lights,
+            overall: Some(overall).filter(|score| !score.is_empty()),
             score: score.filter(|score| !score.is_empty()),
             has_nothing_to_score: score.is_some_and(|score| score.is_empty()),
             flip: self.flip.peek(&request.look).copied(),
-            shimmer: self.shimmer.as_ref().and_then(|of_each| of_each.get(request.light)).copied(),
+            shimmer: self.shimmer.as_ref().map(|of_each| Score::weighed(&scores, of_each)),
         })
     }
 
-    pub async fn error_of_all_lights(&mut self, bench: &Workbench, view: &View) -> Result<Option<f64>> {
-        if view.truth_progress() < 1.0 {
-            return Ok(None);
-        }
-        let score = self.score_of_all_lights.get((), bench.score_all_lights(view, &self.drawn)).await?;
-        Ok((!score.is_empty()).then_some(score.error))
+    /// It returns false if there was none left to time.
+    pub async fn time_another_light(&mut self, bench: &mut Workbench, view: &View) -> Result<bool> {
+        let untimed = view.lights_in_sight().into_iter().find(|&light| self.light_times[light].is_none());
+        let Some(light) = untimed else { return Ok(false) };
+        self.light_times[light] = Some(bench.time_alone(view, &self.drawn.settings, light).await?);
+        Ok(true)
     }
 
     pub async fn layers(&mut self, bench: &Workbench, light: usize) -> Result<Layers> {
@@ -187,10 +211,11 @@ impl DrawnSide {
 
     pub async fn also_wrong(&mut self, bench: &Workbench, view: &View, request: &Request) -> Result<Vec<usize>> {
         let Some(pixel) = request.pinned.filter(|_| view.truth_version().is_some()) else { return Ok(Vec::new()) };
-        let subject = self.subject(view, request.light);
+        let subject = Subject { truth_version: view.truth_version(), ..self.subject(view, request.light) };
         let find = async {
             let mut wrong = Vec::new();
-            for light in (0..request.shot.lights.len()).filter(|light| *light != request.light) {
+            let others = (0..request.shot.lights.len()).filter(|light| *light != request.light);
+            for light in others.filter(|&light| view.surface.regions[light].contains(pixel)) {
                 let truth = bench.inspect(view, &self.drawn, light, pixel).await?.truth;
                 wrong.extend(truth.is_some_and(|truth| truth.is_scored && truth.differs).then_some(light));
             }
@@ -234,9 +259,9 @@ impl DrawnSide {
         }
     }
 
-    /// One piece of the search for advice, which begins with every light's causes. It returns false if there was none.
+    /// One piece of the search for advice, which begins with the worst lights' causes. It returns false if there was none.
     pub async fn advise_further(&mut self, bench: &mut Workbench, view: &View) -> Result<bool> {
-        for light in 0..self.drawn.diagnoses.len() {
+        for light in worth_diagnosing(&self.scores(bench, view).await?) {
             if bench.diagnose_further(view, &mut self.drawn, light).await? {
                 return Ok(true);
             }

@@ -3,11 +3,11 @@
 
 use bytemuck::{Pod, Zeroable};
 use shadowlab_renderer::gpu::{Program, Texture, TextureSpec, Workgroups};
-use shadowlab_renderer::{Ideal, Idealised, Mask};
+use shadowlab_renderer::{Ideal, Idealised, Mask, MaskDepth, MaskPlace};
 use shadowlab_settings::Choice;
 
-use super::Cause;
-use super::score::evidence;
+use super::scoring::evidence;
+use super::{Cause, Score};
 use crate::{Drawn, Result, View, Workbench};
 
 /// `Steps` in `measure/blame.wgsl`.
@@ -23,6 +23,7 @@ struct Steps {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Step {
+    place: MaskPlace,
     ideal: u32,
     padding: [u32; 3],
 }
@@ -38,7 +39,7 @@ pub(crate) struct Diagnosis {
 
 struct Experiments {
     steps: Vec<Ideal>,
-    /// A layer for each step.
+    /// A slot for each step.
     masks: Mask,
     drawn: usize,
 }
@@ -51,14 +52,34 @@ impl Experiments {
 
 impl Diagnosis {
     /// Each pixel's cause, if that is known for the truth as it now stands.
-    pub fn blame(&self, view: &View) -> Option<&Texture> {
-        self.blame.as_ref().filter(|(_, version)| *version == view.truth_version()).map(|(causes, _)| causes)
+    pub fn blame(&self, view: &View, light: usize) -> Option<&Texture> {
+        self.blame.as_ref().filter(|(_, version)| *version == view.truth_version_of(light)).map(|(causes, _)| causes)
     }
 
     /// Whether one more pass will bring it up to date.
     pub fn has_experiments(&self) -> bool {
         self.experiments.as_ref().is_some_and(Experiments::are_finished)
     }
+}
+
+/// The lights whose causes are looked for, the worst first. Each takes several fine maps, so of many lights it is only
+/// the few that hold most of the error.
+pub(crate) fn worth_diagnosing(scores: &[Score]) -> Vec<usize> {
+    const MOST_LIGHTS: usize = 8;
+    const ENOUGH_OF_THE_ERROR: f64 = 0.9;
+    let parts: Vec<_> = Score::shares(scores).iter().zip(scores).map(|(share, score)| share * score.error).collect();
+    let mut lights: Vec<_> = (0..scores.len()).filter(|&light| !scores[light].is_empty()).collect();
+    lights.sort_by(|&a, &b| parts[b].total_cmp(&parts[a]));
+    if lights.len() > MOST_LIGHTS {
+        let mut missing = ENOUGH_OF_THE_ERROR * parts.iter().sum::<f64>();
+        let is_last = |&light: &usize| {
+            missing -= parts[light];
+            missing <= 0.0
+        };
+        let count = lights[..MOST_LIGHTS].iter().position(is_last).map_or(MOST_LIGHTS, |last| last + 1);
+        lights.truncate(count);
+    }
+    lights
 }
 
 /// Declares `KIND_OPTION` as the number of each option, and `KINDS` as their count.
@@ -76,18 +97,26 @@ impl Workbench {
         Ok(())
     }
 
-    /// One small piece of that. It returns false if there was none left.
+    /// The same for the lights that hold most of the error. It returns the score of each light.
+    pub async fn diagnose_worst_lights(&mut self, view: &View, drawn: &mut Drawn) -> Result<Vec<Score>> {
+        for light in worth_diagnosing(&self.score_each_light(view, drawn).await?) {
+            self.diagnose(view, drawn, light).await?;
+        }
+        self.score_each_light(view, drawn).await
+    }
+
+    /// One small piece of one light's diagnosis. It returns false if there was none left.
     pub async fn diagnose_further(&mut self, view: &View, drawn: &mut Drawn, light: usize) -> Result<bool> {
         drawn.map(light)?;
         view.traced()?;
-        if drawn.diagnoses[light].blame(view).is_some() {
+        if drawn.blame(view, light).is_some() {
             return Ok(false);
         }
         let mut experiments = drawn.diagnoses[light].experiments.take();
         match &experiments {
             Some(finished) if finished.are_finished() => {
                 let causes = self.blame(view, drawn, light, finished).await?;
-                drawn.diagnoses[light].blame = Some((causes, view.truth_version()));
+                drawn.diagnoses[light].blame = Some((causes, view.truth_version_of(light)));
                 experiments.take_if(|_| view.truth_progress() >= 1.0);
             }
             _ => experiments = Some(self.experiment(view, drawn, light, experiments).await?),
@@ -108,10 +137,11 @@ impl Workbench {
             let idealised = Idealised::new(stage, view.planned(), &drawn.settings, light)?;
             let mut experiments = so_far.unwrap_or_else(|| {
                 let steps = idealised.steps();
-                Experiments { masks: Mask::with_layers(commands.gpu, &view.surface, steps.len()), steps, drawn: 0 }
+                let masks = Mask::of(commands.gpu, &view.surface, steps.iter().map(|_| (light, MaskDepth::Exact)));
+                Experiments { masks, steps, drawn: 0 }
             });
             let shadows = idealised.draw(commands, experiments.drawn)?;
-            shadows.look_up_into(commands, &view.surface, &experiments.masks, experiments.drawn as u32);
+            shadows.look_up_into(commands, &view.surface, &experiments.masks, experiments.drawn);
             experiments.drawn += 1;
             Ok(experiments)
         })
@@ -119,20 +149,21 @@ impl Workbench {
     }
 
     async fn blame(&self, view: &View, drawn: &Drawn, light: usize, experiments: &Experiments) -> Result<Texture> {
-        let (gpu, size) = (&self.gpu, view.surface.size());
+        let (gpu, size) = (&self.gpu, drawn.mask.place(light).region().size.max(glam::UVec2::ONE));
         let (program, map) = drawn.map(light)?.without_filter("measure/blame.wgsl");
         let program = numbering(numbering(program, "CAUSE", &Cause::Acne), "IDEAL", &Ideal::NoFade)
             .declare(format_args!("const NARROW_RADIUS = {:?};", Ideal::NARROW_RADIUS));
         let mut steps = Steps { count: experiments.steps.len() as u32, ..Steps::zeroed() };
-        for (step, ideal) in steps.each.iter_mut().zip(&experiments.steps) {
-            step.ideal = ideal.selected() as u32;
+        for (slot, (step, ideal)) in steps.each.iter_mut().zip(&experiments.steps).enumerate() {
+            (step.place, step.ideal) = (experiments.masks.place(slot), ideal.selected() as u32);
         }
         gpu.submit(|commands| {
             let causes = gpu.texture(TextureSpec::image("causes", size, wgpu::TextureFormat::R32Uint));
             let is_averaged = drawn.before.is_some() && drawn.settings.has_history();
             let unaveraged =
                 if is_averaged { drawn.shadows.look_up(commands, &view.surface) } else { drawn.mask.clone() };
-            let own = [gpu.uniform(&steps), experiments.masks.0.read(), causes.write(), unaveraged.0.read()];
+            let steps = gpu.upload("steps", &[steps], wgpu::BufferUsages::STORAGE).read();
+            let own = [steps, experiments.masks.read(), causes.write(), unaveraged.read()];
             let evidence = evidence(gpu, view, &drawn.mask, None, light, glam::UVec2::ZERO);
             commands.compute(
                 &program,

@@ -10,7 +10,11 @@ use crate::{Result, View, Workbench};
 /// Two samples are of one point if they are within this many pixels of each other on their object.
 pub(super) const SAME_POINT_PIXELS: f64 = 4.0;
 
-/// In percent of full light, over the samples of every light. Each is `None` if there was nothing to score.
+/// In a frame, however many lights there are.
+pub(super) const MOST_PROBES: u32 = 48_000;
+
+/// In percent of full light, over the samples of every light, each of which counts by its share of the light. Each is
+/// `None` if there was nothing to score.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Steadiness {
     pub error: Option<f64>,
@@ -35,6 +39,8 @@ pub(super) struct Probe {
     before: Option<Sampled>,
     /// How many probes it stands for.
     weight: f64,
+    /// How much its light adds to each pixel that it reaches, where the mean of the frame's probes is 1.
+    prominence: f64,
 }
 
 /// The truth at a probe, where it is scored. No setting of the shadows changes it, or the probes of a frame.
@@ -67,8 +73,17 @@ impl Probe {
 
 impl Tally {
     pub fn add(&mut self, probe: &Probe, truth: &ProbedTruth) {
+        self.add_by(probe.weight * probe.prominence, probe, truth);
+    }
+
+    /// With every light counted alike.
+    pub fn add_plainly(&mut self, probe: &Probe, truth: &ProbedTruth) {
+        self.add_by(probe.weight, probe, truth);
+    }
+
+    fn add_by(&mut self, weight: f64, probe: &Probe, truth: &ProbedTruth) {
         let Some(now) = truth.now else { return };
-        let (weight, excess) = (probe.weight, probe.now.drawn - f64::from(now));
+        let excess = probe.now.drawn - f64::from(now);
         self.samples += weight;
         self.too_dark += weight * (-excess).max(0.0);
         self.too_light += weight * excess.max(0.0);
@@ -110,6 +125,17 @@ pub(super) fn thinned_for_flicker(probes: Vec<Probe>) -> Vec<Probe> {
     probes.into_iter().filter_map(kept).collect()
 }
 
+/// Probes of some samples, which come light by light.
+fn probes_of(samples: &[Sampled]) -> Vec<Probe> {
+    let mean_light = |of: &[Sampled]| of.iter().map(|sample| sample.unshadowed_light).sum::<f64>() / of.len() as f64;
+    let (mut probes, overall) = (Vec::new(), mean_light(samples));
+    for own in samples.chunk_by(|a, b| a.place.light == b.place.light) {
+        let prominence = if overall > 0.0 { mean_light(own) / overall } else { 1.0 };
+        probes.extend(own.iter().map(|&now| Probe { now, before: None, weight: 1.0, prominence }));
+    }
+    probes
+}
+
 /// Where a sample was in the frame before, if that was on the screen.
 fn earlier_place(sample: &Sampled, clip_from_world: DMat4, size: UVec2) -> Option<Place> {
     let clip = clip_from_world * sample.earlier_position.extend(1.0);
@@ -118,7 +144,8 @@ fn earlier_place(sample: &Sampled, clip_from_world: DMat4, size: UVec2) -> Optio
 }
 
 impl Workbench {
-    /// Up to `count` for each light. The frame's view must have been [looked at after](Self::look_after) the one before.
+    /// Up to `count` for each light, and about [`MOST_PROBES`] in all. The frame's view must have been
+    /// [looked at after](Self::look_after) the one before.
     pub(super) async fn probe(
         &self,
         frame: &Masked,
@@ -127,10 +154,9 @@ impl Workbench {
         count: u32,
     ) -> Result<Vec<Probe>> {
         let (surface, earlier) = (&frame.view.surface, &before.unwrap_or(frame).view.surface);
-        let places = spread_places(&surface.shot, index, count);
+        let places = spread_places(surface, index, count, MOST_PROBES);
         let taken = samples::take(&self.gpu, surface, &frame.mask, &places, earlier.shot.time).await?;
-        let mut probes: Vec<_> =
-            taken.into_iter().flatten().map(|now| Probe { now, before: None, weight: 1.0 }).collect();
+        let mut probes = probes_of(&Vec::from_iter(taken.into_iter().flatten()));
         let Some(before) = before else { return Ok(probes) };
 
         let place_of = |probe: &Probe| earlier_place(&probe.now, earlier.clip_from_world, earlier.size());

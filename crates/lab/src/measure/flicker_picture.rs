@@ -11,7 +11,7 @@ use super::Cause;
 use super::diagnose::numbering;
 use super::flicker::SAME_POINT_PIXELS;
 use super::samples::displacements;
-use super::score::evidence;
+use super::scoring::evidence;
 use crate::{Drawn, Error, Result, View, Workbench};
 
 /// Colours, each with the flicker that it stands for, in percent of full light.

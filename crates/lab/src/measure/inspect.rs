@@ -8,7 +8,7 @@ use wgpu::BufferUsages;
 
 use super::Cause;
 use super::diagnose::numbering;
-use super::score::evidence;
+use super::scoring::evidence;
 use crate::{Drawn, Result, View, Workbench};
 
 const SECTION: usize = 33;

@@ -41,6 +41,9 @@ pub struct RunScore {
     /// After the warm-up.
     #[serde(flatten)]
     pub steadiness: Steadiness,
+    /// The same with every light counted alike, where there are several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plain: Option<Steadiness>,
     #[serde(skip)]
     pub samples: u64,
     /// The flicker of the worst of those frames, and which that is.
@@ -88,6 +91,7 @@ pub(crate) struct RunScoring {
     times: Times,
     /// Of the frames after the warm-up.
     whole: Tally,
+    plain: Tally,
     /// The one of them that flickers most, and its flicker.
     worst: Option<(u32, f64)>,
     frames: Vec<FrameFigures>,
@@ -101,6 +105,7 @@ impl RunScoring {
             run,
             times: Times::default(),
             whole: Tally::default(),
+            plain: Tally::default(),
             worst: None,
             frames: Vec::new(),
             before: None,
@@ -130,8 +135,12 @@ impl RunScoring {
         let probes = bench.probe(&frame, before.as_ref(), index, SAMPLES_EACH_FRAME).await?;
         let truths = self.known.at(bench, index, &probes, &frame, before.as_ref()).await?;
         let (mut own, is_judged) = (Tally::default(), part == Part::Judged);
-        for tally in std::iter::once(&mut own).chain(is_judged.then_some(&mut self.whole)) {
-            probes.iter().zip(&truths).for_each(|(probe, truth)| tally.add(probe, truth));
+        for (probe, truth) in probes.iter().zip(&truths) {
+            own.add(probe, truth);
+            if is_judged {
+                self.whole.add(probe, truth);
+                self.plain.add_plainly(probe, truth);
+            }
         }
         let figures = FrameFigures { time: seconds, steadiness: own.steadiness(), shadow_ms: drawn.timings.total_ms };
         if let Some(flicker) = figures.steadiness.flicker.filter(|_| is_judged) {
@@ -147,9 +156,11 @@ impl RunScoring {
             return Err(Error::NothingToScore);
         }
         let (worst_frame, pop) = self.worst.unzip();
+        let has_several_lights = self.run.shot_of_frame(0).lights.len() > 1;
         Ok(RunScore {
             steadiness: self.whole.steadiness(),
-            samples: self.whole.samples as u64,
+            plain: has_several_lights.then(|| self.plain.steadiness()),
+            samples: self.plain.samples as u64,
             pop,
             worst_frame,
             timing: self.times.summed_up(bench.gpu.name()),

@@ -3,7 +3,7 @@
 use image::buffer::ConvertBuffer;
 use image::{RgbImage, RgbaImage};
 use shadowlab_renderer::gpu::{Program, Texture, Workgroups};
-use shadowlab_renderer::{LayerIndex, Look, Mask};
+use shadowlab_renderer::{Look, Mask};
 
 use crate::{Drawn, Error, Result, View, Workbench};
 
@@ -28,9 +28,9 @@ impl Workbench {
                 let (size, program) = (view.surface.size(), Program::new("measure/difference.wgsl"));
                 let picture = self.gpu.picture(size);
                 let own = [
-                    self.gpu.uniform(&LayerIndex::new(light as u32)),
-                    first.0.read(),
-                    second.0.read(),
+                    self.gpu.uniform(&[first.place(light), second.place(light)]),
+                    first.read(),
+                    second.read(),
                     picture.write(),
                 ];
                 commands.compute(&program, "difference", &[view.surface.bindings(), &own], Workgroups::covering(size));

@@ -3,9 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3, UVec2, UVec3, Vec3};
 use shadowlab_renderer::gpu::{Binding, Commands, Gpu, Program, TextureSpec, Workgroups};
-use shadowlab_renderer::{Mask, Shot, Surface};
+use shadowlab_renderer::{Mask, Region, Surface};
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
+use super::score::brightness;
 use crate::{Result, View, Workbench};
 
 const MOST_TAKEN_AT_ONCE: usize = 1 << 16;
@@ -26,6 +27,8 @@ struct Sample {
     footprint: f32,
     displacement: Vec3,
     drawn: f32,
+    light: f32,
+    padding: [u32; 3],
 }
 
 /// One light at one point of the world.
@@ -38,17 +41,29 @@ pub(super) struct Sampled {
     /// The width of a pixel there.
     pub footprint: f64,
     pub drawn: f64,
+    /// The luminance that it would get with no shadow.
+    pub unshadowed_light: f64,
 }
 
 /// Some pixels of a frame for each light, spread evenly by the R2 sequence (Roberts, "The Unreasonable Effectiveness of
 /// Quasirandom Sequences", 2018). It goes on from frame to frame, so no pixel is favoured.
-pub(super) fn spread_places(shot: &Shot, frame: u32, count: u32) -> Vec<Place> {
+///
+/// `count` is of the whole picture, and each light has those in its region. They are spread more thinly if the lights
+/// would have more than `most` between them.
+pub(super) fn spread_places(surface: &Surface, frame: u32, count: u32, most: u32) -> Vec<Place> {
     const STEP: DVec2 = DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2);
-    let (size, count) = (shot.size, count.min(shot.size.element_product()));
+    let size = surface.size();
+    let pictures = surface.regions.iter().map(Region::pixels).sum::<u64>() as f64 / f64::from(size.element_product());
+    let count = count.min(size.element_product()).min((f64::from(most) / pictures) as u32);
     let first = f64::from(frame) * f64::from(count);
     let pixel = |index: u32| ((STEP * (first + f64::from(index))).fract() * size.as_dvec2()).as_uvec2().min(size - 1);
-    let of_light = |light| (0..count).map(move |index| Place { pixel: pixel(index), light });
-    (0..shot.lights.len() as u32).flat_map(of_light).collect()
+    let pixels: Vec<_> = (0..count).map(pixel).collect();
+    let mut places = Vec::new();
+    for (light, region) in (0..).zip(surface.regions.iter()) {
+        let inside = pixels.iter().filter(|&&pixel| region.contains(pixel));
+        places.extend(inside.map(|&pixel| Place { pixel, light }));
+    }
+    places
 }
 
 /// Those of a surface since a time or, if it has none, one texel of zero.
@@ -93,7 +108,7 @@ pub(super) async fn take(
     since: f64,
 ) -> Result<Vec<Option<Sampled>>> {
     let record = |commands: &mut Commands, [places, samples]: [Binding; 2], count: u32| {
-        let own = [places, samples, mask.0.read(), displacements(gpu, surface, since)];
+        let own = [places, samples, mask.read(), displacements(gpu, surface, since), mask.places(gpu)];
         let (program, size) = (Program::new("measure/samples.wgsl"), Workgroups::numbered(count.div_ceil(64)));
         commands.compute(&program, "take_samples", &[surface.bindings(), &own], size);
     };
@@ -101,7 +116,9 @@ pub(super) async fn take(
         let position = sample.position.as_dvec3() + surface.origin;
         let earlier_position = position - sample.displacement.as_dvec3();
         let (footprint, drawn) = (sample.footprint.into(), sample.drawn.into());
-        (footprint > 0.0).then_some(Sampled { place, position, earlier_position, footprint, drawn })
+        let brightness = surface.shot.lights.get(place.light as usize).map_or(0.0, brightness);
+        let unshadowed_light = brightness * f64::from(sample.light);
+        (footprint > 0.0).then_some(Sampled { place, position, earlier_position, footprint, drawn, unshadowed_light })
     };
     Ok(places.iter().zip(at_each(gpu, places, MOST_TAKEN_AT_ONCE, record).await?).map(sampled).collect())
 }

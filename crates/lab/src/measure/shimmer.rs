@@ -4,7 +4,7 @@ use glam::DQuat;
 use shadowlab_renderer::{Settings, Shot};
 use shadowlab_scene::{Camera, Emitter};
 
-use super::flicker::{Masked, Tally, thinned_for_flicker};
+use super::flicker::{MOST_PROBES, Masked, Tally, thinned_for_flicker};
 use crate::sequence::Sequence;
 use crate::study::needs_warm_up;
 use crate::{Result, View, Workbench};
@@ -12,8 +12,6 @@ use crate::{Result, View, Workbench};
 /// Those that are judged, the one before them, and a warm-up.
 pub(crate) const STANDARD_MOVE_FRAMES: u32 = 16;
 const JUDGED_FRAMES: u32 = 6;
-/// Shared among the lights.
-const PROBES_EACH_FRAME: u32 = 48_000;
 
 // In each frame, as shares of the height of the view at its target. Looking 10 m ahead through 50° at 60 frames a
 // second, that is a walk of 1.4 m/s and a turn of 13° a second.
@@ -54,16 +52,15 @@ impl Workbench {
         let shot = &view.surface.shot;
         let first_judged = STANDARD_MOVE_FRAMES - JUDGED_FRAMES;
         let first = if needs_warm_up(settings) { 0 } else { first_judged - 1 };
-        let probe_count = PROBES_EACH_FRAME / shot.lights.len() as u32;
         let (mut sequence, mut before) = (Sequence::new(settings), None);
         let mut tallies = vec![Tally::default(); shot.lights.len()];
         for index in first..STANDARD_MOVE_FRAMES {
             let (view, drawn) = sequence.look_and_draw(self, &standard_move(shot, index), None).await?;
             let frame = Masked { view, mask: drawn.mask };
             if index >= first_judged {
-                let probes = thinned_for_flicker(self.probe(&frame, before.as_ref(), index, probe_count).await?);
+                let probes = thinned_for_flicker(self.probe(&frame, before.as_ref(), index, MOST_PROBES).await?);
                 for (probe, truth) in probes.iter().zip(self.trace_probes(&probes, &frame, before.as_ref()).await?) {
-                    tallies[probe.light()].add(probe, &truth);
+                    tallies[probe.light()].add_plainly(probe, &truth);
                 }
             }
             before = Some(frame);

@@ -5,8 +5,9 @@ mod bvh;
 
 use std::collections::VecDeque;
 
-use shadowlab_renderer::gpu::{Binding, Buffer, Commands, Gpu, Program, Texture, TextureSpec, Workgroups};
-use shadowlab_renderer::{Mask, Result, Stage, Surface};
+use bytemuck::{Pod, Zeroable};
+use shadowlab_renderer::gpu::{Binding, Buffer, Commands, Gpu, Program, Workgroups};
+use shadowlab_renderer::{Error, MAP_MEMORY_LIMIT, Mask, MaskPlace, Region, Result, Stage, Surface};
 use shadowlab_scene::Scene;
 use web_time::Instant;
 use wgpu::BufferUsages;
@@ -48,28 +49,45 @@ impl Tracer {
     fn pace(&mut self, rays: u32, ms: f64) {
         // It grows slowly, because a run of sky says nothing of the forest below it.
         let fitting = f64::from(rays).max(Self::FEWEST_RAYS) * Self::PIECE_MS / ms.max(1e-3);
-        self.rays_each_piece = fitting.min(2.0 * self.rays_each_piece).clamp(Self::FEWEST_RAYS, Self::MOST_RAYS);
+        // Nor do the few rays of a small lamp say that more would fit.
+        let growth = if 2.0 * f64::from(rays) >= self.rays_each_piece { 2.0 } else { 1.0 };
+        self.rays_each_piece = fitting.min(growth * self.rays_each_piece).clamp(Self::FEWEST_RAYS, Self::MOST_RAYS);
     }
 }
 
-/// One sweep over a light's pixels.
+/// One sweep over the pixels of a light's region.
 #[derive(Clone, Copy)]
 struct Sweep {
-    light: u32,
+    light: usize,
     /// `None` is the ray to the light's centre.
     round: Option<u32>,
 }
 
+/// `Piece` in `reference/reference.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+struct Piece {
+    place: MaskPlace,
+    first: u32,
+    count: u32,
+    round: u32,
+    padding: u32,
+}
+
 pub struct Reference {
     pub mask: Mask,
-    /// The distance to each pixel's caster, as `resolve` in the shader describes.
-    pub gaps: Texture,
+    /// The distance to each pixel's caster, as `resolve` in the shader describes, in the same places.
+    pub gaps: Mask,
     has_cut_outs: bool,
     tallies: Buffer,
     doubtful: Buffer,
     doubtful_count: u32,
     sweeps: VecDeque<Sweep>,
     sweep_count: usize,
+    /// The first sweeps, which give each light in sight its first answer.
+    rough_sweeps: usize,
+    /// For each light, how many times its answer has been written.
+    versions: Vec<usize>,
     /// The pixels of the present sweep that are done.
     done: u32,
     /// The same in whole quarters: a sweep of a large frame is slow, but each change of progress wakes the window.
@@ -78,11 +96,16 @@ pub struct Reference {
 
 impl Reference {
     pub fn new(gpu: &Gpu, scene: &Scene, surface: &Surface) -> Result<Self> {
-        let pixels = surface.size().as_u64vec2().element_product();
+        let bytes = 2 * Mask::bytes(surface, Mask::exact_slots(surface));
+        Error::check_bytes("the memory of the truth", bytes, MAP_MEMORY_LIMIT)?;
+        let (mask, lights) = (Mask::new(gpu, surface), &surface.shot.lights);
+        let in_sight = || (0..lights.len()).filter(|&light| !mask.place(light).is_empty());
+        let pixels = surface.regions.iter().map(Region::pixels).max().unwrap_or(0);
         gpu.check_storage("the ray tracer's pixels", 8 * pixels)?;
-        let lights = || (0..).zip(&surface.shot.lights);
-        let mut sweeps: VecDeque<_> = lights().map(|(light, _)| Sweep { light, round: None }).collect();
-        for (light, _) in lights().filter(|(_, light)| light.emitter.size() > 0.0) {
+
+        let mut sweeps: VecDeque<_> = in_sight().map(|light| Sweep { light, round: None }).collect();
+        let rough_sweeps = sweeps.len();
+        for light in in_sight().filter(|&light| lights[light].emitter.size() > 0.0) {
             // The lights share one set of tallies, so a light that was not the last starts again from its centre.
             sweeps
                 .extend(sweeps.back().is_some_and(|last| last.light != light).then_some(Sweep { light, round: None }));
@@ -90,83 +113,100 @@ impl Reference {
         }
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         Ok(Self {
-            mask: Mask::new(gpu, surface),
-            gaps: Self::gaps(gpu, surface.size(), surface.shot.lights.len() as u32),
+            gaps: mask.twin(gpu),
+            mask,
             has_cut_outs: scene.has_cut_outs(),
             tallies: gpu.buffer("ray tallies", 8 * pixels, usage),
             doubtful: gpu.buffer("doubtful pixels", 4 * (pixels + 1), usage),
             doubtful_count: 0,
             sweep_count: sweeps.len(),
             sweeps,
+            rough_sweeps,
+            versions: vec![0; lights.len()],
             done: 0,
             quarters_done: 0,
         })
     }
 
-    pub fn gaps(gpu: &Gpu, size: glam::UVec2, lights: u32) -> Texture {
-        gpu.texture(TextureSpec::image("gaps", size, wgpu::TextureFormat::R32Uint).with_layers(lights))
+    /// It grows as the mask is refined, and is `None` until every light has a first answer.
+    pub fn version(&self) -> Option<usize> {
+        (self.sweep_count - self.sweeps.len()).checked_sub(self.rough_sweeps)
     }
 
-    /// How many times the mask has been refined; `None` until every light has a first answer.
-    pub fn version(&self) -> Option<usize> {
-        (self.sweep_count - self.sweeps.len()).checked_sub(self.mask.0.spec.layers.unwrap_or(1) as usize)
+    /// The same for one light, whose truth stands still while the others are traced.
+    pub fn version_of(&self, light: usize) -> Option<usize> {
+        self.version().and(self.versions.get(light).copied())
     }
 
     /// From 0 to 1, which is converged.
     pub fn progress(&self) -> f32 {
-        1.0 - (self.sweeps.len() as f32 - self.quarters_done as f32 / 4.0) / self.sweep_count as f32
+        1.0 - (self.sweeps.len() as f32 - self.quarters_done as f32 / 4.0) / self.sweep_count.max(1) as f32
     }
 
     /// Traces one piece. The stage must be posed for the surface.
     pub async fn advance(&mut self, gpu: &Gpu, tracer: &mut Tracer, stage: &Stage, surface: &Surface) -> Result<()> {
         let Some(&Sweep { light, round }) = self.sweeps.front() else { return Ok(()) };
-        let scene = tracer.trees(gpu, stage, surface.shot.time).await?;
+        let (scene, place) = (tracer.trees(gpu, stage, surface.shot.time).await?, self.mask.place(light));
         let (entry, rays_each, pixels) = match round {
-            None => ("trace_centre", 1, surface.size().element_product()),
+            None => ("trace_centre", 1, place.region().size.element_product()),
             Some(_) => ("trace_disc", RAYS_EACH_ROUND, self.doubtful_count),
         };
-        let count = (pixels - self.done).min(tracer.rays_each_piece as u32 / rays_each);
+        let affordable = tracer.rays_each_piece as u32 / rays_each;
+        let count = (pixels - self.done).min(affordable);
+        // After the first round the doubtful pixels stay the same, so where they are few a piece takes several rounds.
+        let first_round = round.unwrap_or(0);
+        let is_whole_later_round = first_round > 0 && count == pixels;
+        let rounds = if is_whole_later_round { (affordable / pixels.max(1)).min(ROUNDS - first_round) } else { 1 };
         // It is timed by the wall, since Mesa's software adapter leaves a lone pass's work out of its timestamps.
         let start = Instant::now();
         gpu.submit(|commands| -> Result<()> {
             if round.is_none() && self.done == 0 {
                 self.clear_doubtful(commands);
             }
-            let piece = [light, self.done, count, round.unwrap_or(0)];
-            self.dispatch(
-                commands,
-                entry,
-                surface,
-                &scene,
-                piece,
-                Workgroups::numbered((count * rays_each).div_ceil(64)),
-            );
+            let size = Workgroups::numbered((count * rays_each).div_ceil(64));
+            for round in first_round..first_round + rounds {
+                let piece = Piece { place, first: self.done, count, round, padding: 0 };
+                self.dispatch(commands, entry, surface, &scene, piece, size);
+            }
             Ok(())
         })
         .await?;
-        tracer.pace(count * rays_each, start.elapsed().as_secs_f64() * 1e3);
+        tracer.pace(count * rays_each * rounds, start.elapsed().as_secs_f64() * 1e3);
         self.done += count;
         self.quarters_done = (4 * self.done).checked_div(pixels).unwrap_or(0) % 4;
         if self.done == pixels {
-            self.finish_sweep(gpu, surface, &scene, Sweep { light, round }).await?;
+            let rounds_done = round.map_or(0, |round| round + rounds);
+            self.resolve(gpu, surface, &scene, light, rounds_done).await?;
+            self.sweeps.drain(..rounds as usize);
+            self.done = 0;
         }
         Ok(())
     }
 
-    async fn finish_sweep(&mut self, gpu: &Gpu, surface: &Surface, scene: &[Binding], sweep: Sweep) -> Result<()> {
-        let piece = [sweep.light, 0, 0, sweep.round.map_or(0, |round| round + 1)];
+    /// Writes a light's answer after a sweep, and learns how many of its pixels are in doubt if that has changed.
+    async fn resolve(
+        &mut self,
+        gpu: &Gpu,
+        surface: &Surface,
+        scene: &[Binding],
+        light: usize,
+        rounds_done: u32,
+    ) -> Result<()> {
+        let piece = Piece { place: self.mask.place(light), round: rounds_done, ..Piece::default() };
+        let size = Workgroups::covering(piece.place.region().size);
         gpu.submit(|commands| -> Result<()> {
-            if sweep.round == Some(0) {
+            if rounds_done == 1 {
                 self.clear_doubtful(commands);
-                self.dispatch(commands, "settle", surface, scene, piece, Workgroups::covering(surface.size()));
+                self.dispatch(commands, "settle", surface, scene, piece, size);
             }
-            self.dispatch(commands, "resolve", surface, scene, piece, Workgroups::covering(surface.size()));
+            self.dispatch(commands, "resolve", surface, scene, piece, size);
             Ok(())
         })
         .await?;
-        self.doubtful_count = gpu.read_value(&self.doubtful).await?;
-        self.sweeps.pop_front();
-        self.done = 0;
+        self.versions[light] += 1;
+        if rounds_done <= 1 && self.sweeps.get(1).is_some_and(|next| next.round.is_some()) {
+            self.doubtful_count = gpu.read_value(&self.doubtful).await?;
+        }
         Ok(())
     }
 
@@ -180,7 +220,7 @@ impl Reference {
         entry: &'static str,
         surface: &Surface,
         scene: &[Binding],
-        piece: [u32; 4],
+        piece: Piece,
         size: Workgroups,
     ) {
         let program = Program::new("reference/reference.wgsl")
@@ -191,7 +231,7 @@ impl Reference {
             commands.gpu.uniform(&piece),
             self.tallies.write(),
             self.doubtful.write(),
-            self.mask.0.write(),
+            self.mask.write(),
             self.gaps.write(),
         ];
         commands.compute(&program, entry, &[surface.bindings(), scene, &own], size);

@@ -50,6 +50,7 @@ impl State {
             pinned: viewing.pinned,
             measures: viewing.measures,
             advises: viewing.tab == Some(Tab::Error),
+            times_lights: false,
             is_moving,
             lead_in,
             is_sketch: false,

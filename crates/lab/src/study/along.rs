@@ -7,6 +7,7 @@ use shadowlab_renderer::gpu::Clock;
 
 use super::scope::needs_warm_up;
 use super::{Study, Trial};
+use crate::measure::{PlainScore, Steadiness};
 use crate::path::Run;
 use crate::{Drawn, Error, Experiment, FrameFigures, Progress, Result, RunScore, Score, Workbench};
 
@@ -120,14 +121,17 @@ impl<'a> Study<'a> {
             run = run.only(&stretches, needs_warm_up(&experiment.settings));
         }
         // Boxed, or its large state would be in the future of every search that can lead here, many times over.
-        let RunScore { steadiness, samples, pop, worst_frame, timing, frames } =
+        let RunScore { steadiness, plain, samples, pop, worst_frame, timing, frames } =
             Box::pin(self.bench.score_run_with(run, &mut self.truths, progress)).await?;
-        let [error, too_dark, too_light, flipped] =
-            [steadiness.error, steadiness.too_dark, steadiness.too_light, steadiness.flipped]
-                .map(Option::unwrap_or_default);
+        let figures = |of: Steadiness| {
+            let [error, too_dark, too_light, flipped] =
+                [of.error, of.too_dark, of.too_light, of.flipped].map(Option::unwrap_or_default);
+            PlainScore { error, too_dark, too_light, flipped }
+        };
+        let (PlainScore { error, too_dark, too_light, flipped }, plain) = (figures(steadiness), plain.map(figures));
         Ok(Trial {
             label,
-            score: Score { error, too_dark, too_light, flipped, scored_pixels: samples, ..Score::default() },
+            score: Score { error, too_dark, too_light, flipped, plain, scored_pixels: samples, ..Score::default() },
             time: timing.shadows,
             memory_bytes: timing.memory_bytes,
             flip: None,

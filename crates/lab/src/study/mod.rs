@@ -27,7 +27,7 @@ use web_time::Instant;
 use self::along::{Course, Extent};
 use crate::measure::KnownTruths;
 use crate::warm_up::WarmUp;
-use crate::{Error, Experiment, Progress, Result, Time, View, Workbench};
+use crate::{Error, Experiment, Progress, Result, Score, Time, View, Workbench};
 
 /// An experiment's camera and saved views, each with its converged truth; or else its route.
 pub struct Study<'a> {
@@ -186,13 +186,14 @@ impl<'a> Study<'a> {
             let progress = progress.part(0.5, 1.0).step(index, self.views.len());
             let timing = self.bench.time(&view.surface.shot, settings, look, self.frames, progress).await?;
             let mut drawn = self.bench.draw(view, settings).await?;
-            let score = self.bench.diagnose_all_lights(view, &mut drawn).await?;
+            let scores = self.bench.diagnose_worst_lights(view, &mut drawn).await?;
+            let score = Score::of_lights(&scores);
             let (mut flip, mut shimmer) = (None, None);
             if perception == Perception::Measured {
                 flip = Some(self.bench.flip(view, &drawn, look).await?);
                 drop(drawn);
                 let of_each_light = self.bench.shimmer(view, settings).await?;
-                shimmer = Some(of_each_light.iter().sum::<f64>() / of_each_light.len() as f64);
+                shimmer = Some(Score::weighed(&scores, &of_each_light));
             }
             views.push(InView { score, time: timing.shadows, memory_bytes: timing.memory_bytes, flip, shimmer });
         }

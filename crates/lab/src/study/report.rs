@@ -67,12 +67,14 @@ fn table(trials: &[Trial]) -> Markup {
     let is_detailed = trials.iter().any(|trial| trial.flip.is_some());
     let has_views = trials.iter().any(|trial| trial.views.len() > 1);
     let is_along = trials.iter().any(|trial| trial.motion.is_some());
+    let has_several_lights = trials.iter().any(|trial| trial.score.plain.is_some());
     let occurs =
         |cause: &Cause| trials.iter().any(|trial| trial.score.causes.unwrap_or_default().ranked().contains(cause));
     html! {
         table {
             tr {
-                th { "#" } th.name { "Settings" } th { "Error" } @if has_views { th { "In each view" } }
+                th { "#" } th.name { "Settings" } th { "Error" } @if has_several_lights { th { "Plain error" } }
+                @if has_views { th { "In each view" } }
                 @if is_along { th { "Flicker" } th { "Pop" } th { "In frame" } } @else { th.name { "By cause" } }
                 th { "Too dark" } th { "Too light" }
                 @if is_detailed { th { "FLIP" } th { "Shimmer" } }
@@ -81,6 +83,7 @@ fn table(trials: &[Trial]) -> Markup {
             @for (row, Trial { label, score, time, memory_bytes, flip, shimmer, pareto, views, motion, .. }) in (1..).zip(trials) {
                 tr.best[*pareto] {
                     td { (row) } td.name { (label) } td { (percent(score.error)) }
+                    @if has_several_lights { td { (percent(score.unweighted().error)) } }
                     @if has_views { td { (views.iter().map(InView::error_text).collect::<Vec<_>>().join(", ")) } }
                     @let causes = score.causes.unwrap_or_default();
                     @if let Some(InMotion { flicker, pop, worst_frame, .. }) = motion {
@@ -103,6 +106,14 @@ fn table(trials: &[Trial]) -> Markup {
             }
         }
         p.legend.quiet { @for cause in Cause::ALL.into_iter().filter(occurs) { span title=(cause.help()) { span.swatch style=(colour(cause)) {} (cause.label()) } " " } }
+        @if has_several_lights {
+            p.quiet {
+                "Each light counts by what it adds to the picture. In the plain error, all count alike."
+                @if trials.iter().any(|trial| trial.score.remark_on_causes().is_some()) {
+                    " Causes are looked for only in the lights that hold most error, so their bars are shorter than the error."
+                }
+            }
+        }
     }
 }
 

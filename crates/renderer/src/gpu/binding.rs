@@ -97,8 +97,17 @@ impl Texture {
     }
 
     pub fn write_mip(&self, mip: u32) -> Binding {
-        let (access, format) = (wgpu::StorageTextureAccess::WriteOnly, self.spec.format);
-        self.bind(BindingType::StorageTexture { access, format, view_dimension: self.spec.dimension() }, Some(mip))
+        self.stored(wgpu::StorageTextureAccess::WriteOnly, mip)
+    }
+
+    /// Every adapter allows this of a format with one channel of 32 bits.
+    pub fn read_write(&self) -> Binding {
+        self.stored(wgpu::StorageTextureAccess::ReadWrite, 0)
+    }
+
+    fn stored(&self, access: wgpu::StorageTextureAccess, mip: u32) -> Binding {
+        let (format, view_dimension) = (self.spec.format, self.spec.dimension());
+        self.bind(BindingType::StorageTexture { access, format, view_dimension }, Some(mip))
     }
 }
 

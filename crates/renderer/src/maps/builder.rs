@@ -16,7 +16,7 @@ use super::{ShadowMap, Technique, lattice};
 use crate::gpu::{Binding, Buffer, Commands, Gpu, Program, Targets, TextureSpec};
 use crate::stage::cells::{Cells, PAGE_TABLE_BYTES};
 use crate::stage::{Casters, MapView, PackedLight, Pancaking, Stage};
-use crate::surface::{Mask, Surface};
+use crate::surface::Surface;
 use crate::{Error, Result};
 
 /// Where a frame stands in its run.
@@ -103,10 +103,9 @@ impl<'a> MapBuilder<'a> {
             return 0;
         }
         let page_table = if self.technique.plan.paged { PAGE_TABLE_BYTES } else { 0 };
-        let mask = if self.technique.needs_mask { Mask::bytes_for_each_light(self.context.shot.size) } else { 0 };
         let prefilter = self.prefilter.as_ref().map_or(0, Prefilter::memory_bytes);
         let depth = if self.is_in_atlas() { 0 } else { self.depth.bytes() };
-        depth + mask + page_table + prefilter + self.pyramid.memory_bytes(self.depth)
+        depth + page_table + prefilter + self.pyramid.memory_bytes(self.depth)
     }
 
     pub fn build(
@@ -283,6 +282,7 @@ impl<'a> MapBuilder<'a> {
             arrangement: self.arrangement(),
             memory_bytes: self.memory_bytes(),
             lattice_bytes: if self.pyramid.exists() { lattice::memory_bytes(self.context.shot.size) } else { 0 },
+            needs_mask: self.technique.needs_mask,
             origin: self.context.origin,
             recipe: self.technique.recipe.clone(),
             casts: self.technique.casts(),

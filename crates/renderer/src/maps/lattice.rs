@@ -28,8 +28,8 @@ struct LookUps {
 }
 
 impl LookUps {
-    fn new(picture: UVec2, has_plain: bool) -> Self {
-        let whole = Workgroups::covering(picture).0;
+    fn new(picture: UVec2, region: UVec2, has_plain: bool) -> Self {
+        let whole = Workgroups::covering(region).0;
         if !has_plain {
             return Self { plain: UVec3::ZERO, wide_nodes: 0, interpolating: whole, enough_nodes: u32::MAX };
         }
@@ -51,11 +51,12 @@ pub(crate) fn memory_bytes(picture: UVec2) -> u64 {
     lattice_spec(picture).bytes() + list_bytes(picture)
 }
 
-/// `declare` and `own` are the constants and group 2 of `passes/visibility.wgsl`.
+/// `declare` and `own` are the constants and group 2 of `passes/visibility.wgsl`, and `region` is the size of the light's.
 pub(crate) fn look_up(
     commands: &mut Commands,
     map: &ShadowMap,
     surface: &Surface,
+    region: UVec2,
     declare: impl Fn(Program) -> Program,
     own: &[Binding],
 ) {
@@ -63,8 +64,11 @@ pub(crate) fn look_up(
     let lattice = gpu.texture(lattice_spec(size));
     // On a GPU the plain look-up would save less than it takes to compile.
     let has_plain = gpu.is_software();
-    let look_ups =
-        gpu.upload("look-ups", &[LookUps::new(size, has_plain)], BufferUsages::STORAGE | BufferUsages::INDIRECT);
+    let look_ups = gpu.upload(
+        "look-ups",
+        &[LookUps::new(size, region, has_plain)],
+        BufferUsages::STORAGE | BufferUsages::INDIRECT,
+    );
     let (program, map_group) = map.with_filter("passes/fill_lattice.wgsl");
     let groups = [surface.bindings(), map_group, &[lattice.write(), look_ups.write()]];
     commands.compute(&program, "fill_lattice", &groups, Workgroups::covering(lattice.spec.size));

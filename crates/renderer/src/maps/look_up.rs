@@ -1,11 +1,11 @@
-//! The second of the two passes: from a map to one layer of a mask.
+//! The second of the two passes: from a map to one slot of a mask.
 
 use bytemuck::{Pod, Zeroable};
 use shadowlab_settings::settings;
 
 use super::{ShadowMap, lattice};
 use crate::gpu::{Commands, Program, Workgroups};
-use crate::surface::{Mask, Surface};
+use crate::surface::{Mask, MaskPlace, Surface};
 
 #[settings]
 #[derive(Copy)]
@@ -38,13 +38,12 @@ struct LookUp {
     contact_reach: f32,
     contact_thickness: f32,
     padding: u32,
-    layer: u32,
-    end_padding: [u32; 3],
+    place: MaskPlace,
 }
 
 impl LookUp {
-    fn new(contact: Contact, surface: &Surface, layer: u32) -> Self {
-        let plain = Self { layer, ..Self::default() };
+    fn new(contact: Contact, surface: &Surface, place: MaskPlace) -> Self {
+        let plain = Self { place, ..Self::default() };
         let Contact::ScreenSpace(march) = contact else { return plain };
         let reach = march.length * f64::from(surface.size().y);
         Self {
@@ -63,16 +62,20 @@ impl ShadowMap {
         surface: &Surface,
         contact: Contact,
         mask: &Mask,
-        layer: u32,
+        slot: usize,
     ) {
+        let place = mask.place(slot);
+        if place.is_empty() {
+            return;
+        }
         let declare = |program: Program| program.flag("CONTACT", self.casts && contact != Contact::Off);
-        let own = [commands.gpu.uniform(&LookUp::new(contact, surface, layer)), mask.0.write()];
+        let own = [commands.gpu.uniform(&LookUp::new(contact, surface, place)), mask.write()];
         if self.arrangement.has_pyramid {
-            lattice::look_up(commands, self, surface, declare, &own);
+            lattice::look_up(commands, self, surface, place.region().size, declare, &own);
         } else {
             let (program, map_group) = self.with_filter("passes/visibility.wgsl");
             let groups = [surface.bindings(), map_group, &own];
-            commands.compute(&declare(program), "look_up", &groups, Workgroups::covering(surface.size()));
+            commands.compute(&declare(program), "look_up", &groups, Workgroups::covering(place.region().size));
         }
     }
 }

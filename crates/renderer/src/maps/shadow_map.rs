@@ -9,13 +9,16 @@ use crate::Result;
 use crate::gpu::{Binding, Buffer, Gpu, Program, Texture};
 use crate::stage::MapView;
 use crate::stage::cells::Cells;
+use crate::surface::MaskDepth;
 
 pub struct ShadowMap {
     pub arrangement: Arrangement,
-    /// Everything that it takes to draw, keep and read it, but for its share of an atlas.
+    /// Everything that it takes to draw, keep and read it, but for its shares of an atlas and of the mask.
     pub memory_bytes: u64,
     /// What its look-up takes besides, which all lights share.
     pub(crate) lattice_bytes: u64,
+    /// Whether the mask counts towards the memory of the shadows.
+    pub needs_mask: bool,
     /// What its views are relative to.
     pub origin: DVec3,
     pub recipe: Recipe,
@@ -39,6 +42,10 @@ const MAP_BINDINGS: usize = 5;
 const COMPARING_BINDINGS: usize = 6;
 
 impl ShadowMap {
+    pub(crate) fn mask_depth(&self) -> MaskDepth {
+        if self.arrangement.in_atlas { MaskDepth::Byte } else { MaskDepth::Exact }
+    }
+
     /// A pass that runs this map's filter, and its group 1.
     pub fn with_filter(&self, file: &'static str) -> (Program, &[Binding]) {
         (self.arrangement.declare(self.recipe.exact(self.filter.clone())).with(file), &self.bindings)

@@ -1,44 +1,117 @@
 //! The seam of the design: for each light and pixel, a visibility from 0 to 1.
 
+use std::sync::Arc;
+
 use glam::UVec2;
 use image::GrayImage;
+use wgpu::{BufferUsages, TextureFormat};
 
 use super::Surface;
-use crate::Result;
-use crate::gpu::{Commands, Gpu, Program, Texture, TextureSpec, Workgroups};
+use super::mask_layout::{MaskDepth, MaskLayout, MaskPlace};
+use crate::gpu::{Binding, Commands, Gpu, Program, Texture, TextureSpec, Workgroups};
+use crate::{Error, Result};
 
-/// One layer for each light. Sky holds 1, and surfaces that the light cannot reach hold 0.
+/// A slot for each light, which holds only its region of the picture. Sky reads as 1, and surfaces that the light cannot
+/// reach as 0. Shaders read it through `lib/mask.wgsl`, and write it through `lib/mask_store.wgsl`.
 #[derive(Clone)]
-pub struct Mask(pub Texture);
+pub struct Mask {
+    pub(crate) words: Texture,
+    pub(crate) places: Arc<[MaskPlace]>,
+    /// The surface's size and bindings, which say what the pixels are that are not stored.
+    picture: UVec2,
+    surface: Arc<[Binding]>,
+}
 
 impl Mask {
+    /// With every light in floats.
     pub fn new(gpu: &Gpu, surface: &Surface) -> Self {
-        Self::with_layers(gpu, surface, surface.shot.lights.len())
+        Self::of(gpu, surface, Self::exact_slots(surface))
     }
 
-    pub fn with_layers(gpu: &Gpu, surface: &Surface, layers: usize) -> Self {
-        Self(gpu.texture(Self::spec(surface.size()).with_layers(layers as u32)))
+    pub fn exact_slots(surface: &Surface) -> impl Iterator<Item = (usize, MaskDepth)> + use<> {
+        (0..surface.shot.lights.len()).map(|light| (light, MaskDepth::Exact))
     }
 
-    fn spec(size: UVec2) -> TextureSpec {
-        TextureSpec::image("visibility", size, wgpu::TextureFormat::R32Float)
+    /// With a slot for each of some lights, which may come more than once.
+    pub fn of(gpu: &Gpu, surface: &Surface, slots: impl IntoIterator<Item = (usize, MaskDepth)>) -> Self {
+        let layout = Self::layout(surface, slots);
+        let words = gpu.texture(Self::spec_of(&layout));
+        Self { words, places: layout.places.into(), picture: surface.size(), surface: surface.bindings().into() }
     }
 
-    pub(crate) fn bytes_for_each_light(size: UVec2) -> u64 {
-        Self::spec(size).bytes()
+    /// What [`Self::of`] would allocate.
+    pub fn bytes(surface: &Surface, slots: impl IntoIterator<Item = (usize, MaskDepth)>) -> u64 {
+        Self::spec_of(&Self::layout(surface, slots)).bytes()
+    }
+
+    fn layout(surface: &Surface, slots: impl IntoIterator<Item = (usize, MaskDepth)>) -> MaskLayout {
+        let region = |light: usize| surface.regions.get(light).copied().unwrap_or_default();
+        MaskLayout::new(surface.size(), slots.into_iter().map(|(light, depth)| (light, region(light), depth)))
+    }
+
+    fn spec_of(layout: &MaskLayout) -> TextureSpec {
+        TextureSpec::image("visibility", layout.size, TextureFormat::R32Uint).with_layers(layout.layers)
+    }
+
+    /// Another of the same lights in the same places, which holds anything until it is written.
+    pub fn twin(&self, gpu: &Gpu) -> Self {
+        Self { words: gpu.texture(self.words.spec), ..self.clone() }
+    }
+
+    pub fn spec(&self) -> TextureSpec {
+        self.words.spec
+    }
+
+    /// An empty one, if there is no such slot.
+    pub fn place(&self, slot: usize) -> MaskPlace {
+        self.places.get(slot).copied().unwrap_or_default()
+    }
+
+    /// An `array<MaskPlace>` in storage.
+    pub fn places(&self, gpu: &Gpu) -> Binding {
+        gpu.upload("places in the mask", &self.places, BufferUsages::STORAGE).read()
+    }
+
+    pub fn read(&self) -> Binding {
+        self.words.read()
+    }
+
+    pub fn write(&self) -> Binding {
+        self.words.read_write()
+    }
+
+    /// Makes the tiles that a look-up leaves out hold 0, for a reader that cannot ask which they are.
+    pub(crate) fn clear(&self, commands: &mut Commands) {
+        let TextureSpec { size, layers, .. } = self.words.spec;
+        let size = Workgroups::covering(size).for_each(layers.unwrap_or(1));
+        commands.compute(&Program::new("passes/clear_mask.wgsl"), "clear_mask", &[&[self.words.write()]], size);
     }
 
     /// A picture of one light's visibility, in linear grey.
     pub fn in_grey(&self, commands: &mut Commands, light: usize) -> Texture {
-        let picture = commands.gpu.picture(self.0.spec.size);
-        let own = [commands.gpu.uniform(&[light as u32; 4]), self.0.read(), picture.write()];
-        commands.compute(&Program::new("passes/grey.wgsl"), "grey", &[&own], Workgroups::covering(picture.spec.size));
-        picture
+        self.unpack(commands, "grey", light, commands.gpu.picture(self.picture))
+    }
+
+    fn unpack(&self, commands: &mut Commands, entry: &'static str, slot: usize, into: Texture) -> Texture {
+        let own = [commands.gpu.uniform(&self.place(slot)), self.read(), into.write()];
+        let program = Program::new("passes/unpack_mask.wgsl");
+        commands.compute(&program, entry, &[&self.surface, &own], Workgroups::covering(self.picture));
+        into
+    }
+
+    /// One light's visibility at every pixel, row by row.
+    pub async fn read_values(&self, gpu: &Gpu, light: usize) -> Result<Vec<f32>> {
+        if light >= self.places.len() {
+            return Err(Error::Conflict("the mask has no such light"));
+        }
+        let spec = TextureSpec::image("one light's visibility", self.picture, TextureFormat::R32Float);
+        let unpack = |commands: &mut Commands| Result::Ok(self.unpack(commands, "floats", light, gpu.texture(spec)));
+        gpu.read_texture(&gpu.submit::<_, Error>(unpack).await?, 0).await
     }
 
     /// One light's visibility as linear grey, 255 for lit.
     pub async fn read_image(&self, gpu: &Gpu, light: usize) -> Result<GrayImage> {
-        let (values, size) = (gpu.read_texture::<f32>(&self.0, light as u32).await?, self.0.spec.size);
+        let (values, size) = (self.read_values(gpu, light).await?, self.picture);
         Ok(GrayImage::from_fn(size.x, size.y, |x, y| {
             [(values[(y * size.x + x) as usize] * 255.0).round() as u8].into()
         }))

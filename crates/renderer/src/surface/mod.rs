@@ -3,6 +3,7 @@
 mod buffer;
 mod layer_index;
 mod mask;
+mod mask_layout;
 mod reach;
 mod region;
 mod shade;
@@ -10,6 +11,7 @@ mod shade;
 pub use buffer::{Motion, Surface};
 pub use layer_index::LayerIndex;
 pub use mask::Mask;
+pub use mask_layout::{MaskDepth, MaskPlace};
 pub use region::Region;
 pub(crate) use region::TILE;
 pub use shade::{Look, shade};

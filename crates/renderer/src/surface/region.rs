@@ -30,6 +30,10 @@ impl Region {
         self.pixels() == 0
     }
 
+    pub fn contains(&self, pixel: UVec2) -> bool {
+        pixel.wrapping_sub(self.corner).cmplt(self.size).all()
+    }
+
     /// One for each light. No pixel outside it gets any of that light.
     pub(crate) fn of_lights(shot: &Shot, scene: &Bounds) -> Vec<Self> {
         let camera = Projector { clip_from_world: shot.clip_from_world(scene), shot, scene };

@@ -68,9 +68,9 @@ pub fn shade(commands: &mut Commands, surface: &Surface, mask: Option<&Mask>, lo
         textured: look.colours.into(),
         shadowed: mask.is_some().into(),
     };
-    let mask = mask.cloned().unwrap_or_else(|| Mask::new(gpu, surface));
+    let mask = mask.cloned().unwrap_or_else(|| Mask::of(gpu, surface, []));
     let lit = gpu.picture(size);
-    let own = [gpu.uniform(&packed), surface.colours.read(), mask.0.read(), lit.write()];
+    let own = [gpu.uniform(&packed), surface.colours.read(), mask.read(), lit.write(), mask.places(gpu)];
     commands.compute(
         &Program::new("passes/shade.wgsl"),
         "shade",

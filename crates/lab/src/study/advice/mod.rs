@@ -84,7 +84,7 @@ fn as_assignments<S: serde::Serializer>(set: &[(String, String)], to: S) -> Resu
     to.collect_seq(set.iter().map(assignment))
 }
 
-/// A view whose truth has converged, and its shadows with every light diagnosed.
+/// A view whose truth has converged, and its shadows with the worst lights diagnosed.
 #[derive(Clone, Copy)]
 pub(crate) struct Diagnosed<'a> {
     pub view: &'a View,
@@ -234,9 +234,8 @@ async fn measure(bench: &mut Workbench, subjects: &[Diagnosed<'_>], change: &Cha
     let (mut scores, mut times, mut memory_bytes) = (Vec::new(), Vec::new(), 0);
     for Diagnosed { view, drawn: before } in subjects {
         let drawn = change.draw(bench, view).await?;
-        for light in 0..drawn.shadows.maps.len() {
-            scores.push(bench.score_mask(view, &drawn.mask, before.blame(view, light), light).await?);
-        }
+        let lights = Vec::from_iter(0..drawn.shadows.maps.len());
+        scores.push(Score::of_lights(&bench.score_mask(view, &drawn.mask, before, &lights).await?));
         memory_bytes = drawn.shadows.memory_bytes().max(memory_bytes);
         drop(drawn);
         let run_count = if bench.gpu.is_software() { FEWEST_RUNS } else { 3 * FEWEST_RUNS };
@@ -271,9 +270,7 @@ impl Study<'_> {
         for (index, view) in self.views.iter().enumerate() {
             progress.part(0.0, 0.1).step(index, self.views.len()).report(0.0)?;
             let mut drawn = self.bench.draw(view, &settings).await?;
-            for light in 0..drawn.shadows.maps.len() {
-                self.bench.diagnose(view, &mut drawn, light).await?;
-            }
+            self.bench.diagnose_worst_lights(view, &mut drawn).await?;
             all_drawn.push(drawn);
         }
         let subjects: Vec<_> =
