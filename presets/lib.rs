@@ -52,6 +52,7 @@ pub const LESSONS: &[Preset] = embedded!("lessons":
     "closed-room" "Sunlight in a room's corners",
     "caster-behind" "A caster behind the camera",
     "one-sided" "A sheet that casts nothing",
+    "glass" "Glass that casts all or nothing",
     "vast-ground" "A small thing on a vast ground",
     "esm-or-vsm" "Is ESM better than VSM in every way?",
     "over-darkening" "Does ESM want an over-darkening of 0.05?",

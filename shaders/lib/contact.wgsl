@@ -23,7 +23,7 @@ fn contact_visibility(surface: Surface, light: Incoming, contact: Contact, noise
         let inside = dot(seen.position - point, seen.face_normal) > 0.05 * surface.footprint;
         let behind = dot(point - seen.position, frame.forward);
         let clear = dot(seen.position - surface.position, surface.face_normal) > 0.5 * surface.footprint;
-        if seen.found && inside && clear && behind > 0.0 && behind < contact.thickness * surface.footprint {
+        if seen.is_seen && inside && clear && behind > 0.0 && behind < contact.thickness * surface.footprint {
             return 0.0;
         }
     }

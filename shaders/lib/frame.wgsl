@@ -28,6 +28,8 @@ struct Frame {
 
 struct Surface {
     // False for sky, and for what the fog hides wholly.
+    is_seen: bool,
+    // Whether it is seen, and takes shadows. One that does not is like sky to every map, mask and measure.
     found: bool,
     pixel: vec2u,
     position: vec3f,
@@ -46,13 +48,14 @@ struct Surface {
     snap: f32,
 }
 
-// The first word is the face's normal. The second has 20 bits of the smooth one, the 8 of the magnitude's exponent,
-// 3 for the tenths by which the smooth normal is short, and 1 for its side.
-fn pack_normals(face_normal: vec3f, interpolated: vec3f, magnitude: f32) -> vec2u {
+// The first word is the face's normal. The second has 20 bits of the smooth one, 7 of the magnitude's exponent,
+// 1 for whether it takes shadows, 3 for the tenths by which the smooth normal is short, and 1 for its side.
+fn pack_normals(face_normal: vec3f, interpolated: vec3f, magnitude: f32, receives: bool) -> vec2u {
     let is_reversed = dot(interpolated, face_normal) < 0.0;
     let xy = vec2u(round(511.0 * to_octahedron(select(interpolated, -interpolated, is_reversed))) + 511.0);
     let tenths = u32(clamp(round(10.0 - 10.0 * length(interpolated)), 0.0, 7.0));
-    let notes = (bitcast<u32>(magnitude) >> 23u) | (tenths << 8u) | (u32(is_reversed) << 11u);
+    let exponent = clamp(bitcast<u32>(magnitude) >> 23u, 64u, 191u) - 64u;
+    let notes = exponent | (u32(receives) << 7u) | (tenths << 8u) | (u32(is_reversed) << 11u);
     return vec2(pack2x16snorm(to_octahedron(face_normal)), xy.x | (xy.y << 10u) | (notes << 20u));
 }
 
@@ -88,12 +91,13 @@ fn surface_at(pixel: vec2u) -> Surface {
     let normals = textureLoad(camera_normals, pixel, 0).xy;
     let depth = view_depth(stored);
     let position = point_behind(vec2f(pixel) + 0.5, depth);
-    let found = (stored > 0.0) & (distance(position, frame.eye) < frame.fog_end);
+    let is_seen = (stored > 0.0) & (distance(position, frame.eye) < frame.fog_end);
+    let found = is_seen & ((normals.y & (1u << 27u)) != 0u);
     let normal = from_octahedron(smooth_on_octahedron(normals.y));
     let normal_scale = (1.0 - f32((normals.y >> 28u) & 7u) / 10.0) * select(1.0, -1.0, normals.y >= 0x80000000u);
     return Surface(
-        found, pixel, position, depth, from_octahedron(unpack2x16snorm(normals.x)), normal, normal_scale,
-        pixel_footprint(depth), bitcast<f32>(((normals.y >> 20u) & 255u) << 23u), frame.snap * pixel_footprint(depth),
+        is_seen, found, pixel, position, depth, from_octahedron(unpack2x16snorm(normals.x)), normal, normal_scale,
+        pixel_footprint(depth), bitcast<f32>((((normals.y >> 20u) & 127u) + 64u) << 23u), frame.snap * pixel_footprint(depth),
     );
 }
 

@@ -15,7 +15,7 @@ fn is_just_behind(surface: Surface, texel: f32) -> bool {
     let clip = frame.clip_from_world * vec4(point, 1.0);
     let seen = surface_at(min(vec2u(uv_of(clip.xy / clip.w) * vec2f(frame.size)), frame.size - 1u));
     let crosses = (dot(surface.position - seen.position, seen.face_normal) > 0.0) & (dot(point - seen.position, seen.face_normal) < 0.0);
-    return seen.found & crosses & (distance(seen.position, surface.position) < 3.0 * step);
+    return seen.is_seen & crosses & (distance(seen.position, surface.position) < 3.0 * step);
 }
 
 fn junction_at(receiver: Receiver) -> Junction {

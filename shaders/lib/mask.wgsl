@@ -15,7 +15,8 @@ struct MaskPlace {
     columns: u32,
     per_column: f32,
     is_bytes: u32,
-    padding: u32,
+    // Where its hues are, in the same texels; zero if it has none.
+    hue_layer: u32,
 }
 
 fn is_in_region(place: MaskPlace, pixel: vec2u) -> bool {
@@ -48,6 +49,25 @@ fn stored_word(words: texture_2d_array<u32>, place: MaskPlace, pixel: vec2u) -> 
 fn stored_visibility(words: texture_2d_array<u32>, place: MaskPlace, pixel: vec2u) -> f32 {
     let word = stored_word(words, place, pixel);
     return select(bitcast<f32>(word), unpack4x8unorm(word >> place.shift).x, place.is_bytes != 0u);
+}
+
+// The colour of the light that has come through glass, with a mean of 1. What is stored is its shares of red and blue:
+// in one word, or for a light of bytes, in a layer each.
+fn stored_hue(words: texture_2d_array<u32>, place: MaskPlace, pixel: vec2u) -> vec3f {
+    if place.hue_layer == 0u {
+        return vec3(1.0);
+    }
+    var shares = unpack2x16unorm(stored_word(words, hue_place(place, 0u), pixel));
+    if place.is_bytes != 0u {
+        shares = vec2(stored_visibility(words, hue_place(place, 0u), pixel), stored_visibility(words, hue_place(place, 1u), pixel));
+    }
+    return 3.0 * vec3(shares.x, max(1.0 - shares.x - shares.y, 0.0), shares.y);
+}
+
+fn hue_place(place: MaskPlace, part: u32) -> MaskPlace {
+    var moved = place;
+    moved.layer = place.hue_layer + part;
+    return moved;
 }
 
 // For any pixel of the surface in group 0.

@@ -178,11 +178,12 @@ fn cause_of(surface: Surface) -> u32 {
         // A caster that was missing from the map, or a hole that was, is not the fault of the texels or the filter,
         // however poorly they show it once it is there.
         let was_missing = abs(visibility_before - f32(error > 0.0)) < 0.02 && (visibility_before - visibility) * sign(error) > 0.15;
-        let restores = ideal == IDEAL_BOTHFACES || ideal == IDEAL_NOCLIPPING || ideal == IDEAL_SHARPCUTOUTS;
+        let restores = ideal == IDEAL_COLOUREDGLASS || ideal == IDEAL_BOTHFACES || ideal == IDEAL_NOCLIPPING || ideal == IDEAL_SHARPCUTOUTS;
         let after = select(min(left[step], before), inherent, restores && was_missing);
         let amount = before - after;
         switch ideal {
             case IDEAL_NOFADE: { earned[CAUSE_RANGE] += amount; }
+            case IDEAL_COLOUREDGLASS: { earned[CAUSE_GLASS] += amount; }
             case IDEAL_EXACTBIAS: { earn_by_bias(amount, receiver, census, error < 0.0); }
             case IDEAL_BOTHFACES: { earned[CAUSE_CULLED] += amount; }
             case IDEAL_NOCLIPPING: { earned[CAUSE_CLIPPED] += amount; }

@@ -5,7 +5,7 @@
 
 @compute @workgroup_size(8, 8)
 fn count_covered(@builtin(global_invocation_id) id: vec3u) {
-    if on_screen(id.xy) && surface_at(id.xy).found {
+    if on_screen(id.xy) && surface_at(id.xy).is_seen {
         atomicAdd(&covered, 1u);
     }
 }

@@ -73,6 +73,7 @@ fn inspect() {
     let receiver = main_receiver(surface);
     record.position = surface.position;
     record.standing = select(u32(surface.found), 2u + u32(receiver.inside), is_reached(surface, light));
+    record.standing = select(record.standing, 4u, surface.is_seen && !surface.found);
     record.texel = receiver.texel;
     record.texel_size = receiver.texel_size;
     record.layer = receiver.layer;

@@ -3,6 +3,8 @@
 
 const THREADS = 64u;
 const RAYS = 128u;
+// The parts that a ray is counted in.
+const WHOLE_RAY = 4096.0;
 const NOT_SCORED = -1.0;
 
 // Each is a pixel, and then a light.
@@ -24,11 +26,11 @@ fn trace_samples(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     let rays = select(1u, RAYS, light.spread > 0.0);
     for (var index = lane; index < rays; index += THREADS) {
         let gap = trace(start_of(surface), towards_disc(light, vogel(index, RAYS)), light.distance, false);
-        atomicAdd(&blocked, u32(gap < MISS));
+        atomicAdd(&blocked, u32(round(WHOLE_RAY * select(1.0 - mean_of(through_glass), 1.0, gap < MISS))));
     }
     workgroupBarrier();
     if lane == 0u {
-        let truth = 1.0 - f32(atomicLoad(&blocked)) / f32(rays);
+        let truth = 1.0 - f32(atomicLoad(&blocked)) / (WHOLE_RAY * f32(rays));
         truths[group.x] = select(truth, NOT_SCORED, is_on_soft_edge_of_cut_out(surface));
     }
 }

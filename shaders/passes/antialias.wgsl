@@ -24,7 +24,7 @@ fn is_object_edge(pixel: vec2i, towards: vec2i) -> bool {
     let here = surface_at(vec2u(pixel));
     let there = surface_at(vec2u(held(pixel + towards)));
     let off_plane = abs(dot(there.position - here.position, here.face_normal)) > here.footprint;
-    return here.found != there.found || (here.found && (off_plane || dot(here.normal, there.normal) < 0.9));
+    return here.is_seen != there.is_seen || (here.is_seen && (off_plane || dot(here.normal, there.normal) < 0.9));
 }
 
 // The pixels to the end of the step in one direction; negative if the edge leaves this row on the far side there.

@@ -1,5 +1,6 @@
 //!include lib/map_view.wgsl
 //!include lib/mesh.wgsl
+//!include passes/glass_casters.wgsl
 // The first of the two passes: depth from the light. Solid casters need positions only, and no fragment shader.
 
 @group(0) @binding(0) var<uniform> view: MapView;
@@ -27,7 +28,7 @@ struct CutOut {
 // The texture's coordinates, the factor on its alpha, and the cutoff.
 fn paint_of(instance: u32, painted: Painted) -> vec4f {
     let alpha = select(1.0, painted.colour.a, VERTEX_ALPHA) * select(1.0, placements[instance].colour.a, MATERIAL_ALPHA);
-    let is_replaced = HAS_BLENDED_CUTOFF && placements[instance].is_blended != 0u;
+    let is_replaced = HAS_BLENDED_CUTOFF && (placements[instance].flags & IS_BLENDED) != 0u;
     return vec4(painted.uv, alpha, select(placements[instance].alpha_cutoff, BLENDED_CUTOFF, is_replaced));
 }
 

@@ -8,3 +8,9 @@ fn clear_unless_kept(@builtin(vertex_index) corner: u32) -> @builtin(position) v
     let over_all = 4.0 * vec2f(vec2(corner & 1u, corner >> 1u)) - 1.0;
     return vec4(over_all * f32(view.is_kept == 0u), 0.0, 1.0);
 }
+
+// For a layer of glass.
+@fragment
+fn no_glass() -> @location(0) vec4f {
+    return vec4(1.0, 1.0, 1.0, 0.0);
+}

@@ -17,6 +17,7 @@ struct MovingCorner {
     @location(4) @interpolate(flat, either) alpha_cutoff: f32,
     @location(5) magnitude: f32,
     @location(6) displacement: vec3f,
+    @location(7) @interpolate(flat, either) flags: u32,
 }
 
 struct StoredWithMotion {
@@ -38,7 +39,7 @@ fn moving_vertex(drawn: Drawn, shading: Shading) -> MovingCorner {
     let deformed = vec4(position_of(drawn) - earlier_position, 0.0) * placements[drawn.entry.x].rows;
     return MovingCorner(
         corner.clip, corner.from_eye, corner.normal, corner.uv, corner.colour, corner.alpha_cutoff, corner.magnitude,
-        carried + deformed,
+        carried + deformed, corner.flags,
     );
 }
 

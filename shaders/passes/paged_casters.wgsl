@@ -1,4 +1,5 @@
 //!include passes/casters.wgsl
+//!include lib/clipped_glass.wgsl
 //!include lib/cells.wgsl
 // Depth from the light for a virtual map. Each instance is drawn once for each page, moved to that page's place in the
 // pool and clipped to it.
@@ -34,4 +35,10 @@ fn paged_solid_caster(drawn: Drawn) -> PagedSolid {
 fn paged_cut_out_caster(drawn: Drawn, painted: Painted) -> PagedCutOut {
     let paged = in_page(drawn);
     return PagedCutOut(paged.clip, paged.inside, paint_of(drawn.entry.x, painted));
+}
+
+@vertex
+fn paged_glass_caster(drawn: Drawn, painted: Painted) -> ClippedGlass {
+    let paged = in_page(drawn);
+    return clipped_glass(paged.clip, paged.inside, drawn, painted);
 }

@@ -19,6 +19,7 @@ struct Look {
 @group(1) @binding(2) var mask: texture_2d_array<u32>;
 @group(1) @binding(3) var picture: texture_storage_2d<rgba8unorm, write>;
 @group(1) @binding(4) var<storage> places: array<MaskPlace>;
+@group(1) @binding(5) var hues: texture_2d_array<u32>;
 
 const LIGHT_POWER = 2.0;
 
@@ -53,15 +54,17 @@ struct Lighting {
 fn add_light(lighting: Lighting, surface: Surface, faceting: f32, index: u32) -> Lighting {
     let arriving = incoming(frame.lights[index], surface.position);
     var lit = 1.0;
+    var hue = vec3(1.0);
     if look.shadowed != 0u {
         lit = stored_visibility(mask, places[index], surface.pixel);
+        hue = stored_hue(hues, places[index], surface.pixel);
     }
     // On a coarse, smooth-shaded mesh, triangles turn from the light while their normals still face it, and each
     // such shadow would show as a tooth. The light fades out before the first of them can.
     let cosine = saturate(dot(surface.normal, arriving.to_light));
     let facing = cosine * smoothstep(0.6 * faceting, 1.8 * faceting + 1e-4, cosine) * arriving.strength;
     return Lighting(
-        lighting.light + frame.lights[index].colour * (LIGHT_POWER * facing * lit),
+        lighting.light + frame.lights[index].colour * hue * (LIGHT_POWER * facing * lit),
         max(lighting.darkest, select(0.0, 1.0 - lit, facing > 0.0)),
     );
 }
@@ -71,8 +74,8 @@ fn shade(@builtin(global_invocation_id) id: vec3u) {
     let surface = surface_at(min(id.xy, frame.size - 1u));
     let screen = vec2f(surface.pixel) + 0.5;
     var colour = sky(normalize(point_behind(screen, frame.far) - point_behind(screen, 0.0)));
-    if surface.found {
-        var lighting = Lighting(ambient_light(surface.normal), 0.0);
+    var lighting = Lighting(ambient_light(surface.normal), 0.0);
+    if surface.is_seen {
         let stored = textureLoad(base_colours, surface.pixel, 0);
         for (var first = 0u; first < frame.light_count; first += 32u) {
             for (var left = tile_lights(surface.pixel, first >> 5u); left != 0u; left &= left - 1u) {
@@ -83,5 +86,6 @@ fn shade(@builtin(global_invocation_id) id: vec3u) {
         let shaded = mix(base * lighting.light, look.shadow_tint.rgb, look.shadow_tint.a * lighting.darkest);
         colour = mix(shaded, colour, smoothstep(frame.fog_start, frame.fog_end, distance(surface.position, frame.eye)));
     }
+    colour = through_panes(colour, surface, lighting.light);
     textureStore(picture, surface.pixel, vec4(srgb_from_linear(tone_mapped(colour * look.exposure)), 1.0));
 }

@@ -14,6 +14,7 @@ struct Corner {
     @location(4) @interpolate(flat, either) alpha_cutoff: f32,
     // The size of the numbers that the position came from, to which its rounding is in proportion.
     @location(5) magnitude: f32,
+    @location(7) @interpolate(flat, either) flags: u32,
 }
 
 struct Stored {
@@ -43,7 +44,9 @@ fn corner_of(drawn: Drawn, shading: Shading) -> Corner {
     let turned_normal = unit_or(normal.xyz * mat3x3(cross(y, z), cross(z, x), cross(x, y)), vec3(0.0)) * select(1.0, -1.0, dot(x, cross(y, z)) < 0.0);
     let clip = frame.clip_from_world * vec4(world, 1.0);
     let magnitude = largest(max(abs(world), abs(position * mat3x3(x, y, z))));
-    return Corner(clip, world - frame.eye, vec4(turned_normal, normal.w), shading.uv, shading.colour * placement.colour, placement.alpha_cutoff, magnitude);
+    // Of glass, only the solid parts are surfaces.
+    let cutoff = select(placement.alpha_cutoff, SOLID_ALPHA, (placement.flags & IS_GLASS) != 0u);
+    return Corner(clip, world - frame.eye, vec4(turned_normal, normal.w), shading.uv, shading.colour * placement.colour, cutoff, magnitude, placement.flags);
 }
 
 @vertex
@@ -51,13 +54,19 @@ fn surface_vertex(drawn: Drawn, shading: Shading) -> Corner {
     return corner_of(drawn, shading);
 }
 
+// The triangle's own normal on the camera's side, and the interpolated one.
+fn normals_at(from_eye: vec3f, interpolated: vec3f) -> mat2x3f {
+    let to_eye = select(-normalize(from_eye), -frame.forward, frame.orthographic != 0u);
+    var face_normal = unit_or(cross(dpdx(from_eye), dpdy(from_eye)), to_eye);
+    face_normal *= select(1.0, -1.0, dot(face_normal, to_eye) < 0.0);
+    return mat2x3(face_normal, select(face_normal, interpolated, largest(abs(interpolated)) > 1e-6));
+}
+
 fn stored(corner: Corner) -> Stored {
     let colour = textureSample(base_texture, base_sampler, corner.uv) * corner.colour;
-    let to_eye = select(-normalize(corner.from_eye), -frame.forward, frame.orthographic != 0u);
-    var face_normal = unit_or(cross(dpdx(corner.from_eye), dpdy(corner.from_eye)), to_eye);
-    face_normal *= select(1.0, -1.0, dot(face_normal, to_eye) < 0.0);
-    let normal = select(face_normal, corner.normal.xyz, largest(abs(corner.normal.xyz)) > 1e-6);
-    return Stored(pack_normals(face_normal, normal, corner.magnitude), vec4(colour.rgb, corner.normal.w));
+    let normals = normals_at(corner.from_eye, corner.normal.xyz);
+    let packed = pack_normals(normals[0], normals[1], corner.magnitude, (corner.flags & RECEIVES) != 0u);
+    return Stored(packed, vec4(colour.rgb, corner.normal.w));
 }
 
 @fragment

@@ -19,6 +19,12 @@ fn untrimmed_cut_out_caster(drawn: Drawn, painted: Painted) -> Untrimmed {
     return Untrimmed(at.clip, paint_of(drawn.entry.x, painted), at.inside);
 }
 
+@vertex
+fn untrimmed_glass_caster(drawn: Drawn, painted: Painted) -> GlassCaster {
+    let at = in_tile(drawn);
+    return glass_caster_at(at.clip, at.inside, drawn, painted);
+}
+
 @fragment
 fn trim(caster: Untrimmed) {
     if any(caster.inside < vec4(0.0)) {

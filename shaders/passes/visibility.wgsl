@@ -19,6 +19,11 @@ fn look_up_pixel(pixel: vec2u) {
     if CONTACT && lit > 0.0 {
         lit *= contact_visibility(surface, light, job.contact, frame_noise(surface.pixel));
     }
+    if HAS_GLASS_LAYER {
+        let passed = light_through_glass(surface, lit > 0.0);
+        lit *= (passed.r + passed.g + passed.b) / 3.0;
+        store_hue(job.place, surface.pixel, passed);
+    }
     store_visibility(job.place, surface.pixel, select(1.0, lit, surface.found));
 }
 

@@ -1,7 +1,8 @@
 //!include lib/mask_store.wgsl
 //!include reference/rays.wgsl
 // The true visibility of one light from the surface buffer, refined a piece at a time:
-// a ray to the light's centre, then rounds of rays over its disc for the pixels that are still in doubt.
+// a ray to the light's centre, then rounds of rays over its disc for the pixels that are still in doubt. Its `Tally`
+// comes from a file of its own.
 
 struct Piece {
     // Of the light, in the truth and in the gaps.
@@ -11,13 +12,6 @@ struct Piece {
     count: u32,
     // The round to trace; for `resolve`, how many are done.
     round: u32,
-}
-
-struct Tally {
-    // How many rays over the disc were blocked, and the flags.
-    blocked: atomic<u32>,
-    // The bits of the distance to the nearest caster that any ray found.
-    gap: atomic<u32>,
 }
 
 const CENTRE_BLOCKED = 1u << 31u;
@@ -54,13 +48,19 @@ fn trace_centre(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
     let surface = surface_at(pixel_of(index));
     let light = incoming(frame.lights[piece.place.light], surface.position);
     var gap = MISS;
+    var passed = vec3(1.0);
     var state = SETTLED | select(0u, CENTRE_BLOCKED, surface.found);
     if is_reached(surface, light) {
         gap = trace(start_of(surface), light.to_light, light.distance, true);
         state = select(0u, CENTRE_BLOCKED, gap < MISS);
+        if HAS_GLASS && gap == MISS {
+            gap = glass_gap;
+            passed = through_glass;
+        }
         state |= select(0u, ON_SOFT_EDGE, is_on_soft_edge_of_cut_out(surface));
         doubtful.list[atomicAdd(&doubtful.count, 1u)] = index;
     }
+    start_glass_tally(index, passed);
     atomicStore(&tallies[index].blocked, state);
     atomicStore(&tallies[index].gap, bitcast<u32>(gap));
 }
@@ -85,6 +85,9 @@ fn trace_disc(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     if gap < MISS {
         atomicAdd(&tallies[index].blocked, 1u);
         atomicMin(&tallies[index].gap, bitcast<u32>(gap));
+    } else if HAS_GLASS && glass_gap < MISS {
+        add_to_glass_tally(index, through_glass);
+        atomicMin(&tallies[index].gap, bitcast<u32>(glass_gap));
     }
 }
 
@@ -101,6 +104,7 @@ fn settle(@builtin(global_invocation_id) id: vec3u) {
     for (var near = 0u; near < 25u; near++) {
         let other = nearest_in_region(piece.place, vec2i(pixel + vec2(near % 5u, near / 5u)) - 2);
         agreed &= (atomicLoad(&tallies[index_of(other)].blocked) & ~(SETTLED | ON_SOFT_EDGE)) == unanimous;
+        agreed &= glass_tallies_agree(index, index_of(other));
     }
     if agreed {
         atomicOr(&tallies[index].blocked, SETTLED);
@@ -119,10 +123,14 @@ fn resolve(@builtin(global_invocation_id) id: vec3u) {
     let state = atomicLoad(&tallies[index].blocked);
     let centre_blocked = (state & CENTRE_BLOCKED) != 0u;
     var blocked = f32(centre_blocked);
+    var open_rays = 0u;
     if piece.round > 0u && (state & SETTLED) == 0u {
         blocked = f32(state & 0xffffu) / f32(piece.round * RAYS_EACH_ROUND);
+        open_rays = piece.round * RAYS_EACH_ROUND - (state & 0xffffu);
     }
-    store_visibility(piece.place, pixel, 1.0 - blocked);
+    let passed = tallied_glass(index, open_rays);
+    store_visibility(piece.place, pixel, (1.0 - blocked) * select(1.0, mean_of(passed), HAS_GLASS));
+    store_hue(piece.place, pixel, passed);
     // Positive if the light's centre is hidden, negative if only some of its disc is, and zero if none is.
     // The lowest bit is set on the soft edge of a cut-out.
     let gap = bitcast<f32>(atomicLoad(&tallies[index].gap));

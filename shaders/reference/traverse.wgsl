@@ -1,4 +1,6 @@
 //!include lib/math.wgsl
+//!include lib/picture.wgsl
+//!include lib/glass.wgsl
 // Rays against a two-level BVH: one tree over the instances, and one for each mesh. All triangles are two-sided.
 
 struct Node {
@@ -23,13 +25,19 @@ struct Instance {
     wrap: vec2u,
     // Not zero if its texels are squares, and are not blended.
     nearest: u32,
+    // 0 if it is not glass, 2 if it is and blends, or else 1.
+    glass: u32,
+    transmission: f32,
+    // If it has transmission, the word of `alphas` at which its texture's colours start, and the factor on them.
+    first_colour: u32,
+    colour: vec3f,
 }
 
 struct Vertex {
     x: f32,
     y: f32,
     z: f32,
-    alpha: f32,
+    colour: u32,
     uv: vec2f,
 }
 
@@ -38,7 +46,7 @@ struct Vertex {
 @group(1) @binding(1) var<storage> instances: array<Instance>;
 @group(1) @binding(2) var<storage> corners: array<u32>;
 @group(1) @binding(3) var<storage> vertices: array<Vertex>;
-// Four texels to a word.
+// Four texels to a word; then, for glass, sRGB colours with one.
 @group(1) @binding(4) var<storage> alphas: array<u32>;
 
 struct Ray {
@@ -49,6 +57,12 @@ struct Ray {
 
 // Whether any ray of this thread has met the soft edge of a cut-out.
 var<private> grazed_cut_out: bool;
+
+// What the glass along the last ray lets through, and the distance to the nearest of it.
+var<private> through_glass: vec3f;
+var<private> glass_gap: f32;
+// The distance to the last glass that was met on an edge, where two triangles may both be hit.
+var<private> glass_edge: f32;
 
 const MISS = 3e38;
 const STACK = 96u;
@@ -68,25 +82,39 @@ fn enter(ray: Ray, node: Node, limit: f32) -> f32 {
     return select(MISS, entry, entry <= min(-largest(-max(a, b)) * 1.000001, limit));
 }
 
-fn texel_alpha(instance: Instance, texel: vec2f) -> f32 {
+// The colour is white unless glass needs it.
+fn texel_at(instance: Instance, texel: vec2f) -> vec4f {
     let size = vec2f(instance.size);
     let twice = texel - floor(texel / (2.0 * size)) * 2.0 * size;
     let repeated = select(twice, select(twice - size, 2.0 * size - 1.0 - twice, instance.wrap == vec2(1u)), twice >= size);
     let place = vec2u(clamp(select(repeated, texel, instance.wrap == vec2(2u)), vec2(0.0), size - 1.0));
-    let at = instance.first_texel + place.y * instance.size.x + place.x;
-    return f32((alphas[at / 4u] >> (at % 4u * 8u)) & 255u) / 255.0;
+    let number = place.y * instance.size.x + place.x;
+    var colour = vec3(1.0);
+    if HAS_GLASS && instance.transmission > 0.0 {
+        colour = linear_from_srgb(unpack4x8unorm(alphas[instance.first_colour + number]).rgb);
+    }
+    let at = instance.first_texel + number;
+    return vec4(colour, f32((alphas[at / 4u] >> (at % 4u * 8u)) & 255u) / 255.0);
 }
 
-fn sampled_alpha(instance: Instance, uv: vec2f) -> f32 {
+fn sampled(instance: Instance, uv: vec2f) -> vec4f {
     if instance.nearest != 0u {
-        return texel_alpha(instance, floor(uv * vec2f(instance.size)));
+        return texel_at(instance, floor(uv * vec2f(instance.size)));
     }
     let place = uv * vec2f(instance.size) - 0.5;
     let low = floor(place);
-    let above = vec2(texel_alpha(instance, low), texel_alpha(instance, low + vec2(1.0, 0.0)));
-    let below = vec2(texel_alpha(instance, low + vec2(0.0, 1.0)), texel_alpha(instance, low + 1.0));
-    let row = mix(above, below, place.y - low.y);
-    return mix(row.x, row.y, place.x - low.x);
+    let left = mix(texel_at(instance, low), texel_at(instance, low + vec2(0.0, 1.0)), place.y - low.y);
+    let right = mix(texel_at(instance, low + vec2(1.0, 0.0)), texel_at(instance, low + 1.0), place.y - low.y);
+    return mix(left, right, place.x - low.x);
+}
+
+fn cross_glass(glass: GlassPoint, distance: f32, is_on_edge: bool) {
+    let is_met_again = is_on_edge && abs(distance - glass_edge) < 1e-4 * distance;
+    if glass.coverage > 0.0 && !is_met_again {
+        through_glass *= transmittance(glass);
+        glass_gap = min(glass_gap, distance);
+    }
+    glass_edge = select(glass_edge, distance, is_on_edge);
 }
 
 // Möller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection", 1997. The slack closes shared edges.
@@ -106,17 +134,30 @@ fn hit_triangle(ray: Ray, triangle: u32, instance: u32, limit: f32) -> f32 {
     if area == 0.0 || !(all(weights >= vec3(-SLACK)) && hit.z > 0.0 && hit.z < limit) {
         return MISS;
     }
-    if instances[instance].cutoff > 0.0 {
-        let cut = instances[instance];
-        let alpha = sampled_alpha(cut, mat3x2(a.uv, b.uv, c.uv) * weights);
-        grazed_cut_out |= alpha > 0.02 && alpha < 0.98;
-        return select(hit.z, MISS, alpha * dot(vec3(a.alpha, b.alpha, c.alpha), weights) * cut.alpha < cut.cutoff);
+    let is_glass = HAS_GLASS && instances[instance].glass != 0u;
+    if instances[instance].cutoff > 0.0 || is_glass {
+        let own = instances[instance];
+        let texel = sampled(own, mat3x2(a.uv, b.uv, c.uv) * weights);
+        let painted = mat3x4(unpack4x8unorm(a.colour), unpack4x8unorm(b.colour), unpack4x8unorm(c.colour)) * weights;
+        let colour = texel * painted * vec4(own.colour, own.alpha);
+        if !is_glass {
+            grazed_cut_out |= texel.a > 0.02 && texel.a < 0.98;
+            return select(hit.z, MISS, colour.a < own.cutoff);
+        }
+        let glass = glass_point(colour, own.glass == 2u, own.cutoff, own.transmission);
+        if !is_solid(glass) {
+            cross_glass(glass, hit.z, any(weights < vec3(10.0 * SLACK)));
+            return MISS;
+        }
     }
     return hit.z;
 }
 
-// The distance to the nearest hit within a length, or to any hit; `MISS` if there is none.
+// The distance to the nearest hit within a length, or to any hit; `MISS` if there is none. Glass is no hit.
 fn trace(origin: vec3f, direction: vec3f, length: f32, nearest: bool) -> f32 {
+    through_glass = vec3(1.0);
+    glass_gap = MISS;
+    glass_edge = MISS;
     let in_world = ray(origin, direction);
     var current = in_world;
     var instance = LEAVE_MESH;

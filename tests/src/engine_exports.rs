@@ -49,6 +49,21 @@ fn an_object_that_does_not_cast_is_in_the_code_or_else_is_listed() {
 }
 
 #[test]
+fn objects_that_do_not_receive_or_are_unseen_are_set_up_where_the_engine_can() {
+    let switches = ["NotShadowReceiver", "receiveShadow = !", "disable_receive_shadows = true"];
+    for (engine, switch) in ENGINES.into_iter().zip(switches) {
+        let (notes, code) = parts(&exported(&format!("engine={engine} non_receiving=floor"), plain()));
+        assert!(code.contains("\"Floor\",") && code.contains(switch) && !notes.contains("Floor"), "{code}");
+    }
+    let unseen = |engine| parts(&exported(&format!("engine={engine} shadows_only=plate"), plain()));
+    for (engine, switch) in [("threejs", "colorWrite: false"), ("godot", "SETTING_SHADOWS_ONLY")] {
+        let (_, code) = unseen(engine);
+        assert!(code.contains("\"Plate\",") && code.contains(switch), "{code}");
+    }
+    assert!(unseen("bevy").0.contains("Bevy has no switch: \"Plate\""));
+}
+
+#[test]
 fn in_threejs_a_mesh_takes_the_name_of_its_group_and_not_of_a_mesh_that_it_hangs_from() {
     let (_, code) = parts(&exported("engine=threejs non_casting=Plate", plain()));
     assert!(code.contains("mesh.parent?.isGroup") && !code.contains("parent?.userData"), "{code}");

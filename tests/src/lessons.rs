@@ -14,7 +14,7 @@ fn opened(name: &str) -> (Experiment, Rig) {
 
 #[test]
 fn each_cure_removes_most_of_its_faults_error() {
-    let names = "acne cascades thin-wall lamp-near-plane closed-room caster-behind one-sided vast-ground";
+    let names = "acne cascades thin-wall lamp-near-plane closed-room caster-behind one-sided glass vast-ground";
     for name in names.split(' ') {
         let (lesson, mut rig) = opened(name);
         let cure = lesson.versus.as_ref().and_then(|side| side.settings()).unwrap();
@@ -33,6 +33,7 @@ fn each_lessons_fault_is_the_cause_that_is_named() {
         ("soft-shadows", Cause::Penumbra),
         ("lamp-near-plane caster-behind", Cause::Clipped),
         ("one-sided", Cause::Culled),
+        ("glass", Cause::Glass),
     ] {
         for name in names.split(' ') {
             let (lesson, mut rig) = opened(name);

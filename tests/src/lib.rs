@@ -18,6 +18,7 @@ mod figures;
 mod flicker;
 #[cfg(target_os = "linux")]
 mod gl;
+mod glass;
 mod kept_maps;
 mod layouts;
 mod lessons;

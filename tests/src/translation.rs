@@ -71,6 +71,9 @@ fn used_shaders(gpu: &Gpu) -> Shaders {
     // A light with a size has passes of its own.
     let mut scene = Scene { lights: vec![sun(-140.0, 50.0, 1.0), spot, point], ..built_in("walker") };
     scene.materials[scene.meshes[0].material].alpha_cutoff = Some(2.0);
+    // Glass only adds to a shader, so the scene has some.
+    scene.meshes[1].material = scene.materials.len();
+    scene.materials.push(crate::glass::stained(glam::Vec3::X));
     let mut bench = Workbench::new(gpu.clone(), scene.into()).block_on().unwrap();
     let mut view = bench.look(&bench.shot(&Experiment::default(), UVec2::splat(8))).block_on().unwrap();
     bench.converge(&mut view, Progress::IGNORED).block_on().unwrap();
@@ -79,7 +82,10 @@ fn used_shaders(gpu: &Gpu) -> Shaders {
     let of_the_window = [("measure/covered.wgsl", "count_covered"), ("passes/shrink.wgsl", "shrink")];
     let mut shaders = Shaders::from(of_the_window.map(|(file, entry)| (Program::new(file), entry)));
     // Nothing is really drawn here, so no sample is found that this could trace.
-    shaders.insert((Program::new("measure/sampled_truth.wgsl").flag("HAS_CUT_OUTS", true), "trace_samples"));
+    shaders.insert((
+        Program::new("measure/sampled_truth.wgsl").flag("HAS_CUT_OUTS", true).flag("HAS_GLASS", true),
+        "trace_samples",
+    ));
     for (place, mut settings) in all_settings().into_iter().enumerate() {
         shrink_maps(&mut settings, 256);
         let mut drawn = match bench.draw(&view, &settings).block_on() {

@@ -29,7 +29,7 @@ pub fn glb(level: Level) -> Result<Vec<u8>> {
     let animations: Value = clips.iter().map(|clip| animation(clip, nodes[clip.node].name, &mut buffer)).collect();
     let root = json!({
         "asset": { "version": "2.0", "generator": "shadowlab", "copyright": env!("CARGO_PKG_LICENSE") },
-        "extensionsUsed": ["KHR_lights_punctual"],
+        "extensionsUsed": ["KHR_lights_punctual", "KHR_materials_transmission"],
         "extensions": { "KHR_lights_punctual": { "lights": graph.lights } },
         "scene": 0,
         "scenes": [{ "name": name, "nodes": (0..nodes.len()).collect::<Value>() }],
@@ -63,7 +63,7 @@ fn primitive(mesh: &Mesh, scene: &Scene, buffer: &mut Buffer) -> Result<Value> {
 }
 
 fn material(name: &str, material: &Material) -> Value {
-    let roughness = if material.is_blended { 0.1 } else { 0.9 };
+    let roughness = if material.glass.is_some() { 0.1 } else { 0.9 };
     let mut surface =
         json!({ "baseColorFactor": material.base_colour, "metallicFactor": 0, "roughnessFactor": roughness });
     if let Some(index) = material.texture {
@@ -75,6 +75,9 @@ fn material(name: &str, material: &Material) -> Value {
     } else if let Some(cutoff) = material.alpha_cutoff {
         written["alphaMode"] = "MASK".into();
         written["alphaCutoff"] = cutoff.into();
+    }
+    if let Some(glass) = material.glass.filter(|glass| glass.transmission > 0.0) {
+        written["extensions"] = json!({ "KHR_materials_transmission": { "transmissionFactor": glass.transmission } });
     }
     written
 }

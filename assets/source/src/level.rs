@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use image::RgbaImage;
 use shadowlab_scene::procedural::plants::Nursery;
 use shadowlab_scene::procedural::{linear, spaced};
-use shadowlab_scene::{Builder, Material, Mesh, Model};
+use shadowlab_scene::{Builder, Glass, Material, Mesh, Model};
 
 pub struct Level {
     pub name: &'static str,
@@ -98,7 +98,22 @@ impl Level {
     /// For panes of no thickness, which are seen from both sides.
     pub fn glass(&mut self, name: &'static str, colour: u32, alpha: f32) -> usize {
         let base_colour = linear(colour).extend(alpha);
-        self.material(name, Material { base_colour, is_blended: true, double_sided: true, ..Material::default() })
+        self.material(
+            name,
+            Material {
+                base_colour,
+                is_blended: true,
+                glass: Some(Glass::BLENDED),
+                double_sided: true,
+                ..Material::default()
+            },
+        )
+    }
+
+    /// The same for a pane that lets its colour through.
+    pub fn stained_glass(&mut self, name: &'static str, colour: u32) -> usize {
+        let glass = Some(Glass { blends: false, transmission: 0.85 });
+        self.material(name, Material { glass, double_sided: true, ..Material::painted(colour) })
     }
 
     pub fn nursery(&mut self) -> Nursery {

@@ -154,12 +154,12 @@ fn the_station_has_clear_and_coloured_glass_that_one_pattern_selects() {
     for (name, object) in scene.object_names().iter().zip(&scene.objects) {
         for instance in &scene.instances[object.instances.clone()] {
             let material = &scene.materials[scene.meshes[instance.mesh].material];
-            assert_eq!(material.is_blended, name.starts_with("Glass"), "{name}");
-            tints.extend(material.is_blended.then_some(material.base_colour));
+            assert_eq!(material.glass.is_some(), name.starts_with("Glass"), "{name}");
+            tints.extend(material.glass.map(|glass| (material.base_colour, glass.transmission)));
         }
     }
-    assert!(tints.iter().any(|tint| tint.w < 0.5 && tint.truncate().min_element() > 0.6));
-    assert!(tints.iter().any(|tint| tint.w > 0.5 && tint.w < 1.0 && tint.truncate().min_element() < 0.1));
+    assert!(tints.iter().any(|(tint, _)| tint.w < 0.5 && tint.truncate().min_element() > 0.6));
+    assert!(tints.iter().any(|(tint, transmission)| *transmission > 0.5 && tint.truncate().min_element() < 0.1));
 }
 
 #[test]

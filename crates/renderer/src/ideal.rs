@@ -12,7 +12,7 @@ use crate::maps::projection::{DepthRange, LampMap, PlanContext, Projection, Sdsm
 use crate::maps::{Contact, MapBuilder, Savings, Technique, draw_one_map};
 use crate::settings::Settings;
 use crate::shadows::Shadows;
-use crate::stage::{Faces, Holes, Pancaking, Stage};
+use crate::stage::{Faces, GlassCasting, Holes, Pancaking, Stage};
 use crate::surface::Surface;
 use crate::{Error, Result};
 
@@ -24,6 +24,8 @@ use crate::{Error, Result};
 pub enum Ideal {
     /// Shadows do not fade out with distance.
     NoFade,
+    /// Glass casts in its own colour, and no more than it stops.
+    ColouredGlass,
     /// A wide filter is only as wide as it takes to hide the texels.
     NarrowFilter,
     /// Each texel is compared with the receiver's own plane, in 32 bits.
@@ -46,10 +48,11 @@ impl Ideal {
     /// The radius, in texels, up to which a filter does no more than hide the texels.
     pub const NARROW_RADIUS: f64 = 3.0;
 
-    pub const COUNT: usize = 9;
+    pub const COUNT: usize = 10;
 
     const ALL: [Self; Self::COUNT] = [
         Self::NoFade,
+        Self::ColouredGlass,
         Self::NarrowFilter,
         Self::ExactBias,
         Self::NoMoments,
@@ -136,6 +139,11 @@ impl Subject<'_> {
         match ideal {
             _ if !technique.casts() && ideal != Ideal::FineTexels => return None,
             Ideal::NoFade => better.recipe = recipe.without_fade()?,
+            Ideal::ColouredGlass => {
+                let lacks_layer =
+                    self.context.has_glass_for(self.emitter) && technique.casts() && !technique.has_glass_layer();
+                better.casting.glass = lacks_layer.then_some(GlassCasting::SolidParts)?;
+            }
             Ideal::NarrowFilter => {
                 let is_wide = recipe.reach > Ideal::NARROW_RADIUS + 0.5;
                 (is_wide && recipe.moments.is_none() && !recipe.measures_gaps).then_some(())?;

@@ -7,7 +7,7 @@ use crate::engines::Engine;
 use crate::maps::bias::Bias;
 use crate::maps::filters::{Filter, Recipe};
 use crate::maps::projection::{DepthRange, LampMap, PlanContext, Projection, SunMap, plan_lamp, plan_sun};
-use crate::maps::{Contact, Keeping, Savings, Technique};
+use crate::maps::{Contact, GlassShadows, Keeping, Savings, Technique};
 use crate::overrides::LightOverrides;
 use crate::stage::{Casting, Holes, Pancaking};
 use crate::temporal::{Temporal, TemporalFilter};
@@ -33,6 +33,9 @@ pub struct Settings {
     /// The map of a spot or point light.
     #[setting(label = "Lamp's map", lights = Lamps, when = self.is_general())]
     pub lamps: LampMap,
+    /// How blended and transmissive materials cast. In a scene that has none, it costs nothing.
+    #[setting(default = GlassShadows::Coloured, advanced, role = Glass, when = self.is_general())]
+    pub glass: GlassShadows,
     /// Shadows of small things, from the camera's own depth, added to those of the map.
     #[setting(default = Contact::Off, label = "Contact shadows", advanced, shared, role = Filter, when = self.is_general())]
     pub contact: Contact,
@@ -145,6 +148,7 @@ impl Settings {
                 faces: self.bias.faces(),
                 pancaking: if pancakes { Pancaking::Fragments } else { Pancaking::Off },
                 holes: Holes::EXACT,
+                glass: self.glass.casting(context.has_glass_for(emitter)),
             },
             bias: self.bias.shader(recipe.radius),
             recipe: recipe.clone(),

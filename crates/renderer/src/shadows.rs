@@ -17,6 +17,7 @@ pub struct Shadows {
     averaged: Option<Blend>,
     /// Of the mask, and of what history needs besides.
     mask_bytes: u64,
+    has_tinted_glass: bool,
 }
 
 fn slots(maps: &[ShadowMap]) -> impl Iterator<Item = (usize, MaskDepth)> {
@@ -25,7 +26,7 @@ fn slots(maps: &[ShadowMap]) -> impl Iterator<Item = (usize, MaskDepth)> {
 
 impl Shadows {
     pub(crate) fn alone(map: ShadowMap, contact: Contact) -> Self {
-        Self { maps: vec![map], contact, averaged: None, mask_bytes: 0 }
+        Self { maps: vec![map], contact, averaged: None, mask_bytes: 0, has_tinted_glass: false }
     }
 
     /// For the camera of a surface.
@@ -74,14 +75,25 @@ impl Shadows {
         // The last frame's mask and depth, and the fresh mask.
         let history_bytes =
             if leads.is_empty() { 0 } else { 2 * one_mask + 4 * u64::from(shot.size.element_product()) };
-        let mask_bytes = history_bytes + if maps.iter().any(|map| map.needs_mask) { one_mask } else { 0 };
+        let has_tinted_glass = stage.scene().has_tinted_glass();
+        let hues = if has_tinted_glass {
+            Mask::hue_bytes(surface, slots(&maps), |slot| maps[slot].has_glass_layer)
+        } else {
+            0
+        };
+        let mask_bytes = history_bytes + hues + if maps.iter().any(|map| map.needs_mask) { one_mask } else { 0 };
         let averaged = filter.map(|filter| Blend { filter, leads, movers: step.movers, frame_index: step.index });
-        Ok(Self { maps, contact: settings.contact_in_use(), averaged, mask_bytes })
+        Ok(Self { maps, contact: settings.contact_in_use(), averaged, mask_bytes, has_tinted_glass })
+    }
+
+    fn unwritten_mask(&self, gpu: &Gpu, surface: &Surface) -> Mask {
+        let has_hues = |slot: usize| self.has_tinted_glass && self.maps[slot].has_glass_layer;
+        Mask::of(gpu, surface, slots(&self.maps)).with_hues(gpu, has_hues)
     }
 
     /// Reads the maps for each pixel of a surface, which need not be the one that they were planned for.
     pub fn look_up(&self, commands: &mut Commands, surface: &Surface) -> Mask {
-        let mask = Mask::of(commands.gpu, surface, slots(&self.maps));
+        let mask = self.unwritten_mask(commands.gpu, surface);
         self.look_up_into(commands, surface, &mask, 0);
         mask
     }
@@ -89,7 +101,7 @@ impl Shadows {
     /// The same as the next of a run of frames, averaged with those before it if the settings say so.
     pub fn look_up_after(&self, commands: &mut Commands, surface: &Surface, history: &mut History) -> Mask {
         let Some(job) = &self.averaged else { return self.look_up(commands, surface) };
-        let fresh = Mask::of(commands.gpu, surface, slots(&self.maps));
+        let fresh = self.unwritten_mask(commands.gpu, surface);
         if self.maps.iter().any(|map| map.mask_depth() == MaskDepth::Byte) {
             fresh.clear(commands);
         }

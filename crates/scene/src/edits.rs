@@ -23,6 +23,12 @@ pub struct Edits {
     pub non_casting: Vec<String>,
     /// Objects that cast shadows and that the camera does not see, such as the player's own body.
     pub shadows_only: Vec<String>,
+    /// Objects on which no shadow falls, in the maps or in the ray tracer. They are not scored.
+    #[setting(label = "Not receiving")]
+    pub non_receiving: Vec<String>,
+    /// Blended materials are cut-outs and transmissive ones are solid, to the camera and the ray tracer too.
+    #[setting(advanced)]
+    pub no_glass: bool,
     /// The file's cameras get automatic near and far planes, in place of their own.
     #[setting(advanced)]
     pub automatic_planes: bool,
@@ -77,6 +83,10 @@ impl Edits {
         if self.first_lights {
             keep_first_lights(&mut scene);
         }
+        if self.no_glass {
+            scene.materials.iter_mut().for_each(|material| material.glass = None);
+            scene.solid_without_glass.iter().for_each(|&material| scene.materials[material].alpha_cutoff = None);
+        }
         // It is chosen now, so that hiding something does not move the view.
         if scene.cameras.is_empty() {
             let subject = scene.subject();
@@ -97,19 +107,24 @@ impl Edits {
         Ok(scene)
     }
 
-    /// Takes out what is hidden and marks what does not cast or is not seen. It returns the old indices of the instances taken out.
+    /// The patterns for what is hidden, does not cast, is not seen, and does not receive.
+    pub fn patterns(&self) -> [&[String]; 4] {
+        [&self.hidden, &self.non_casting, &self.shadows_only, &self.non_receiving]
+    }
+
+    /// Takes out what is hidden, and marks what the other patterns match. It returns the old indices of the instances taken out.
     fn sort_objects(&self, scene: &mut Scene) -> Vec<usize> {
         let names = scene.object_names();
         let known: std::collections::HashSet<_> = names.iter().map(|name| name.to_lowercase()).collect();
-        for pattern in self.hidden.iter().chain(&self.non_casting).chain(&self.shadows_only) {
+        for pattern in self.patterns().into_iter().flatten() {
             if !known.contains(&pattern.to_lowercase())
                 && !matching(std::slice::from_ref(pattern), &names).contains(&true)
             {
                 scene.warnings.push(format!("no object is called `{pattern}`"));
             }
         }
-        let [hidden, non_casting, shadows_only] =
-            [&self.hidden, &self.non_casting, &self.shadows_only].map(|patterns| matching(patterns, &names));
+        let [hidden, non_casting, shadows_only, non_receiving] =
+            self.patterns().map(|patterns| matching(patterns, &names));
         let mut removed = Vec::new();
         for (index, object) in scene.objects.iter_mut().enumerate() {
             let old = object.instances.clone();
@@ -118,6 +133,7 @@ impl Edits {
             object.instances = start..old.end - removed.len();
             scene.non_casting.extend(object.instances.clone().filter(|_| non_casting[index]));
             scene.shadows_only.extend(object.instances.clone().filter(|_| shadows_only[index]));
+            scene.non_receiving.extend(object.instances.clone().filter(|_| non_receiving[index]));
         }
         let mut indices = 0..;
         scene.instances.retain(|_| indices.next().is_some_and(|index| removed.binary_search(&index).is_err()));

@@ -23,6 +23,10 @@ pub struct Scene {
     pub non_casting: HashSet<usize>,
     /// Those that cast shadows, and that the camera does not see.
     pub shadows_only: HashSet<usize>,
+    /// Those on which no shadow falls.
+    pub non_receiving: HashSet<usize>,
+    /// The materials that are solid under [`crate::Edits::no_glass`], where others become cut-outs.
+    pub solid_without_glass: Vec<usize>,
     /// The first is the view that the scene opens with.
     pub cameras: Vec<Camera>,
     /// For each camera of a file, the name of its node, or else its own, or else nothing.
@@ -93,8 +97,26 @@ pub struct Material {
     pub alpha_cutoff: Option<f32>,
     /// Whether that cutoff stands in for blending, for which each engine has a rule of its own.
     pub is_blended: bool,
+    /// If it lets some of the light through. A map that knows no glass still goes by `alpha_cutoff`.
+    pub glass: Option<Glass>,
     /// Whether the camera sees its back. Both sides always cast shadows.
     pub double_sided: bool,
+}
+
+/// Each surface that light crosses lets through 1 − alpha, plus alpha × transmission × its base colour. It is not bent.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Glass {
+    /// Whether alpha counts as it is. Otherwise it is 0 in the material's holes, and 1 elsewhere.
+    pub blends: bool,
+    /// From 0 to 1.
+    pub transmission: f32,
+}
+
+impl Glass {
+    /// From this alpha up, a blended surface with no transmission is solid, as the frame in a picture of a window is.
+    pub const SOLID_ALPHA: f32 = 0.99;
+
+    pub const BLENDED: Self = Self { blends: true, transmission: 0.0 };
 }
 
 #[derive(Debug, Clone)]
@@ -130,7 +152,14 @@ pub struct Instance {
 
 impl Default for Material {
     fn default() -> Self {
-        Self { base_colour: Vec4::ONE, texture: None, alpha_cutoff: None, is_blended: false, double_sided: false }
+        Self {
+            base_colour: Vec4::ONE,
+            texture: None,
+            alpha_cutoff: None,
+            is_blended: false,
+            glass: None,
+            double_sided: false,
+        }
     }
 }
 
@@ -164,6 +193,16 @@ impl Mesh {
 impl Scene {
     pub fn has_cut_outs(&self) -> bool {
         self.materials.iter().any(|material| material.alpha_cutoff.is_some())
+    }
+
+    /// Whether any instance is of glass.
+    pub fn has_glass(&self) -> bool {
+        self.instances.iter().any(|instance| self.materials[self.meshes[instance.mesh].material].glass.is_some())
+    }
+
+    /// Whether any material may change the colour of the light that it lets through.
+    pub fn has_tinted_glass(&self) -> bool {
+        self.materials.iter().any(|material| material.glass.is_some_and(|glass| glass.transmission > 0.0))
     }
 
     /// Every instance is counted.

@@ -11,6 +11,8 @@ pub enum Role {
     Filter,
     /// It says how dark a full shadow is.
     Opacity,
+    /// It says how glass casts. The first option is the true one, and the only one that a search may move it to.
+    Glass,
     /// It is the size of a light. To change it changes the truth, so it is no way to lessen an error.
     LightSize,
     /// It keeps casters from being clipped by the near plane.

@@ -39,10 +39,10 @@ impl Palette {
             iron: level.paint("Iron", 0x474d54),
             brass: level.paint("Brass", 0xdcb458),
             timber: level.paint("Timber", 0xb08658),
-            // Where blending is a cut-out at a half, clear panes let the sun in and stained ones are seen.
+            // Where blending is a cut-out at a half, clear panes still let the sun in.
             clear_glass: level.glass("Clear glass", 0xd8ecf0, 0.2),
             stained_glass: [("Amber glass", 0xf6b63c), ("Blue glass", 0x4a8ee0), ("Ruby glass", 0xe04a56)]
-                .map(|(name, colour)| level.glass(name, colour, 0.6)),
+                .map(|(name, colour)| level.stained_glass(name, colour)),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The Objects tab, and the objects at the inspected pixel: which are shown, and which cast.
+//! The Objects tab, and the objects at the inspected pixel: which are shown, and which cast and receive.
 
 use eframe::egui::{self, Ui};
 use glam::DVec3;
@@ -18,16 +18,17 @@ type Patterns = fn(&mut Edits) -> &mut Vec<String>;
 pub struct ObjectList {
     found: Cached<String, Vec<usize>>,
     /// For each of `SWITCHES`, the objects for which it is off.
-    off: Cached<Edits, [Vec<bool>; 3]>,
+    off: Cached<Edits, [Vec<bool>; 4]>,
     /// For a point and the distance to its caster.
     picked: Cached<(DVec3, f32), [Option<usize>; 2]>,
 }
 
-/// The label of each, and the patterns that turn it off.
-const SWITCHES: [(&str, Patterns); 3] = [
+/// The label of each, and the patterns that turn it off, in the order of [`Edits::patterns`].
+const SWITCHES: [(&str, Patterns); 4] = [
     ("Shown", |edits| &mut edits.hidden),
     ("Casts", |edits| &mut edits.non_casting),
     ("Camera sees it", |edits| &mut edits.shadows_only),
+    ("Receives", |edits| &mut edits.non_receiving),
 ];
 
 fn cached<K: PartialEq, V>(slot: &mut Cached<K, V>, key: K, make: impl FnOnce(&K) -> V) -> &V {
@@ -41,16 +42,14 @@ fn cached<K: PartialEq, V>(slot: &mut Cached<K, V>, key: K, make: impl FnOnce(&K
 }
 
 fn switched_off<'a>(
-    slot: &'a mut Cached<Edits, [Vec<bool>; 3]>,
+    slot: &'a mut Cached<Edits, [Vec<bool>; 4]>,
     names: &[String],
     edits: &Edits,
-) -> &'a [Vec<bool>; 3] {
-    cached(slot, edits.clone(), |edits| {
-        [&edits.hidden, &edits.non_casting, &edits.shadows_only].map(|patterns| matching(patterns, names))
-    })
+) -> &'a [Vec<bool>; 4] {
+    cached(slot, edits.clone(), |edits| edits.patterns().map(|patterns| matching(patterns, names)))
 }
 
-fn switches(ui: &mut Ui, edits: &mut Edits, name: &String, is_off: [bool; 3]) {
+fn switches(ui: &mut Ui, edits: &mut Edits, name: &String, is_off: [bool; 4]) {
     for ((label, patterns), is_off) in SWITCHES.into_iter().zip(is_off) {
         let patterns = patterns(edits);
         let own = patterns.iter().position(|pattern| pattern.to_lowercase() == name.to_lowercase());
@@ -82,9 +81,12 @@ impl ObjectList {
             left.weak("Or click one in the scene, and switch it in the Inspector.");
         }
         left.horizontal_wrapped(|ui| {
-            for ((_, patterns), label) in
-                SWITCHES.into_iter().zip(["Hide these", "Stop these casting", "Keep only their shadows"])
-            {
+            for ((_, patterns), label) in SWITCHES.into_iter().zip([
+                "Hide these",
+                "Stop these casting",
+                "Keep only their shadows",
+                "Stop these receiving",
+            ]) {
                 let patterns = patterns(&mut edits);
                 let is_useful = !query.trim().is_empty() && !found.is_empty() && !patterns.contains(&pattern);
                 if ui.add_enabled(is_useful, egui::Button::new(label)).clicked() {
@@ -150,7 +152,7 @@ impl ObjectList {
                 let menu =
                     ui.menu_button(name, |ui| switches(ui, &mut edits, name, off.each_ref().map(|off| off[object])));
                 widgets::for_readers(menu.response, format!("{role} {name}"))
-                    .on_hover_text("Hide it, stop it casting, or keep only its shadow");
+                    .on_hover_text("Hide it, stop it casting or receiving, or keep only its shadow");
             }
         });
         actions.if_changed(&state.experiment().edits, edits, Action::SetEdits);

@@ -61,26 +61,30 @@ impl Experiment {
     /// `shot` is its own. Without the edited scene, only what the experiment itself holds is known.
     pub fn export_subject(&self, scene: Option<&Scene>, shot: Shot) -> Subject {
         let kinds = LightKinds::of(&shot.lights);
-        let mut subject = Subject { shot, kinds, non_casting: Vec::new(), shares_names: false, left_out: Vec::new() };
-        let unfound = match scene.filter(|_| !self.edits.non_casting.is_empty()) {
-            Some(scene) => self.name_non_casting(scene, &mut subject),
-            None => self.edits.non_casting.clone(),
+        let [non_casting, shadows_only, non_receiving] =
+            [&self.edits.non_casting, &self.edits.shadows_only, &self.edits.non_receiving]
+                .map(|patterns| Nodes::matching(patterns, scene));
+        let subject = Subject {
+            shot,
+            kinds,
+            shares_names: non_casting.are_shared || shadows_only.are_shared || non_receiving.are_shared,
+            non_casting: non_casting.names,
+            shadows_only: shadows_only.names,
+            non_receiving: non_receiving.names,
+            left_out: Vec::new(),
+        };
+        let unfound = |what: &str, objects: &[String]| {
+            let note =
+                format!("These {what}, but no glTF node's name was found that picks them out: {}.", names(objects));
+            (!objects.is_empty(), note)
         };
 
         let (edits, staging, shot) = (&self.edits, &self.staging, &subject.shot);
         let notes = [
-            (
-                !unfound.is_empty(),
-                format!(
-                    "These cast no shadow, but no glTF node's name was found that picks them out: {}.",
-                    names(&unfound)
-                ),
-            ),
+            unfound("cast no shadow", &non_casting.unfound),
+            unfound("cast shadows unseen", &shadows_only.unfound),
+            unfound("receive no shadow", &non_receiving.unfound),
             (!edits.hidden.is_empty(), format!("These are hidden, and so cast no shadow: {}.", names(&edits.hidden))),
-            (
-                !edits.shadows_only.is_empty(),
-                format!("These cast shadows, and the camera does not see them: {}.", names(&edits.shadows_only)),
-            ),
             (edits.ground, "A level ground is added under the scene.".into()),
             (edits.up == Up::Z, "The scene is turned, so that its Z points up along Y.".into()),
             (staging.fog != Fog::Off, "Fog hides what is far away.".into()),
@@ -94,25 +98,39 @@ impl Experiment {
         }
         Subject { left_out, ..subject }
     }
+}
 
-    /// Gives a subject the names by which an engine can find the objects that do not cast, and returns the others.
-    fn name_non_casting(&self, scene: &Scene, subject: &mut Subject) -> Vec<String> {
+/// Some objects, as an engine can find them.
+#[derive(Default)]
+struct Nodes {
+    names: Vec<String>,
+    /// Whether several nodes have one of those names.
+    are_shared: bool,
+    /// The objects that no node's name picks out.
+    unfound: Vec<String>,
+}
+
+impl Nodes {
+    fn matching(patterns: &[String], scene: Option<&Scene>) -> Self {
+        let Some(scene) = scene.filter(|_| !patterns.is_empty()) else {
+            return Self { unfound: patterns.to_vec(), ..Self::default() };
+        };
         let all = scene.object_names();
-        let casts_none = matching(&self.edits.non_casting, &all);
+        let is_matched = matching(patterns, &all);
         let mut by_node = BTreeMap::<_, Vec<usize>>::new();
         for (index, object) in scene.objects.iter().enumerate() {
             by_node.entry(object.node_name.as_deref()).or_default().push(index);
         }
-        let mut unfound = BTreeSet::new();
+        let (mut nodes, mut unfound) = (Self::default(), BTreeSet::new());
         for (node, objects) in by_node {
-            match node.filter(|_| objects.iter().all(|&object| casts_none[object])) {
+            match node.filter(|_| objects.iter().all(|&object| is_matched[object])) {
                 Some(node) => {
-                    subject.non_casting.push(node.into());
-                    subject.shares_names |= objects.len() > 1;
+                    nodes.names.push(node.into());
+                    nodes.are_shared |= objects.len() > 1;
                 }
-                None => unfound.extend(objects.into_iter().filter(|&object| casts_none[object])),
+                None => unfound.extend(objects.into_iter().filter(|&object| is_matched[object])),
             }
         }
-        unfound.into_iter().map(|object| all[object].clone()).collect()
+        Self { unfound: unfound.into_iter().map(|object| all[object].clone()).collect(), ..nodes }
     }
 }

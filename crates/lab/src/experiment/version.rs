@@ -9,7 +9,7 @@ use shadowlab_renderer::engines::Engine;
 use shadowlab_renderer::filters::Filter;
 use shadowlab_renderer::filters::pcss::Penumbras;
 use shadowlab_renderer::projection::Sizing;
-use shadowlab_renderer::{Keeping, Settings, Temporal};
+use shadowlab_renderer::{GlassShadows, Keeping, Settings, Temporal};
 
 use super::{Experiment, SceneSource, Side};
 
@@ -66,8 +66,9 @@ impl Experiment {
     }
 
     /// In version 1, a glTF camera's planes are not read, its lamps have one range under every engine, and neither
-    /// follows its node. Only its first 16 lights shine.
+    /// follows its node. Only its first 16 lights shine. No file has glass.
     fn keep_staging_of_file(&mut self) {
+        self.edits.no_glass |= matches!(self.scene, Some(SceneSource::File(_)));
         let is_obj = |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj"));
         if matches!(&self.scene, Some(SceneSource::File(path)) if !is_obj(path)) {
             self.edits.automatic_planes |= self.camera.is_none();
@@ -78,7 +79,7 @@ impl Experiment {
     }
 }
 
-/// In version 1, PCSS has no penumbra wider than `widest`, a mesh that deforms has no coarser version, each lamp
+/// In version 1, PCSS has no penumbra wider than `widest`, a mesh that deforms has no coarser version, glass is a cut-out, each lamp
 /// has a whole map, and no frame takes anything from the one before.
 fn keep_first_picture(settings: &mut Settings, written: Option<&Value>) {
     let leaves_out = |path: &[&str]| written.and_then(|settings| field(settings, path)).is_none();
@@ -97,6 +98,9 @@ fn keep_first_picture(settings: &mut Settings, written: Option<&Value>) {
     }
     if leaves_out(&["lamps", "sizing"]) {
         settings.lamps.sizing = Sizing::Fixed;
+    }
+    if leaves_out(&["glass"]) {
+        settings.glass = GlassShadows::CutOut;
     }
     if leaves_out(&["temporal"]) {
         settings.temporal = Temporal::Off;

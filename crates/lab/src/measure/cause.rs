@@ -42,6 +42,8 @@ pub enum Cause {
     /// The mipmaps of a cut-out thin it to nothing, or fill its holes.
     #[setting(label = "Cut-out mipmaps")]
     CutOuts,
+    /// Glass casts a full shadow, none, or a dithered one, where it should let some of the light through.
+    Glass,
     /// In motion, what is averaged in from earlier frames trails behind the shadow, or blurs it.
     #[setting(label = "Lag of history")]
     History,
@@ -54,7 +56,7 @@ pub enum Cause {
 }
 
 impl Cause {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 15] = [
         Self::Acne,
         Self::Detached,
         Self::Leak,
@@ -66,6 +68,7 @@ impl Cause {
         Self::Culled,
         Self::Range,
         Self::CutOuts,
+        Self::Glass,
         Self::History,
         Self::Unshadowed,
         Self::Inherent,
@@ -110,6 +113,7 @@ impl Cause {
             Self::Culled => [150, 90, 255],
             Self::Range => [255, 200, 150],
             Self::CutOuts => [150, 235, 50],
+            Self::Glass => [0, 245, 235],
             Self::History => [255, 40, 230],
             Self::Unshadowed => [160, 110, 50],
             Self::Inherent => [150, 150, 150],
@@ -131,6 +135,7 @@ impl Cause {
             Self::Clipped => unclip.into(),
             Self::Culled => faces.into(),
             Self::CutOuts => format!("{sharpen}, or give the cut-out's texture no mipmaps"),
+            Self::Glass => "stop clear glass casting, since this engine's shadows are all or nothing".into(),
             Self::History => "switch temporal anti-aliasing off".into(),
             Self::Unshadowed => "let the light cast, and leave room for it in any atlas".into(),
             Self::Inherent => self.general_cure(settings, is_sun).into(),
@@ -162,6 +167,7 @@ impl Cause {
             (Self::Range, ..) if is_sun => "make the map's distance automatic, and its depth range Casters",
             (Self::Clipped, ..) if is_sun => "set the map's depth range to Casters",
             (Self::Outside | Self::Range | Self::Clipped, ..) => "make the lamp map's near and far automatic",
+            (Self::Glass, ..) => "set Glass to Coloured",
             (Self::History, ..) => "average fewer frames, with the rejection set to Motion",
             (Self::Unshadowed, ..) => "let the light cast",
             (Self::Inherent, ..) => "trace rays, since no setting of a map will do it",

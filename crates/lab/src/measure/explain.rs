@@ -8,6 +8,7 @@ use crate::units::length;
 pub(super) fn verdict(pixel: &Inspection, settings: &Settings, is_sun: bool) -> String {
     match (pixel.standing, pixel.truth) {
         (Standing::Sky, _) => "This is sky, which has no shadow.".into(),
+        (Standing::NotReceiving, _) => "This object is set to receive no shadow, so it is not scored.".into(),
         (Standing::Unreached, _) => {
             "The light cannot reach this surface whatever the map says: it faces away, or is out of range.".into()
         }
@@ -64,6 +65,9 @@ fn reason(cause: Cause, pixel: &Inspection, truth: &Truth) -> String {
         Cause::Clipped => format!("the caster {gap} away is in front of the map's near plane, or crosses it"),
         Cause::Culled => format!("the side of the caster {gap} away that faces the light is left out of the map"),
         Cause::CutOuts => format!("for texels of {texel}, a cut-out is read from a mipmap that has lost its shape"),
+        Cause::Glass => {
+            "glass lets some of the light through here, and each texel of the map holds all or nothing".into()
+        }
         Cause::History => "the map is nearer to the truth than its average with earlier frames is".into(),
         Cause::Unshadowed => "this light has no map, so it lights all that it reaches".into(),
         Cause::Inherent => "this pixel stays wrong with fine texels, an exact bias and a true filter".into(),

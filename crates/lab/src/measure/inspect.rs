@@ -45,6 +45,8 @@ pub enum Standing {
     Unreached,
     OutsideMap,
     InMap,
+    /// It is of an object on which no shadow falls.
+    NotReceiving,
 }
 
 /// One texel that the filter read.
@@ -145,7 +147,8 @@ impl Workbench {
         let (section, taps) = rows[HEAD..].split_at(SECTION);
 
         let standing =
-            [Standing::Sky, Standing::Unreached, Standing::OutsideMap, Standing::InMap][record.standing as usize % 4];
+            [Standing::Sky, Standing::Unreached, Standing::OutsideMap, Standing::InMap, Standing::NotReceiving]
+                [record.standing as usize % 5];
         let section = section.iter().filter(|_| standing == Standing::InMap);
         let differs = (record.lit - record.truth).abs() > 0.05;
         let mut inspection = Inspection {

@@ -131,8 +131,9 @@ impl Workbench {
         }
         self.posed(&view.planned().shot, |_, _| Ok(())).await?;
         let trees = self.trees_for(view).await?;
-        let program =
-            Program::new("measure/sampled_truth.wgsl").flag("HAS_CUT_OUTS", self.stage.scene().has_cut_outs());
+        let program = Program::new("measure/sampled_truth.wgsl")
+            .flag("HAS_CUT_OUTS", self.stage.scene().has_cut_outs())
+            .flag("HAS_GLASS", self.stage.has_glass());
         let record = |commands: &mut Commands, own: [Binding; 2], count: u32| {
             let one_each = Workgroups(UVec3::new(count, 1, 1));
             commands.compute(&program, "trace_samples", &[view.surface.bindings(), &trees, &own], one_each);

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, DMat4, DVec3, UVec2, Vec2, Vec3, Vec4};
+use image::RgbaImage;
 use obvhs::BvhBuildParams;
 use obvhs::aabb::Aabb;
 use obvhs::bvh2::Bvh2;
@@ -38,7 +39,11 @@ struct Instance {
     size: UVec2,
     wrap: UVec2,
     nearest: u32,
-    padding: [u32; 3],
+    glass: u32,
+    transmission: f32,
+    first_colour: u32,
+    colour: Vec3,
+    padding: u32,
 }
 
 /// `Vertex` in `reference/traverse.wgsl`.
@@ -46,7 +51,7 @@ struct Instance {
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Vertex {
     position: Vec3,
-    alpha: f32,
+    colour: u32,
     uv: Vec2,
 }
 
@@ -166,7 +171,8 @@ pub struct Bvh {
     /// Those of the meshes that deform, as last posed.
     positions: Vec<Option<Vec<Vec3>>>,
     alphas: Buffer,
-    first_texels: Vec<u32>,
+    /// For each texture and then for none, where its alphas start, and the word at which its colours do.
+    first_texels: Vec<[u32; 2]>,
     meshes: Option<Meshes>,
     /// The moment and origin that it was last built for, and group 1 of the shader.
     built: Option<(f64, DVec3, [Binding; 5])>,
@@ -183,21 +189,36 @@ fn inverse(mut transform: DAffine3) -> Option<DMat4> {
     (transform.matrix3.determinant() != 0.0).then(|| transform.inverse().into())
 }
 
+/// What rays need of the textures, and where each starts. A last white texel stands in for a material with none.
+fn texels(scene: &Scene) -> (Vec<u8>, Vec<[u32; 2]>) {
+    let white = RgbaImage::from_pixel(1, 1, [u8::MAX; 4].into());
+    let mut needs = vec![[false; 2]; scene.textures.len() + 1];
+    for material in &scene.materials {
+        let [alphas, colours] = &mut needs[material.texture.unwrap_or(scene.textures.len())];
+        *alphas |= material.alpha_cutoff.is_some() || material.glass.is_some();
+        *colours |= material.glass.is_some_and(|glass| glass.transmission > 0.0);
+    }
+    let (mut bytes, mut starts) = (Vec::new(), Vec::new());
+    let images = scene.textures.iter().map(|texture| &texture.image).chain([&white]);
+    for (image, [needs_alphas, needs_colours]) in images.zip(needs) {
+        let first_alpha = bytes.len() as u32;
+        if needs_alphas {
+            bytes.extend(image.pixels().map(|texel| texel[3]));
+            bytes.resize(bytes.len().next_multiple_of(4), 0);
+        }
+        starts.push([first_alpha, (bytes.len() / 4) as u32]);
+        if needs_colours {
+            bytes.extend(image.as_raw());
+        }
+    }
+    (bytes, starts)
+}
+
 impl Bvh {
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
         let triangles: usize = scene.meshes.iter().map(|mesh| mesh.indices.len() / 3).sum();
         gpu.check_storage("the ray tracer's triangles", 12 * triangles as u64)?;
-        let (mut alphas, mut first_texels) = (Vec::new(), Vec::new());
-        for (index, texture) in scene.textures.iter().enumerate() {
-            first_texels.push(alphas.len() as u32);
-            if scene.materials.iter().any(|material| material.alpha_cutoff.is_some() && material.texture == Some(index))
-            {
-                alphas.extend(texture.image.pixels().map(|texel| texel[3]));
-            }
-        }
-        // The last texel stands in for a material with no texture.
-        first_texels.push(alphas.len() as u32);
-        alphas.resize((alphas.len() + 1).next_multiple_of(4), u8::MAX);
+        let (alphas, first_texels) = texels(scene);
         Ok(Self {
             trees: scene.meshes.par_iter().map(|mesh| Tree::of_triangles(mesh, &mesh.positions)).collect(),
             positions: vec![None; scene.meshes.len()],
@@ -247,7 +268,7 @@ impl Bvh {
             vertices.extend(posed.as_ref().unwrap_or(&mesh.positions).iter().enumerate().map(|(at, &position)| {
                 Vertex {
                     position,
-                    alpha: mesh.colours.get(at).map_or(1.0, |colour| f32::from(colour[3]) / 255.0),
+                    colour: mesh.colours.get(at).map_or(u32::MAX, |&colour| u32::from_le_bytes(colour)),
                     uv: mesh.uvs.get(at).copied().unwrap_or_default(),
                 }
             }));
@@ -275,16 +296,21 @@ impl Bvh {
                 Wrap::Mirror => 1,
                 Wrap::Clamp => 2,
             };
+            let [first_texel, first_colour] = self.first_texels[material.texture.unwrap_or(scene.textures.len())];
             let instance = Instance {
                 rows: [0, 1, 2].map(|row| mesh_from_world.row(row).as_vec4()),
                 root: meshes.roots[instance.mesh],
                 alpha: material.base_colour.w,
                 cutoff: material.alpha_cutoff.unwrap_or(0.0),
-                first_texel: self.first_texels[material.texture.unwrap_or(scene.textures.len())],
+                first_texel,
                 size: texture.map_or(UVec2::ONE, |texture| texture.image.dimensions().into()),
                 wrap: texture.map_or(UVec2::ZERO, |texture| texture.wrap.map(wrap).into()),
                 nearest: texture.is_some_and(|texture| texture.nearest).into(),
-                padding: [0; 3],
+                glass: material.glass.map_or(0, |glass| 1 + u32::from(glass.blends)),
+                transmission: material.glass.map_or(0.0, |glass| glass.transmission),
+                first_colour,
+                colour: material.base_colour.truncate(),
+                padding: 0,
             };
             Some((Aabb::new((bounds.min - rounding).as_vec3a(), (bounds.max + rounding).as_vec3a()), instance))
         };
@@ -294,7 +320,7 @@ impl Bvh {
             // A tree cannot be empty, so it is given one instance that is all holes.
             let any = stage.instances().iter().chain(&scene.instances).find_map(placed);
             let (bounds, instance) = any.ok_or(Error::Conflict("the scene has no triangles to trace"))?;
-            (boxes, instances) = (vec![bounds], vec![Instance { cutoff: f32::MAX, ..instance }]);
+            (boxes, instances) = (vec![bounds], vec![Instance { cutoff: f32::MAX, glass: 0, ..instance }]);
         }
         let top = Tree::new(&boxes, 1);
         gpu.queue.write_buffer(&meshes.nodes, 0, bytemuck::cast_slice(&top.nodes));

@@ -79,6 +79,7 @@ pub struct Reference {
     /// The distance to each pixel's caster, as `resolve` in the shader describes, in the same places.
     pub gaps: Mask,
     has_cut_outs: bool,
+    has_glass: bool,
     tallies: Buffer,
     doubtful: Buffer,
     doubtful_count: u32,
@@ -101,7 +102,9 @@ impl Reference {
         let (mask, lights) = (Mask::new(gpu, surface), &surface.shot.lights);
         let in_sight = || (0..lights.len()).filter(|&light| !mask.place(light).is_empty());
         let pixels = surface.regions.iter().map(Region::pixels).max().unwrap_or(0);
-        gpu.check_storage("the ray tracer's pixels", 8 * pixels)?;
+        let (has_glass, has_hues) = (scene.has_glass(), scene.has_tinted_glass());
+        let tally_bytes = if has_glass { 24 } else { 8 } * pixels;
+        gpu.check_storage("the ray tracer's pixels", tally_bytes)?;
 
         let mut sweeps: VecDeque<_> = in_sight().map(|light| Sweep { light, round: None }).collect();
         let rough_sweeps = sweeps.len();
@@ -114,9 +117,10 @@ impl Reference {
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         Ok(Self {
             gaps: mask.twin(gpu),
-            mask,
+            mask: mask.with_hues(gpu, |_| has_hues),
             has_cut_outs: scene.has_cut_outs(),
-            tallies: gpu.buffer("ray tallies", 8 * pixels, usage),
+            has_glass,
+            tallies: gpu.buffer("ray tallies", tally_bytes, usage),
             doubtful: gpu.buffer("doubtful pixels", 4 * (pixels + 1), usage),
             doubtful_count: 0,
             sweep_count: sweeps.len(),
@@ -223,10 +227,13 @@ impl Reference {
         piece: Piece,
         size: Workgroups,
     ) {
-        let program = Program::new("reference/reference.wgsl")
+        let tally = if self.has_glass { "reference/glass_tally.wgsl" } else { "reference/opaque_tally.wgsl" };
+        let program = Program::new(tally)
+            .with("reference/reference.wgsl")
             .constant("RAYS_EACH_ROUND", RAYS_EACH_ROUND)
             .constant("ROUNDS", ROUNDS)
-            .flag("HAS_CUT_OUTS", self.has_cut_outs);
+            .flag("HAS_CUT_OUTS", self.has_cut_outs)
+            .flag("HAS_GLASS", self.has_glass);
         let own = [
             commands.gpu.uniform(&piece),
             self.tallies.write(),

@@ -27,7 +27,10 @@ impl Scope {
     pub fn is_open(&self, entry: &Entry) -> bool {
         let changes_filter = matches!(entry.path.as_str(), "filter" | "contact");
         let would_hide_error = matches!(entry.role, Some(Role::Opacity | Role::LightSize));
-        let may_move = !entry.info.by_hand && !would_hide_error && (self.any_filter || !changes_filter);
+        let may_move = !entry.info.by_hand
+            && !would_hide_error
+            && entry.role != Some(Role::Glass)
+            && (self.any_filter || !changes_filter);
         let has_effect = self.in_motion || entry.role != Some(Role::Temporal);
         may_move && has_effect && self.lights.include(entry.lights) && !self.is_kept(&entry.path)
     }

@@ -13,6 +13,9 @@ pub struct Subject {
     pub kinds: LightKinds,
     /// The names of the glTF nodes whose meshes cast no shadow.
     pub non_casting: Vec<String>,
+    /// Those whose meshes the camera does not see, and those on whose meshes no shadow falls.
+    pub shadows_only: Vec<String>,
+    pub non_receiving: Vec<String>,
     /// Whether several nodes have one of those names.
     pub shares_names: bool,
     /// What else the picture depends on, each as a sentence in which the user's own text is [`quoted`].

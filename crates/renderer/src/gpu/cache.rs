@@ -21,8 +21,9 @@ pub struct Raster {
 /// The formats of a pass's attachments, and how its depth is tested.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) struct Formats {
-    pub colours: Vec<TextureFormat>,
-    pub depth: TextureFormat,
+    pub colours: Vec<wgpu::ColorTargetState>,
+    pub depth: Option<TextureFormat>,
+    pub writes_depth: bool,
     pub samples: u32,
     pub depth_test: wgpu::CompareFunction,
 }

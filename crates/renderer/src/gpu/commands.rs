@@ -50,7 +50,7 @@ pub struct Targets<'a> {
 pub struct RenderPass<'a> {
     pub raw: wgpu::RenderPass<'a>,
     pub gpu: &'a Gpu,
-    formats: Formats,
+    pub(super) formats: Formats,
 }
 
 impl RenderPass<'_> {
@@ -61,11 +61,17 @@ impl RenderPass<'_> {
         }
     }
 
-    /// The same for a draw that replaces whatever depth is there.
+    pub(crate) fn has_colours(&self) -> bool {
+        !self.formats.colours.is_empty()
+    }
+
+    /// [`Self::set`], for a draw that replaces whatever is there.
     pub(crate) fn set_overwriting(&mut self, program: &Program, raster: &Raster, groups: &[&[Binding]]) {
-        let usual = std::mem::replace(&mut self.formats.depth_test, wgpu::CompareFunction::Always);
+        let usual = self.formats.clone();
+        self.formats.depth_test = wgpu::CompareFunction::Always;
+        self.formats.colours.iter_mut().for_each(|colour| colour.blend = None);
         self.set(program, raster, groups);
-        self.formats.depth_test = usual;
+        self.formats = usual;
     }
 }
 
@@ -192,8 +198,9 @@ impl<'a> Commands<'a> {
             ..Default::default()
         });
         let formats = Formats {
-            colours: targets.colours.iter().map(|texture| texture.spec.format).collect(),
-            depth: targets.depth.spec.format,
+            colours: targets.colours.iter().map(|texture| texture.spec.format.into()).collect(),
+            depth: Some(targets.depth.spec.format),
+            writes_depth: true,
             samples: targets.depth.spec.samples,
             // Depth is reversed everywhere: 1 is nearest, which gives floats even precision in perspective.
             depth_test: wgpu::CompareFunction::Greater,
@@ -201,7 +208,7 @@ impl<'a> Commands<'a> {
         draw(&mut RenderPass { raw, gpu: self.gpu, formats });
     }
 
-    fn timestamps(&mut self, label: &'static str) -> Option<Timestamps> {
+    pub(super) fn timestamps(&mut self, label: &'static str) -> Option<Timestamps> {
         Some(self.stopwatch.as_mut()?.add_pass(self.gpu, label))
     }
 }

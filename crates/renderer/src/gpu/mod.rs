@@ -7,6 +7,7 @@
 mod adapters;
 mod allocate;
 mod binding;
+mod blending;
 #[cfg(not(target_family = "wasm"))]
 mod blocking;
 mod cache;
@@ -23,6 +24,7 @@ mod timing;
 #[cfg(not(target_family = "wasm"))]
 pub use adapters::{adapters, adapters_on, best_among};
 pub use binding::Binding;
+pub(crate) use blending::{BlendTargets, Blending};
 pub use cache::Raster;
 pub use commands::{Commands, RenderPass, Targets, Workgroups};
 pub use device::Gpu;

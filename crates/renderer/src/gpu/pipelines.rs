@@ -84,7 +84,7 @@ impl Gpu {
         let groups = groups.iter().map(|group| group_layout(ShaderStages::VERTEX_FRAGMENT, group)).collect();
         self.shared.pipelines.render.get((program.clone(), raster.clone(), formats.clone(), groups), |(.., groups)| {
             let module = &self.module(program);
-            let targets: Vec<_> = formats.colours.iter().map(|&format| Some(format.into())).collect();
+            let targets: Vec<_> = formats.colours.iter().cloned().map(Some).collect();
             self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(raster.vertex),
                 layout: Some(&self.pipeline_layout(groups)),
@@ -101,9 +101,9 @@ impl Gpu {
                     targets: &targets,
                 }),
                 primitive: raster.primitive,
-                depth_stencil: Some(wgpu::DepthStencilState {
-                    format: formats.depth,
-                    depth_write_enabled: Some(true),
+                depth_stencil: formats.depth.map(|format| wgpu::DepthStencilState {
+                    format,
+                    depth_write_enabled: Some(formats.writes_depth),
                     depth_compare: Some(formats.depth_test),
                     stencil: Default::default(),
                     bias: Default::default(),

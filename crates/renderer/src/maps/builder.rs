@@ -6,6 +6,7 @@ use shadowlab_scene::Light;
 use wgpu::{BufferUsages, Features, TextureUsages};
 
 use super::arrangement::Arrangement;
+use super::glass::GlassLayer;
 use super::keeping::{Contents, LightHistory, Reuse, clear_unless_kept};
 use super::marking::mark_cells;
 use super::precision::Precision;
@@ -13,7 +14,7 @@ use super::prefilter::Prefilter;
 use super::projection::{Plan, PlanContext, Views};
 use super::pyramid::{Pyramid, PyramidShape};
 use super::{ShadowMap, Technique, lattice};
-use crate::gpu::{Binding, Buffer, Commands, Gpu, Program, Targets, TextureSpec};
+use crate::gpu::{Binding, Buffer, Commands, Gpu, Program, RenderPass, Targets, TextureSpec};
 use crate::stage::cells::{Cells, PAGE_TABLE_BYTES};
 use crate::stage::{Casters, MapView, PackedLight, Pancaking, Stage};
 use crate::surface::Surface;
@@ -104,7 +105,8 @@ impl<'a> MapBuilder<'a> {
         }
         let page_table = if self.technique.plan.paged { PAGE_TABLE_BYTES } else { 0 };
         let prefilter = self.prefilter.as_ref().map_or(0, Prefilter::memory_bytes);
-        let depth = if self.is_in_atlas() { 0 } else { self.depth.bytes() };
+        let glass = if self.technique.has_glass_layer() { GlassLayer::spec(self.depth).bytes() } else { 0 };
+        let depth = if self.is_in_atlas() { 0 } else { self.depth.bytes() + glass };
         depth + page_table + prefilter + self.pyramid.memory_bytes(self.depth)
     }
 
@@ -205,7 +207,7 @@ impl<'a> MapBuilder<'a> {
     }
 
     fn draw(&self, commands: &mut Commands, stage: &Stage, contents: &Contents, drawing: Drawing) -> Result<ShadowMap> {
-        let (gpu, Technique { plan, casting, .. }) = (commands.gpu, &self.technique);
+        let (gpu, Technique { casting, .. }) = (commands.gpu, &self.technique);
         let Contents { views, cells, pyramid, .. } = contents;
         let map = self.assemble(gpu, contents);
         let which = match drawing {
@@ -213,36 +215,57 @@ impl<'a> MapBuilder<'a> {
             Drawing::StillCasters => Casters::Still,
             Drawing::MovingCasters => Casters::Moving,
         };
-        let casters =
-            stage.cull_casters(commands, self.light_index, which, self.technique.cull_options(views, cells))?;
+        let cull = |commands: &mut Commands, which| {
+            stage.cull_casters(commands, self.light_index, which, self.technique.cull_options(views, cells))
+        };
+        let casters = cull(commands, which)?;
+        let (layers, destination) = (0..self.depth.layers.unwrap_or(1), self.technique.destination());
         let samples = self.prefilter.as_ref().and_then(|prefilter| prefilter.samples).map(|spec| gpu.texture(spec));
         let (may_be_kept, is_complete) = (drawing == Drawing::ChangedLayers, drawing != Drawing::StillCasters);
         let keeps_depth = may_be_kept || drawing == Drawing::MovingCasters;
 
-        for layer in 0..self.depth.layers.unwrap_or(1) {
+        for layer in layers.clone() {
             let targets = match &samples {
                 Some(samples) => Targets { colours: &[], depth: samples, layer: 0, keeps_depth },
                 None => Targets { colours: &[], depth: &map.depth, layer, keeps_depth },
             };
             commands.render("maps", &targets, |pass| {
-                if let Views::Planned(views) = &plan.views {
-                    let size = views[layer as usize].size.min(plan.size as f32);
-                    pass.raw.set_viewport(0.0, 0.0, size, size, 0.0, 1.0);
-                }
-                let view = if plan.paged { views.uniform() } else { views.uniform_element::<MapView>(layer) };
-                if may_be_kept {
-                    clear_unless_kept(pass, &view);
-                }
-                stage.draw_casters(pass, &casters, layer, &view, *casting, self.technique.destination());
+                let view = self.begin_layer(pass, views, layer, 1.0, may_be_kept);
+                stage.draw_casters(pass, &casters, layer, &[view], *casting, destination);
             });
             if is_complete && let Some(prefilter) = &self.prefilter {
                 prefilter.run(commands, &map, layer, samples.as_ref());
+            }
+        }
+        if is_complete && let Some((glass, casting)) = contents.glass.as_ref().zip(casting.of_glass_layer()) {
+            // What has moved may hide glass that has not, or bare it.
+            let casters = if which == Casters::All { casters } else { cull(commands, Casters::All)? };
+            for layer in layers {
+                glass.draw(commands, &map.depth, layer, may_be_kept, |pass, [depth, which_layer]| {
+                    let view = self.begin_layer(pass, views, layer, 0.5, may_be_kept);
+                    stage.draw_casters(pass, &casters, layer, &[view, depth, which_layer], casting, destination);
+                });
             }
         }
         if is_complete && let Some(pyramid) = pyramid {
             pyramid.build(commands, stage, &map, self.light_index, &self.technique, may_be_kept)?;
         }
         Ok(map)
+    }
+
+    /// Readies a pass whose target is `scale` times as wide as the map, and returns the view that casters bind.
+    fn begin_layer(&self, pass: &mut RenderPass, views: &Buffer, layer: u32, scale: f32, may_be_kept: bool) -> Binding {
+        let plan = &self.technique.plan;
+        let size = match &plan.views {
+            Views::Planned(views) => views[layer as usize].size.min(plan.size as f32),
+            Views::FromSamples(_) => plan.size as f32,
+        };
+        pass.raw.set_viewport(0.0, 0.0, scale * size, scale * size, 0.0, 1.0);
+        let view = if plan.paged { views.uniform() } else { views.uniform_element::<MapView>(layer) };
+        if may_be_kept {
+            clear_unless_kept(pass, &view);
+        }
+        view
     }
 
     /// Textures that are yet to be drawn.
@@ -253,11 +276,12 @@ impl<'a> MapBuilder<'a> {
             depth: gpu.texture(self.depth),
             moments: self.prefilter.as_ref().map(|prefilter| gpu.texture(prefilter.moments)),
             pyramid: self.technique.recipe.reads_pyramid.then(|| Pyramid::new(gpu, self.pyramid, self.depth)),
+            glass: self.technique.has_glass_layer().then(|| GlassLayer::new(gpu, self.depth)),
         }
     }
 
     fn assemble(&self, gpu: &Gpu, contents: &Contents) -> ShadowMap {
-        let Contents { views, cells, depth, moments, pyramid } = contents;
+        let Contents { views, cells, depth, moments, pyramid, .. } = contents;
         let recipe = &self.technique.recipe;
         let mut bindings = vec![
             gpu.upload("shadow", &self.uniform(), BufferUsages::UNIFORM).uniform(),
@@ -276,8 +300,13 @@ impl<'a> MapBuilder<'a> {
         self.map_of(contents, filter, bindings)
     }
 
-    pub(super) fn map_of(&self, contents: &Contents, filter: Program, bindings: Vec<Binding>) -> ShadowMap {
-        let Contents { views, cells, depth, moments, .. } = contents;
+    pub(super) fn map_of(&self, contents: &Contents, filter: Program, mut bindings: Vec<Binding>) -> ShadowMap {
+        let Contents { views, cells, depth, moments, glass, .. } = contents;
+        let glass = glass.as_ref().filter(|_| self.technique.has_glass_layer());
+        let filter = match glass {
+            Some(glass) => glass.add_to(filter, &mut bindings, &self.technique),
+            None => filter.with(GlassLayer::ABSENT),
+        };
         ShadowMap {
             arrangement: self.arrangement(),
             memory_bytes: self.memory_bytes(),
@@ -287,6 +316,7 @@ impl<'a> MapBuilder<'a> {
             recipe: self.technique.recipe.clone(),
             casts: self.technique.casts(),
             is_kept: false,
+            has_glass_layer: glass.is_some(),
             depth: depth.clone(),
             moments: moments.clone(),
             views: views.clone(),

@@ -4,6 +4,7 @@ use shadowlab_settings::settings;
 use wgpu::BufferUsages;
 
 use super::Technique;
+use super::glass::GlassLayer;
 use super::projection::{Fit, Views};
 use super::pyramid::Pyramid;
 use crate::gpu::{Binding, Buffer, Commands, Program, Raster, RenderPass, Texture, TextureSpec, Workgroups};
@@ -54,6 +55,7 @@ pub(crate) struct Contents {
     pub depth: Texture,
     pub moments: Option<Texture>,
     pub pyramid: Option<Pyramid>,
+    pub glass: Option<GlassLayer>,
 }
 
 /// What a frame takes over from the last one's map.
@@ -150,7 +152,8 @@ impl LightHistory {
 
 /// Clears the viewport, unless the GPU has marked its view as kept.
 pub(super) fn clear_unless_kept(pass: &mut RenderPass, view: &Binding) {
-    let raster = Raster { vertex: "clear_unless_kept", fragment: None, buffers: &[], primitive: Default::default() };
+    let fragment = pass.has_colours().then_some("no_glass");
+    let raster = Raster { vertex: "clear_unless_kept", fragment, buffers: &[], primitive: Default::default() };
     pass.set_overwriting(&Program::new("passes/clear_unless_kept.wgsl"), &raster, &[std::slice::from_ref(view)]);
     pass.raw.draw(0..3, 0..1);
 }

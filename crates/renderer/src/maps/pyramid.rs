@@ -235,7 +235,7 @@ impl Pyramid {
                 if may_be_kept {
                     clear_unless_kept(pass, &view);
                 }
-                stage.draw_casters(pass, &casters, layer, &view, technique.casting, technique.destination());
+                stage.draw_casters(pass, &casters, layer, &[view], technique.casting, technique.destination());
             }
         });
         Ok(())

@@ -26,6 +26,8 @@ pub struct ShadowMap {
     pub casts: bool,
     /// Whether all of it is known to be the last frame's.
     pub(crate) is_kept: bool,
+    /// It is then the last of the bindings.
+    pub(crate) has_glass_layer: bool,
     pub(crate) depth: Texture,
     pub(crate) moments: Option<Texture>,
     pub(crate) views: Buffer,
@@ -62,9 +64,10 @@ impl ShadowMap {
         (plain.declare(self.filter.clone()).with(file), &self.bindings[..COMPARING_BINDINGS])
     }
 
-    /// The same for the pass that writes the peaks, which are the last binding.
+    /// The same for the pass that writes the peaks, which are the last binding but for any glass.
     pub(crate) fn for_peaks(&self, file: &'static str) -> (Program, &[Binding]) {
-        (self.arrangement.declare(Program::default()).with(file), &self.bindings[..self.bindings.len() - 1])
+        let before_peaks = self.bindings.len() - 1 - usize::from(self.has_glass_layer);
+        (self.arrangement.declare(Program::default()).with(file), &self.bindings[..before_peaks])
     }
 
     /// A pass that reads this map's depth whatever the filter is, and its group 1.
@@ -84,7 +87,7 @@ impl ShadowMap {
 
     /// Those of the atlas that it is in, which all its lamps share.
     pub(crate) fn atlas_bytes(&self) -> u64 {
-        if self.arrangement.in_atlas { Atlas::memory_bytes(self.depth.spec) } else { 0 }
+        if self.arrangement.in_atlas { Atlas::memory_bytes(self.depth.spec, self.has_glass_layer) } else { 0 }
     }
 
     /// [`Self::memory_bytes`], with the tiles that the GPU has given it.

@@ -9,7 +9,7 @@ use super::filters::basic::Basic;
 use super::filters::{Filter, Precision};
 use super::projection::{Layout, Plan, PlanContext};
 use super::{Savings, Technique};
-use crate::stage::{Casting, Faces, Holes, MapView, Pancaking};
+use crate::stage::{Casting, Faces, GlassCasting, Holes, MapView, Pancaking};
 
 /// `why_unmapped` in `measure/blame.wgsl` knows it by this.
 const SIDE: u32 = 1;
@@ -24,7 +24,12 @@ impl Technique {
         Self {
             // Shaders take the light of a parallel map for a sun.
             plan: Plan { parallel: emitter.bulb().is_none(), ..plan },
-            casting: Casting { faces: Faces::Both, pancaking: Pancaking::Off, holes: Holes::EXACT },
+            casting: Casting {
+                faces: Faces::Both,
+                pancaking: Pancaking::Off,
+                holes: Holes::EXACT,
+                glass: GlassCasting::CutOut,
+            },
             bias: Bias::None.shader(recipe.radius),
             recipe,
             savings: Savings { by_receivers: false, ..Savings::default() },

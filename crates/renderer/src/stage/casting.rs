@@ -1,7 +1,10 @@
 //! How casters are drawn into a map.
 
+use shadowlab_scene::Glass;
 use wgpu::Face;
 
+use super::geometry::Streams;
+use super::textures::{Body, Paint};
 use crate::gpu::Program;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -9,6 +12,51 @@ pub(crate) struct Casting {
     pub faces: Faces,
     pub pancaking: Pancaking,
     pub holes: Holes,
+    pub glass: GlassCasting,
+}
+
+/// What is drawn of glass.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum GlassCasting {
+    CutOut,
+    Dithered,
+    /// Only its solid parts. The rest is left for a pass of `Colour`.
+    SolidParts,
+    /// What it lets through, and nothing that is not glass. The view is followed by the bindings of `passes/glass_casters.wgsl`.
+    Colour,
+}
+
+/// The shaders that a batch of casters needs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum CasterKind {
+    Solid,
+    CutOut,
+    DitheredGlass,
+    ColourOfGlass,
+}
+
+impl CasterKind {
+    pub fn streams(self) -> Streams {
+        if self == Self::Solid { Streams::Positions } else { Streams::Painted }
+    }
+
+    pub fn vertex(self, [solid, cut_out, glass]: [&'static str; 3]) -> &'static str {
+        match self {
+            Self::Solid => solid,
+            Self::CutOut => cut_out,
+            Self::DitheredGlass | Self::ColourOfGlass => glass,
+        }
+    }
+
+    /// `is_trimmed` if it must keep the caster within its tile itself.
+    pub fn fragment(self, is_trimmed: bool) -> Option<&'static str> {
+        match self {
+            Self::Solid => is_trimmed.then_some("trim"),
+            Self::CutOut => Some(if is_trimmed { "trim_and_cut_holes" } else { "cut_holes" }),
+            Self::DitheredGlass => Some("dither_glass"),
+            Self::ColourOfGlass => Some("colour_of_glass"),
+        }
+    }
 }
 
 /// What the alpha of a cut-out is made of, besides its texture.
@@ -61,6 +109,21 @@ impl Faces {
 }
 
 impl Casting {
+    /// How a batch is drawn, if it is.
+    pub(super) fn of_batch(self, paint: Paint) -> Option<(Self, CasterKind)> {
+        Some(match (paint.body, self.glass) {
+            (Body::Opaque, GlassCasting::Colour) | (Body::Glass, GlassCasting::SolidParts) => return None,
+            (Body::Opaque, _) if !paint.cut_out => (self, CasterKind::Solid),
+            (Body::Opaque, _) | (_, GlassCasting::CutOut) => (self, CasterKind::CutOut),
+            (Body::Framed, GlassCasting::SolidParts) => {
+                let holes = Holes { blended_cutoff: Some(Glass::SOLID_ALPHA), ..Holes::EXACT };
+                (Self { holes, ..self }, CasterKind::CutOut)
+            }
+            (_, GlassCasting::Dithered) => (self, CasterKind::DitheredGlass),
+            (_, GlassCasting::Colour) => (Self { faces: Faces::Both, ..self }, CasterKind::ColourOfGlass),
+        })
+    }
+
     /// The constants of `passes/casters.wgsl`.
     pub fn declare(&self, program: Program) -> Program {
         program

@@ -15,7 +15,7 @@ use super::cells::{Cells, Marked};
 use super::chunks::Chunk;
 use super::figures::Figures;
 use super::sectors::Sectors;
-use super::textures::Paint;
+use super::textures::{Body, Paint};
 use crate::Result;
 use crate::gpu::{Binding, Buffer, Commands, Gpu, Program, RenderPass, Workgroups};
 
@@ -336,11 +336,24 @@ impl DrawList {
         Ok(Culled { draws, entries })
     }
 
-    /// Draws one view. `prepare` sets the pipeline of each batch.
-    pub fn draw(&self, pass: &mut RenderPass, culled: &Culled, view: u32, prepare: impl Fn(&mut RenderPass, &Batch)) {
+    /// Whether any instance is of glass, listed or not.
+    pub fn has_glass(&self) -> bool {
+        self.batches.keys().any(|batch| batch.paint.body != Body::Opaque)
+    }
+
+    /// Draws one view. `prepare` sets the pipeline of each batch, or returns false to leave it out.
+    pub fn draw(
+        &self,
+        pass: &mut RenderPass,
+        culled: &Culled,
+        view: u32,
+        prepare: impl Fn(&mut RenderPass, &Batch) -> bool,
+    ) {
         pass.raw.set_vertex_buffer(0, culled.entries.slice(..));
         for (batch, chunks) in &self.batches {
-            prepare(pass, batch);
+            if !prepare(pass, batch) {
+                continue;
+            }
             let offset = u64::from(view * self.chunk_count + chunks.start) * DRAW_BYTES;
             pass.raw.multi_draw_indexed_indirect(&culled.draws, offset, chunks.len() as u32);
         }

@@ -25,11 +25,11 @@ use glam::{DAffine3, DVec3, Vec3};
 use shadowlab_scene::{Bounds, Bulb, Instance, Scene};
 use wgpu::Face;
 
-pub(crate) use self::casting::{Casting, Faces, Holes, Pancaking};
+pub(crate) use self::casting::{Casting, Faces, GlassCasting, Holes, Pancaking};
 use self::cells::Cells;
 use self::deform::Deformer;
-use self::draw_list::{Cast, Culled, DrawList};
-pub(crate) use self::draw_list::{CullOptions, Destination};
+use self::draw_list::{Cast, DrawList};
+pub(crate) use self::draw_list::{CullOptions, Culled, Destination};
 use self::earlier::EarlierPose;
 use self::figures::Figures;
 use self::geometry::{Geometry, MeshChunks, Streams};
@@ -39,7 +39,7 @@ use self::sectors::Sectors;
 pub use self::sectors::{Sector, SectorKind};
 pub(crate) use self::shot::PackedLight;
 pub use self::shot::{DistanceFog, Fog, Shot};
-use self::textures::Textures;
+use self::textures::{Body, Textures};
 pub(crate) use self::view::{Cone, clip_from_box};
 pub use self::view::{MAX_LAYERS, MapView};
 use crate::Result;
@@ -287,6 +287,9 @@ impl Stage {
         own.extend(earlier.iter().flat_map(|earlier| [earlier.changes.read(), earlier.positions.read()]));
         self.geometry.bind(pass);
         self.surfaces.draw(pass, visible, 0, |pass, batch| {
+            if batch.paint.body == Body::Glass {
+                return false;
+            }
             let raster = Raster {
                 vertex,
                 fragment: Some(if batch.paint.cut_out { cut_out } else { solid }),
@@ -296,6 +299,36 @@ impl Stage {
             let program = Program::new(file).flag("DEFORMS", batch.deforms);
             let mesh = [&self.mesh_bindings(batch.paint.texture), &own[..]].concat();
             pass.set(&program, &raster, &[std::slice::from_ref(frame), &mesh]);
+            true
+        });
+    }
+
+    pub fn has_glass(&self) -> bool {
+        self.surfaces.has_glass()
+    }
+
+    /// A box round each instance of glass that casts, as it is posed.
+    pub(crate) fn glass_bounds(&self) -> &[Bounds] {
+        &self.placements.glass_bounds
+    }
+
+    /// The glass that [`Self::draw_surfaces`] leaves out.
+    pub(crate) fn draw_panes(&self, pass: &mut RenderPass, visible: &Culled, frame: &Binding) {
+        self.geometry.bind(pass);
+        self.surfaces.draw(pass, visible, 0, |pass, batch| {
+            if batch.paint.body == Body::Opaque {
+                return false;
+            }
+            let raster = Raster {
+                vertex: "pane_vertex",
+                fragment: Some("pane"),
+                buffers: Streams::All.layouts(),
+                primitive: batch.primitive(batch.paint.one_sided.then_some(Face::Back)),
+            };
+            let program = Program::new("passes/panes.wgsl").flag("DEFORMS", batch.deforms);
+            let mesh = [&self.mesh_bindings(batch.paint.texture)[..], &[self.deformer.normals.read()]].concat();
+            pass.set(&program, &raster, &[std::slice::from_ref(frame), &mesh]);
+            true
         });
     }
 
@@ -304,37 +337,41 @@ impl Stage {
         pass: &mut RenderPass,
         casters: &Culled,
         layer: u32,
-        view: &Binding,
+        view: &[Binding],
         casting: Casting,
         destination: Destination,
     ) {
         let clipping = |file| Program::new(file).declare(format_args!("enable clip_distances;"));
         let is_trimmed = destination == Destination::Tiles && !pass.gpu.has(wgpu::Features::CLIP_DISTANCES);
-        let (program, [solid, cut_out]) = match destination {
-            Destination::Layers => (Program::new("passes/casters.wgsl"), ["solid_caster", "cut_out_caster"]),
+        let (program, vertices) = match destination {
+            Destination::Layers => {
+                (Program::new("passes/casters.wgsl"), ["solid_caster", "cut_out_caster", "glass_caster"])
+            }
             Destination::Pages(size) => (
                 clipping("passes/paged_casters.wgsl").constant("POOL_SIZE", size),
-                ["paged_solid_caster", "paged_cut_out_caster"],
+                ["paged_solid_caster", "paged_cut_out_caster", "paged_glass_caster"],
             ),
-            Destination::Tiles if is_trimmed => {
-                (Program::new("passes/trimmed_casters.wgsl"), ["untrimmed_solid_caster", "untrimmed_cut_out_caster"])
-            }
-            Destination::Tiles => (clipping("passes/tile_casters.wgsl"), ["tile_solid_caster", "tile_cut_out_caster"]),
+            Destination::Tiles if is_trimmed => (
+                Program::new("passes/trimmed_casters.wgsl"),
+                ["untrimmed_solid_caster", "untrimmed_cut_out_caster", "untrimmed_glass_caster"],
+            ),
+            Destination::Tiles => (
+                clipping("passes/tile_casters.wgsl"),
+                ["tile_solid_caster", "tile_cut_out_caster", "tile_glass_caster"],
+            ),
         };
-        let program = casting.declare(program);
         self.geometry.bind(pass);
         self.casters.draw(pass, casters, layer, |pass, batch| {
-            let (vertex, fragment, streams) = match batch.paint.cut_out {
-                true => (cut_out, Some(if is_trimmed { "trim_and_cut_holes" } else { "cut_holes" }), Streams::Painted),
-                false => (solid, is_trimmed.then_some("trim"), Streams::Positions),
-            };
+            let Some((casting, kind)) = casting.of_batch(batch.paint) else { return false };
             let primitive = wgpu::PrimitiveState {
                 unclipped_depth: casting.pancaking == Pancaking::Fragments,
                 ..batch.primitive(casting.faces.culled(batch.paint.one_sided))
             };
-            let raster = Raster { vertex, fragment, buffers: streams.layouts(), primitive };
-            let program = program.clone().flag("DEFORMS", batch.deforms);
-            pass.set(&program, &raster, &[std::slice::from_ref(view), &self.mesh_bindings(batch.paint.texture)]);
+            let (vertex, fragment) = (kind.vertex(vertices), kind.fragment(is_trimmed));
+            let raster = Raster { vertex, fragment, buffers: kind.streams().layouts(), primitive };
+            let program = casting.declare(program.clone()).flag("DEFORMS", batch.deforms);
+            pass.set(&program, &raster, &[view, &self.mesh_bindings(batch.paint.texture)]);
+            true
         });
     }
 

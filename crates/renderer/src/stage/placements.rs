@@ -16,6 +16,9 @@ pub struct Placements {
     pub mesh_bounds: Vec<Bounds>,
     /// Whether each instance's triangles are wound the other way, as it is posed.
     pub mirrored: Vec<bool>,
+    /// The instances of glass that cast, and a box round each.
+    glass: Vec<usize>,
+    pub glass_bounds: Vec<Bounds>,
     /// The one instance of each mesh that has a skin.
     skinned: HashMap<usize, usize>,
     /// For each mesh.
@@ -30,27 +33,29 @@ struct Placement {
     rows: [Vec4; 3],
     colour: Vec4,
     alpha_cutoff: f32,
-    is_blended: u32,
+    flags: u32,
     vertex_shift: u32,
-    padding: u32,
+    transmission: f32,
 }
 
 impl Placement {
-    fn new(scene: &Scene, instance: &Instance, vertex_shifts: &[u32], origin: DVec3) -> Self {
+    fn new(scene: &Scene, index: usize, instance: &Instance, vertex_shifts: &[u32], origin: DVec3) -> Self {
         let relative = DMat4::from_translation(-origin) * instance.world_from_mesh;
         let material = &scene.materials[scene.meshes[instance.mesh].material];
+        let is_blended = material.glass.map_or(material.is_blended, |glass| glass.blends);
+        let flags = [is_blended, material.glass.is_some(), !scene.non_receiving.contains(&index)];
         Self {
             rows: [0, 1, 2].map(|row| relative.row(row).as_vec4()),
             colour: material.base_colour,
             alpha_cutoff: material.alpha_cutoff.unwrap_or(0.0),
-            is_blended: material.is_blended.into(),
+            flags: (0..).zip(flags).map(|(bit, is_set)| u32::from(is_set) << bit).sum(),
             vertex_shift: vertex_shifts[instance.mesh],
-            padding: 0,
+            transmission: material.glass.map_or(0.0, |glass| glass.transmission),
         }
     }
 
     fn all(scene: &Scene, instances: &[Instance], vertex_shifts: &[u32], origin: DVec3) -> Vec<Self> {
-        instances.iter().map(|instance| Self::new(scene, instance, vertex_shifts, origin)).collect()
+        (0..).zip(instances).map(|(index, instance)| Self::new(scene, index, instance, vertex_shifts, origin)).collect()
     }
 }
 
@@ -74,7 +79,13 @@ fn is_mirrored(instance: &Instance) -> bool {
 impl Placements {
     pub fn new(gpu: &Gpu, scene: &Scene, vertex_shifts: Vec<u32>) -> Result<Self> {
         let meshes = scene.instances.iter().map(|instance| instance.mesh);
-        Ok(Self {
+        let casts_as_glass = |&at: &usize| {
+            scene.materials[scene.meshes[scene.instances[at].mesh].material].glass.is_some()
+                && !scene.non_casting.contains(&at)
+        };
+        let mut placements = Self {
+            glass: (0..scene.instances.len()).filter(casts_as_glass).collect(),
+            glass_bounds: Vec::new(),
             mirrored: scene.instances.iter().map(is_mirrored).collect(),
             skinned: meshes.zip(0..).filter(|&(mesh, _)| !scene.meshes[mesh].skin.is_empty()).collect(),
             buffer: gpu.storage("instances", &Placement::all(scene, &scene.instances, &vertex_shifts, DVec3::ZERO))?,
@@ -82,7 +93,13 @@ impl Placements {
             instances: scene.instances.clone(),
             mesh_bounds: scene.meshes.par_iter().map(Mesh::bounds).collect(),
             origin: DVec3::ZERO,
-        })
+        };
+        placements.bound_glass();
+        Ok(placements)
+    }
+
+    fn bound_glass(&mut self) {
+        self.glass_bounds = self.glass.iter().map(|&instance| self.bounds(instance)).collect();
     }
 
     pub fn origin(&self) -> DVec3 {
@@ -110,11 +127,12 @@ impl Placements {
             self.instances[instance].world_from_mesh = world_from_mesh;
         }
         write_runs(gpu, &self.buffer, &pose.moved, |at, _| {
-            Placement::new(scene, &self.instances[at], &self.vertex_shifts, self.origin)
+            Placement::new(scene, at, &self.instances[at], &self.vertex_shifts, self.origin)
         });
         for deformation in &pose.deformed {
             self.mesh_bounds[deformation.mesh] = deformation.bounds;
         }
+        self.bound_glass();
     }
 
     /// Follows a pose that has been applied, and says whether any instance has turned inside out.

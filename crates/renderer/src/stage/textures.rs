@@ -3,7 +3,7 @@
 use glam::{U8Vec4, UVec2, UVec4};
 use image::RgbaImage;
 use rayon::prelude::*;
-use shadowlab_scene::{Mesh, Scene, Wrap};
+use shadowlab_scene::{Glass, Mesh, Scene, Wrap};
 use wgpu::{AddressMode, FilterMode, TextureUsages};
 
 use crate::gpu::{Binding, Gpu, Texture, TextureSpec};
@@ -11,26 +11,53 @@ use crate::gpu::{Binding, Gpu, Texture, TextureSpec};
 pub struct Textures {
     /// The scene's, and then a white one for the meshes that have none.
     all: Vec<[Binding; 2]>,
+    /// For each mesh.
     holes: Vec<bool>,
+    bodies: Vec<Body>,
 }
 
 /// Meshes with the same paint are drawn together. Solid ones sort first, to hide as many cut-outs as they can.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Paint {
+    pub body: Body,
     pub cut_out: bool,
     pub one_sided: bool,
     pub texture: Option<usize>,
 }
 
-/// Whether a mesh needs an alpha test. Exporters often ask for one that nothing could fail.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Body {
+    #[default]
+    Opaque,
+    /// Glass that has solid parts, which are drawn as a cut-out is.
+    Framed,
+    Glass,
+}
+
+impl Body {
+    fn of(scene: &Scene, mesh: &Mesh) -> Self {
+        let material = &scene.materials[mesh.material];
+        let Some(glass) = material.glass else { return Self::Opaque };
+        let most_colour = mesh.colours.iter().map(|colour| colour[3]).max().unwrap_or(255);
+        let most = material.base_colour.w * f32::from(most_colour) / 255.0;
+        let is_solid = |texel: &image::Rgba<u8>| most * f32::from(texel[3]) / 255.0 >= Glass::SOLID_ALPHA;
+        let is_framed = glass.transmission == 0.0
+            && most >= Glass::SOLID_ALPHA
+            && material.texture.is_none_or(|texture| scene.textures[texture].image.pixels().any(is_solid));
+        if is_framed { Self::Framed } else { Self::Glass }
+    }
+}
+
+/// Whether a mesh needs an alpha test, as glass does. Exporters often ask for one that nothing could fail.
 pub fn has_holes(scene: &Scene, mesh: &Mesh) -> bool {
     let material = &scene.materials[mesh.material];
-    material.alpha_cutoff.is_some_and(|cutoff| {
-        let least_colour = mesh.colours.iter().map(|colour| colour[3]).min().unwrap_or(255);
-        let least = material.base_colour.w * f32::from(least_colour) / 255.0;
-        let fails = |texel: &image::Rgba<u8>| least * f32::from(texel[3]) / 255.0 < cutoff;
-        least < cutoff || material.texture.is_some_and(|texture| scene.textures[texture].image.pixels().any(fails))
-    })
+    material.glass.is_some()
+        || material.alpha_cutoff.is_some_and(|cutoff| {
+            let least_colour = mesh.colours.iter().map(|colour| colour[3]).min().unwrap_or(255);
+            let least = material.base_colour.w * f32::from(least_colour) / 255.0;
+            let fails = |texel: &image::Rgba<u8>| least * f32::from(texel[3]) / 255.0 < cutoff;
+            least < cutoff || material.texture.is_some_and(|texture| scene.textures[texture].image.pixels().any(fails))
+        })
 }
 
 /// The next mipmap. Colours are weighted by alpha, so that what is in the holes does not stain a cut-out's edges.
@@ -85,7 +112,9 @@ impl Textures {
             gpu,
             &shadowlab_scene::Texture::new(RgbaImage::from_pixel(1, 1, [255; 4].into()), Wrap::Repeat),
         ));
-        Self { all, holes: scene.meshes.par_iter().map(|mesh| has_holes(scene, mesh)).collect() }
+        let (holes, bodies) =
+            scene.meshes.par_iter().map(|mesh| (has_holes(scene, mesh), Body::of(scene, mesh))).unzip();
+        Self { all, holes, bodies }
     }
 
     pub fn bindings(&self, texture: Option<usize>) -> [Binding; 2] {
@@ -94,7 +123,12 @@ impl Textures {
 
     pub fn surface_paint(&self, scene: &Scene, mesh: usize) -> Paint {
         let material = &scene.materials[scene.meshes[mesh].material];
-        Paint { cut_out: self.holes[mesh], one_sided: !material.double_sided, texture: material.texture }
+        Paint {
+            body: self.bodies[mesh],
+            cut_out: self.holes[mesh],
+            one_sided: !material.double_sided,
+            texture: material.texture,
+        }
     }
 
     pub fn caster_paint(&self, scene: &Scene, mesh: usize) -> Paint {

@@ -6,6 +6,7 @@ use shadowlab_scene::{Lens, MAX_LIGHTS};
 use shadowlab_settings::validate;
 use wgpu::{TextureFormat, TextureUsages};
 
+use super::panes::Panes;
 use super::reach::find_reach;
 use super::region::Region;
 use crate::gpu::{Binding, Commands, Gpu, Targets, Texture, TextureSpec, Workgroups};
@@ -20,6 +21,8 @@ pub struct Surface {
     pub clip_from_world: DMat4,
     /// Base colour, with the faceting of the normal in place of alpha.
     pub(crate) colours: Texture,
+    /// In a scene with glass.
+    pub(super) panes: Option<Panes>,
     /// For each light.
     pub regions: Vec<Region>,
     bindings: Vec<Binding>,
@@ -136,10 +139,21 @@ impl Surface {
         written.extend(motion.as_ref().map(|motion| &motion.displacement));
         let targets = Targets { colours: &written, depth: &depth, layer: 0, keeps_depth: false };
         commands.render("surface", &targets, |pass| stage.draw_surfaces(pass, &visible, &frame));
+        let draw_panes = || Panes::draw(commands, &depth, |pass| stage.draw_panes(pass, &visible, &frame));
+        let panes = stage.has_glass().then(draw_panes);
         let regions = Region::of_lights(shot, &stage.bounds());
         let mut bindings = vec![frame, depth.read(), normals.read(), gpu.nearest_sampler()];
         bindings.push(find_reach(commands, &bindings, shot, &regions));
-        Ok(Self { shot: shot.clone(), origin: stage.origin(), clip_from_world, colours, regions, bindings, motion })
+        Ok(Self {
+            shot: shot.clone(),
+            origin: stage.origin(),
+            clip_from_world,
+            colours,
+            panes,
+            regions,
+            bindings,
+            motion,
+        })
     }
 
     /// `None` unless the scene moves, and [`Stage::pose_after`] named a time other than the shot's.

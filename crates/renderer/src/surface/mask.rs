@@ -16,6 +16,10 @@ use crate::{Error, Result};
 #[derive(Clone)]
 pub struct Mask {
     pub(crate) words: Texture,
+    /// Its own words, or those of the mask that it was averaged from. Only shading reads them.
+    hues: Option<Texture>,
+    /// The layers of `words` that hold visibilities. Any hues follow them.
+    layers: u32,
     pub(crate) places: Arc<[MaskPlace]>,
     /// The surface's size and bindings, which say what the pixels are that are not stored.
     picture: UVec2,
@@ -36,7 +40,48 @@ impl Mask {
     pub fn of(gpu: &Gpu, surface: &Surface, slots: impl IntoIterator<Item = (usize, MaskDepth)>) -> Self {
         let layout = Self::layout(surface, slots);
         let words = gpu.texture(Self::spec_of(&layout));
-        Self { words, places: layout.places.into(), picture: surface.size(), surface: surface.bindings().into() }
+        Self {
+            words,
+            hues: None,
+            layers: layout.layers,
+            places: layout.places.into(),
+            picture: surface.size(),
+            surface: surface.bindings().into(),
+        }
+    }
+
+    /// In place of one that is yet to be written, one that also has the colour of the light in some of its slots.
+    pub fn with_hues(self, gpu: &Gpu, has_hues: impl Fn(usize) -> bool) -> Self {
+        let each = Self::hue_layers_each(&self.places, &has_hues);
+        if each == 0 {
+            return self;
+        }
+        let place = |(slot, &place): (usize, &MaskPlace)| {
+            if has_hues(slot) { place.with_hues(self.layers, each) } else { place }
+        };
+        let (spec, places) = (self.words.spec, self.places.iter().enumerate().map(place).collect());
+        let words = gpu.texture(spec.with_layers(self.layers * (1 + each)));
+        Self { hues: Some(words.clone()), words, places, ..self }
+    }
+
+    /// How many layers of hues go with each of visibilities.
+    fn hue_layers_each(places: &[MaskPlace], has_hues: impl Fn(usize) -> bool) -> u32 {
+        let wanted = places.iter().enumerate().filter(|&(slot, place)| has_hues(slot) && !place.is_empty());
+        wanted.map(|(_, place)| place.hue_layers()).max().unwrap_or(0)
+    }
+
+    /// What [`Self::with_hues`] would add.
+    pub(crate) fn hue_bytes(
+        surface: &Surface,
+        slots: impl IntoIterator<Item = (usize, MaskDepth)>,
+        has_hues: impl Fn(usize) -> bool,
+    ) -> u64 {
+        let layout = Self::layout(surface, slots);
+        Self::spec_of(&layout).bytes() * u64::from(Self::hue_layers_each(&layout.places, has_hues))
+    }
+
+    pub(crate) fn read_hues(&self) -> Binding {
+        self.hues.as_ref().unwrap_or(&self.words).read()
     }
 
     /// What [`Self::of`] would allocate.
@@ -53,9 +98,9 @@ impl Mask {
         TextureSpec::image("visibility", layout.size, TextureFormat::R32Uint).with_layers(layout.layers)
     }
 
-    /// Another of the same lights in the same places, which holds anything until it is written.
+    /// Another of the same lights in the same places, which holds anything until it is written. It shares any hues.
     pub fn twin(&self, gpu: &Gpu) -> Self {
-        Self { words: gpu.texture(self.words.spec), ..self.clone() }
+        Self { words: gpu.texture(self.words.spec.with_layers(self.layers)), ..self.clone() }
     }
 
     pub fn spec(&self) -> TextureSpec {
@@ -82,8 +127,7 @@ impl Mask {
 
     /// Makes the tiles that a look-up leaves out hold 0, for a reader that cannot ask which they are.
     pub(crate) fn clear(&self, commands: &mut Commands) {
-        let TextureSpec { size, layers, .. } = self.words.spec;
-        let size = Workgroups::covering(size).for_each(layers.unwrap_or(1));
+        let size = Workgroups::covering(self.words.spec.size).for_each(self.layers);
         commands.compute(&Program::new("passes/clear_mask.wgsl"), "clear_mask", &[&[self.words.write()]], size);
     }
 

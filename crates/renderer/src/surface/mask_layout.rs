@@ -33,7 +33,7 @@ pub struct MaskPlace {
     columns: u32,
     per_column: f32,
     is_bytes: u32,
-    padding: u32,
+    hue_layer: u32,
 }
 
 impl MaskPlace {
@@ -43,6 +43,16 @@ impl MaskPlace {
 
     pub fn is_empty(&self) -> bool {
         self.region().is_empty()
+    }
+
+    /// A hue is two numbers. They fill a word, or where words are shared, a byte of two.
+    pub(super) fn hue_layers(&self) -> u32 {
+        1 + self.is_bytes
+    }
+
+    /// With its hues in the layers from `first` on, of which `each` go with a layer of visibilities.
+    pub(super) fn with_hues(self, first: u32, each: u32) -> Self {
+        Self { hue_layer: first + each * self.layer, ..self }
     }
 
     /// What it takes of the mask.

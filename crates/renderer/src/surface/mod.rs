@@ -4,6 +4,7 @@ mod buffer;
 mod layer_index;
 mod mask;
 mod mask_layout;
+mod panes;
 mod reach;
 mod region;
 mod shade;

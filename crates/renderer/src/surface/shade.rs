@@ -5,6 +5,7 @@ use glam::{DVec3, UVec2, Vec3, Vec4};
 use shadowlab_scene::Emitter;
 use shadowlab_settings::settings;
 
+use super::panes::Panes;
 use super::{Mask, Surface};
 use crate::gpu::{Commands, Gpu, Program, Texture, TextureSpec, Workgroups};
 
@@ -69,12 +70,14 @@ pub fn shade(commands: &mut Commands, surface: &Surface, mask: Option<&Mask>, lo
         shadowed: mask.is_some().into(),
     };
     let mask = mask.cloned().unwrap_or_else(|| Mask::of(gpu, surface, []));
+    let (panes_file, panes) = Panes::shader(surface.panes.as_ref());
     let lit = gpu.picture(size);
-    let own = [gpu.uniform(&packed), surface.colours.read(), mask.read(), lit.write(), mask.places(gpu)];
+    let own =
+        [gpu.uniform(&packed), surface.colours.read(), mask.read(), lit.write(), mask.places(gpu), mask.read_hues()];
     commands.compute(
-        &Program::new("passes/shade.wgsl"),
+        &Program::new(panes_file).with("passes/shade.wgsl"),
         "shade",
-        &[surface.bindings(), &own],
+        &[surface.bindings(), &own, &panes],
         Workgroups::covering(size),
     );
     if !look.antialias {

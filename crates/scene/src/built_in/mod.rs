@@ -5,6 +5,7 @@ mod crowd;
 mod garden;
 mod lamps;
 mod level;
+mod panes;
 mod pitfalls;
 mod studies;
 mod walker;
@@ -79,6 +80,11 @@ pub const BUILT_IN: &[BuiltIn] = &[
         name: "room",
         about: "A room with walls of 2 cm and one skylight, under the sun",
         source: Source::Code(pitfalls::room),
+    },
+    BuiltIn {
+        name: "panes",
+        about: "Clear, smoked and stained glass, with a table between two panes",
+        source: Source::Code(panes::fill),
     },
     BuiltIn { name: "plain", about: "A cube of 1 m on a ground of 100 km", source: Source::Code(pitfalls::plain) },
     BuiltIn { name: "level", about: "An instanced town, 260 m across", source: Source::Code(level::fill::<5>) },

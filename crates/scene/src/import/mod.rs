@@ -1,5 +1,6 @@
 //! Opens scene files.
 
+mod blending;
 mod budget;
 mod error;
 mod files;
@@ -50,6 +51,7 @@ fn read(storage: &dyn Storage, path: &Path, progress: Progress) -> Result<Scene,
         "obj" => (obj::read(bytes, &files, progress)?, UpAxis::Unstated),
         _ => (gltf::read(&bytes, &files, progress)?, UpAxis::Defined),
     };
+    blending::keep_where_needed(&mut scene);
     scene.seems_z_up = seems_z_up(&scene, up);
     scene.warnings.extend(files.warnings());
     Ok(Scene { files: files.into_paths(), ..scene })

@@ -96,11 +96,12 @@ fn a_pointer_may_drive_one_morph() {
 
 #[test]
 fn pointers_and_extensions_that_are_not_honoured_are_named() {
-    let used = json!(["KHR_animation_pointer", "KHR_materials_sheen", "MSFT_lod", "KHR_materials_transmission"]);
+    let used =
+        json!(["KHR_animation_pointer", "KHR_materials_sheen", "MSFT_lod", "KHR_materials_diffuse_transmission"]);
     let mut file = File::triangle().with("extensionsUsed", used);
     file.clip(0, "", "LINEAR", &[0.0, 2.0], &[[0.0], [1.0]]);
     point(&mut file, "/materials/0/alphaCutoff");
     let warnings = file.open().warnings;
-    let names = ["MSFT_lod", "KHR_materials_transmission", "/materials/0/alphaCutoff"];
+    let names = ["MSFT_lod", "KHR_materials_diffuse_transmission", "/materials/0/alphaCutoff"];
     assert!(warnings.len() == 3 && warnings.iter().zip(names).all(|(text, name)| text.contains(name)), "{warnings:?}");
 }

@@ -12,6 +12,7 @@ mod errors;
 mod extensions;
 mod file;
 mod geometry;
+mod glass;
 mod in_memory;
 mod limits;
 mod materials;

@@ -7,7 +7,7 @@ use shadowlab_scene::{Wrap, limits};
 
 use crate::file::{File, data_uri, picture};
 
-fn with_material(material: Value) -> File {
+pub fn with_material(material: Value) -> File {
     let mut file = File::triangle().with("materials", json!([material]));
     file.primitive()["material"] = json!(0);
     file

@@ -42,6 +42,9 @@ impl Setup {
             }
             if scope.is_open(&entry) {
                 values.extend(values_of(&entry));
+            } else if entry.role == Some(Role::Glass) {
+                // The others may score as well, since a score is grey.
+                values.push(entry.alternatives.iter().take(1).cloned().collect());
             } else if entry.role == Some(Role::Opacity) {
                 values.push(vec![entry.info.max.to_string()]);
             }

@@ -41,10 +41,12 @@ pub fn plugin(bevy: &Bevy, subject: &Subject, mut notes: Notes) -> String {
         set_up += &format!("    app.add_systems(Update, set_up_{name});\n");
         systems += &format!("\nfn set_up_{name}{system}");
     }
-    if !subject.non_casting.is_empty() {
+    if !(subject.non_casting.is_empty() && subject.non_receiving.is_empty()) {
         set_up += "    app.add_systems(Update, set_up_meshes);\n";
-        systems += &meshes(&subject.non_casting);
+        systems += &meshes(subject);
     }
+    let unseen = subject.shadows_only.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
+    notes.leave_out(!unseen.is_empty(), format!("These cast shadows unseen, for which Bevy has no switch: {unseen}."));
     let notes = notes.written("//");
     format!(
         "// Shadows for Bevy 0.19. Add them with `app.add_plugins(shadows)`.
@@ -57,19 +59,29 @@ pub fn shadows(app: &mut App) {{
     )
 }
 
-fn meshes(non_casting: &[String]) -> String {
-    let names = listed(non_casting.iter().map(|name| quoted(name)), "    ");
+fn meshes(subject: &Subject) -> String {
+    let (mut constants, mut tests) = (String::new(), String::new());
+    let markers = [
+        ("NOT_CASTING", "NotShadowCaster", &subject.non_casting),
+        ("NOT_RECEIVING", "NotShadowReceiver", &subject.non_receiving),
+    ];
+    for (constant, marker, names) in markers.into_iter().filter(|(.., names)| !names.is_empty()) {
+        constants +=
+            &format!("const {constant}: &[&str] = &{};\n", listed(names.iter().map(|name| quoted(name)), "    "));
+        tests += &format!(
+            "        if names.get(child_of.parent()).is_ok_and(|name| {constant}.contains(&name.as_str())) {{
+            commands.entity(mesh).insert(bevy::light::{marker});
+        }}
+"
+        );
+    }
     format!(
         "
-const NOT_CASTING: &[&str] = &{names};
-
+{constants}
 // The meshes of a glTF node are its children.
 fn set_up_meshes(mut commands: Commands, meshes: Query<(Entity, &ChildOf), Added<Mesh3d>>, names: Query<&Name>) {{
     for (mesh, child_of) in &meshes {{
-        if names.get(child_of.parent()).is_ok_and(|name| NOT_CASTING.contains(&name.as_str())) {{
-            commands.entity(mesh).insert(bevy::light::NotShadowCaster);
-        }}
-    }}
+{tests}    }}
 }}
 "
     )

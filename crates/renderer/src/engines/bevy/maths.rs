@@ -13,7 +13,7 @@ use crate::maps::Technique;
 use crate::maps::bias::BiasShader;
 use crate::maps::filters::{Precision, Recipe};
 use crate::maps::projection::{Band, Border, Layout, MapView, Plan, PlanContext, Slice, cube, light_axes};
-use crate::stage::{Casting, Cone, Faces, Holes, Pancaking};
+use crate::stage::{Casting, Cone, Faces, GlassCasting, Holes, Pancaking};
 
 /// What its glTF loader gives a lamp that has no range.
 pub(super) const DEFAULT_RANGE: f64 = 20.0;
@@ -87,7 +87,7 @@ impl Bevy {
         let pancaking = if plan.parallel { Pancaking::Fragments } else { Pancaking::Off };
         engine_technique(
             plan,
-            Casting { faces: Faces::Shown, pancaking, holes },
+            Casting { faces: Faces::Shown, pancaking, glass: GlassCasting::CutOut, holes },
             BiasShader::new("engines/bevy/bias.wgsl", &bias),
             Recipe { reach: if softness > 0.0 { 32.0 } else { radius }, ..recipe },
         )

@@ -8,11 +8,32 @@ use shadowlab_settings::Choice;
 use super::{Directional, Godot, Mode, OmniLight, Positional, Quality, SpotLight};
 use crate::engines::export::{Notes, Subject, listed, quoted_with};
 
-const NOT_CASTING: &str = "\t# The importer takes some letters out of names.
-\tvar names := NOT_CASTING.map(func(written: String) -> String: return written.validate_node_name())
-\tfor mesh: GeometryInstance3D in find_children(\"*\", \"GeometryInstance3D\", true, false):
+const NAMED: &str = "
+
+# The importer takes some letters out of names.
+func meshes_named(written: Array) -> Array[Node]:
+\tvar names := written.map(func(one: String) -> String: return one.validate_node_name())
+\tvar found: Array[Node] = []
+\tfor mesh in find_children(\"*\", \"GeometryInstance3D\", true, false):
 \t\tif String(mesh.name) in names:
-\t\t\tmesh.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+\t\t\tfound.append(mesh)
+\treturn found
+";
+
+const NOT_CASTING: &str = "\t\tmesh.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF\n";
+
+const SHADOWS_ONLY: &str = "\t\tif mesh.cast_shadow == GeometryInstance3D.SHADOW_CASTING_SETTING_OFF:
+\t\t\tmesh.layers = 0
+\t\telse:
+\t\t\tmesh.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY
+";
+
+const NOT_RECEIVING: &str = "\t\t# It is a switch of the material, which other meshes may share.
+\t\tfor surface: int in (mesh.mesh.get_surface_count() if mesh is MeshInstance3D else 0):
+\t\t\tvar shared := mesh.get_active_material(surface) as BaseMaterial3D
+\t\t\tvar own: BaseMaterial3D = shared.duplicate() if shared else StandardMaterial3D.new()
+\t\t\town.disable_receive_shadows = true
+\t\t\tmesh.set_surface_override_material(surface, own)
 ";
 
 pub fn script(Godot { sun, lamps, spot, point }: &Godot, subject: &Subject, mut notes: Notes) -> String {
@@ -20,7 +41,7 @@ pub fn script(Godot { sun, lamps, spot, point }: &Godot, subject: &Subject, mut 
     notes.leave_out(true, "`shadow_opacity` is taken to be 1, and meshes to have no compression or levels of detail.");
     let has_lamps = subject.shot.lights.iter().any(|light| light.emitter.bulb().is_some());
     notes.leave_out(has_lamps, "Each lamp is taken to have the room that it would alone in the atlas.");
-    notes.leave_out(subject.shares_names, "Nodes of one name, which the importer numbers: add those to NOT_CASTING.");
+    notes.leave_out(subject.shares_names, "Nodes of one name, which the importer numbers: add those to the lists.");
     if kinds.sun {
         body += &(directional_atlas(sun) + &directional_lights(sun) + &camera_far(sun, &subject.shot.camera));
     }
@@ -33,10 +54,18 @@ pub fn script(Godot { sun, lamps, spot, point }: &Godot, subject: &Subject, mut 
     if kinds.point {
         body += &omni_lights(point);
     }
-    if !subject.non_casting.is_empty() {
+    let switches = [
+        ("NOT_CASTING", NOT_CASTING, &subject.non_casting),
+        ("SHADOWS_ONLY", SHADOWS_ONLY, &subject.shadows_only),
+        ("NOT_RECEIVING", NOT_RECEIVING, &subject.non_receiving),
+    ];
+    for (constant, switch, names) in switches.into_iter().filter(|(.., names)| !names.is_empty()) {
         let quoted = |name: &String| quoted_with(name, |letter| format!("\\U{:06x}", u32::from(letter)));
-        constants = format!("\nconst NOT_CASTING = {}\n", listed(subject.non_casting.iter().map(quoted), "\t"));
-        body += NOT_CASTING;
+        constants += &format!("\nconst {constant} = {}\n", listed(names.iter().map(quoted), "\t"));
+        body += &format!("\tfor mesh in meshes_named({constant}):\n{switch}");
+    }
+    if !constants.is_empty() {
+        body += NAMED;
     }
     let notes = notes.written("#");
     format!(

@@ -13,7 +13,7 @@ use crate::maps::bias::BiasShader;
 use crate::maps::filters::{NO_FADE, Precision, Recipe};
 use crate::maps::projection::{Band, Border, Layout, MapView, Plan, PlanContext, Slice, cube, light_axes};
 use crate::stage::Shot;
-use crate::stage::{Casting, Cone, Faces, Holes, Pancaking};
+use crate::stage::{Casting, Cone, Faces, GlassCasting, Holes, Pancaking};
 
 /// Those of a `Camera3D`, which stand in for automatic ones.
 pub(super) const CAMERA_RANGE: [f64; 2] = [0.05, 4000.0];
@@ -83,7 +83,12 @@ fn precision(sixteen_bits: bool) -> Precision {
 fn casting(reverses: bool, pancaking: Pancaking) -> Casting {
     let faces = if reverses { Faces::Opposite } else { Faces::Shown };
     // It imports a blended material with a depth pre-pass, which casts.
-    Casting { faces, pancaking, holes: Holes { mipmaps: true, blended_cutoff: Some(0.1), ..Holes::EXACT } }
+    Casting {
+        faces,
+        pancaking,
+        glass: GlassCasting::CutOut,
+        holes: Holes { mipmaps: true, blended_cutoff: Some(0.1), ..Holes::EXACT },
+    }
 }
 
 impl Directional {

@@ -31,9 +31,16 @@ function replaced(old, Class, scene) {
 }
 ";
 
+const SHADOWS_ONLY: &str = "  if (SHADOWS_ONLY.has(name)) {
+    // An invisible mesh would cast nothing, so it is drawn, and writes nothing.
+    const unseen = (material) => Object.assign(material.clone(), { colorWrite: false, depthWrite: false });
+    mesh.material = Array.isArray(mesh.material) ? mesh.material.map(unseen) : unseen(mesh.material);
+  }
+";
+
 pub fn module(three: &Threejs, subject: &Subject, notes: Notes) -> String {
     let (Threejs { spot, point, .. }, kinds) = (three, subject.kinds);
-    let (mut imports, mut calls, mut functions) = ("", String::new(), mesh(three));
+    let (mut imports, mut calls, mut functions) = ("", String::new(), mesh(three, subject));
     if kinds.sun {
         calls += "    if (object.isDirectionalLight || object.isSunLight) setUpSun(object, scene);\n";
         functions += &sun(three);
@@ -54,9 +61,10 @@ pub fn module(three: &Threejs, subject: &Subject, notes: Notes) -> String {
         "// Shadows for three.js r188. Call `setUpShadows` once the scene has its lights and meshes.
 {notes}import * as THREE from 'three';
 {imports}
-// Every mesh takes shadows, and casts them unless its name is here. Add any that is a sky.
-const NOT_CASTING = new Set({names});
-
+// Every mesh casts and takes shadows, unless its name is here. Add any that is a sky.
+const NOT_CASTING = new Set({non_casting});
+const NOT_RECEIVING = new Set({non_receiving});
+{shadows_only}
 export function setUpShadows(renderer, scene) {{
   renderer.shadowMap.enabled = true;
   renderer.shadowMap.type = THREE.{map_type};
@@ -69,13 +77,23 @@ export function setUpShadows(renderer, scene) {{
 }}
 {functions}{RENEW}{helpers}",
         notes = notes.written("//"),
-        names = listed(subject.non_casting.iter().map(|name| quoted(name)), "  "),
+        non_casting = names(&subject.non_casting),
+        non_receiving = names(&subject.non_receiving),
+        shadows_only = match &subject.shadows_only[..] {
+            [] => String::new(),
+            unseen => format!("const SHADOWS_ONLY = new Set({});\n", names(unseen)),
+        },
         map_type = three.filter.option().label,
         helpers = if kinds.sun { SUN_HELPERS } else { "" },
     )
 }
 
-fn mesh(three: &Threejs) -> String {
+fn names(names: &[String]) -> String {
+    listed(names.iter().map(|name| quoted(name)), "  ")
+}
+
+fn mesh(three: &Threejs, subject: &Subject) -> String {
+    let unseen = if subject.shadows_only.is_empty() { "" } else { SHADOWS_ONLY };
     let side = match three.shadow_side {
         ShadowSide::Null => "null".into(),
         side => format!("THREE.{}", side.option().label),
@@ -95,9 +113,10 @@ fn mesh(three: &Threejs) -> String {
 function setUpMesh(mesh) {{
   // GLTFLoader keeps a node's name in `userData`, and makes a group of a node that has several materials.
   const group = mesh.parent?.isGroup ? mesh.parent : undefined;
-  mesh.castShadow = !NOT_CASTING.has(mesh.userData.name ?? group?.userData.name ?? mesh.name);
-  mesh.receiveShadow = true;
-{under_vsm}  for (const material of [mesh.material].flat()) {{
+  const name = mesh.userData.name ?? group?.userData.name ?? mesh.name;
+  mesh.castShadow = !NOT_CASTING.has(name);
+  mesh.receiveShadow = !NOT_RECEIVING.has(name);
+{unseen}{under_vsm}  for (const material of [mesh.material].flat()) {{
     material.shadowSide = {side};
     material.needsUpdate = true;
   }}

@@ -12,7 +12,7 @@ use crate::maps::Technique;
 use crate::maps::bias::BiasShader;
 use crate::maps::filters::{Blur, Moments, NO_FADE, Precision, Recipe, Storage};
 use crate::maps::projection::{Band, Border, Layout, MapView, Plan, PlanContext, Slice, cube, light_axes};
-use crate::stage::{Casting, Cone, Faces, Holes, Pancaking};
+use crate::stage::{Casting, Cone, Faces, GlassCasting, Holes, Pancaking};
 
 /// Those of a `PerspectiveCamera`, which stand in for automatic ones.
 pub(super) const CAMERA_RANGE: [f64; 2] = [0.1, 2000.0];
@@ -109,7 +109,7 @@ impl Threejs {
         let bias = ThreejsBias { depth: depth_bias as f32, normal_metres: normal_bias as f32, padding: [0.0; 2] };
         engine_technique(
             plan,
-            Casting { faces, pancaking: Pancaking::Off, holes },
+            Casting { faces, pancaking: Pancaking::Off, glass: GlassCasting::CutOut, holes },
             BiasShader::new("engines/threejs/bias.wgsl", &bias),
             recipe.with_numbers(&numbers),
         )

@@ -12,6 +12,7 @@ use wgpu::BufferUsages;
 pub(crate) use self::layout::{AtlasLayout, FACES};
 use self::layout::{BLOCK, block_bytes, most_texels};
 use super::builder::MapBuilder;
+use super::glass::GlassLayer;
 use super::keeping::Contents;
 use super::precision::Precision;
 use super::pyramid::{Pyramid, PyramidShape};
@@ -29,6 +30,7 @@ pub(crate) struct Atlas {
     pub depth: Texture,
     /// From `passes/atlas_peaks.wgsl`, if any filter wants them.
     peaks: Buffer,
+    glass: Option<GlassLayer>,
 }
 
 impl MapBuilder<'_> {
@@ -87,9 +89,10 @@ impl Atlas {
         Ok(lamps.into_iter().map(|lamp| &*lamp).collect())
     }
 
-    pub fn memory_bytes(depth: TextureSpec) -> u64 {
+    pub fn memory_bytes(depth: TextureSpec, has_glass: bool) -> u64 {
+        let glass = if has_glass { GlassLayer::spec(depth).bytes() } else { 0 };
         // The owners, and the peaks before and after they are spread.
-        depth.bytes() + 3 * block_bytes(depth.size.x)
+        depth.bytes() + glass + 3 * block_bytes(depth.size.x)
     }
 
     /// Draws the tiles of some of the lamps that a layout was made for.
@@ -120,11 +123,26 @@ impl Atlas {
         let targets = Targets { colours: &[], depth: &depth, layer: 0, keeps_depth: false };
         commands.render("atlas", &targets, |pass| {
             for (casters, casting) in &culled {
-                stage.draw_casters(pass, casters, 0, &layout.tiles.read(), *casting, Destination::Tiles);
+                stage.draw_casters(pass, casters, 0, &[layout.tiles.read()], *casting, Destination::Tiles);
             }
         });
-        let atlas =
-            Self { peaks: gpu.buffer("peaks", block_bytes(depth.spec.size.x), BufferUsages::STORAGE), layout, depth };
+        let glass = lamps.iter().any(|lamp| lamp.technique.has_glass_layer()).then(|| GlassLayer::new(gpu, depth.spec));
+        if let Some(glass) = &glass {
+            glass.draw(commands, &depth, 0, false, |pass, [depth, layer]| {
+                let view = [layout.tiles.read(), depth, layer];
+                for (casters, casting) in &culled {
+                    if let Some(casting) = casting.of_glass_layer() {
+                        stage.draw_casters(pass, casters, 0, &view, casting, Destination::Tiles);
+                    }
+                }
+            });
+        }
+        let atlas = Self {
+            peaks: gpu.buffer("peaks", block_bytes(depth.spec.size.x), BufferUsages::STORAGE),
+            layout,
+            depth,
+            glass,
+        };
         if lamps.iter().any(|lamp| lamp.technique.recipe.measures_gaps) {
             commands.timed_together("peaks", |commands| atlas.find_peaks(commands));
         }
@@ -151,6 +169,7 @@ impl Atlas {
             depth: self.depth.clone(),
             moments: None,
             pyramid: None,
+            glass: self.glass.clone(),
         };
         let shared = [self.depth.read(), gpu.nearest_sampler(), self.peaks.read()];
         let no_pyramid = Pyramid::new(gpu, PyramidShape::NONE, self.depth.spec).bindings();

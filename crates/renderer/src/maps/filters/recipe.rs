@@ -5,6 +5,7 @@ use shadowlab_settings::{Field, Info, Setting, Value};
 use super::{Kernel, Storage};
 use crate::gpu::Program;
 use crate::maps::arrangement::Arrangement;
+use crate::maps::glass::GlassLayer;
 
 /// Depths for a fade that never begins.
 pub(crate) const NO_FADE: [f64; 2] = [1e30, 2e30];
@@ -158,7 +159,7 @@ impl Recipe {
 
     /// The visibility pass with this filter, for one plain map.
     pub fn plain_program(&self) -> Program {
-        self.plain_shader().flag("CONTACT", false).with("passes/visibility.wgsl")
+        self.plain_shader().flag("CONTACT", false).with(GlassLayer::ABSENT).with("passes/visibility.wgsl")
     }
 
     /// The contents of `settings`: a whole number of 16-byte rows, and never empty.

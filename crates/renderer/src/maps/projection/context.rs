@@ -1,7 +1,7 @@
 //! What a plan is made for.
 
 use glam::DVec3;
-use shadowlab_scene::Bounds;
+use shadowlab_scene::{Bounds, Emitter};
 
 use crate::stage::{Shot, Stage};
 use crate::surface::Surface;
@@ -14,11 +14,17 @@ pub(crate) struct PlanContext<'a> {
     pub origin: DVec3,
     /// How far the filter reads from a receiver, in texels.
     pub reach: f64,
+    /// A box round each instance of glass that casts.
+    pub glass: &'a [Bounds],
 }
 
 impl<'a> PlanContext<'a> {
-    pub fn new(stage: &Stage, surface: &'a Surface, reach: f64) -> Self {
-        Self { shot: &surface.shot, scene: stage.bounds(), origin: stage.origin(), reach }
+    pub fn new(stage: &'a Stage, surface: &'a Surface, reach: f64) -> Self {
+        Self { shot: &surface.shot, scene: stage.bounds(), origin: stage.origin(), reach, glass: stage.glass_bounds() }
+    }
+
+    pub fn has_glass_for(&self, emitter: &Emitter) -> bool {
+        self.glass.iter().any(|bounds| emitter.bulb().is_none_or(|bulb| bulb.reaches(bounds)))
     }
 
     /// The texels that are kept clear at each edge of a layer: the filter's, and two for a normal offset.

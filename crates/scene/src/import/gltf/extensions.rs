@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::schema::Root;
 use crate::import::Cause;
 
-const READ: [&str; 8] = [
+const READ: [&str; 9] = [
     "KHR_draco_mesh_compression",
     "EXT_meshopt_compression",
     "KHR_meshopt_compression",
@@ -16,6 +16,7 @@ const READ: [&str; 8] = [
     "KHR_lights_punctual",
     "KHR_node_visibility",
     "KHR_animation_pointer",
+    "KHR_materials_transmission",
 ];
 
 /// Parts of the names of those that may change a shadow, though the scene makes sense without them.
@@ -52,6 +53,12 @@ pub fn check(root: &Root) -> Result<Vec<String>, Cause> {
             return Err(Cause::Unsupported(format!("the extension {name:?}")));
         }
         warnings.push(format!("the extension {name:?} is not read, so the scene is shown without it"));
+    }
+    let transmissions = root.materials.iter().map(|material| &material.extensions.transmission);
+    for (index, transmission) in transmissions.enumerate() {
+        if transmission.transmission_texture.is_some() && transmission.transmission_factor > 0.0 {
+            warnings.push(format!("material {index}: `transmissionTexture` is not read, so all of it is glass"));
+        }
     }
     Ok(warnings)
 }

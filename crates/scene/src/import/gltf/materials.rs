@@ -12,7 +12,7 @@ use crate::import::error::item;
 use crate::import::files::{Files, describe};
 use crate::import::images::{Encoded, decode_all};
 use crate::import::{Cause, Progress};
-use crate::{Material, Scene, Texture, Wrap};
+use crate::{Glass, Material, Scene, Texture, Wrap};
 
 /// What a primitive needs to know of its material.
 #[derive(Clone, Copy)]
@@ -51,6 +51,10 @@ impl Materials {
             let texture = colour.base_color_texture.as_ref();
             // Some exporters leave out the alpha.
             let channel = |at| colour.base_color_factor.iter().flatten().nth(at).copied().unwrap_or(1.0);
+            let glass = Glass {
+                blends: matches!(source.alpha_mode, AlphaMode::Blend),
+                transmission: source.extensions.transmission.transmission_factor.clamp(0.0, 1.0),
+            };
             let material = Material {
                 base_colour: Vec4::from_array(std::array::from_fn(channel)).clamp(Vec4::ZERO, Vec4::ONE),
                 texture: None,
@@ -59,7 +63,8 @@ impl Materials {
                     AlphaMode::Mask => Some(source.alpha_cutoff.unwrap_or(0.5)),
                     AlphaMode::Blend => Some(0.5),
                 },
-                is_blended: matches!(source.alpha_mode, AlphaMode::Blend),
+                is_blended: glass.blends,
+                glass: (glass.blends || glass.transmission > 0.0).then_some(glass),
                 double_sided: source.double_sided,
             };
             self.used.push((material, texture.map(|texture| texture.index)));

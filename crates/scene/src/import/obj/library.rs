@@ -18,6 +18,8 @@ use crate::import::text::{decode, legible};
 pub struct Definition {
     pub colour: Option<DVec3>,
     pub opacity: Option<f64>,
+    /// One minus the opacity, as some exporters write it.
+    pub transparency: Option<f64>,
     pub colour_map: Option<TextureMap>,
     pub opacity_map: Option<TextureMap>,
     /// The folder that its textures are named from.
@@ -88,6 +90,7 @@ impl Definition {
                 [None, ..] => {}
             },
             "d" => self.opacity = words(rest).filter_map(number).last().or(self.opacity),
+            "tr" => self.transparency = words(rest).find_map(number).or(self.transparency),
             "map_kd" => self.colour_map = Some(TextureMap::parse(rest)),
             "map_d" => self.opacity_map = Some(TextureMap::parse(rest)),
             _ => {}

@@ -15,7 +15,7 @@ use crate::import::files::Files;
 use crate::import::images::{decode_all, texture_memory};
 use crate::import::text::legible;
 use crate::import::{Cause, Progress};
-use crate::{Material, Scene, Texture, Wrap};
+use crate::{Glass, Material, Scene, Texture, Wrap};
 
 /// What a texture is made from. Images are places in a list of paths.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,6 +36,10 @@ pub fn load(names: &IndexSet<String>, library: &Library, files: &Files, scene: &
         }
         mesh.material = scene.materials.len();
         scene.materials.push(untextured(found.unwrap_or(&Definition::default())));
+        if let Some(&Definition { transparency: Some(transparency), opacity: None, opacity_map: None, .. }) = found {
+            apply_transparency(transparency, name, &mut scene.materials[mesh.material], &mut scene.warnings);
+            scene.solid_without_glass.push(mesh.material);
+        }
         let Some((source, placing)) =
             found.and_then(|source| Some((source, placing(source, name, &mut scene.warnings)?)))
         else {
@@ -66,11 +70,24 @@ fn untextured(source: &Definition) -> Material {
     let alpha = source.opacity.filter(|_| source.opacity_map.is_none()).unwrap_or(1.0);
     let base_colour = source.colour.unwrap_or(DVec3::ONE).extend(alpha).as_vec4();
     let base_colour = Vec4::select(base_colour.is_nan_mask(), Vec4::ONE, base_colour).clamp(Vec4::ZERO, Vec4::ONE);
-    Material {
-        base_colour,
-        alpha_cutoff: (base_colour.w < 1.0).then_some(0.5),
-        double_sided: true,
-        ..Material::default()
+    let mut material = Material { base_colour, double_sided: true, ..Material::default() };
+    if base_colour.w < 1.0 {
+        blend(&mut material);
+    }
+    material
+}
+
+fn blend(material: &mut Material) {
+    (material.alpha_cutoff, material.glass) = (Some(0.5), Some(Glass::BLENDED));
+}
+
+fn apply_transparency(transparency: f64, name: &str, material: &mut Material, warnings: &mut Vec<String>) {
+    if transparency >= 1.0 {
+        // Some exporters write the opacity there.
+        warnings.push(format!("material {:?}: `Tr {transparency}` would hide it, so it is solid", legible(name)));
+    } else if transparency > 0.0 {
+        material.base_colour.w = 1.0 - transparency as f32;
+        blend(material);
     }
 }
 
@@ -93,24 +110,26 @@ fn left_out(name: &str, cause: &Cause) -> String {
 fn attach(recipes: Vec<(usize, Recipe)>, images: &[Option<RgbaImage>], scene: &mut Scene) {
     let memory = texture_memory();
     let mut made = HashMap::new();
-    for (material, recipe) in recipes {
+    for (index, recipe) in recipes {
         let colour = recipe.colour.and_then(|place| images[place].as_ref());
         let opacity = recipe.opacity.and_then(|(place, mask)| Some((images[place].as_ref()?, mask)));
-        let texture = *made.entry(recipe).or_insert_with(|| {
+        let made = *made.entry(recipe).or_insert_with(|| {
             let largest = colour.into_iter().chain(opacity.map(|(image, _)| image)).max_by_key(|image| image.len())?;
             let paid = memory.spend(largest.len() as u64);
             paid.map_err(|cause| scene.warnings.push(format!("a texture is left out: {cause}"))).ok()?;
             scene.textures.push(Texture::new(join(colour, opacity, largest.dimensions()), recipe.wrap));
-            Some(scene.textures.len() - 1)
+            let has_alpha = opacity.is_some() || largest.pixels().any(|texel| texel[3] < u8::MAX);
+            Some((scene.textures.len() - 1, has_alpha))
         });
-        let material = &mut scene.materials[material];
+        let (texture, material) = (made.map(|(texture, _)| texture), &mut scene.materials[index]);
         material.texture = texture;
         // Beside a colour map, `Kd` is a viewport colour, and often black.
         if texture.and(colour).is_some() {
             material.base_colour = Vec3::ONE.extend(material.base_colour.w);
         }
-        if texture.and(opacity).is_some() {
-            material.alpha_cutoff = Some(0.5);
+        if made.is_some_and(|(_, has_alpha)| has_alpha) {
+            scene.solid_without_glass.extend((opacity.is_none() && material.alpha_cutoff.is_none()).then_some(index));
+            blend(material);
         }
     }
 }
