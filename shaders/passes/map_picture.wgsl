@@ -12,6 +12,8 @@ struct Tile {
     // The part of the layer that it shows.
     shown_side: f32,
     shown_corner: vec2f,
+    extent: vec2f,
+    padding: vec2u,
 }
 
 struct Sheet {
@@ -25,9 +27,14 @@ struct Sheet {
 @group(2) @binding(2) var<storage, read_write> extremes: array<atomic<u32>>;
 @group(2) @binding(3) var picture: texture_storage_2d<rgba8unorm, write>;
 @group(2) @binding(4) var values: texture_storage_2d<r32float, write>;
+// As in `passes/pack_atlas.wgsl`.
+@group(2) @binding(5) var<storage> atlas_tiles: array<MapView>;
+@group(2) @binding(6) var<storage> owners: array<u32>;
+
+const NO_TILE = ~0u;
 
 struct Shown {
-    // `sheet.count` between the tiles.
+    // In an atlas, its slot.
     tile: u32,
     empty: bool,
     value: f32,
@@ -35,13 +42,28 @@ struct Shown {
     pixels_per_texel: f32,
 }
 
+// The sheet's one tile is the whole atlas.
+fn shown_in_atlas(pixel: vec2u) -> Shown {
+    let side = f32(shadow.texture_size);
+    let place = (vec2f(pixel) + 0.5 - sheet.tiles[0].corner) / sheet.tiles[0].side * side;
+    let texel = vec2u(clamp(place, vec2(0.0), vec2(side - 1.0)));
+    let owner = owners[texel.y / ATLAS_BLOCK * (shadow.texture_size / ATLAS_BLOCK) + texel.x / ATLAS_BLOCK];
+    if owner == 0u || any(floor(place) != vec2f(texel)) {
+        return Shown(NO_TILE, true, 0.0, vec2(0.0), 0.0);
+    }
+    let depth = textureLoad(depth_map, texel, 0, 0).x;
+    return Shown(owner - 1u, depth == 0.0, linear_distance(depth, atlas_tiles[owner - 1u].depth_ratio), place, sheet.tiles[0].side / side);
+}
+
 fn shown_at(pixel: vec2u) -> Shown {
+    if IN_ATLAS {
+        return shown_in_atlas(pixel);
+    }
     for (var at = 0u; at < sheet.count; at++) {
         let tile = sheet.tiles[at];
         let within = (vec2f(pixel) + 0.5 - tile.corner) / tile.side;
         if all(within >= vec2(0.0)) && all(within < vec2(1.0)) {
             let place = tile.shown_corner + within * tile.shown_side;
-            enter_atlas_tile(views[tile.layer]);
             let size = max(views[tile.layer].size, 1.0);
             let texel = vec2u(place * size);
             let depth = stored_depth(tile.layer, place * size);
@@ -52,7 +74,7 @@ fn shown_at(pixel: vec2u) -> Shown {
             return Shown(at, depth == 0.0, value, place * size, tile.side / tile.shown_side / size);
         }
     }
-    return Shown(sheet.count, true, 0.0, vec2(0.0), 0.0);
+    return Shown(NO_TILE, true, 0.0, vec2(0.0), 0.0);
 }
 
 // Exponential moments span dozens of decades, so they are shown by their logarithms.
@@ -80,13 +102,13 @@ fn draw_map(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let shown = shown_at(id.xy);
-    var colour = select(vec3(0.07, 0.10, 0.17), vec3(0.06), shown.tile == sheet.count);
+    var colour = select(vec3(0.07, 0.10, 0.17), vec3(0.06), shown.tile == NO_TILE);
     if !shown.empty {
         let high = from_ordered(atomicLoad(&extremes[2u * shown.tile]));
         let low = -from_ordered(atomicLoad(&extremes[2u * shown.tile + 1u]));
         colour = vec3(mix(1.0, 0.16, select(0.5, saturate((contrast_value(shown) - low) / (high - low)), high > low)));
     }
-    if PAGED && shown.tile < sheet.count {
+    if PAGED && shown.tile != NO_TILE {
         let has_page = address(sheet.tiles[shown.tile].layer, shown.texel, shown.texel).exists;
         let on_page_edge = shown.pixels_per_texel * PAGE_STEP >= 6.0 && any(shown.texel % PAGE_STEP * shown.pixels_per_texel < vec2(1.0));
         colour = mix(select(vec3(0.06), colour, has_page), vec3(0.9, 0.62, 0.0), 0.5 * f32(on_page_edge && has_page));

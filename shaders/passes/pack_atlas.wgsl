@@ -26,9 +26,9 @@ struct Need {
 }
 
 struct Packed {
-    count: atomic<u32>,
     // What every wish was multiplied by.
     shrinking: f32,
+    count: atomic<u32>,
     corners: array<vec2u>,
 }
 

@@ -8,6 +8,7 @@ use shadowlab_lab::units::length;
 use shadowlab_lab::{Inspection, Standing};
 use shadowlab_renderer::{LAYER_COLOURS, MapTile};
 
+use super::atlas;
 use super::canvas::Canvas;
 use super::captions::{BLOCKED_TAP, LIT_TAP, caption, layer_name};
 use super::header::{backdrop, header};
@@ -45,9 +46,12 @@ pub fn show(ui: &mut Ui, state: &State, textures: &mut Textures, actions: &mut A
     pane.pointed = response.hover_pos().and_then(|place| canvas.pixel_at(place));
     if let Some((output, map)) = shown {
         // The same place on a sheet of other tiles would be nothing in particular.
-        let subject = (output.request.light, output.layers.layout, map.tiles.len());
-        if pane.subject.replace(subject) != Some(subject) {
+        let subject = map.atlas.is_none().then_some((output.request.light, output.layers.layout, map.tiles.len()));
+        if std::mem::replace(&mut pane.subject, subject) != subject {
             pane.fit();
+        }
+        if let Some(tile) = atlas::tile_at(map, pane.pointed).filter(|_| response.clicked()) {
+            actions.push(Action::ExamineLight(tile.light));
         }
         steer(&mut pane, ui, &response, &canvas, output, map);
         paint(&ui.painter_at(canvas.rect), canvas, output, map, textures);
@@ -59,27 +63,28 @@ pub fn show(ui: &mut Ui, state: &State, textures: &mut Textures, actions: &mut A
 
 fn paint(painter: &Painter, canvas: Canvas, output: &Output, map: &MapImage, textures: &mut Textures) {
     textures.paint(painter, ("map", 0), &map.image, &canvas);
-    for tile in &map.tiles {
-        frame_tile(painter, &canvas, output, map, tile);
+    match &map.atlas {
+        Some(sheet) => atlas::paint(painter, output, sheet, |tile| tile_rect(&canvas, map, tile)),
+        None => map.tiles.iter().for_each(|tile| frame_tile(painter, &canvas, output, map, tile)),
     }
     for pixel in output.pinned.iter().chain(&output.hovered).filter(|pixel| pixel.standing == Standing::InMap) {
         for tile in map.tiles.iter().filter(|tile| tile.layer == pixel.layer) {
             mark_taps(&painter.with_clip_rect(tile_rect(&canvas, map, tile)), &canvas, map, tile, pixel);
         }
     }
-    if let Some(text) = reading(output, map) {
+    if let Some(text) = reading(output, map).or_else(|| atlas::reading(output, map)) {
         caption(painter, canvas.rect.left_bottom() + vec2(4.0, -4.0), Align2::LEFT_BOTTOM, text);
     }
 }
 
 /// The pixels that a tile spans when the whole sheet is shown.
 fn fitted_side(map: &MapImage) -> f64 {
-    map.tiles.first().map_or(1.0, |tile| tile.side.into()) / map.window.zoom
+    f64::from(map.unit()) / map.window.zoom
 }
 
 fn zoom_to(pane: &mut MapPane, map: &MapImage, pixel: &Inspection) {
     let Some(tile) = map.tiles.iter().find(|tile| tile.layer == pixel.layer) else { return };
-    let from_middle = (tile.pixel_of(pixel.texel / pixel.layer_size) - map.window.size.as_vec2() / 2.0) / tile.side;
+    let from_middle = (tile.pixel_of(pixel.texel / pixel.layer_size) - map.window.size.as_vec2() / 2.0) / map.unit();
     let texel_pixels = f64::from(map.window.size.min_element()) / f64::from(2.0 * pixel.reach() + 12.0);
     pane.centre = map.window.centre + from_middle.as_dvec2();
     pane.zoom = (texel_pixels * f64::from(pixel.layer_size / tile.layer_side()) * map.window.zoom).max(1.0);
@@ -94,6 +99,7 @@ fn steer(pane: &mut MapPane, ui: &Ui, response: &egui::Response, canvas: &Canvas
         ui.input(|input| (f64::from(input.smooth_scroll_delta.y) * 0.008).exp() * f64::from(input.zoom_delta()));
     if let Some(pointer) = response.hover_pos().filter(|_| factor != 1.0) {
         let texels = output.layers.views.iter().map(|view| view.size).fold(1.0, f32::max);
+        let texels = map.atlas.as_ref().map_or(texels, |atlas| atlas.side as f32);
         let zoom = (pane.zoom * factor).min(LARGEST_TEXEL * f64::from(texels) / fitted_side(map)).max(1.0);
         // The texel under the pointer stays there.
         let from_middle = pointer - canvas.rect.center();
@@ -108,7 +114,7 @@ fn steer(pane: &mut MapPane, ui: &Ui, response: &egui::Response, canvas: &Canvas
 fn tile_rect(canvas: &Canvas, map: &MapImage, tile: &MapTile) -> Rect {
     Rect::from_min_max(
         canvas.place_of(tile.corner, map.window.size),
-        canvas.place_of(tile.corner + tile.side, map.window.size),
+        canvas.place_of(tile.corner + tile.extent, map.window.size),
     )
 }
 

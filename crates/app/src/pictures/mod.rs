@@ -1,5 +1,6 @@
 //! The three pictures: the scene, the light's map, and the cascade overlay.
 
+mod atlas;
 mod canvas;
 mod captions;
 mod frame;

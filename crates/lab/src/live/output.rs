@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, UVec2};
 use shadowlab_renderer::gpu::Timings;
 use shadowlab_renderer::projection::{Layout, MapView};
-use shadowlab_renderer::{MapTile, MapWindow};
+use shadowlab_renderer::{AtlasSheet, MapTile, MapWindow};
 
 use super::{Outline, OverlayImage, Picture, Request};
 use crate::study::Advice;
@@ -108,4 +108,12 @@ pub struct MapImage {
     /// The pixel that is pointed at, and the number behind it.
     pub reading: Option<(UVec2, f32)>,
     pub tiles: Vec<MapTile>,
+    pub atlas: Option<AtlasSheet>,
+}
+
+impl MapImage {
+    /// The pixels that span the unit of [`MapWindow::centre`].
+    pub fn unit(&self) -> f32 {
+        self.atlas.as_ref().map(|atlas| &atlas.place).or(self.tiles.first()).map_or(1.0, |tile| tile.side)
+    }
 }

@@ -169,7 +169,7 @@ impl DrawnSide {
         let draw = async {
             let drawn = self.drawn.map(request.light)?.picture(gpu, window).await?;
             let image = self.delivery.of(gpu, drawn.picture).await?;
-            Ok((MapImage { window, image, reading: None, tiles: drawn.tiles }, drawn.values))
+            Ok((MapImage { window, image, reading: None, tiles: drawn.tiles, atlas: drawn.atlas }, drawn.values))
         };
         let (map, values) = self.map.get((request.light, window), draw).await?;
         map.reading = match request.map_pixel.filter(|pixel| pixel.cmplt(window.size).all()) {

@@ -39,7 +39,7 @@ pub struct MapPane {
     pub centre: DVec2,
     /// The pixel under the pointer.
     pub pointed: Option<UVec2>,
-    /// The light, the layout and the number of tiles that those two were for.
+    /// The light, the layout and the number of tiles that those two were for. The atlas is one sheet for all its lamps.
     pub subject: Option<(usize, Layout, usize)>,
 }
 

@@ -22,6 +22,7 @@ mod tint;
 mod unshadowed;
 
 pub use arrangement::Arrangement;
+pub use atlas::{AtlasSheet, AtlasTile};
 pub(crate) use builder::{FrameInRun, MapBuilder};
 pub use frame::MAP_MEMORY_LIMIT;
 pub(crate) use frame::{MapHistory, draw_maps, draw_one_map};

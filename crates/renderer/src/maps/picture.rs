@@ -5,6 +5,7 @@ use glam::{DVec2, UVec2, Vec2};
 use wgpu::BufferUsages;
 
 use super::ShadowMap;
+use super::atlas::{AtlasSheet, FACES};
 use super::projection::Layout;
 use crate::Result;
 use crate::gpu::{Commands, Gpu, Texture, TextureSpec, Workgroups};
@@ -39,13 +40,20 @@ pub struct MapTile {
     /// The part of the layer that it shows, as shares of the layer. Only a virtual map's are less than the whole.
     shown_side: f32,
     shown_corner: Vec2,
+    /// In pixels. It is less than `side` one way, for a tile of the atlas that is not square.
+    pub extent: Vec2,
+    padding: [u32; 2],
 }
 
 impl MapTile {
+    pub(super) fn new(corner: Vec2, extent: Vec2, layer: u32) -> Self {
+        Self { corner, extent, side: extent.max_element(), layer, shown_side: 1.0, ..Self::zeroed() }
+    }
+
     /// The share of the way across its layer that a pixel of the picture shows, if the pixel is in this tile.
     pub fn share_at(&self, pixel: Vec2) -> Option<Vec2> {
         let within = (pixel - self.corner) / self.side;
-        (within.floor() == Vec2::ZERO).then_some(self.shown_corner + within * self.shown_side)
+        (((pixel - self.corner) / self.extent).floor() == Vec2::ZERO).then_some(self.shown_corner + within * self.shown_side)
     }
 
     /// Where a share of the way across its layer is in the picture.
@@ -76,6 +84,8 @@ pub struct MapPicture {
     /// The number behind each pixel: a moment, or depth from 0 at the light's near plane to 1 at its far plane.
     pub values: Texture,
     pub tiles: Vec<MapTile>,
+    /// If the light is in the atlas, the picture is of all that, and `tiles` are the light's own.
+    pub atlas: Option<AtlasSheet>,
 }
 
 /// The places of `count` blocks, in the rows and columns that let them be largest in a picture.
@@ -108,12 +118,8 @@ fn tiles(layout: Layout, layers: u32, channels: u32, window: MapWindow) -> Vec<M
     };
     let (side, middle) = (fit(&places) * window.zoom, (extent(&places) - (PITCH - 1.0)) / 2.0 + window.centre);
     let tile = |(at, place): (u32, &DVec2)| MapTile {
-        corner: ((*place - middle) * side + picture / 2.0).as_vec2(),
-        side: side as f32,
-        layer: at % layers,
         channel: at / layers,
-        shown_side: 1.0,
-        shown_corner: Vec2::ZERO,
+        ..MapTile::new(((*place - middle) * side + picture / 2.0).as_vec2(), Vec2::splat(side as f32), at % layers)
     };
     (0..).zip(&places).map(tile).collect()
 }
@@ -122,6 +128,13 @@ impl ShadowMap {
     /// It asks the GPU, since only that knows which pages a virtual map has.
     pub async fn picture(&self, gpu: &Gpu, window: MapWindow) -> Result<MapPicture> {
         gpu.check_side("the depth view", window.size.max_element())?;
+        if let Some(layout) = &self.atlas {
+            let whole = tiles(Layout::ByDepth, 1, 1, window);
+            let sheet = AtlasSheet::read(gpu, layout, self.depth.spec.size.x, whole[0]).await?;
+            let drawn = gpu.submit(|commands| Result::<_>::Ok(self.draw_tiles(commands, window, whole))).await?;
+            let own = sheet.tiles.iter().filter(|tile| tile.light as u32 == self.first_view / FACES);
+            return Ok(MapPicture { tiles: own.map(|tile| tile.place).collect(), atlas: Some(sheet), ..drawn });
+        }
         let kept: Vec<_> =
             (0..).zip(self.read_extents(gpu).await?).filter_map(|(layer, extent)| Some((layer, extent?))).collect();
         let channels = 1 + self.recipe.moments.map_or(0, |moments| moments.channels);
@@ -140,7 +153,8 @@ impl ShadowMap {
         let (gpu, moments) = (commands.gpu, self.recipe.moments);
         let mut sheet = Sheet { count: tiles.len() as u32, ..Sheet::zeroed() };
         sheet.tiles[..tiles.len()].copy_from_slice(&tiles);
-        let extremes = gpu.upload("contrast", &[0u32; 2 * MAX_TILES], BufferUsages::STORAGE);
+        let most_tiles = self.atlas.as_ref().map_or(MAX_TILES, |layout| layout.slots as usize);
+        let extremes = gpu.upload("contrast", &vec![[0u32; 2]; most_tiles], BufferUsages::STORAGE);
         let picture = gpu.picture(window.size);
         let values = gpu.texture(TextureSpec::image("map values", window.size, wgpu::TextureFormat::R32Float));
 
@@ -148,11 +162,13 @@ impl ShadowMap {
         let (program, map_group) = self.without_filter("passes/map_picture.wgsl");
         let program = program.flag("EXPONENTIAL", exponential);
         let stored = self.moments.as_ref().unwrap_or(&self.depth).read();
-        let own = [gpu.uniform(&sheet), stored, extremes.write(), picture.write(), values.write()];
+        // Something must be bound, even if it is not read.
+        let (slots, owners) = (self.views.read(), self.atlas.as_ref().map_or(&self.views, |layout| &layout.owners).read());
+        let own = [gpu.uniform(&sheet), stored, extremes.write(), picture.write(), values.write(), slots, owners];
         let groups = [&[], map_group, &own];
         commands.compute(&program, "find_contrast", &groups, Workgroups::covering(window.size / 2 + 1));
         commands.compute(&program, "draw_map", &groups, Workgroups::covering(window.size));
-        MapPicture { picture, values, tiles }
+        MapPicture { picture, values, tiles, atlas: None }
     }
 }
 

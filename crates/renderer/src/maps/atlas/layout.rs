@@ -70,6 +70,8 @@ pub(crate) struct AtlasLayout {
     pub census: Buffer,
     /// For each block, its slot plus one.
     pub owners: Buffer,
+    /// `Packed` in `passes/pack_atlas.wgsl`.
+    pub packed: Buffer,
     pub slots: u32,
 }
 
@@ -121,9 +123,9 @@ impl AtlasLayout {
             },
             census: zeroed("census", CENSUS_BYTES * u64::from(slots), BufferUsages::empty()),
             owners: zeroed("owners", block_bytes(side), BufferUsages::empty()),
+            packed: zeroed("corners", 8 * (1 + u64::from(slots)), BufferUsages::COPY_SRC),
             slots,
         };
-        let packed = zeroed("corners", 8 * (1 + u64::from(slots)), BufferUsages::empty());
 
         let own = [wishes.clone(), faces.clone(), layout.census.write()];
         let each_tile = Workgroups::covering((surface.size() + TILE - 1) / TILE);
@@ -136,7 +138,7 @@ impl AtlasLayout {
             faces,
             layout.census.read(),
             gpu.buffer("needs", 2 * NEED_BYTES * u64::from(slots), BufferUsages::STORAGE).write(),
-            packed.write(),
+            layout.packed.write(),
             layout.tiles.write(),
             layout.owners.write(),
         ];
