@@ -7,6 +7,8 @@
 struct LookUp {
     contact: Contact,
     place: MaskPlace,
+    // For `passes/listed_visibility.wgsl`.
+    first_listed: u32,
 }
 
 @group(2) @binding(0) var<uniform> job: LookUp;

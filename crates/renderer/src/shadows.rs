@@ -3,7 +3,7 @@
 use crate::gpu::{Commands, Gpu};
 use crate::history::History;
 use crate::maps::projection::PlanContext;
-use crate::maps::{Contact, FrameInRun, Keeping, KeptCascades, MapBuilder, ShadowMap, draw_maps};
+use crate::maps::{Contact, FrameInRun, Keeping, KeptCascades, MapBuilder, ShadowMap, draw_maps, look_up_lamps};
 use crate::settings::Settings;
 use crate::stage::Stage;
 use crate::surface::{Mask, MaskDepth, Surface};
@@ -116,7 +116,10 @@ impl Shadows {
 
     /// [`Self::look_up`], into the slots of a mask from `first_slot` on.
     pub fn look_up_into(&self, commands: &mut Commands, surface: &Surface, mask: &Mask, first_slot: usize) {
-        for (slot, map) in (first_slot..).zip(&self.maps) {
+        let (in_atlas, alone): (Vec<_>, Vec<_>) =
+            (first_slot..).zip(&self.maps).partition(|(_, map)| map.arrangement.in_atlas);
+        look_up_lamps(commands, surface, self.contact, mask, in_atlas.into_iter());
+        for (slot, map) in alone {
             map.look_up(commands, surface, self.contact, mask, slot);
         }
     }

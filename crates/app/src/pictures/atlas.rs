@@ -40,7 +40,12 @@ pub fn paint(painter: &Painter, output: &Output, sheet: &AtlasSheet, rect_of: im
 pub fn reading(output: &Output, map: &MapImage) -> Option<String> {
     let sheet = map.atlas.as_ref()?;
     if let Some(tile) = tile_at(map, map.reading.map(|(pixel, _)| pixel)) {
-        return Some(format!("{}: {} × {} texels. Click to choose it.", owner(output, tile), tile.texels.x, tile.texels.y));
+        return Some(format!(
+            "{}: {} × {} texels. Click to choose it.",
+            owner(output, tile),
+            tile.texels.x,
+            tile.texels.y
+        ));
     }
     if map.tiles.is_empty() {
         return Some("This lamp lights nothing in view, so it has no tile.".into());

@@ -5,7 +5,7 @@ use super::projection::{Border, Layout};
 use crate::gpu::Program;
 
 /// How the layers of a map are arranged.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Arrangement {
     pub layout: Layout,
     pub layer_count: u32,

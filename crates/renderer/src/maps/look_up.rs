@@ -33,16 +33,23 @@ pub struct ContactMarch {
 /// `LookUp` in `passes/visibility.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-struct LookUp {
+pub(super) struct LookUp {
     contact_steps: u32,
     contact_reach: f32,
     contact_thickness: f32,
     padding: u32,
     place: MaskPlace,
+    first_listed: u32,
+    middle_padding: u32,
+    end_padding: [u32; 2],
 }
 
 impl LookUp {
-    fn new(contact: Contact, surface: &Surface, place: MaskPlace) -> Self {
+    pub fn listed_from(self, first_listed: u32) -> Self {
+        Self { first_listed, ..self }
+    }
+
+    pub fn new(contact: Contact, surface: &Surface, place: MaskPlace) -> Self {
         let plain = Self { place, ..Self::default() };
         let Contact::ScreenSpace(march) = contact else { return plain };
         let reach = march.length * f64::from(surface.size().y);

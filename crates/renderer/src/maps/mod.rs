@@ -22,6 +22,7 @@ mod tint;
 mod unshadowed;
 
 pub use arrangement::Arrangement;
+pub(crate) use atlas::look_up_lamps;
 pub use atlas::{AtlasSheet, AtlasTile};
 pub(crate) use builder::{FrameInRun, MapBuilder};
 pub use frame::MAP_MEMORY_LIMIT;

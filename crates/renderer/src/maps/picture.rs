@@ -53,7 +53,8 @@ impl MapTile {
     /// The share of the way across its layer that a pixel of the picture shows, if the pixel is in this tile.
     pub fn share_at(&self, pixel: Vec2) -> Option<Vec2> {
         let within = (pixel - self.corner) / self.side;
-        (((pixel - self.corner) / self.extent).floor() == Vec2::ZERO).then_some(self.shown_corner + within * self.shown_side)
+        (((pixel - self.corner) / self.extent).floor() == Vec2::ZERO)
+            .then_some(self.shown_corner + within * self.shown_side)
     }
 
     /// Where a share of the way across its layer is in the picture.
@@ -163,7 +164,8 @@ impl ShadowMap {
         let program = program.flag("EXPONENTIAL", exponential);
         let stored = self.moments.as_ref().unwrap_or(&self.depth).read();
         // Something must be bound, even if it is not read.
-        let (slots, owners) = (self.views.read(), self.atlas.as_ref().map_or(&self.views, |layout| &layout.owners).read());
+        let (slots, owners) =
+            (self.views.read(), self.atlas.as_ref().map_or(&self.views, |layout| &layout.owners).read());
         let own = [gpu.uniform(&sheet), stored, extremes.write(), picture.write(), values.write(), slots, owners];
         let groups = [&[], map_group, &own];
         commands.compute(&program, "find_contrast", &groups, Workgroups::covering(window.size / 2 + 1));

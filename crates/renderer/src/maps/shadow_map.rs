@@ -53,6 +53,10 @@ impl ShadowMap {
         (self.arrangement.declare(self.recipe.exact(self.filter.clone())).with(file), &self.bindings)
     }
 
+    pub(super) fn is_read_like(&self, other: &Self) -> bool {
+        (self.arrangement, &self.filter) == (other.arrangement, &other.filter)
+    }
+
     /// The same pass, with wide penumbras taken from a lattice in group 3.
     pub(crate) fn interpolating(&self, file: &'static str) -> Program {
         self.arrangement.declare(self.filter.clone()).with("lib/wide_interpolated.wgsl").with(file)

@@ -2,6 +2,7 @@
 //! laid out, culled and drawn in the same few passes. Each lamp still has a [`ShadowMap`], whose layers are its tiles.
 
 mod layout;
+mod look_up;
 mod sheet;
 
 use std::ops::Range;
@@ -12,6 +13,7 @@ use wgpu::BufferUsages;
 
 pub(crate) use self::layout::{AtlasLayout, FACES};
 use self::layout::{BLOCK, block_bytes, most_texels};
+pub(crate) use self::look_up::look_up_lamps;
 pub use self::sheet::{AtlasSheet, AtlasTile};
 use super::builder::MapBuilder;
 use super::glass::GlassLayer;

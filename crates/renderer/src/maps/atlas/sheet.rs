@@ -34,7 +34,11 @@ impl AtlasSheet {
         let tile = |(slot, view): (u32, &MapView)| AtlasTile {
             light: (slot / FACES) as usize,
             texels: view.extent.as_uvec2(),
-            place: MapTile::new(place.corner + view.corner * pixels_per_texel, view.extent * pixels_per_texel, slot % FACES),
+            place: MapTile::new(
+                place.corner + view.corner * pixels_per_texel,
+                view.extent * pixels_per_texel,
+                slot % FACES,
+            ),
         };
         let tiles = (0..).zip(&views).filter(|(_, view)| view.size > 0.0).map(tile).collect();
         Ok(Self { side, place, tiles, shrinking: gpu.read_value(&layout.packed).await? })
@@ -42,6 +46,7 @@ impl AtlasSheet {
 
     /// The share of its texels that are in a tile.
     pub fn used_share(&self) -> f64 {
-        self.tiles.iter().map(|tile| f64::from(tile.texels.element_product())).sum::<f64>() / f64::from(self.side).powi(2)
+        self.tiles.iter().map(|tile| f64::from(tile.texels.element_product())).sum::<f64>()
+            / f64::from(self.side).powi(2)
     }
 }
