@@ -20,7 +20,7 @@ struct Wish {
     position: vec3f,
     // Zero if it is not in the atlas.
     faces: u32,
-    // The side of a whole face that an eighth of the picture reads.
+    // The side of a whole face that half of the picture reads.
     resolution: f32,
     // The texels that a tile always has round what is read, and the most that it gets besides for penumbras.
     margin: f32,
@@ -29,8 +29,9 @@ struct Wish {
     reach_metres: f32,
     // Zero unless its filter draws penumbras.
     radius: f32,
-    padding: u32,
-    end_padding: vec2u,
+    // Whether its texels are to be so large that a usual penumbra is within `widest`.
+    fits_penumbras: u32,
+    padding: vec2u,
 }
 
 // One over the tangent of a face's half-angle.

@@ -10,7 +10,7 @@ struct Packing {
 
 struct Need {
     slot: u32,
-    // The texels along a side of the whole face: as it would like, as in the last frame, and the most that could fit.
+    // The texels along a side of the whole face: as it would like, as in the last frame, and the most that it may have.
     wanted: f32,
     earlier: f32,
     most: f32,
@@ -84,11 +84,13 @@ fn need_of(slot: u32) -> Need {
     let zoom = zoom_of(whole_faces[slot]);
     // A face's error is about its pixels times the angle of a texel, and its cost is its texels. The sum of the first is
     // least, for a given sum of the second, when that angle goes as the cube root of the solid angle for each pixel.
-    let demand = 8.0 * pixels / packing.picture_pixels / (span.x * span.y * zoom);
-    var need = Need(
-        slot, wish.resolution * pow(demand, 1.0 / 3.0), tiles[slot].face_size, 0.6 * f32(packing.side) / max(span.x, span.y),
-        low, span, min(GAP_RATIO * spread * zoom / 2.0, 0.15), wish.margin, wish.widest, 0.0,
-    );
+    let demand = 2.0 * pixels / packing.picture_pixels / (span.x * span.y * zoom);
+    let wanted = wish.resolution * pow(demand, 1.0 / 3.0);
+    let fitting = 0.6 * f32(packing.side) / max(span.x, span.y);
+    // Under a large bulb, coarser texels let a filter reach across its penumbras.
+    let penumbra = GAP_RATIO * spread * zoom / 2.0;
+    let most = select(fitting, min(fitting, wish.widest / max(penumbra, 1e-6)), wish.fits_penumbras != 0u);
+    var need = Need(slot, wanted, tiles[slot].face_size, most, low, span, penumbra, wish.margin, wish.widest, 0.0);
     need.height = select(cut_out(need, 1.0).extent.y, 0.0, columns == 0u);
     return need;
 }

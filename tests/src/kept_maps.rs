@@ -26,7 +26,7 @@ fn a_map_that_the_camera_does_not_move_is_drawn_again_only_when_its_light_moves(
     let [sun, spot, point] = hard_lights();
     for (light, more) in [(sun, "filter=pcf"), (sun, "filter=vsm"), (spot, ""), (point, "")] {
         let mut frames = Frames::of(yard(light));
-        let maps = "projection=one-map projection.fit=scene map.resolution=256 lamps.resolution=256";
+        let maps = "projection=one-map projection.fit=scene map.resolution=256 lamps.sizing=fixed lamps.resolution=256";
         let settings = settings(&format!("temporal=off {maps} {more}"));
         let mut shares = Vec::new();
         for index in 0..6 {

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod assignments;
+mod atlas;
 mod causes;
 mod combinations;
 mod comments;

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use ron::Value;
 use shadowlab_renderer::engines::LightKinds;
+use shadowlab_renderer::projection::Sizing;
 use shadowlab_renderer::{Settings, Shot};
 use shadowlab_scene::Storage;
 use shadowlab_settings::{Idle, Role, Setting, entries, idle, is_within, lights_of, same_name, set};
@@ -89,6 +90,10 @@ impl Experiment {
         let path = path.trim().to_lowercase().replace('-', "_");
         if !LightKinds::of(&shot.lights).include(lights_of(self, &path)) {
             return Some(format!("`{path}` has no effect, since there is no light of that kind"));
+        }
+        let is_atlas = matches!(self.settings.lamps.sizing, Sizing::Atlas(_));
+        if is_within(&path, "lamps.sizing") && is_atlas && self.settings.filter.recipe().moments.is_some() {
+            return Some(format!("`{path}` has no effect, since a prefiltered map cannot be in the atlas"));
         }
         let remark = self
             .settings

@@ -30,8 +30,8 @@ struct Wish {
     widest: f32,
     reach_metres: f32,
     radius: f32,
-    padding: u32,
-    end_padding: [u32; 2],
+    fits_penumbras: u32,
+    padding: [u32; 2],
 }
 
 impl Wish {
@@ -47,7 +47,8 @@ impl Wish {
             widest: if recipe.measures_gaps { widest } else { 0.0 },
             reach_metres: technique.bias.reach_metres,
             radius: if recipe.measures_gaps { bulb.radius as f32 } else { 0.0 },
-            ..Self::zeroed()
+            fits_penumbras: (recipe.measures_gaps && recipe.reads_pyramid).into(),
+            padding: [0; 2],
         }
     }
 }
@@ -85,7 +86,7 @@ pub(super) fn most_texels(lamp: &MapBuilder, surface: &Surface) -> f64 {
     let faces = lamp.whole_faces();
     let of_face = |face: &MapView| {
         let zoom = f64::from(face.clip_from_world.row(0).truncate().length());
-        f64::from(face.size).powi(2) * (8.0 * share / faces.len() as f64 / zoom).powf(2.0 / 3.0)
+        f64::from(face.size).powi(2) * (2.0 * share / faces.len() as f64 / zoom).powf(2.0 / 3.0)
     };
     faces.iter().map(of_face).sum()
 }

@@ -30,7 +30,8 @@ pub struct Pcss {
 
 #[settings]
 pub enum Penumbras {
-    /// It is read from a pyramid of ever coarser copies of the map, at its true width and with no noise.
+    /// It is read from a pyramid of ever coarser copies of the map, at its true width and with no noise. In the lamps' atlas, the
+    /// taps spread as far as it does.
     AnyWidth,
     /// It is cut off at the widest radius, as in the paper and in most engines. That takes less time and memory.
     Capped,

@@ -215,10 +215,10 @@ pub struct ManualDepth {
 #[settings]
 #[derive(Copy)]
 pub struct LampMap {
-    /// How the texels are shared out among the lamps.
+    /// How the texels are shared out among the lamps. Under VSM, ESM, EVSM and MSM they are always fixed.
     #[setting(default = Sizing::Atlas(LampAtlas::default()), label = "Sizes")]
     pub sizing: Sizing,
-    /// The side of a spot's map, or of each face of a cube. In the atlas, that of a face which an eighth of the picture reads.
+    /// The side of a spot's map, or of each face of a cube. In the atlas, that of a face which half of the picture reads.
     #[setting(default = 1024, range = 64..=8192, scale = PowerOfTwo, unit = Texels)]
     pub resolution: u32,
     /// The size of each stored depth. In perspective, 16 bits need a near plane that is far from the light.
