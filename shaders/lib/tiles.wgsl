@@ -20,12 +20,16 @@ struct NormalCone {
     spread: f32,
 }
 
+fn nearest_of(depths: array<mat4x4f, 4>) -> f32 {
+    return min(min(least(depths[0]), least(depths[1])), min(least(depths[2]), least(depths[3])));
+}
+
 fn tile_at(tile: vec2u) -> Tile {
     let a = block_at(2u * tile, TAKEN).depths;
     let b = block_at(2u * tile + vec2(1u, 0u), TAKEN).depths;
     let c = block_at(2u * tile + vec2(0u, 1u), TAKEN).depths;
     let d = block_at(2u * tile + 1u, TAKEN).depths;
-    let nearest = min(min(least(a), least(b)), min(least(c), least(d)));
+    let nearest = nearest_of(array(a, b, c, d));
     return Tile(vec2f(2u * BLOCK * tile + BLOCK), array(a, b, c, d), select(TAKEN, nearest, on_screen(2u * BLOCK * tile)));
 }
 
@@ -33,20 +37,17 @@ fn tile_at(tile: vec2u) -> Tile {
 fn take_ball(tile: ptr<function, Tile>, widths: f32) -> Ball {
     let near = (*tile).nearest;
     let up_to = near + widths * f32(2u * BLOCK) * pixel_footprint(near);
-    var far = near;
-    var pixels = 0.0;
-    (*tile).nearest = TAKEN;
-    for (var block = 0; block < 4; block++) {
-        let taken = depths_up_to((*tile).depths[block], up_to);
-        far = max(far, taken.farthest);
-        pixels += taken.pixels;
-        (*tile).depths[block] = taken.left;
-        (*tile).nearest = min((*tile).nearest, least(taken.left));
-    }
+    let a = depths_up_to((*tile).depths[0], up_to);
+    let b = depths_up_to((*tile).depths[1], up_to);
+    let c = depths_up_to((*tile).depths[2], up_to);
+    let d = depths_up_to((*tile).depths[3], up_to);
+    (*tile).depths = array(a.left, b.left, c.left, d.left);
+    (*tile).nearest = nearest_of((*tile).depths);
+    let far = max(max(a.farthest, b.farthest), max(c.farthest, d.farthest));
     let front = point_behind((*tile).centre, near);
     let back = point_behind((*tile).centre, far);
     // The centres of the corner pixels are just under five pixels from the middle.
-    return Ball((front + back) / 2.0, distance(front, back) / 2.0 + 5.1 * pixel_footprint(far), pixels);
+    return Ball((front + back) / 2.0, distance(front, back) / 2.0 + 5.1 * pixel_footprint(far), a.pixels + b.pixels + c.pixels + d.pixels);
 }
 
 // Round both normals of every pixel. A step on the octahedron's square is at most three times as long on the sphere.

@@ -14,7 +14,8 @@ use shadowlab_settings::{Entry, Scale, Setting, entries, set};
 
 pub const SIZE: UVec2 = UVec2::new(192, 144);
 /// What a preset of version 1 gets under any filter, where that is not the default.
-pub const OF_VERSION_1: &str = "lamps.sizing=fixed glass=cut-out temporal=off keeping=off savings.coarsens_deforming=false";
+pub const OF_VERSION_1: &str =
+    "lamps.sizing=fixed glass=cut-out temporal=off keeping=off savings.coarsens_deforming=false";
 
 pub fn gpu() -> Gpu {
     static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(None).unwrap());

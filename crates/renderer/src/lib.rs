@@ -34,8 +34,9 @@ pub use error::{Error, Result};
 pub use history::History;
 pub use ideal::{Ideal, Idealised};
 pub use maps::{
-    Arrangement, AtlasSheet, AtlasTile, Contact, ContactMarch, DENSITY_COLOURS, GlassShadows, Keeping, KeptCascades, LAYER_COLOURS,
-    MAP_MEMORY_LIMIT, MapPicture, MapTile, MapWindow, Savings, ShadowMap, Tint, bias, filters, projection, tint,
+    Arrangement, AtlasSheet, AtlasTile, Contact, ContactMarch, DENSITY_COLOURS, GlassShadows, Keeping, KeptCascades,
+    LAYER_COLOURS, MAP_MEMORY_LIMIT, MapPicture, MapTile, MapWindow, Savings, ShadowMap, Tint, bias, filters,
+    projection, tint,
 };
 pub use overrides::{CASTS, INHERIT, LightOverrides, Overrides};
 pub use settings::Settings;
