@@ -33,9 +33,9 @@ struct Chunk {
     coarser_error: f32,
     // The chunk whose draw it is in: itself, unless it is a chunk of one figure as that is posed.
     draw: u32,
-    // A ball round its whole mesh, since all the chunks of an instance must choose one version.
+    // A box round its whole mesh, since all the chunks of an instance must choose one version.
     mesh_centre: vec3f,
-    mesh_radius: f32,
+    mesh_half_size: vec3f,
 }
 
 struct Draw {
@@ -101,8 +101,10 @@ struct Piece {
     centre: vec4f,
     axes: mat3x4f,
     scale: f32,
-    mesh_centre: vec4f,
-    mesh_radius: f32,
+    // The box round its whole mesh: the centre, the unit axes, and how far it goes along each.
+    mesh_centre: vec3f,
+    mesh_axes: mat3x3f,
+    mesh_half_size: vec3f,
     slots: vec2u,
 }
 
@@ -114,13 +116,14 @@ fn piece_at(group: vec3u, lane: u32) -> Piece {
     let columns = transpose(rows);
     let half = chunks[pair.y].half_size;
     let is_of_figure = pair.y >= culling.chunk_count;
-    let scale = largest(vec3(length(columns[0]), length(columns[1]), length(columns[2])));
+    let scales = max(vec3(length(columns[0]), length(columns[1]), length(columns[2])), vec3(1e-30));
     return Piece(
         block < culling.block_count && run.x + lane < run.y, pair.x, chunks[pair.y].draw,
         vec2(chunks[pair.y].error, chunks[pair.y].coarser_error), is_of_figure,
         vec4(placed(rows, chunks[pair.y].centre), 1.0),
         mat3x4(vec4(columns[0] * half.x, 0.0), vec4(columns[1] * half.y, 0.0), vec4(columns[2] * half.z, 0.0)),
-        scale, vec4(placed(rows, chunks[pair.y].mesh_centre), 1.0), scale * chunks[pair.y].mesh_radius, run.zw,
+        largest(scales), placed(rows, chunks[pair.y].mesh_centre),
+        mat3x3(columns[0] / scales.x, columns[1] / scales.y, columns[2] / scales.z), scales * chunks[pair.y].mesh_half_size, run.zw,
     );
 }
 
@@ -128,12 +131,19 @@ fn in_clip(piece: Piece, layer: u32) -> ClipBox {
     return ClipBox(views[layer].clip_from_world * piece.centre, views[layer].clip_from_world * piece.axes);
 }
 
+// Of any of a piece's mesh that is in a view. In perspective, texels grow with it.
+fn least_w(piece: Piece, view: MapView) -> f32 {
+    let w_from_world = transpose(view.clip_from_world)[3];
+    let of_box = dot(w_from_world, vec4(piece.mesh_centre, 1.0)) - dot(abs(w_from_world.xyz * piece.mesh_axes), piece.mesh_half_size);
+    // Even at the corner of a cube's face, it is the distance from the lamp over √3.
+    let lamp = view.world_from_clip[2];
+    let apart = max(abs((lamp.xyz / lamp.w - piece.mesh_centre) * piece.mesh_axes) - piece.mesh_half_size, vec3(0.0));
+    return select(max(of_box, 0.0), max(of_box, 0.57 * length(apart)), view.depth_ratio < 1.0);
+}
+
 fn is_wanted(piece: Piece, layer: u32, box: ClipBox) -> bool {
     let world_from_clip = views[layer].world_from_clip;
-    // In perspective, texels grow with w.
-    let w_from_world = transpose(views[layer].clip_from_world)[3];
-    let nearest = max(dot(w_from_world, piece.mesh_centre) - piece.mesh_radius * length(w_from_world.xyz), 0.0);
-    let texel = 2.0 * nearest * min(length(world_from_clip[0].xyz), length(world_from_clip[1].xyz)) / views[layer].size;
+    let texel = 2.0 * least_w(piece, views[layer]) * min(length(world_from_clip[0].xyz), length(world_from_clip[1].xyz)) / views[layer].size;
     let coarseness = select(culling.coarseness, culling.figure_coarseness, piece.is_of_figure);
     let tolerance = select(0.0, coarseness * texel / piece.scale, coarseness > 0.0);
     let is_right_version = piece.errors.x <= tolerance && tolerance < piece.errors.y;

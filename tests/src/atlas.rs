@@ -132,10 +132,8 @@ fn a_lamps_own_resolution_changes_its_tiles_alone() {
     let usual = settings("lamps.resolution=256");
     let mut finer = usual.clone();
     finer.set_for(&rig.view.surface.shot.lights[0], "lamps.resolution", "512").unwrap();
-    let [usual, finer] = [usual, finer].map(|settings| {
-        let drawn = draw(&mut rig, &settings);
-        drawn.shadows.maps.iter().map(|map| map.read_memory_bytes(&gpu()).block_on().unwrap()).collect::<Vec<_>>()
-    });
+    let [usual, finer] =
+        [usual, finer].map(|settings| draw(&mut rig, &settings).shadows.read_map_bytes(&gpu()).block_on().unwrap());
     assert!((3 * usual[0]..5 * usual[0]).contains(&finer[0]), "{usual:?} {finer:?}");
     assert_eq!(usual[1..], finer[1..]);
 }

@@ -130,6 +130,15 @@ impl Shadows {
         self.maps.iter().map(|map| map.memory_bytes).sum::<u64>() + shared + self.mask_bytes
     }
 
+    /// What each light's map takes. Only the GPU knows how much of the atlas that is.
+    pub async fn read_map_bytes(&self, gpu: &Gpu) -> Result<Vec<u64>> {
+        let tiles = match self.maps.iter().find(|map| map.arrangement.in_atlas) {
+            Some(lamp) => lamp.read_all_tiles(gpu).await?,
+            None => Vec::new(),
+        };
+        Ok(self.maps.iter().map(|map| map.memory_bytes_with(&tiles)).collect())
+    }
+
     /// The share of the maps' layers that were kept from the last frame, and not drawn in this one.
     pub async fn read_kept_share(&self, gpu: &Gpu) -> Result<f64> {
         let mut sum = 0.0;

@@ -52,10 +52,9 @@ impl View {
 
 impl Workbench {
     pub(crate) async fn bytes_of_each_light(&self, drawn: &Drawn) -> Result<Vec<u64>> {
-        let mut bytes = Vec::new();
-        for (light, map) in drawn.shadows.maps.iter().enumerate() {
-            let in_mask = if map.needs_mask { drawn.mask.place(light).memory_bytes() } else { 0 };
-            bytes.push(map.read_memory_bytes(&self.gpu).await? + in_mask);
+        let mut bytes = drawn.shadows.read_map_bytes(&self.gpu).await?;
+        for (light, _) in drawn.shadows.maps.iter().enumerate().filter(|(_, map)| map.needs_mask) {
+            bytes[light] += drawn.mask.place(light).memory_bytes();
         }
         Ok(bytes)
     }

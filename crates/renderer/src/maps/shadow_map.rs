@@ -94,14 +94,23 @@ impl ShadowMap {
         if self.arrangement.in_atlas { Atlas::memory_bytes(self.depth.spec, self.has_glass_layer) } else { 0 }
     }
 
-    /// [`Self::memory_bytes`], with the tiles that the GPU has given it.
-    pub async fn read_memory_bytes(&self, gpu: &Gpu) -> Result<u64> {
-        if !self.arrangement.in_atlas {
-            return Ok(self.memory_bytes);
+    /// Those of every light, if it is in the atlas.
+    pub(crate) async fn read_all_tiles(&self, gpu: &Gpu) -> Result<Vec<MapView>> {
+        match &self.atlas {
+            Some(layout) => layout.read_tiles(gpu).await,
+            None => Ok(Vec::new()),
         }
-        let texels: f32 = self.read_views(gpu).await?.iter().map(|tile| tile.extent.element_product()).sum();
+    }
+
+    /// [`Self::memory_bytes`], with its own among those tiles.
+    pub(crate) fn memory_bytes_with(&self, all_tiles: &[MapView]) -> u64 {
+        if !self.arrangement.in_atlas {
+            return self.memory_bytes;
+        }
+        let own = all_tiles.iter().skip(self.first_view as usize).take(self.arrangement.layer_count as usize);
+        let texels: f32 = own.map(|tile| tile.extent.element_product()).sum();
         let texel_bytes = self.depth.spec.bytes() / u64::from(self.depth.spec.size.element_product());
-        Ok(self.memory_bytes + texels as u64 * texel_bytes)
+        self.memory_bytes + texels as u64 * texel_bytes
     }
 
     /// The share of its layers in use that were not drawn in this frame.

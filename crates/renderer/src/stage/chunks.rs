@@ -17,6 +17,21 @@ pub struct Chunk {
     /// How far its version of the mesh is from the true one, and how far the next coarser version is.
     pub error: f32,
     pub coarser_error: f32,
+    /// The smaller runs that it is made of, in order, if it has been cut again: the indices in each, and its box.
+    pub pieces: Vec<(u32, Bounds)>,
+}
+
+impl Chunk {
+    /// Its pieces as chunks of their own, or else itself.
+    pub fn in_pieces(&self) -> Vec<Self> {
+        let mut end = self.indices.start;
+        let whole = Self { pieces: Vec::new(), ..self.clone() };
+        let piece = |&(count, bounds): &(u32, Bounds)| {
+            end += count;
+            Self { indices: end - count..end, bounds, ..whole.clone() }
+        };
+        if self.pieces.is_empty() { vec![whole] } else { self.pieces.iter().map(piece).collect() }
+    }
 }
 
 /// A mesh's triangles, reordered so that each chunk is one run.
@@ -64,6 +79,16 @@ impl Chunked {
         }
     }
 
+    /// Cuts each chunk of the true version again, and puts its triangles in the order of the pieces.
+    pub fn cut_pieces(&mut self, positions: &[Vec3], most_triangles: usize) {
+        for chunk in self.chunks.iter_mut().filter(|chunk| chunk.error == 0.0) {
+            let indices = &mut self.indices[chunk.indices.start as usize..chunk.indices.end as usize];
+            let cut = Self::new(positions, indices, most_triangles);
+            indices.copy_from_slice(&cut.indices);
+            chunk.pieces = cut.chunks.iter().map(|piece| (piece.indices.len() as u32, piece.bounds)).collect();
+        }
+    }
+
     /// Adds a version of the mesh, which is coarser than those before it.
     fn append(&mut self, positions: &[Vec3], indices: &[u32], most_triangles: usize, error: f32) {
         self.chunks.iter_mut().for_each(|finer| finer.coarser_error = finer.coarser_error.min(error));
@@ -81,6 +106,7 @@ impl Chunked {
                 hull: None,
                 error,
                 coarser_error: f32::MAX,
+                pieces: Vec::new(),
             });
         }
     }
@@ -112,7 +138,11 @@ mod tests {
             (0..3000).map(|at| Vec3::new((at.max(2000) * 7 % 101) as f32, (at % 3) as f32, 0.0)).collect();
         let indices: Vec<u32> = (0..3000).collect();
         let mut chunked = Chunked::new(&positions, &indices, 64);
-        for Chunk { indices, bounds, .. } in &chunked.chunks {
+        chunked.cut_pieces(&positions, 20);
+        let pieces: Vec<_> = chunked.chunks.iter().flat_map(Chunk::in_pieces).collect();
+        assert!(pieces.iter().all(|piece| piece.indices.len() <= 3 * 20));
+        assert!(pieces.iter().flat_map(|piece| piece.indices.clone()).eq(0..3000));
+        for Chunk { indices, bounds, .. } in chunked.chunks.iter().chain(&pieces) {
             assert!(indices.len() <= 3 * 64);
             let corners = indices.clone().map(|at| positions[chunked.indices[at as usize] as usize].as_dvec3());
             assert_eq!(Bounds::around(corners), *bounds);

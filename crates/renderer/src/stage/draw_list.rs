@@ -160,7 +160,9 @@ struct PackedChunk {
     coarser_error: f32,
     draw: u32,
     mesh_centre: Vec3,
-    mesh_radius: f32,
+    padding: u32,
+    mesh_half_size: Vec3,
+    end_padding: u32,
 }
 
 impl PackedChunk {
@@ -169,7 +171,7 @@ impl PackedChunk {
             centre: bounds.centre().as_vec3(),
             half_size: (bounds.size() / 2.0).as_vec3(),
             mesh_centre: mesh.centre().as_vec3(),
-            mesh_radius: (mesh.size().length() / 2.0) as f32,
+            mesh_half_size: (mesh.size() / 2.0).as_vec3(),
             ..self
         }
     }

@@ -31,6 +31,14 @@ pub struct MeshChunks {
     pub casters: Vec<Vec<Chunk>>,
 }
 
+impl MeshChunks {
+    /// The casters in their smallest pieces, if any has more than one.
+    pub fn pieces(&self) -> Option<Vec<Vec<Chunk>>> {
+        let are_any = self.casters.iter().flatten().any(|chunk| chunk.pieces.len() > 1);
+        are_any.then(|| self.casters.iter().map(|mesh| mesh.iter().flat_map(Chunk::in_pieces).collect()).collect())
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Paint {
@@ -68,14 +76,24 @@ impl Streams {
 const CHUNK_BUDGET: u64 = 1 << 20;
 const CASTER_CHUNK: u64 = 1024;
 const SURFACE_CHUNK: u64 = 4096;
+/// A lamp's face takes in little of a mesh that is spread over a level, so for the atlas the chunks of a mesh with only a
+/// few copies are cut into pieces. Each is a draw, so a scene has at most a few thousand.
+const PIECE: usize = 96;
+const MOST_PIECES: usize = 2048;
+const MOST_COPIES_IN_PIECES: usize = 4;
 
 /// Ordering and simplifying take about a second for each million triangles, so only this many get them: those of the
 /// meshes that are drawn most.
 const REFINED_TRIANGLES: usize = 600_000;
 
-fn worth_refining(scene: &Scene, figures: &Figures) -> Vec<bool> {
+/// How many instances each mesh is drawn for.
+fn copies(scene: &Scene, figures: &Figures) -> Vec<usize> {
     let mut drawn = vec![0; scene.meshes.len()];
     scene.instances.iter().for_each(|instance| drawn[figures.originals[instance.mesh]] += 1);
+    drawn
+}
+
+fn worth_refining(scene: &Scene, figures: &Figures, drawn: &[usize]) -> Vec<bool> {
     let mut order: Vec<_> = figures.distinct(scene).map(|(index, _)| index).collect();
     order.sort_by_key(|&mesh| std::cmp::Reverse(drawn[mesh]));
     let (mut refined, mut left) = (vec![false; drawn.len()], REFINED_TRIANGLES);
@@ -118,13 +136,18 @@ impl Geometry {
         let limit = gpu.device.limits().max_buffer_size.min(u32::MAX.into());
         Error::check_bytes("the scene's geometry", (vertex_count * 12).max(index_count * 4), limit)?;
 
-        let (least_chunk, refined) = (4 * scene.triangle_count() / CHUNK_BUDGET, worth_refining(scene, figures));
+        let copies = copies(scene, figures);
+        let (least_chunk, refined) =
+            (4 * scene.triangle_count() / CHUNK_BUDGET, worth_refining(scene, figures, &copies));
+        let piece = PIECE.max(total(|mesh| mesh.indices.len() / 3) as usize / MOST_PIECES);
         let bends = bends(scene, figures, |index| refined[index] && !has_holes(scene, &scene.meshes[index]));
         let cut = |&index: &usize| {
             let (mesh, bends) = (&scene.meshes[index], bends.get(&index).map_or(&[][..], Vec::as_slice));
             let (mut surfaces, mut casters) = chunked(scene, mesh, bends, least_chunk, refined[index]);
             if figures.of_mesh[index].is_some() {
                 casters.iter_mut().chain([&mut surfaces]).for_each(|chunked| chunked.add_hulls(mesh));
+            } else if copies[index] <= MOST_COPIES_IN_PIECES && piece < CASTER_CHUNK as usize {
+                casters.as_mut().unwrap_or(&mut surfaces).cut_pieces(&mesh.positions, piece);
             }
             (index, surfaces, casters)
         };

@@ -10,6 +10,7 @@ mod earlier;
 mod figures;
 mod geometry;
 mod importance;
+mod lists;
 mod movers;
 mod optimise;
 mod placements;
@@ -33,6 +34,7 @@ pub(crate) use self::draw_list::{CullOptions, Culled, Destination};
 use self::earlier::EarlierPose;
 use self::figures::Figures;
 use self::geometry::{Geometry, MeshChunks, Streams};
+use self::lists::DrawLists;
 pub(crate) use self::movers::{MOST_MOVERS, Standing};
 use self::placements::Placements;
 use self::sectors::Sectors;
@@ -54,8 +56,7 @@ pub struct Stage {
     placements: Placements,
     deformer: Deformer,
     sectors: Sectors,
-    surfaces: DrawList,
-    casters: DrawList,
+    lists: DrawLists,
     time: Option<f64>,
     /// The instances that move, as they are at that time.
     moved: Vec<(usize, DAffine3)>,
@@ -69,17 +70,6 @@ pub(crate) enum Casters {
     All,
     Still,
     Moving,
-}
-
-/// For the camera and for the lights. Instances are batched by their winding, so these last until one is mirrored.
-fn draw_lists(gpu: &Gpu, cast: Cast, chunks: &MeshChunks, textures: &Textures) -> Result<[DrawList; 2]> {
-    let scene = cast.scene;
-    let (surface_paint, caster_paint) =
-        (|mesh| textures.surface_paint(scene, mesh), |mesh| textures.caster_paint(scene, mesh));
-    Ok([
-        DrawList::new(gpu, cast, &chunks.surfaces, &scene.shadows_only, surface_paint)?,
-        DrawList::new(gpu, cast, &chunks.casters, &scene.non_casting, caster_paint)?,
-    ])
 }
 
 impl Stage {
@@ -99,10 +89,9 @@ impl Stage {
             let placements = Placements::new(gpu, &scene, geometry.vertex_shifts(&figures))?;
             let sectors = Sectors::new(&scene, &placements);
             let cast = Cast { scene: &scene, figures: &figures, sectors: &sectors, mirrored: &placements.mirrored };
-            let [surfaces, casters] = draw_lists(gpu, cast, &chunks, &textures)?;
+            let lists = DrawLists::new(gpu, cast, &chunks, &textures)?;
             Ok(Self {
-                surfaces,
-                casters,
+                lists,
                 chunks,
                 deformer,
                 figures,
@@ -163,13 +152,12 @@ impl Stage {
             self.placements.apply(gpu, &self.scene, &pose);
             // Only a list that was already at the GPU's limit could fail to be made again, and then the old one serves.
             if self.placements.follow_mirrors(&pose)
-                && let Ok(lists) = draw_lists(gpu, self.cast(), &self.chunks, &self.textures)
+                && let Ok(lists) = DrawLists::new(gpu, self.cast(), &self.chunks, &self.textures)
             {
-                [self.surfaces, self.casters] = lists;
+                self.lists = lists;
             }
             self.deformer.run(commands, &pose);
-            self.surfaces.follow(gpu, &pose);
-            self.casters.follow(gpu, &pose);
+            self.lists.follow(gpu, &pose);
             self.sectors.follow(&self.placements);
             self.moved = pose.moved;
         }
@@ -239,7 +227,7 @@ impl Stage {
             figure_coarseness: 0.0,
             cells,
         };
-        self.surfaces.cull(
+        self.lists.surfaces.cull(
             commands,
             &self.placements.buffer,
             self.sectors.all.iter().enumerate().filter(|(_, sector)| sector.seen).map(|(sector, _)| (sector, 0..0)),
@@ -260,7 +248,12 @@ impl Stage {
             Casters::Moving => sector.kind == SectorKind::Moving,
         };
         let casting = self.sectors.casting_for(light).filter(|&sector| is_wanted(&self.sectors.all[sector]));
-        self.casters.cull(commands, &self.placements.buffer, casting.map(|sector| (sector, 0..0)), options)
+        self.lists.casters(options.destination).cull(
+            commands,
+            &self.placements.buffer,
+            casting.map(|sector| (sector, 0..0)),
+            options,
+        )
     }
 
     /// The same for some lamps of an atlas, each with its slots.
@@ -274,7 +267,12 @@ impl Stage {
             let reached = self.sectors.all.iter().enumerate().filter(move |(_, sector)| bulb.reaches(&sector.bounds));
             reached.map(move |(sector, _)| (sector, slots.clone()))
         };
-        self.casters.cull(commands, &self.placements.buffer, lamps.flat_map(within_reach), options)
+        self.lists.casters(options.destination).cull(
+            commands,
+            &self.placements.buffer,
+            lamps.flat_map(within_reach),
+            options,
+        )
     }
 
     pub(crate) fn draw_surfaces(&self, pass: &mut RenderPass, visible: &Culled, frame: &Binding) {
@@ -286,7 +284,7 @@ impl Stage {
         let mut own = vec![self.deformer.normals.read()];
         own.extend(earlier.iter().flat_map(|earlier| [earlier.changes.read(), earlier.positions.read()]));
         self.geometry.bind(pass);
-        self.surfaces.draw(pass, visible, 0, |pass, batch| {
+        self.lists.surfaces.draw(pass, visible, 0, |pass, batch| {
             if batch.paint.body == Body::Glass {
                 return false;
             }
@@ -304,7 +302,7 @@ impl Stage {
     }
 
     pub fn has_glass(&self) -> bool {
-        self.surfaces.has_glass()
+        self.lists.surfaces.has_glass()
     }
 
     /// A box round each instance of glass that casts, as it is posed.
@@ -315,7 +313,7 @@ impl Stage {
     /// The glass that [`Self::draw_surfaces`] leaves out.
     pub(crate) fn draw_panes(&self, pass: &mut RenderPass, visible: &Culled, frame: &Binding) {
         self.geometry.bind(pass);
-        self.surfaces.draw(pass, visible, 0, |pass, batch| {
+        self.lists.surfaces.draw(pass, visible, 0, |pass, batch| {
             if batch.paint.body == Body::Opaque {
                 return false;
             }
@@ -361,7 +359,7 @@ impl Stage {
             ),
         };
         self.geometry.bind(pass);
-        self.casters.draw(pass, casters, layer, |pass, batch| {
+        self.lists.casters(destination).draw(pass, casters, layer, |pass, batch| {
             let Some((casting, kind)) = casting.of_batch(batch.paint) else { return false };
             let primitive = wgpu::PrimitiveState {
                 unclipped_depth: casting.pancaking == Pancaking::Fragments,

@@ -4,7 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use wgpu::BufferUsages;
 
-use crate::gpu::{Buffer, Commands, Program, Workgroups};
+use crate::Result;
+use crate::gpu::{Buffer, Commands, Gpu, Program, Workgroups};
 use crate::maps::builder::MapBuilder;
 use crate::maps::projection::MAX_LAYERS;
 use crate::stage::MapView;
@@ -92,6 +93,10 @@ pub(super) fn most_texels(lamp: &MapBuilder, surface: &Surface) -> f64 {
 }
 
 impl AtlasLayout {
+    pub async fn read_tiles(&self, gpu: &Gpu) -> Result<Vec<MapView>> {
+        gpu.read_buffer(&self.tiles, 0..self.slots as usize).await
+    }
+
     /// Tiles keep the texels that they had in `earlier`, where those will do. It is written over.
     pub fn new(
         commands: &mut Commands,

@@ -29,7 +29,7 @@ pub struct AtlasTile {
 
 impl AtlasSheet {
     pub(crate) async fn read(gpu: &Gpu, layout: &AtlasLayout, side: u32, place: MapTile) -> Result<Self> {
-        let views: Vec<MapView> = gpu.read_buffer(&layout.tiles, 0..layout.slots as usize).await?;
+        let views = layout.read_tiles(gpu).await?;
         let pixels_per_texel = place.side / side as f32;
         let tile = |(slot, view): (u32, &MapView)| AtlasTile {
             light: (slot / FACES) as usize,
