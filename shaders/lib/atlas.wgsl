@@ -1,18 +1,18 @@
 //!include lib/map_view.wgsl
 //!include lib/cells.wgsl
 // The lamps' atlas (after Olsson et al., "Efficient Virtual Shadow Maps for Many Lights", 2014). Each light has six
-// slots, for its faces. A face is cut into 32 × 32 cells, and those that visible receivers read are marked.
+// slots, for its faces. Each has a census of the visible receivers that read it.
 
 const FACES = 6u;
-const FACE_CELLS = 32u;
-// The words of a face's census: a row of marks in each of the first 32, and then these.
-const CENSUS_WORDS = 36u;
-// The pixels that read it.
-const PIXELS_WORD = 32u;
-// The sum over them of the lamp's angular radius, in 1/256ths.
-const SPREAD_WORD = 33u;
-// The bits of the greatest w that any has.
-const FARTHEST_WORD = 34u;
+// A census starts with a grid of this many cells on a side. Each has the bits of the greatest w of its receivers.
+const FACE_CELLS = 16u;
+// A bit for each of 32 columns that has a receiver, and for each of 32 rows.
+const COLUMNS_WORD = FACE_CELLS * FACE_CELLS;
+const ROWS_WORD = COLUMNS_WORD + 1u;
+// The pixels that read it, and the sum over them of the lamp's angular radius, in 1/256ths.
+const PIXELS_WORD = COLUMNS_WORD + 2u;
+const SPREAD_WORD = COLUMNS_WORD + 3u;
+const CENSUS_WORDS = COLUMNS_WORD + 4u;
 
 // What one light asks of the atlas.
 struct Wish {
@@ -39,10 +39,14 @@ fn zoom_of(face: MapView) -> f32 {
     return length(transpose(face.clip_from_world)[0].xyz);
 }
 
-// The cells between two places on a face, given as shares of it.
-fn face_cells(low: vec2f, high: vec2f) -> CellRange {
-    let side = f32(FACE_CELLS);
+// The cells of a grid over a face that are between two places, given as shares of it.
+fn face_cells(low: vec2f, high: vec2f, cells_each_way: u32) -> CellRange {
+    let side = f32(cells_each_way);
     return CellRange(vec2i(clamp(floor(low * side), vec2(0.0), vec2(side))), vec2i(clamp(floor(high * side), vec2(-1.0), vec2(side - 1.0))));
+}
+
+fn cell_word(slot: u32, x: i32, y: i32) -> u32 {
+    return slot * CENSUS_WORDS + u32(y) * FACE_CELLS + u32(x);
 }
 
 // A rectangle of a view, as shares of it.

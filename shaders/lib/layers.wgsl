@@ -21,6 +21,10 @@ fn cube_face(from_light: vec3f) -> u32 {
 
 // The light at a point. Only a sun has parallel views, and saying so drops the work for a bulb.
 fn arriving(position: vec3f) -> Incoming {
+    // Only lamps are in an atlas. Mesa's software adapter would compile the shader again for each, to settle the branch.
+    if IN_ATLAS {
+        return from_bulb(shadow.light, position);
+    }
     var light = shadow.light;
     light.range = select(light.range, 0.0, PARALLEL);
     return incoming(light, position);

@@ -25,6 +25,10 @@ fn incoming(light: Light, position: vec3f) -> Incoming {
     if light.range == 0.0 {
         return Incoming(light.direction, 1e30, light.radius, 1.0);
     }
+    return from_bulb(light, position);
+}
+
+fn from_bulb(light: Light, position: vec3f) -> Incoming {
     let offset = light.position - position;
     let distance = max(length(offset), 1e-6 * light.range);
     let to_light = offset / distance;

@@ -15,13 +15,14 @@ fn is_read(slot: u32, box: ClipBox) -> bool {
     let in_tile = footprint_of(box.centre, half);
     let low = views[slot].anchor + in_tile.low * views[slot].size - halo;
     let high = views[slot].anchor + in_tile.high * views[slot].size + halo;
-    let range = face_cells(low / views[slot].face_size, high / views[slot].face_size);
-    let is_near_enough = nearest < bitcast<f32>(cells[slot * CENSUS_WORDS + FARTHEST_WORD]);
-    var marks = 0u;
-    for (var row = range.first.y; row <= range.last.y && marks == 0u && is_near_enough; row++) {
-        marks = cells[slot * CENSUS_WORDS + u32(row)] & column_bits(range, 0u);
+    let range = face_cells(low / views[slot].face_size, high / views[slot].face_size, FACE_CELLS);
+    var is_before_receiver = false;
+    for (var y = range.first.y; y <= range.last.y && !is_before_receiver; y++) {
+        for (var x = range.first.x; x <= range.last.x; x++) {
+            is_before_receiver |= max(nearest, 0.0) < bitcast<f32>(cells[cell_word(slot, x, y)]);
+        }
     }
-    return marks != 0u;
+    return is_before_receiver;
 }
 
 fn visit_tiles(group: vec3u, lane: u32, is_listing: bool) {

@@ -1,7 +1,7 @@
 //!include lib/atlas.wgsl
 //!include lib/reach.wgsl
 //!include lib/tiles.wgsl
-// Takes the census of each face: which of its cells visible receivers read, and how many pixels do.
+// Takes the census of each face: where visible receivers read it, how far off they are, and how many pixels they have.
 
 @group(1) @binding(0) var<storage> wishes: array<Wish>;
 @group(1) @binding(1) var<storage> whole_faces: array<MapView>;
@@ -15,24 +15,32 @@ fn faces_touched(from_light: vec3f, radius: f32) -> u32 {
     return bits.x | bits.y | bits.z;
 }
 
+fn set_bits(word: u32, bits: u32) {
+    if (atomicLoad(&census[word]) & bits) != bits {
+        atomicOr(&census[word], bits);
+    }
+}
+
 fn mark_face(slot: u32, ball: Ball, radius: f32, spread: f32) {
     let clip_from_world = whole_faces[slot].clip_from_world;
     let clip = clip_from_world * vec4(ball.centre, 1.0);
     let zoomed = radius * length(transpose(clip_from_world)[0].xyz);
     let footprint = footprint_of(clip, vec4(zoomed, zoomed, 0.0, radius));
-    let range = face_cells(footprint.low, footprint.high);
-    let columns = column_bits(range, 0u);
-    let first = slot * CENSUS_WORDS;
+    let range = face_cells(footprint.low, footprint.high, FACE_CELLS);
+    let farthest = bitcast<u32>(max(clip.w + radius, 0.0));
     // Most marks are there already, and a read does not queue as a write does.
-    for (var row = range.first.y; row <= range.last.y; row++) {
-        if (atomicLoad(&census[first + u32(row)]) & columns) != columns {
-            atomicOr(&census[first + u32(row)], columns);
+    for (var y = range.first.y; y <= range.last.y; y++) {
+        for (var x = range.first.x; x <= range.last.x; x++) {
+            if atomicLoad(&census[cell_word(slot, x, y)]) < farthest {
+                atomicMax(&census[cell_word(slot, x, y)], farthest);
+            }
         }
     }
-    let farthest = bitcast<u32>(max(clip.w + radius, 0.0));
-    if atomicLoad(&census[first + FARTHEST_WORD]) < farthest {
-        atomicMax(&census[first + FARTHEST_WORD], farthest);
-    }
+    let first = slot * CENSUS_WORDS;
+    let fine = face_cells(footprint.low, footprint.high, 32u);
+    let is_on_face = u32(all(fine.first <= fine.last));
+    set_bits(first + COLUMNS_WORD, is_on_face * column_bits(fine, 0u));
+    set_bits(first + ROWS_WORD, is_on_face * column_bits(CellRange(fine.first.yx, fine.last.yx), 0u));
     // A ball that only overhangs the face may have no pixel in it.
     let pixels = select(ceil(ball.pixels / 8.0), ball.pixels, max(abs(clip.x), abs(clip.y)) <= clip.w);
     atomicAdd(&census[first + PIXELS_WORD], u32(pixels));

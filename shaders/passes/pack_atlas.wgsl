@@ -69,15 +69,9 @@ fn cut_out(need: Need, shrinking: f32) -> Cut {
 }
 
 fn need_of(slot: u32) -> Need {
-    var columns = 0u;
-    var rows = 0u;
-    for (var row = 0u; row < FACE_CELLS; row++) {
-        let marks = census[slot * CENSUS_WORDS + row];
-        columns |= marks;
-        rows |= u32(marks != 0u) << row;
-    }
-    let low = vec2f(firstTrailingBit(vec2(columns, rows))) / f32(FACE_CELLS);
-    let span = vec2f(firstLeadingBit(vec2(columns, rows)) + 1u) / f32(FACE_CELLS) - low;
+    let marks = vec2(census[slot * CENSUS_WORDS + COLUMNS_WORD], census[slot * CENSUS_WORDS + ROWS_WORD]);
+    let low = vec2f(firstTrailingBit(marks)) / 32.0;
+    let span = vec2f(firstLeadingBit(marks) + 1u) / 32.0 - low;
     let pixels = f32(census[slot * CENSUS_WORDS + PIXELS_WORD]);
     let spread = f32(census[slot * CENSUS_WORDS + SPREAD_WORD]) / 256.0 / pixels;
     let wish = wishes[slot / FACES];
@@ -91,7 +85,7 @@ fn need_of(slot: u32) -> Need {
     let penumbra = GAP_RATIO * spread * zoom / 2.0;
     let most = select(fitting, min(fitting, wish.widest / max(penumbra, 1e-6)), wish.fits_penumbras != 0u);
     var need = Need(slot, wanted, tiles[slot].face_size, most, low, span, penumbra, wish.margin, wish.widest, 0.0);
-    need.height = select(cut_out(need, 1.0).extent.y, 0.0, columns == 0u);
+    need.height = select(cut_out(need, 1.0).extent.y, 0.0, marks.x == 0u);
     return need;
 }
 

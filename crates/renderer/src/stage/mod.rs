@@ -29,7 +29,7 @@ use wgpu::Face;
 pub(crate) use self::casting::{Casting, Faces, GlassCasting, Holes, Pancaking};
 use self::cells::Cells;
 use self::deform::Deformer;
-use self::draw_list::{Cast, DrawList};
+use self::draw_list::Cast;
 pub(crate) use self::draw_list::{CullOptions, Culled, Destination};
 use self::earlier::EarlierPose;
 use self::figures::Figures;

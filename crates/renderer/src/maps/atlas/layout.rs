@@ -14,7 +14,7 @@ use crate::surface::{Surface, TILE};
 /// The slots of each light, and the texels along a side of a block. These are as in `lib/atlas.wgsl` and `lib/cells.wgsl`.
 pub(crate) const FACES: u32 = 6;
 pub(super) const BLOCK: u32 = 16;
-const CENSUS_BYTES: u64 = 4 * 36;
+const CENSUS_BYTES: u64 = 4 * (16 * 16 + 4);
 /// `Need` in `passes/pack_atlas.wgsl`.
 const NEED_BYTES: u64 = 48;
 /// In texels. It is as far as `passes/atlas_peaks.wgsl` spreads a peak.
