@@ -89,7 +89,7 @@ fn an_open_floor_is_lit_wherever_a_lamp_reaches_it() {
 fn culling_changes_no_shadow() {
     let mut rig = Rig::new(hall(3, 0.08));
     for filter in ["filter=pcss", "filter=disc filter.radius=6"] {
-        let [culled, all] = ["", "savings.by_receivers=false savings.by_layer=false"]
+        let [culled, all] = ["", "savings.by_layer=false"]
             .map(|savings| masks(&mut rig, &settings(&format!("{filter} lamps.resolution=256 {savings}"))));
         for (culled, all) in culled.iter().zip(&all) {
             assert!(difference(culled, all) < 0.002, "{filter}: {} %", difference(culled, all));

@@ -12,11 +12,12 @@ use crate::stage::{Casting, CullOptions, Destination, Pancaking};
 #[settings]
 #[derive(Copy)]
 pub struct Savings {
-    /// Draws each piece of a mesh only into the layers that it touches.
+    /// Draws each piece of a mesh only into the layers that it touches, and into the lamps' atlas only if it can shadow
+    /// a visible receiver.
     #[setting(default = true, label = "Cull by layer", by_hand)]
     pub by_layer: bool,
-    /// Draws into a sun's map, or the lamps' atlas, only where a visible receiver will read it.
-    #[setting(default = true, label = "Cull by receivers", by_hand)]
+    /// Draws into a sun's map only where a visible receiver will read it.
+    #[setting(default = true, label = "Cull by receivers", lights = Sun, by_hand)]
     pub by_receivers: bool,
     /// Draws a simpler mesh into a sun's map, or the lamps' atlas, wherever it is within this of the true one. It acts only with the bias
     /// Receiver plane, whose margin should be as large.

@@ -113,8 +113,9 @@ impl Atlas {
         let mut culled = Vec::new();
         while let Some(technique) = waiting.first().map(|lamp| &lamp.technique) {
             let alike: Vec<_> = waiting.extract_if(.., |lamp| lamp.technique.is_drawn_like(technique)).collect();
+            // The census has been taken anyway, so culling by it costs nothing more.
             let cells = Cells {
-                marked: if technique.savings.by_receivers { Marked::Receivers } else { Marked::Nothing },
+                marked: if technique.savings.by_layer { Marked::Receivers } else { Marked::Nothing },
                 buffer: layout.census.clone(),
                 halo: Vec2::X * alike.iter().map(|lamp| lamp.technique.usual_reach()).fold(0.0, f32::max),
             };
