@@ -23,6 +23,27 @@ enum Resource {
 }
 
 impl Binding {
+    /// Where a uniform starts in its buffer.
+    pub(super) fn uniform_offset(&self) -> Option<u32> {
+        match (self.kind, &self.resource) {
+            (BindingType::Buffer { ty: BufferBindingType::Uniform, .. }, Resource::Buffer { offset, .. }) => {
+                Some(*offset as u32)
+            }
+            _ => None,
+        }
+    }
+
+    /// The same, but that a uniform's offset is left to be given with each dispatch.
+    pub(crate) fn movable(&self) -> Self {
+        let mut movable = self.clone();
+        if let BindingType::Buffer { ty: BufferBindingType::Uniform, has_dynamic_offset, .. } = &mut movable.kind
+            && let Resource::Buffer { offset, .. } = &mut movable.resource
+        {
+            (*has_dynamic_offset, *offset) = (true, 0);
+        }
+        movable
+    }
+
     pub(super) fn resource(&self) -> wgpu::BindingResource<'_> {
         match &self.resource {
             &Resource::Buffer { ref buffer, offset, size } => {

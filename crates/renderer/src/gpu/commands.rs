@@ -86,6 +86,16 @@ impl ComputePass<'_, '_> {
         self.raw.set_pipeline(&self.gpu.compute_pipeline(program, entry, groups));
     }
 
+    /// For [`Binding::movable`] ones.
+    pub fn make_group(&self, group: &[Binding]) -> wgpu::BindGroup {
+        self.gpu.bind_group(ShaderStages::COMPUTE, group)
+    }
+
+    /// Binds such a group with the offsets of one that differs in nothing else. That is much quicker than making another.
+    pub fn bind_moved(&mut self, index: u32, made: &wgpu::BindGroup, to: &[Binding]) {
+        self.raw.set_bind_group(index, made, &to.iter().filter_map(Binding::uniform_offset).collect::<Vec<_>>());
+    }
+
     pub fn bind(&mut self, first: u32, groups: &[&[Binding]]) {
         for (index, group) in (first..).zip(groups) {
             self.raw.set_bind_group(index, &self.gpu.bind_group(ShaderStages::COMPUTE, group), &[]);

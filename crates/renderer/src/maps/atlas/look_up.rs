@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable, bytes_of};
 use wgpu::BufferUsages;
 
-use crate::gpu::{Commands, Program, Workgroups};
+use crate::gpu::{Binding, Commands, Program, Workgroups};
 use crate::maps::look_up::LookUp;
 use crate::maps::{Contact, ShadowMap};
 use crate::surface::{Mask, MaskPlace, Surface, TILE};
@@ -56,11 +56,14 @@ pub(crate) fn look_up_lamps<'a>(
         while let Some((_, first, own)) = waiting.first().cloned() {
             let (program, map_group) = first.with_filter("passes/listed_visibility.wgsl");
             let program = program.flag("CONTACT", contact != Contact::Off);
-            let groups = [surface.bindings(), map_group, &own, &lists];
-            pass.set_pipeline(&program, "look_up_listed", &groups);
-            pass.bind(0, &groups);
+            let movable = [map_group, &own].map(|group| group.iter().map(Binding::movable).collect::<Vec<_>>());
+            pass.set_pipeline(&program, "look_up_listed", &[surface.bindings(), &movable[0], &movable[1], &lists]);
+            pass.bind(0, &[surface.bindings()]);
+            pass.bind(3, &[&lists]);
+            let [of_map, of_job] = movable.map(|group| pass.make_group(&group));
             for (index, map, own) in waiting.extract_if(.., |(_, map, _)| map.is_read_like(first)) {
-                pass.bind(1, &[&map.bindings, &own]);
+                pass.bind_moved(1, &of_map, &map.bindings);
+                pass.bind_moved(2, &of_job, &own);
                 pass.raw.dispatch_workgroups_indirect(&sizes, index * SIZE_BYTES);
             }
         }
