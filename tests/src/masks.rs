@@ -2,10 +2,12 @@
 
 use glam::{DVec3, UVec2};
 use pollster::FutureExt;
-use shadowlab_lab::{Experiment, Progress, Score};
+use shadowlab_lab::study::{Budget, Study};
+use shadowlab_lab::{Experiment, Progress, Score, Workbench};
 use shadowlab_renderer::gpu::Gpu;
-use shadowlab_renderer::{Error, Look, Mask, MaskDepth};
-use shadowlab_scene::{Bulb, Emitter, Light, Mesh, Scene};
+use shadowlab_renderer::{Error, Look, Mask, MaskDepth, Shot};
+use shadowlab_scene::{Bulb, Emitter, Light, LightName, Mesh, Scene};
+use shadowlab_settings::{Entry, entries};
 
 use crate::support::*;
 
@@ -99,4 +101,45 @@ fn each_light_counts_by_what_it_adds_to_the_picture() {
     let score = rig.score(&settings);
     assert!((score.error - (shares[0] * errors[0] + shares[1] * errors[1])).abs() < 1e-9);
     assert!((score.plain.unwrap().error - (errors[0] + errors[1]) / 2.0).abs() < 1e-9);
+}
+
+/// Nine lamps, of which one, "Key", gives most of the light. They have no size, and their maps are coarse.
+fn keyed_field() -> (Workbench, Experiment) {
+    let mut scene = lamp_field(3);
+    scene.lights.iter_mut().filter_map(|light| light.emitter.bulb_mut()).for_each(|bulb| bulb.radius = 0.0);
+    scene.lights[4] = Light { name: LightName::new("Key"), brightness: 40.0, ..scene.lights[4] };
+    let coarse = experiment("filter=pcf lamps.sizing=fixed lamps.resolution=128");
+    (Workbench::new(gpu(), scene.into()).block_on().unwrap(), coarse)
+}
+
+#[test]
+fn the_tuner_moves_memory_from_dim_lamps_to_the_bright_one() {
+    let (mut bench, coarse) = keyed_field();
+    let own = Shot::with_every_light(bench.stage().scene(), SIZE);
+    let mut study = Study::new(&mut bench, &coarse, SIZE, Progress::IGNORED).block_on().unwrap();
+    let is_kept = |entry: &Entry| entry.path != "lamps.resolution" && entry.path != "lamps";
+    study.kept = entries(&coarse.settings).into_iter().filter(is_kept).map(|entry| entry.path).collect();
+    let budget = Budget { bytes: Some(4 << 20), ..Budget::default() };
+    let tuned = study.tune(budget, Progress::IGNORED).block_on().unwrap();
+    assert!(tuned.within_budget && tuned.after.score.error < 0.8 * tuned.before.score.error, "{:?}", tuned.summary());
+    assert!(own.lights.iter().all(|light| tuned.after.settings.lights.casts(light.name)));
+    let resolution = |light: usize| tuned.after.settings.of_light(own.lights[light].name).lamps.resolution;
+    assert!(resolution(4) > resolution(0), "{:?}", tuned.changes);
+    let mut replayed = coarse.clone();
+    let changes: Vec<_> = tuned.changes.iter().map(|change| change.split_once('=').unwrap()).collect();
+    replayed.apply(&changes, &own).unwrap();
+    assert!(replayed.settings.differences(&tuned.after.settings).is_empty());
+}
+
+#[test]
+fn advice_names_the_light_whose_override_does_harm() {
+    let (mut bench, mut harmed) = keyed_field();
+    let own = Shot::with_every_light(bench.stage().scene(), SIZE);
+    harmed.apply(&[("lights.Key.casts", "false")], &own).unwrap();
+    let mut study = Study::new(&mut bench, &harmed, SIZE, Progress::IGNORED).block_on().unwrap();
+    let advice = study.advise(Progress::IGNORED).block_on().unwrap();
+    let best = &advice.suggestions[0];
+    assert!(best.why.contains("“Key”") && best.error < 0.5 * advice.score.error, "{advice:?}");
+    harmed.apply(&best.set, &own).unwrap();
+    assert!(harmed.settings.lights.is_empty());
 }

@@ -150,7 +150,7 @@ pub enum Command {
         /// Let the filter change too, and leave an engine's profile
         #[arg(long)]
         any: bool,
-        /// A setting, or a group of them, to leave as it is; repeats
+        /// A setting, or a group of them, to leave as it is, or `lights` for the overrides of single lights; repeats
         #[arg(long, value_name = "PATH")]
         keep: Vec<String>,
         #[arg(long, value_name = "X.ron")]

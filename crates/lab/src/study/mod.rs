@@ -5,6 +5,7 @@ mod along;
 mod plot;
 mod report;
 mod scope;
+mod sharing;
 mod sweep;
 mod trial;
 mod tune;

@@ -1,9 +1,11 @@
-//! A change of one or two settings, and how to say it.
+//! A change of one or two settings, or of some lights, and how to say it.
 
 use shadowlab_renderer::Settings;
 use shadowlab_scene::Camera;
 use shadowlab_settings::{Entry, set};
 
+use super::lights;
+use crate::study::sharing::LightStep;
 use crate::units::length;
 use crate::{Drawn, Result, View, Workbench};
 
@@ -24,6 +26,8 @@ pub enum Move {
     },
     /// Some engines fit their maps to the camera's planes, whatever lies between them.
     CameraPlane(Plane, f64),
+    /// Overrides of single lights, the most telling first.
+    Lights(Vec<LightStep>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,6 +52,7 @@ impl Move {
             Self::Setting { from, .. } => &from.path,
             Self::Box { .. } => "box",
             Self::CameraPlane(plane, _) => plane.path(),
+            Self::Lights(_) => "lights",
         }
     }
 
@@ -56,6 +61,7 @@ impl Move {
             Self::Setting { from, to, .. } => vec![(from.path.clone(), to.clone())],
             Self::Box { assignments, .. } => assignments.clone(),
             Self::CameraPlane(plane, depth) => vec![(plane.path().into(), depth.to_string())],
+            Self::Lights(steps) => steps.iter().map(LightStep::assignment).collect(),
         }
     }
 
@@ -78,6 +84,7 @@ impl Move {
             }
             Self::CameraPlane(Plane::Near, depth) => format!("move the camera's near plane out to {}", length(*depth)),
             Self::CameraPlane(Plane::Far, depth) => format!("shorten the camera's far plane to {}", length(*depth)),
+            Self::Lights(steps) => lights::instruction(steps),
         }
     }
 }
@@ -104,7 +111,10 @@ impl Change {
         let mut settings = start.clone();
         for step in moves.iter().filter(|step| !matches!(step, Move::CameraPlane(..))) {
             let before = settings.clone();
-            step.assignments().iter().try_for_each(|(path, value)| set(&mut settings, path, value)).ok()?;
+            match step {
+                Move::Lights(steps) => settings = LightStep::taken(&settings, steps).ok()?,
+                _ => step.assignments().iter().try_for_each(|(path, value)| set(&mut settings, path, value)).ok()?,
+            }
             (settings != before).then_some(())?;
         }
         settings.check().ok().map(|()| Self { moves, settings })
@@ -127,7 +137,7 @@ impl Change {
         self.moves.iter().fold(camera, |camera, step| match *step {
             Move::CameraPlane(Plane::Near, depth) => Camera { near: Some(depth), ..camera },
             Move::CameraPlane(Plane::Far, depth) => Camera { far: Some(depth), ..camera },
-            Move::Setting { .. } | Move::Box { .. } => camera,
+            Move::Setting { .. } | Move::Box { .. } | Move::Lights(_) => camera,
         })
     }
 

@@ -4,6 +4,7 @@
 
 mod along;
 mod change;
+mod lights;
 mod price;
 mod runs;
 mod search;
@@ -16,6 +17,7 @@ use shadowlab_renderer::{Settings, Shot};
 
 pub use self::along::Unsteadiness;
 use self::change::Change;
+use self::lights::LightSearch;
 use self::price::{Estimate, gains_little_on};
 use self::runs::Setup;
 use self::search::Search;
@@ -96,6 +98,7 @@ pub(crate) struct Adviser {
     /// The same views with fewer pixels, unless they have few already.
     small_views: Vec<View>,
     search: Search,
+    light_search: LightSearch,
     warm_up: Option<WarmUp>,
     /// Once the search is over: the changes that are still to be measured, the last first.
     finalists: Option<Vec<Change>>,
@@ -134,6 +137,7 @@ impl Adviser {
             small_views,
             warm_up: None,
             search: Search::new(unchanged.clone(), &score, view.surface.shot.clone(), seen),
+            light_search: LightSearch::new(&drawn.settings, &view.surface.shot),
             finalists: (score.error < Causes::NEGLIGIBLE).then(|| vec![unchanged]),
             advice: Advice {
                 score,
@@ -170,10 +174,15 @@ impl Adviser {
             true => subjects.iter().map(|subject| subject.view).collect(),
             false => self.small_views.iter().collect(),
         };
+        if self.light_search.advance(bench, &views).await? {
+            return Ok(());
+        }
         if !self.search.advance(async |change| estimate(bench, &views, change).await).await? {
             // The settings as they are come first, so that their time is taken under the same load as the others'.
             let unchanged = subjects.first().map(|subject| Change::none(subject.drawn.settings.clone()));
-            self.finalists = Some(self.search.best(MOST_SUGGESTIONS).into_iter().rev().chain(unchanged).collect());
+            let of_lights = self.light_search.found.take();
+            let of_kinds = self.search.best(MOST_SUGGESTIONS - usize::from(of_lights.is_some()));
+            self.finalists = Some(of_kinds.into_iter().rev().chain(of_lights).chain(unchanged).collect());
             self.small_views.clear();
         }
         let upcoming = std::mem::take(&mut self.search.upcoming);

@@ -49,7 +49,7 @@ pub fn price(change: &Change, before: &Estimate, after: &Estimate) -> f64 {
     let of_move = |step: &Move| {
         let (from, to) = match step {
             Move::Setting { from, to, .. } => (from, to),
-            Move::Box { .. } => return 0.0,
+            Move::Box { .. } | Move::Lights(_) => return 0.0,
             Move::CameraPlane(..) => return PRICE_OF_MOVING_A_PLANE,
         };
         let (Ok(old), Ok(new)) = (from.text.parse::<f64>(), to.parse::<f64>()) else { return 0.0 };

@@ -14,7 +14,7 @@ const OF_PLACEMENT: &[Cause] = &[Cause::Texels, Cause::Range, Cause::Outside, Ca
 pub fn causes_of(step: &Move) -> &'static [Cause] {
     match step {
         Move::Setting { from, .. } => causes_of_setting(from),
-        Move::Box { .. } | Move::CameraPlane(..) => OF_PLACEMENT,
+        Move::Box { .. } | Move::CameraPlane(..) | Move::Lights(_) => OF_PLACEMENT,
     }
 }
 

@@ -1,5 +1,6 @@
 //! The tuner: the least error within a budget, or the least time at no more error.
 
+mod lights;
 mod moves;
 mod search;
 mod starts;
@@ -10,6 +11,7 @@ use shadowlab_renderer::engines::LightKinds;
 use shadowlab_scene::Light;
 use shadowlab_settings::{entries, is_within, settings, suggestion};
 
+use self::lights::OF_LIGHTS;
 use self::search::Search;
 pub use self::worth::Worth;
 use super::scope::Scope;
@@ -177,7 +179,8 @@ impl Budget {
 
 impl Study<'_> {
     fn scope(&self, any_filter: bool, shot: &Shot) -> Result<Scope> {
-        let known: Vec<_> = entries(&self.experiment.settings).into_iter().map(|entry| entry.path).collect();
+        let paths = entries(&self.experiment.settings).into_iter().map(|entry| entry.path);
+        let known: Vec<_> = paths.chain([OF_LIGHTS.into()]).collect();
         let kept: Vec<_> = self.kept.iter().map(|path| path.trim().replace('-', "_")).collect();
         match kept.iter().find(|kept| !known.iter().any(|path| is_within(path, kept))) {
             Some(unknown) => {
@@ -268,7 +271,14 @@ impl Study<'_> {
         if let Some((was, is)) = before.shimmer.zip(after.shimmer).filter(|(was, is)| *is > 2.0 * was + 0.02) {
             notes.push(format!("It shimmers more while the camera moves: {} against {}.", percent(is), percent(was)));
         }
-        let changes = worth::changes(&start, &after.settings).iter().map(assignment).collect();
+        let mut changes: Vec<_> = worth::changes(&start, &after.settings).iter().map(assignment).collect();
+        changes.extend(worth::overrides(&start, &after.settings));
+        if after.settings.lights != start.lights {
+            let views = if shots.len() == 1 { "this one view" } else { "these views" };
+            notes.push(format!(
+                "The overrides of single lights suit {views}. Lights that are out of sight were given none."
+            ));
+        }
         let lights = pinned.filter(|_| after.settings.is_general());
         Ok(Tuned { before, after, changes, worth, notes, within_budget, trials, lights })
     }

@@ -4,7 +4,7 @@ use shadowlab_renderer::Settings;
 use shadowlab_settings::{Entry, Kind, entries};
 
 use super::moves::moves;
-use super::worth::changes;
+use super::worth::{changes, counted, overrides};
 use super::{Budget, Goal};
 use crate::study::scope::{Scope, is_discrete};
 use crate::study::{Study, Trial, assignment};
@@ -21,12 +21,12 @@ const FIRST_STAGE: usize = 64;
 
 pub struct Search<'s, 'a> {
     pub study: &'s mut Study<'a>,
-    budget: Budget,
-    scope: Scope,
+    pub budget: Budget,
+    pub scope: Scope,
     /// The first is of the starting settings.
     pub trials: Vec<Trial>,
     /// How many there may be by the end of the present stage, and of the last.
-    trial_limit: usize,
+    pub trial_limit: usize,
     most_trials: usize,
     progress: Progress<'s>,
 }
@@ -59,8 +59,8 @@ impl<'s, 'a> Search<'s, 'a> {
         Self { study, budget, scope, trials: vec![first], trial_limit: FIRST_STAGE, most_trials, progress }
     }
 
-    /// From the best of some rounds of other starts, and from the user's own, then from other choices, and last in
-    /// finer steps.
+    /// From the best of some rounds of other starts, and from the user's own, then from other choices, then in
+    /// finer steps, and last light by light.
     pub async fn run(&mut self, starts: &[Vec<Settings>]) -> Result<()> {
         let mut others = Vec::new();
         for round in starts {
@@ -85,6 +85,9 @@ impl<'s, 'a> Search<'s, 'a> {
         self.trial_limit = self.most_trials;
         for stride in [0.35, 0.12] {
             self.descend(self.best().clone(), stride, is_everyday_number).await?;
+        }
+        if self.can_share_among_lights() {
+            self.share_among_lights().await?;
         }
         Ok(())
     }
@@ -136,7 +139,7 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// A trial, unless the present stage has had its share. It is timed with care only if `is_timed`, and the time
     /// could matter.
-    async fn attempt(&mut self, settings: &Settings, is_timed: bool) -> Result<Option<Trial>> {
+    pub async fn attempt(&mut self, settings: &Settings, is_timed: bool) -> Result<Option<Trial>> {
         if let Some(known) = self.trials.iter().find(|trial| trial.settings == *settings) {
             return Ok(Some(known.clone()));
         }
@@ -148,13 +151,21 @@ impl<'s, 'a> Search<'s, 'a> {
         Ok(trial.inspect(|trial| self.note(trial)))
     }
 
+    /// It is also where a search is cancelled.
+    pub fn report_progress(&self) -> Result<()> {
+        self.progress.report((self.trials.len() as f32 / self.most_trials as f32).min(1.0))
+    }
+
     /// `None` for settings that cannot be drawn.
     pub async fn measured_afresh(&mut self, settings: &Settings, hopeless_ms: f64) -> Result<Option<Trial>> {
         if settings.check().is_err() {
             return Ok(None);
         }
-        self.progress.report((self.trials.len() as f32 / self.most_trials as f32).min(1.0))?;
-        let label = changes(&self.trials[0].settings, settings).iter().map(assignment).collect::<Vec<_>>().join(" ");
+        self.report_progress()?;
+        let start = &self.trials[0].settings;
+        let mut label: Vec<_> = changes(start, settings).iter().map(assignment).collect();
+        label.extend((start.lights != settings.lights).then(|| counted(&overrides(start, settings))));
+        let label = label.join(" ");
         Error::unless_refused(self.study.quick_trial(label, settings, hopeless_ms).await)
     }
 

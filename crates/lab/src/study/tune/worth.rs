@@ -4,6 +4,7 @@ use serde::Serialize;
 use shadowlab_renderer::Settings;
 use shadowlab_settings::{differences, set};
 
+use super::lights::OF_LIGHTS;
 use super::search::{Search, TIMING_NOISE};
 use crate::study::{Trial, assignment};
 use crate::units::{fine_percent, mebibytes, milliseconds, percent};
@@ -14,8 +15,11 @@ const LEAST_GAIN: f64 = 0.01;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Worth {
-    /// As `--set` takes it.
+    /// As `--set` takes it, or `lights` for the overrides of single lights, which are judged together.
     pub set: String,
+    /// Those overrides, each as `--set` takes it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub overrides: Vec<String>,
     /// `None` if the other changes cannot be drawn without it.
     #[serde(flatten)]
     pub saves: Option<Saving>,
@@ -51,8 +55,9 @@ impl Saving {
 
 impl std::fmt::Display for Worth {
     fn fmt(&self, to: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let set = if self.overrides.is_empty() { self.set.clone() } else { counted(&self.overrides) };
         let Some(Saving { error, flicker, ms, bytes }) = self.saves else {
-            return write!(to, "{}: the other changes need it", self.set);
+            return write!(to, "{set}: the other changes need it");
         };
         let amounts = [
             (error.abs() >= Causes::NEGLIGIBLE).then(|| (error > 0.0, format!("{} of error", percent(error.abs())))),
@@ -69,8 +74,8 @@ impl std::fmt::Display for Worth {
         };
         let clauses: Vec<_> = [("saves", true), ("costs", false)].into_iter().filter_map(clause).collect();
         match clauses.is_empty() {
-            true => write!(to, "{}: worth little alone, but the small changes add up", self.set),
-            false => write!(to, "{}: {}", self.set, clauses.join(", and ")),
+            true => write!(to, "{set}: worth little alone, but the small changes add up"),
+            false => write!(to, "{set}: {}", clauses.join(", and ")),
         }
     }
 }
@@ -89,11 +94,28 @@ pub fn changes(from: &Settings, to: &Settings) -> Vec<(String, String)> {
     changes
 }
 
+/// The same for the overrides of single lights, as `--set` takes them.
+pub fn overrides(from: &Settings, to: &Settings) -> Vec<String> {
+    let before = Settings { lights: from.lights.clone(), ..to.clone() };
+    before.differences(to).into_iter().filter_map(|change| Some(assignment(&(change.path, change.b?)))).collect()
+}
+
+/// Some of those in a few words.
+pub fn counted(overrides: &[String]) -> String {
+    match overrides {
+        [] | [_] | [_, _] => overrides.join(" "),
+        _ => format!("{} overrides of single lights", overrides.len()),
+    }
+}
+
 impl Search<'_, '_> {
     /// Some settings, and the same with one of their changes taken back. They are timed one straight after the other,
     /// since a GPU's clock wanders over a search. It is `None` if the second cannot be drawn.
     async fn with_and_without(&mut self, with: &Settings, left_out: &str) -> Result<Option<[Trial; 2]>> {
         let mut without = self.trials[0].settings.clone();
+        if left_out != OF_LIGHTS {
+            without.lights = with.lights.clone();
+        }
         for (path, value) in changes(&without, with).iter().filter(|(path, _)| path != left_out) {
             // A setting of a choice that was taken back has gone with it.
             _ = set(&mut without, path, value);
@@ -109,10 +131,14 @@ impl Search<'_, '_> {
         // One change may be needed only by another that then goes, so it goes round until none does.
         loop {
             let (mut worth, before) = (Vec::new(), pruned.settings.clone());
-            for change in changes(&start, &before).iter().rev() {
-                let pair = self.with_and_without(&pruned.settings, &change.0).await?;
+            let of_kinds =
+                changes(&start, &before).into_iter().map(|change| (assignment(&change), change.0, Vec::new()));
+            let of_lights = Some(overrides(&start, &before)).filter(|overrides| !overrides.is_empty());
+            let of_lights = of_lights.map(|overrides| (OF_LIGHTS.into(), OF_LIGHTS.into(), overrides));
+            for (set, path, overrides) in of_kinds.chain(of_lights).rev() {
+                let pair = self.with_and_without(&pruned.settings, &path).await?;
                 let saves = pair.as_ref().map(|[with, without]| Saving::between(with, without));
-                worth.insert(0, Worth { set: assignment(change), saves });
+                worth.insert(0, Worth { set, overrides, saves });
                 let Some(([_, without], saves)) = pair.zip(saves) else { continue };
                 // Its time is no more than the best's, so the noise in it must not count against the budget.
                 let fits = self.spent(&Trial { time: best.time, ..without.clone() }) <= self.spent(best).max(1.0);
