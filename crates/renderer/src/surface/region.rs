@@ -106,9 +106,8 @@ impl Projector<'_> {
 
     /// What is lit is in the ball of its range, and in the scene's box. Levels are flat, so it is also in a squat cylinder.
     fn lit_by_bulb(&self, &Bulb { position, range, .. }: &Bulb) -> Extent {
-        let slack = 1e-4 * self.scene.size().max_element();
-        let min = (position - range).max(self.scene.min - slack);
-        let max = (position + range).min(self.scene.max + slack);
+        let min = (position - range).max(self.scene.min - self.slack());
+        let max = (position + range).min(self.scene.max + self.slack());
         if min.cmpgt(max).any() {
             return Extent::EMPTY;
         }
@@ -133,8 +132,29 @@ impl Projector<'_> {
         let ring_at =
             |along: f64, radius: f64| ring(position + axis * along * range, a * radius * range, b * radius * range);
         // The rim, and where the tangents of the rim and of the tip meet.
-        let rings = [ring_at(half_angle.cos(), half_angle.sin()), ring_at(1.0, (half_angle / 2.0).tan())];
-        self.lit_by_bulb(&spot.bulb).within(self.extent(rings.into_iter().flatten().chain([position])))
+        let (rim, front) = (ring_at(half_angle.cos(), half_angle.sin()), ring_at(1.0, (half_angle / 2.0).tan()));
+        let edges_at = |at: usize| {
+            let next = (at + 1) % RING;
+            [[position, rim[at]], [rim[at], front[at]], [rim[at], rim[next]], [front[at], front[next]]]
+        };
+        // Most spots point down, and half of such a cone is under the floor.
+        let corners = (0..RING).flat_map(edges_at).filter_map(|edge| self.within_heights(edge)).flatten();
+        self.lit_by_bulb(&spot.bulb).within(self.extent(corners))
+    }
+
+    /// The part of a line that is neither under the scene nor over it.
+    fn within_heights(&self, [from, to]: [DVec3; 2]) -> Option<[DVec3; 2]> {
+        let (lowest, highest) = (self.scene.min.y - self.slack(), self.scene.max.y + self.slack());
+        let held = |end: DVec3, other: DVec3| match end.y.max(lowest).min(highest) - end.y {
+            0.0 => end,
+            rise => end.lerp(other, rise / (other.y - end.y)),
+        };
+        (from.y.max(to.y) >= lowest && from.y.min(to.y) <= highest).then(|| [held(from, to), held(to, from)])
+    }
+
+    /// How far rounding may put a surface outside the scene's box.
+    fn slack(&self) -> f64 {
+        1e-4 * self.scene.size().max_element()
     }
 }
 
