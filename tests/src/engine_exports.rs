@@ -1,7 +1,7 @@
 //! Everything that an engine's picture depends on is in the exported code, or is listed there as left out.
 
 use shadowlab_renderer::Shot;
-use shadowlab_scene::{Emitter, Lens, Object, Orthographic, Scene};
+use shadowlab_scene::{Emitter, Lens, Light, LightName, Object, Orthographic, Scene};
 
 use crate::support::*;
 
@@ -11,7 +11,7 @@ fn exported(assignments: &str, scene: Scene) -> String {
     let experiment = experiment(assignments);
     let scene = experiment.edited(scene).unwrap();
     let subject = experiment.export_subject(Some(&scene), experiment.shot(&scene, &Shot::of(&scene, SIZE), SIZE));
-    experiment.settings.engine.export(&subject).unwrap()
+    experiment.settings.export(&subject).unwrap()
 }
 
 /// The comments, and the rest.
@@ -27,7 +27,7 @@ fn named(names: [&str; 3]) -> Scene {
         object
     };
     let objects = names.into_iter().enumerate().map(object).collect();
-    Scene { objects, lights: hard_lights().into(), ..yard(hard_lights()[0]) }
+    Scene { objects, lights: crate::support::named(hard_lights()), ..yard(hard_lights()[0]) }
 }
 
 fn plain() -> Scene {
@@ -81,7 +81,7 @@ fn a_name_stays_text() {
         let mut experiment = experiment(&format!("engine={engine}"));
         experiment.edits.hidden = vec![name.into()];
         let subject = experiment.export_subject(None, Shot::of(&plain(), SIZE));
-        let (notes, code) = parts(&experiment.settings.engine.export(&subject).unwrap());
+        let (notes, code) = parts(&experiment.settings.export(&subject).unwrap());
         assert!(notes.contains(rust_or_js) && !code.contains("script"), "{notes}");
     }
 }
@@ -100,7 +100,7 @@ fn what_the_code_cannot_do_is_listed() {
             ("up=z", plain(), "Z points up"),
             ("fog=distance", plain(), "Fog"),
             ("time=1.5", plain(), "1.5 s"),
-            ("", Scene { lights: Vec::new(), ..plain() }, "Light 1 of 1 is a sun that shines along (0.551, "),
+            ("", Scene { lights: Vec::new(), ..plain() }, "The light \"Sun\" is a sun that shines along (0.551, "),
             ("", unranged, "no range in its file"),
         ] {
             assert!(notes(assignments, scene).contains(words) && !usual.contains(words), "{engine}: {words}");
@@ -140,4 +140,36 @@ fn the_cameras_planes_are_named_where_shadows_depend_on_them() {
         assert!(!exported(assignments, lamps).contains(" plane"));
     }
     assert!(!exported("engine=bevy", with_camera(flat, Some(30.0))).contains(" plane"));
+}
+
+/// A file's lights, each as its name here and its node's.
+fn with_lamps(lamps: &[(&str, &str)]) -> Scene {
+    let lamp = |(name, _): &(&str, &str)| Light { name: LightName::new(name), ..hard_lights()[2] };
+    let light_nodes = lamps.iter().map(|(name, node)| (LightName::new(name), node.to_string())).collect();
+    Scene { lights: lamps.iter().map(lamp).collect(), light_nodes, files: vec!["level.glb".into()], ..plain() }
+}
+
+#[test]
+fn a_lights_own_values_go_out_under_its_nodes_name_or_else_are_listed() {
+    let odd = "a\"]);\\\n</script>";
+    let scene =
+        with_lamps(&[("Hall", "Hall"), ("Odd", odd), ("Plain", "Plain"), ("Twin", "Twin"), ("Twin #2", "Twin")]);
+    let own = Shot::with_every_light(&scene, SIZE);
+    for (engine, path, dark) in [
+        ("bevy", "shadow_normal_bias", "light.shadow_maps_enabled = false"),
+        ("threejs", "normal_bias", "object.castShadow = false"),
+        ("godot", "shadow_normal_bias", "light.shadow_enabled = false"),
+    ] {
+        let mut experiment = experiment(&format!("engine={engine}"));
+        let set = [(format!("hall.{path}"), "0.123"), ("odd.casts".into(), "false"), (format!("5.{path}"), "0.456")];
+        experiment.apply(&set.map(|(path, value)| (format!("lights.{path}"), value)), &own).unwrap();
+        let subject = experiment.export_subject(Some(&scene), experiment.shot(&scene, &own, SIZE));
+        let (notes, code) = parts(&experiment.settings.export(&subject).unwrap());
+
+        let [hall, odd] = ["\"Hall\"", r#""a\"]);\\\"#].map(|name| code.find(name).expect(&code));
+        assert!(code[hall..].contains("0.123") && code.matches("0.123").count() == 1, "{code}");
+        assert!(code[odd..].lines().take(2).any(|line| line.contains(dark)) && !code.contains("</script"), "{code}");
+        assert!(!code.contains("Plain") && !code.contains("Twin") && !code.contains("0.456"), "{code}");
+        assert!(notes.contains("picks out the light \"Twin #2\"") && notes.contains("0.456"), "{notes}");
+    }
 }

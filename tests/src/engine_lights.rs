@@ -134,3 +134,25 @@ fn a_setting_that_is_said_to_do_nothing_does_nothing() {
         assert!(entries(&settings).iter().all(|entry| !settings.engine.is_idle(&entry.path, &shot)));
     }
 }
+
+#[test]
+fn a_lamp_for_which_godots_atlas_has_no_room_has_no_shadow_unless_the_preset_is_of_version_1() {
+    let lamp = hard_lights()[2];
+    let mut rig = Rig::new(Scene { lights: vec![lamp; 3], ..yard(lamp) });
+    let two_omni_lights = "atlas_size: 1024, quadrant_1: Disabled, quadrant_2: Disabled, quadrant_3: Disabled";
+    for (version, first_casts, expected) in
+        [(2, true, [true, true, false]), (2, false, [false, true, true]), (1, true, [true; 3])]
+    {
+        let text = format!("(version: {version}, settings: (engine: Godot(lamps: ({two_omni_lights}))))");
+        let mut settings = shadowlab_lab::Experiment::from_ron(&text, "".as_ref()).unwrap().settings;
+        let shot = rig.view.surface.shot.clone();
+        settings.lights.set_casts(shot.lights[0].name, first_casts);
+        let mask = rig.bench.draw(&rig.view, &settings).block_on().unwrap().mask;
+        // Under the plate, as the lamp sees it.
+        let pixel = rig.pixel([2.1, 0.0, 1.1]).unwrap();
+        let is_shadowed = [0, 1, 2].map(|light| mask.read_image(&gpu(), light).block_on().unwrap()[pixel][0] < 10);
+        assert_eq!(is_shadowed, expected);
+        let remark = settings.remark_on_atlas(&shot).map(|remark| remark.text);
+        assert_eq!(remark.is_some_and(|text| text.contains("of 3 lamps in view, 1 get")), !expected[2]);
+    }
+}

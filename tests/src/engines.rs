@@ -142,7 +142,7 @@ fn every_mode_of_every_engine_is_near_the_truth_under_every_light() {
 fn every_setting_of_an_engine_is_in_what_it_exports() {
     let shot = Shot::new(Camera::default(), hard_lights().into(), SIZE);
     let subject = Experiment::default().export_subject(None, shot);
-    let exported = |settings: &Settings| settings.engine.export(&subject).unwrap();
+    let exported = |settings: &Settings| settings.export(&subject).unwrap();
     for assignments in
         ["engine=bevy", "engine=threejs engine.filter=vsm", "engine=threejs engine.sun=sun-light", "engine=godot"]
     {
@@ -156,7 +156,7 @@ fn every_setting_of_an_engine_is_in_what_it_exports() {
             assert!(other.is_some() || exported(&changed).contains(&number.replace(',', ", ")), "{}", entry.path);
         }
     }
-    assert_eq!(Settings::default().engine.export(&subject), None);
+    assert_eq!(Settings::default().export(&subject), None);
 }
 
 #[test]

@@ -208,6 +208,7 @@ impl ViewArgs {
 
     fn warn_of_idle_flags(&self, experiment: &Experiment, scene: &Scene, own: &Shot) {
         let shot = experiment.shot(scene, own, experiment.size());
+        experiment.settings.remark_on_atlas(&shot).iter().for_each(|remark| say::warning(&remark.text));
         unheeded::in_shot(&self.set, experiment, &shot);
         if self.sun_size.is_some() && !LightKinds::of(&shot.lights).sun {
             say::warning("--sun-size has no effect, since there is no sun; --sun gives one");

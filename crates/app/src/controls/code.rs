@@ -21,7 +21,7 @@ pub fn shot(state: &State) -> Option<Shot> {
 /// For the edited settings and the present lights.
 fn code(state: &State) -> Option<String> {
     let subject = state.experiment().export_subject(Some(&state.loaded.as_ref()?.scene), shot(state)?);
-    state.settings().engine.export(&subject)
+    state.settings().export(&subject)
 }
 
 /// It is there only while there is code to copy.

@@ -11,7 +11,7 @@ use crate::actions::Actions;
 pub fn show(ui: &mut Ui, form: &mut Form, state: &State, actions: &mut Actions, shows_code: &mut bool) {
     let Some(shot) = shot(state) else { return };
     let mut settings = state.settings().clone();
-    form.remarks = settings.engine.remarks(&shot);
+    form.remarks = settings.remarks(&shot);
     // Only side B can differ from the lights, which have the sizes that side A gives them.
     let differs = settings.engine.overrules(&shot.lights).is_some();
     form.fit_labels(ui, Some(&settings.engine));

@@ -36,11 +36,14 @@ pub fn export(file: &Path, assignments: &[(String, String)]) -> Result<String> {
         .map_or(Shot::new(Camera::default(), each_kind, size), |scene| Shot::with_every_light(scene, size));
     experiment.apply(&later, &own)?;
 
+    experiment.settings.check()?;
+    experiment.warnings_of_lights(&own).iter().for_each(say::warning);
+
     let shot = experiment.shot(scene.as_ref().unwrap_or(&Scene::default()), &own, size);
     let mut subject = experiment.export_subject(scene.as_ref(), shot);
     if experiment.lights.is_empty() {
         subject.kinds = LightKinds::ALL;
     }
-    let code = experiment.settings.engine.export(&subject);
+    let code = experiment.settings.export(&subject);
     code.ok_or_else(|| Error::file(file, "it uses no engine's profile; start from the preset bevy, threejs or godot"))
 }

@@ -1,13 +1,13 @@
 //! What an experiment's picture depends on besides an engine's settings, for the code that is exported.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use glam::DVec3;
-use shadowlab_renderer::engines::{LightKinds, Subject, quoted, rounded, rounded_beside};
+use shadowlab_renderer::engines::{LightInFile, LightKinds, Subject, quoted, rounded, rounded_beside};
 use shadowlab_renderer::{Fog, Shot};
 use shadowlab_scene::{Emitter, Lens, Light, Scene, Up, matching};
 
-use super::Experiment;
+use super::{Experiment, place_of_light};
 
 /// A comment is for reading, and the preset has the rest.
 const MOST_NAMES_IN_A_NOTE: usize = 12;
@@ -41,12 +41,28 @@ fn described(emitter: &Emitter) -> String {
     }
 }
 
-/// The lights, unless they are just those that an engine would find in the scene's file.
+/// How the lights differ from those that an engine would find in the scene's file.
 fn changed_lights(lights: &[Light], in_file: &[Light]) -> Vec<String> {
-    let [here, there] =
-        [lights, in_file].map(|lights| lights.iter().map(|light| described(&light.emitter)).collect::<Vec<_>>());
-    let line = |(number, light)| format!("Light {number} of {} is {light}.", lights.len());
-    if here == there { Vec::new() } else { (1..).zip(here).map(line).collect() }
+    let in_file: HashMap<_, _> = in_file.iter().map(|light| (light.name, described(&light.emitter))).collect();
+    let on: HashMap<_, _> = lights.iter().filter(|light| light.on).map(|light| (light.name, light)).collect();
+    let changed = |light: &Light| {
+        let here = Some(described(&light.emitter)).filter(|here| light.on && in_file.get(&light.name) != Some(here))?;
+        Some(format!("The light {} is {here}.", quoted(light.name.as_str())))
+    };
+    let mut gone: Vec<_> = in_file.keys().filter(|name| !on.contains_key(name)).map(ToString::to_string).collect();
+    gone.sort();
+    let gone = (!gone.is_empty()).then(|| format!("These lights of the file are off or removed: {}.", names(&gone)));
+    lights.iter().filter_map(changed).chain(gone).collect()
+}
+
+/// A light that the file has and does not name cannot be found in an engine. One of the preset's own goes by its name.
+fn in_file(light: &Light, scene: Option<&Scene>) -> LightInFile {
+    let is_in_a_file = |scene: &&Scene| !scene.files.is_empty() && place_of_light(&scene.lights, light.name).is_some();
+    let node = match scene.filter(is_in_a_file) {
+        Some(scene) => scene.light_nodes.get(&light.name).cloned(),
+        None => Some(light.name.to_string()),
+    };
+    LightInFile { light: *light, node }
 }
 
 fn camera(shot: &Shot) -> String {
@@ -60,13 +76,16 @@ fn camera(shot: &Shot) -> String {
 impl Experiment {
     /// `shot` is its own. Without the edited scene, only what the experiment itself holds is known.
     pub fn export_subject(&self, scene: Option<&Scene>, shot: Shot) -> Subject {
-        let kinds = LightKinds::of(&shot.lights);
+        let own = scene.map_or_else(|| shot.clone(), |scene| Shot::with_every_light(scene, shot.size));
+        let lights = self.lights_given(&own);
+        let kinds = LightKinds::of(&lights);
         let [non_casting, shadows_only, non_receiving] =
             [&self.edits.non_casting, &self.edits.shadows_only, &self.edits.non_receiving]
                 .map(|patterns| Nodes::matching(patterns, scene));
         let subject = Subject {
             shot,
             kinds,
+            lights: lights.iter().map(|light| in_file(light, scene)).collect(),
             shares_names: non_casting.are_shared || shadows_only.are_shared || non_receiving.are_shared,
             non_casting: non_casting.names,
             shadows_only: shadows_only.names,
@@ -94,7 +113,7 @@ impl Experiment {
         ];
         let mut left_out: Vec<_> = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
         if scene.is_some() || !self.lights.is_empty() {
-            left_out.extend(changed_lights(&shot.lights, scene.map_or(&[], |scene| &scene.lights)));
+            left_out.extend(changed_lights(&lights, scene.map_or(&[], |scene| &scene.lights)));
         }
         Subject { left_out, ..subject }
     }

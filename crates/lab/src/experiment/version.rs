@@ -93,6 +93,11 @@ fn keep_first_picture(settings: &mut Settings, written: Option<&Value>) {
     {
         bevy.taa = false;
     }
+    if let Engine::Godot(godot) = &mut settings.engine
+        && leaves_out(&["engine", "lamps", "shares_atlas"])
+    {
+        godot.lamps.shares_atlas = false;
+    }
     if leaves_out(&["savings", "coarsens_deforming"]) {
         settings.savings.coarsens_deforming = false;
     }

@@ -250,7 +250,7 @@ impl Study<'_> {
                             summary { "As a preset" }
                             pre { (as_preset(&trial.settings)?) }
                         }
-                        @if let Some(code) = trial.settings.engine.export(&subject) {
+                        @if let Some(code) = trial.settings.export(&subject) {
                             details { summary { "As code for " (trial.settings.title()) } pre { (code) } }
                         }
                     }

@@ -4,8 +4,10 @@ use shadowlab_scene::Light;
 use shadowlab_settings::{is_within, lights_of, settings};
 
 use super::export::{Notes, Subject};
-use super::profile::{Levers, Profile};
+use super::light_groups::LightGroup;
+use super::profile::{Levers, Profile, Slot};
 use super::{LightKinds, Remark, Seen, bevy, godot, threejs};
+use crate::Settings;
 use crate::stage::Shot;
 
 #[settings]
@@ -71,18 +73,37 @@ impl Engine {
         !self.is_for(LightKinds::of(&shot.lights), path)
             || self.remarks(shot).iter().any(|remark| remark.is_idle && is_within(path, remark.path))
     }
+}
 
-    /// Code that gives lights these settings in the engine.
+impl Settings {
+    pub(crate) fn slots(&self, shot: &Shot) -> Vec<Slot> {
+        self.engine.profile().map_or(Vec::new(), |profile| profile.slots(shot, &|light| self.lights.casts(light.name)))
+    }
+
+    /// What to say if their engine's atlas has too few slots for the lamps of a shot.
+    pub fn remark_on_atlas(&self, shot: &Shot) -> Option<Remark> {
+        self.engine.profile()?.remark_on_atlas(&self.slots(shot))
+    }
+
+    /// Their engine's, with that on its atlas.
+    pub fn remarks(&self, shot: &Shot) -> Vec<Remark> {
+        self.engine.remarks(shot).into_iter().chain(self.remark_on_atlas(shot)).collect()
+    }
+
+    /// Code that gives lights these settings in their engine, if they have one.
     pub fn export(&self, subject: &Subject) -> Option<String> {
-        let profile = self.profile()?;
+        let profile = self.engine.profile()?;
         let mut remarks: Vec<_> = self.remarks(&subject.shot).into_iter().map(|remark| remark.text).collect();
         remarks.dedup();
-        let mut left_out = subject.left_out.clone();
-        if subject.shot.lights.iter().any(|light| light.emitter.bulb().is_some_and(|bulb| bulb.unranged)) {
-            let range = profile.default_range();
-            left_out
-                .push(format!("A lamp with no range in its file has the engine's default: shadows up to {range} m."));
-        }
-        Some(profile.export(subject, Notes { remarks, left_out }))
+        let mut notes = Notes { remarks, left_out: subject.left_out.clone() };
+        notes.leave_out(
+            subject.shot.lights.iter().any(|light| light.emitter.bulb().is_some_and(|bulb| bulb.unranged)),
+            format!(
+                "A lamp with no range in its file has the engine's default: shadows up to {} m.",
+                profile.default_range()
+            ),
+        );
+        let groups = LightGroup::all(self, &subject.lights, &mut notes);
+        Some(profile.export(subject, &groups, notes))
     }
 }

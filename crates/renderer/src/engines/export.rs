@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::LightKinds;
+use super::{LightInFile, LightKinds};
 use crate::stage::Shot;
 
 /// What code is exported for.
@@ -11,6 +11,8 @@ pub struct Subject {
     pub shot: Shot,
     /// The kinds of light that the code sets up.
     pub kinds: LightKinds,
+    /// All of them, whether or not the shot has them.
+    pub lights: Vec<LightInFile>,
     /// The names of the glTF nodes whose meshes cast no shadow.
     pub non_casting: Vec<String>,
     /// Those whose meshes the camera does not see, and those on whose meshes no shadow falls.

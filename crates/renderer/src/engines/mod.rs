@@ -8,6 +8,7 @@ mod common;
 mod engine;
 mod export;
 pub mod godot;
+mod light_groups;
 mod light_kinds;
 mod lights;
 mod profile;
@@ -18,8 +19,10 @@ pub mod threejs;
 
 pub use engine::Engine;
 pub use export::{Subject, quoted};
+pub use light_groups::LightInFile;
 pub use light_kinds::LightKinds;
 pub use profile::Levers;
+pub(crate) use profile::Slot;
 pub use remark::Remark;
 pub use rounding::{rounded, rounded_beside};
 pub use seen::Seen;

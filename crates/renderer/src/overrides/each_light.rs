@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use shadowlab_scene::Light;
 
+use crate::engines::Slot;
 use crate::maps::Technique;
 use crate::maps::filters::Recipe;
 use crate::maps::projection::PlanContext;
@@ -14,6 +15,7 @@ pub(crate) struct EachLight<'a> {
     /// The settings as they stand, and then once for each set of overrides, however many lights have it.
     variants: Vec<(Cow<'a, Settings>, Recipe)>,
     lights: Vec<Allotted>,
+    slots: Vec<Slot>,
 }
 
 struct Allotted {
@@ -39,7 +41,7 @@ impl Settings {
             }
             lights.push(Allotted { variant, casts: overrides.casts() });
         }
-        Ok(EachLight { variants, lights })
+        Ok(EachLight { variants, lights, slots: self.slots(shot) })
     }
 }
 
@@ -52,8 +54,9 @@ impl EachLight<'_> {
     pub fn technique(&self, light: usize, context: PlanContext) -> Technique {
         let (Allotted { variant, casts }, emitter) = (&self.lights[light], &context.shot.lights[light].emitter);
         let (settings, recipe) = &self.variants[*variant];
+        let slot = self.slots.get(light).and_then(|slot| slot.side());
         match casts {
-            true => settings.technique(recipe, emitter, PlanContext { reach: recipe.reach, ..context }),
+            true => settings.technique(recipe, emitter, PlanContext { reach: recipe.reach, slot, ..context }),
             false => Technique::unshadowed(emitter, context),
         }
     }

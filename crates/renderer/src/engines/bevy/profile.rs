@@ -6,6 +6,7 @@ use super::maths::DEFAULT_RANGE;
 use super::{Bevy, Directional};
 use crate::engines::Remark;
 use crate::engines::export::{Notes, Subject};
+use crate::engines::light_groups::LightGroup;
 use crate::engines::profile::{Levers, Profile};
 use crate::engines::{LightKinds, Seen};
 use crate::maps::Technique;
@@ -68,8 +69,8 @@ impl Profile for Bevy {
         remarks
     }
 
-    fn export(&self, subject: &Subject, notes: Notes) -> String {
-        super::export::plugin(self, subject, notes)
+    fn export(&self, subject: &Subject, groups: &[LightGroup], notes: Notes) -> String {
+        super::export::plugin(self, subject, groups, notes)
     }
 
     fn levers(&self, is_sun: bool) -> Levers {

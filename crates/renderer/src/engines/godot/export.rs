@@ -2,21 +2,23 @@
 
 use std::fmt::Display;
 
-use shadowlab_scene::Camera;
+use shadowlab_scene::{Camera, Emitter};
 use shadowlab_settings::Choice;
 
 use super::{Directional, Godot, Mode, OmniLight, Positional, Quality, SpotLight};
+use crate::engines::Engine;
 use crate::engines::export::{Notes, Subject, listed, quoted_with};
+use crate::engines::light_groups::LightGroup;
 
 const NAMED: &str = "
 
 # The importer takes some letters out of names.
-func meshes_named(written: Array) -> Array[Node]:
+func named(type: String, written: Array) -> Array[Node]:
 \tvar names := written.map(func(one: String) -> String: return one.validate_node_name())
 \tvar found: Array[Node] = []
-\tfor mesh in find_children(\"*\", \"GeometryInstance3D\", true, false):
-\t\tif String(mesh.name) in names:
-\t\t\tfound.append(mesh)
+\tfor node in find_children(\"*\", type, true, false):
+\t\tif String(node.name) in names:
+\t\t\tfound.append(node)
 \treturn found
 ";
 
@@ -36,35 +38,44 @@ const NOT_RECEIVING: &str = "\t\t# It is a switch of the material, which other m
 \t\t\tmesh.set_surface_override_material(surface, own)
 ";
 
-pub fn script(Godot { sun, lamps, spot, point }: &Godot, subject: &Subject, mut notes: Notes) -> String {
+pub fn script(
+    Godot { sun, lamps, spot, point }: &Godot,
+    subject: &Subject,
+    groups: &[LightGroup],
+    mut notes: Notes,
+) -> String {
     let (kinds, mut constants, mut body) = (subject.kinds, String::new(), String::new());
     notes.leave_out(true, "`shadow_opacity` is taken to be 1, and meshes to have no compression or levels of detail.");
     let has_lamps = subject.shot.lights.iter().any(|light| light.emitter.bulb().is_some());
-    notes.leave_out(has_lamps, "Each lamp is taken to have the room that it would alone in the atlas.");
+    notes.leave_out(
+        has_lamps && !lamps.shares_atlas,
+        "Each lamp is taken to have the room that it would alone in the atlas.",
+    );
     notes.leave_out(subject.shares_names, "Nodes of one name, which the importer numbers: add those to the lists.");
     if kinds.sun {
-        body += &(directional_atlas(sun) + &directional_lights(sun) + &camera_far(sun, &subject.shot.camera));
+        body +=
+            &(directional_atlas(sun) + &every(SUN, directional_lights(sun)) + &camera_far(sun, &subject.shot.camera));
     }
     if kinds.spot || kinds.point {
         body += &positional_atlas(lamps);
     }
     if kinds.spot {
-        body += &spot_lights(spot);
+        body += &every(SPOT, spot_lights(spot));
     }
     if kinds.point {
-        body += &omni_lights(point);
+        body += &every(OMNI, omni_lights(point));
     }
+    body.extend(groups.iter().map(by_name));
     let switches = [
         ("NOT_CASTING", NOT_CASTING, &subject.non_casting),
         ("SHADOWS_ONLY", SHADOWS_ONLY, &subject.shadows_only),
         ("NOT_RECEIVING", NOT_RECEIVING, &subject.non_receiving),
     ];
     for (constant, switch, names) in switches.into_iter().filter(|(.., names)| !names.is_empty()) {
-        let quoted = |name: &String| quoted_with(name, |letter| format!("\\U{:06x}", u32::from(letter)));
-        constants += &format!("\nconst {constant} = {}\n", listed(names.iter().map(quoted), "\t"));
-        body += &format!("\tfor mesh in meshes_named({constant}):\n{switch}");
+        constants += &format!("\nconst {constant} = {}\n", listed(names.iter().map(|name| quoted(name)), "\t"));
+        body += &format!("\tfor mesh in named(\"GeometryInstance3D\", {constant}):\n{switch}");
     }
-    if !constants.is_empty() {
+    if !(constants.is_empty() && groups.is_empty()) {
         body += NAMED;
     }
     let notes = notes.written("#");
@@ -116,12 +127,20 @@ fn directional_atlas(sun: &Directional) -> String {
 fn positional_atlas(lamps: &Positional) -> String {
     let (size, bits, quality) = (lamps.atlas_size, lamps.sixteen_bits, lamps.soft_shadow_filter_quality);
     let (label, constant) = (quality.option().label, quality.constant());
+    let labels = lamps.subdivisions().map(|subdivision| subdivision.option().label);
+    let quadrant = |(number, label): (usize, &&str)| {
+        let slots = label.split(' ').next().unwrap_or_default().to_uppercase();
+        format!(
+            "\tget_viewport().positional_shadow_atlas_quad_{number} = Viewport.SHADOW_ATLAS_QUADRANT_SUBDIV_{slots}\n"
+        )
+    };
+    let (quadrants, labels) = (labels.iter().enumerate().map(quadrant).collect::<String>(), labels.join(", "));
     format!(
         "\t# Or, in Project Settings, under Rendering > Lights and Shadows > Positional Shadow:
-\t# Atlas Size {size}, Atlas 16 Bits {bits}, Soft Shadow Filter Quality {label}.
+\t# Atlas Size {size}, Atlas 16 Bits {bits}, Soft Shadow Filter Quality {label}, and quadrants of {labels}.
 \tget_viewport().positional_shadow_atlas_size = {size}
 \tget_viewport().positional_shadow_atlas_16_bits = {bits}
-\tRenderingServer.positional_soft_shadow_filter_set_quality({constant})
+{quadrants}\tRenderingServer.positional_soft_shadow_filter_set_quality({constant})
 "
     )
 }
@@ -139,13 +158,36 @@ fn camera_far(sun: &Directional, camera: &Camera) -> String {
     )
 }
 
-/// A loop over the lights of one class, which sets their properties.
-struct LightLoop(String);
+fn quoted(name: &str) -> String {
+    quoted_with(name, |letter| format!("\\U{:06x}", u32::from(letter)))
+}
 
-impl LightLoop {
-    fn over(class: &str) -> Self {
-        Self(format!("\tfor light: {class} in find_children(\"*\", \"{class}\", true, false):\n"))
-            .set("shadow_enabled", true)
+const SUN: &str = "DirectionalLight3D";
+const SPOT: &str = "SpotLight3D";
+const OMNI: &str = "OmniLight3D";
+
+fn every(class: &str, Properties(lines): Properties) -> String {
+    format!("\tfor light: {class} in find_children(\"*\", \"{class}\", true, false):\n{lines}")
+}
+
+/// It comes after the loop over all of their class.
+fn by_name(group: &LightGroup) -> String {
+    let own = if let Some(Engine::Godot(own)) = &group.engine { Some(own) } else { None };
+    let (class, properties) = match group.kind {
+        Emitter::Sun(_) => (SUN, own.map(|own| directional_lights(&own.sun))),
+        Emitter::Spot(_) => (SPOT, own.map(|own| spot_lights(&own.spot))),
+        Emitter::Point(_) => (OMNI, own.map(|own| omni_lights(&own.point))),
+    };
+    let (names, Properties(lines)) = (group.names(quoted).join(", "), properties.unwrap_or(Properties::casting(false)));
+    format!("\tfor light: {class} in named(\"{class}\", [{names}]):\n{lines}")
+}
+
+/// The body of a loop over lights.
+struct Properties(String);
+
+impl Properties {
+    fn casting(casts: bool) -> Self {
+        Self(String::new()).set("shadow_enabled", casts)
     }
 
     fn set(self, property: &str, value: impl Display) -> Self {
@@ -153,8 +195,8 @@ impl LightLoop {
     }
 }
 
-fn directional_lights(sun: &Directional) -> String {
-    LightLoop::over("DirectionalLight3D")
+fn directional_lights(sun: &Directional) -> Properties {
+    Properties::casting(true)
         .set("shadow_bias", sun.shadow_bias)
         .set("shadow_normal_bias", sun.shadow_normal_bias)
         .set("shadow_blur", sun.shadow_blur)
@@ -168,26 +210,23 @@ fn directional_lights(sun: &Directional) -> String {
         .set("directional_shadow_blend_splits", sun.blend_splits)
         .set("directional_shadow_fade_start", sun.fade_start)
         .set("directional_shadow_pancake_size", sun.pancake_size)
-        .0
 }
 
-fn spot_lights(spot: &SpotLight) -> String {
-    LightLoop::over("SpotLight3D")
+fn spot_lights(spot: &SpotLight) -> Properties {
+    Properties::casting(true)
         .set("shadow_bias", spot.shadow_bias)
         .set("shadow_normal_bias", spot.shadow_normal_bias)
         .set("shadow_blur", spot.shadow_blur)
         .set("shadow_reverse_cull_face", spot.shadow_reverse_cull_face)
         .set("light_size", spot.light_size)
-        .0
 }
 
-fn omni_lights(omni: &OmniLight) -> String {
-    LightLoop::over("OmniLight3D")
+fn omni_lights(omni: &OmniLight) -> Properties {
+    Properties::casting(true)
         .set("shadow_bias", omni.shadow_bias)
         .set("shadow_normal_bias", omni.shadow_normal_bias)
         .set("shadow_blur", omni.shadow_blur)
         .set("shadow_reverse_cull_face", omni.shadow_reverse_cull_face)
         .set("light_size", omni.light_size)
         .set("omni_shadow_mode", "OmniLight3D.SHADOW_CUBE")
-        .0
 }

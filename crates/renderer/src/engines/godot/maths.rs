@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, DVec2, DVec3};
 use shadowlab_scene::{Bounds, Bulb, Camera, Lens, Spot, Sun};
 
-use super::{Directional, Godot, Mode, Positional, Quality};
+use super::{Directional, Godot, Mode, Quality};
 use crate::engines::common::{centroid_sphere, cone_tangent, engine_technique};
 use crate::engines::remark::ClipPlane;
 use crate::gpu::Program;
@@ -128,16 +128,6 @@ impl Directional {
     }
 }
 
-impl Positional {
-    /// The side of the tile that a light gets in an empty atlas, by how large a sphere looks.
-    fn tile(&self, shot: &Shot, centre: DVec3, radius: f64) -> u32 {
-        let depth = (centre - shot.camera.eye).dot(shot.camera.forward()).max(CAMERA_RANGE[0]);
-        let coverage = 2.0 * radius / (shot.camera.half_height_at(depth) * (1.0 + shot.aspect()));
-        let wanted = (f64::from(self.atlas_size / 2) * coverage.min(1.0)) as u32;
-        wanted.next_power_of_two().clamp(self.atlas_size / 16, self.atlas_size / 4)
-    }
-}
-
 impl Godot {
     pub(super) fn for_sun(&self, sun: &Sun, PlanContext { shot, origin, .. }: PlanContext) -> Technique {
         let (light, axes) = (&self.sun, light_axes(sun.to_light(), DVec3::Y));
@@ -182,11 +172,9 @@ impl Godot {
         )
     }
 
-    pub(super) fn for_spot(&self, spot: &Spot, PlanContext { shot, origin, .. }: PlanContext) -> Technique {
+    pub(super) fn for_spot(&self, spot: &Spot, size: u32, origin: DVec3) -> Technique {
         let (light, position, range) = (&self.spot, spot.bulb.position, range(&spot.bulb));
         let softness = Softness::new(self.lamps.soft_shadow_filter_quality, light.shadow_blur, light.light_size);
-        let (sine, cosine) = spot.half_angle.to_radians().sin_cos();
-        let size = self.lamps.tile(shot, position + spot.axis() * range * cosine, range * sine);
         let cone = Cone { tangent: cone_tangent(spot.half_angle), near: LAMP_NEAR.min(range), far: range };
         let view = MapView::perspective(light_axes(-spot.axis(), DVec3::Y), position, cone, origin, size);
         engine_technique(
@@ -208,10 +196,9 @@ impl Godot {
         )
     }
 
-    pub(super) fn for_point(&self, bulb: &Bulb, PlanContext { shot, origin, .. }: PlanContext) -> Technique {
+    pub(super) fn for_point(&self, bulb: &Bulb, tile: u32, origin: DVec3) -> Technique {
         let (light, range) = (&self.point, range(bulb));
         let softness = Softness::new(self.lamps.soft_shadow_filter_quality, light.shadow_blur, light.light_size);
-        let tile = self.lamps.tile(shot, bulb.position, range);
         let cone = Cone { tangent: 1.0, near: LAMP_NEAR.min(range), far: range };
         engine_technique(
             Plan::of(cube(bulb.position, cone, origin, tile / 2), Layout::Cube, Precision::Bits32),

@@ -1,5 +1,6 @@
 //! Godot 4.6.
 
+mod atlas;
 mod export;
 mod maths;
 mod profile;

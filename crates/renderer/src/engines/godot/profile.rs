@@ -1,23 +1,47 @@
 //! What Godot refuses, what it ignores, and what it calls things.
 
-use shadowlab_scene::{Camera, Emitter, Lens};
+use shadowlab_scene::{Camera, Emitter, Lens, Light};
 
 use super::maths::{CAMERA_RANGE, DEFAULT_RANGE};
 use super::{Directional, Godot, Mode, Quality};
 use crate::engines::export::{Notes, Subject};
-use crate::engines::profile::{Levers, Profile};
+use crate::engines::light_groups::LightGroup;
+use crate::engines::profile::{Levers, Profile, Slot};
 use crate::engines::remark::{ClipPlane, Remark};
 use crate::engines::{LightKinds, Seen};
 use crate::maps::Technique;
 use crate::maps::projection::PlanContext;
+use crate::stage::Shot;
 
 impl Profile for Godot {
     fn technique(&self, emitter: &Emitter, context: PlanContext) -> Technique {
-        match emitter {
-            Emitter::Sun(sun) => self.for_sun(sun, context),
-            Emitter::Spot(spot) => self.for_spot(spot, context),
-            Emitter::Point(bulb) => self.for_point(bulb, context),
+        match (emitter, context.slot) {
+            (Emitter::Sun(sun), _) => self.for_sun(sun, context),
+            (Emitter::Spot(spot), Some(side)) => self.for_spot(spot, side, context.origin),
+            (Emitter::Point(bulb), Some(side)) => self.for_point(bulb, side, context.origin),
+            (lamp, None) => Technique::unshadowed(lamp, context),
         }
+    }
+
+    fn slots(&self, shot: &Shot, casts: &dyn Fn(&Light) -> bool) -> Vec<Slot> {
+        self.lamps.slots(shot, casts)
+    }
+
+    fn remark_on_atlas(&self, slots: &[Slot]) -> Option<Remark> {
+        let without = slots.iter().filter(|slot| **slot == Slot::NoRoom).count();
+        let smaller = slots.iter().filter(|slot| matches!(slot, Slot::Given { side, wanted } if side < wanted)).count();
+        let in_view = slots.iter().filter(|slot| **slot != Slot::Unneeded).count();
+        let faults = [(without, "get no shadow"), (smaller, "get a smaller slot than they ask for")];
+        let faults: Vec<_> =
+            faults.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")).collect();
+        let cure = if without > 0 {
+            "Cut the quadrants finer, or let fewer lamps cast."
+        } else {
+            "Let fewer lamps cast, or raise its size."
+        };
+        let text =
+            format!("The atlas is short of slots: of {in_view} lamps in view, {}. {cure}", faults.join(", and "));
+        (!faults.is_empty()).then(|| Remark::new("engine.lamps.atlas_size", text))
     }
 
     fn conflict(&self) -> Option<&'static str> {
@@ -82,8 +106,8 @@ impl Profile for Godot {
         remarks
     }
 
-    fn export(&self, subject: &Subject, notes: Notes) -> String {
-        super::export::script(self, subject, notes)
+    fn export(&self, subject: &Subject, groups: &[LightGroup], notes: Notes) -> String {
+        super::export::script(self, subject, groups, notes)
     }
 
     fn levers(&self, is_sun: bool) -> Levers {

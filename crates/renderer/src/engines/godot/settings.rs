@@ -109,7 +109,7 @@ pub struct Directional {
 #[settings]
 #[derive(Copy)]
 pub struct Positional {
-    /// The side of the atlas. A light gets from a sixteenth to a quarter of it, by its size on the screen.
+    /// The side of the atlas. Each quadrant is cut into slots, and a light gets one by its size on the screen.
     #[setting(default = 4096, range = 256..=16384, scale = PowerOfTwo, unit = Texels, label = "Atlas Size")]
     pub atlas_size: u32,
     /// The taps and radius of the filter.
@@ -118,6 +118,45 @@ pub struct Positional {
     /// Stores depth in 16 bits.
     #[setting(default = true, label = "Atlas 16 Bits", advanced, role = Bias)]
     pub sixteen_bits: bool,
+    /// How many slots the first quadrant has. A spot light takes one, and an omni light two.
+    #[setting(default = Subdivision::Four, label = "Quadrant 0 Subdiv", advanced)]
+    pub quadrant_0: Subdivision,
+    /// The same for the second.
+    #[setting(default = Subdivision::Four, label = "Quadrant 1 Subdiv", advanced)]
+    pub quadrant_1: Subdivision,
+    /// The same for the third.
+    #[setting(default = Subdivision::Sixteen, label = "Quadrant 2 Subdiv", advanced)]
+    pub quadrant_2: Subdivision,
+    /// The same for the fourth.
+    #[setting(default = Subdivision::SixtyFour, label = "Quadrant 3 Subdiv", advanced)]
+    pub quadrant_3: Subdivision,
+    /// Lamps compete for the slots, as they do in Godot. Off, each gets the slot that it would have alone, as in a preset of version 1.
+    #[setting(default = true, label = "Lamps share the atlas", advanced, by_hand)]
+    pub shares_atlas: bool,
+}
+
+#[settings]
+pub enum Subdivision {
+    /// The quadrant is not used.
+    Disabled,
+    /// One slot, which is too few for an omni light.
+    #[setting(label = "1 Shadow")]
+    One,
+    /// Slots of 1/4 of the atlas's side.
+    #[setting(label = "4 Shadows")]
+    Four,
+    /// Slots of 1/8 of the atlas's side.
+    #[setting(label = "16 Shadows")]
+    Sixteen,
+    /// Slots of 1/16 of the atlas's side.
+    #[setting(label = "64 Shadows")]
+    SixtyFour,
+    /// Slots of 1/32 of the atlas's side.
+    #[setting(label = "256 Shadows")]
+    TwoFiftySix,
+    /// Slots of 1/64 of the atlas's side.
+    #[setting(label = "1024 Shadows")]
+    TenTwentyFour,
 }
 
 #[settings]

@@ -1,9 +1,12 @@
 //! The settings as a JavaScript module.
 
+use shadowlab_scene::Emitter;
 use shadowlab_settings::Choice;
 
 use super::{Directional, MapType, Shadow, ShadowSide, SunClass, Threejs, maths::LAMP_FAR};
+use crate::engines::Engine;
 use crate::engines::export::{Notes, Subject, listed, quoted};
+use crate::engines::light_groups::LightGroup;
 
 const RENEW: &str = "
 // A map that has been drawn already may keep its old size, so it is thrown away.
@@ -11,6 +14,15 @@ function renew(shadow) {
   shadow.dispose();
   Object.assign(shadow, { map: null, mapPass: null, needsUpdate: true });
   shadow.camera.updateProjectionMatrix();
+}
+";
+
+const IS_NAMED: &str = "
+// GLTFLoader keeps a node's name in `userData`, and takes some letters out of `name`.
+function isNamed(light, names) {
+  const node = light.userData.name ?? (light.parent?.isGroup ? light.parent.userData.name : undefined);
+  const plain = THREE.PropertyBinding.sanitizeNodeName;
+  return node ? names.includes(node) : names.some((name) => plain(name) === plain(light.name));
 }
 ";
 
@@ -25,6 +37,7 @@ function towardsLight(light) {
 function replaced(old, Class, scene) {
   const light = Object.assign(new Class(old.color, old.intensity), { name: old.name, visible: old.visible });
   for (const child of [...old.children]) old.parent.attach(child);
+  light.userData = old.userData;
   old.removeFromParent().dispose();
   scene.add(light);
   return light;
@@ -38,24 +51,41 @@ const SHADOWS_ONLY: &str = "  if (SHADOWS_ONLY.has(name)) {
   }
 ";
 
-pub fn module(three: &Threejs, subject: &Subject, notes: Notes) -> String {
-    let (Threejs { spot, point, .. }, kinds) = (three, subject.kinds);
-    let (mut imports, mut calls, mut functions) = ("", String::new(), mesh(three, subject));
-    if kinds.sun {
-        calls += "    if (object.isDirectionalLight || object.isSunLight) setUpSun(object, scene);\n";
-        functions += &sun(three);
-        if matches!(three.sun, SunClass::SunLight(_)) {
-            imports = "import { SunLight } from 'three/addons/lights/SunLight.js';\n";
-        }
-    }
-    let lamps = [
-        (kinds.spot, "Spot", spot.map_size, spot.shadow, spot.near, format!(", focus: {}", spot.focus)),
-        (kinds.point, "Point", point.map_size, point.shadow, point.near, String::new()),
+pub fn module(three: &Threejs, subject: &Subject, groups: &[LightGroup], notes: Notes) -> String {
+    let (kinds, mut imports, mut calls, mut functions) = (subject.kinds, "", String::new(), mesh(three, subject));
+    let all = [
+        (kinds.sun, "object.isDirectionalLight || object.isSunLight", Emitter::Sun(Default::default())),
+        (kinds.spot, "object.isSpotLight", Emitter::Spot(Default::default())),
+        (kinds.point, "object.isPointLight", Emitter::Point(Default::default())),
     ];
-    for (_, kind, size, shadow, near, more) in lamps.into_iter().filter(|(is_wanted, ..)| *is_wanted) {
-        calls += &format!("    if (object.is{kind}Light) setUp{kind}(object);\n");
-        let camera = format!("near: {near}, far: light.distance || {LAMP_FAR}");
-        functions += &format!("\nfunction setUp{kind}(light) {{\n{}}}\n", light(three, size, shadow, &more, &camera));
+    for (_, test, kind) in all.iter().filter(|(is_wanted, ..)| *is_wanted) {
+        let mut set_up = |three: &Threejs, suffix: &str| {
+            let name = format!("setUp{}{suffix}", kind.option().label);
+            let (more, body) = match kind {
+                Emitter::Sun(_) => (", scene", sun(three)),
+                lamp => ("", self::lamp(three, lamp)),
+            };
+            if kind.bulb().is_none() && matches!(three.sun, SunClass::SunLight(_)) {
+                imports = "import { SunLight } from 'three/addons/lights/SunLight.js';\n";
+            }
+            functions += &format!("\nfunction {name}(light{more}) {{\n{body}}}\n");
+            format!("{name}(object{more})")
+        };
+        let (usual, mut by_name) = (set_up(three, ""), String::new());
+        for (number, group) in (1..).zip(groups.iter().filter(|group| group.is_of(kind))) {
+            let statement = match &group.engine {
+                Some(Engine::Threejs(own)) => set_up(own, &number.to_string()),
+                _ => "object.castShadow = false".into(),
+            };
+            by_name += &format!("if (isNamed(object, [{}])) {statement};\n      else ", group.names(quoted).join(", "));
+        }
+        calls += &match by_name.is_empty() {
+            true => format!("    if ({test}) {usual};\n"),
+            false => format!("    if ({test}) {{\n      {by_name}{usual};\n    }}\n"),
+        };
+    }
+    if !groups.is_empty() {
+        functions += IS_NAMED;
     }
     format!(
         "// Shadows for three.js r188. Call `setUpShadows` once the scene has its lights and meshes.
@@ -138,6 +168,15 @@ fn light(three: &Threejs, size: u32, shadow: Shadow, more: &str, camera: &str) -
     )
 }
 
+fn lamp(three: &Threejs, kind: &Emitter) -> String {
+    let Threejs { spot, point, .. } = three;
+    let (size, shadow, near, more) = match kind {
+        Emitter::Spot(_) => (spot.map_size, spot.shadow, spot.near, format!(", focus: {}", spot.focus)),
+        _ => (point.map_size, point.shadow, point.near, String::new()),
+    };
+    light(three, size, shadow, &more, &format!("near: {near}, far: light.distance || {LAMP_FAR}"))
+}
+
 /// The light keeps its direction, whichever class it had.
 fn sun(three: &Threejs) -> String {
     let body = match three.sun {
@@ -164,7 +203,5 @@ fn sun(three: &Threejs) -> String {
             light(three, sun.map_size, sun.shadow, "", &format!("far: {}", sun.far))
         ),
     };
-    format!(
-        "\nfunction setUpSun(light, scene) {{\n  const way = towardsLight(light);\n{body}  light.updateMatrix();\n}}\n"
-    )
+    format!("  const way = towardsLight(light);\n{body}  light.updateMatrix();\n")
 }

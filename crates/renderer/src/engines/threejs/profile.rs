@@ -5,6 +5,7 @@ use shadowlab_scene::{Camera, Emitter};
 use super::maths::{CAMERA_RANGE, LAMP_FAR};
 use super::{Directional, MapType, SunClass, Threejs};
 use crate::engines::export::{Notes, Subject};
+use crate::engines::light_groups::LightGroup;
 use crate::engines::profile::{Levers, Profile};
 use crate::engines::remark::{ClipPlane, Remark};
 use crate::engines::{LightKinds, Seen};
@@ -77,8 +78,8 @@ impl Profile for Threejs {
         remarks
     }
 
-    fn export(&self, subject: &Subject, notes: Notes) -> String {
-        super::export::module(self, subject, notes)
+    fn export(&self, subject: &Subject, groups: &[LightGroup], notes: Notes) -> String {
+        super::export::module(self, subject, groups, notes)
     }
 
     fn levers(&self, is_sun: bool) -> Levers {

@@ -14,13 +14,22 @@ pub(crate) struct PlanContext<'a> {
     pub origin: DVec3,
     /// How far the filter reads from a receiver, in texels.
     pub reach: f64,
+    /// The side of the lamp's slot, under an engine whose lamps share an atlas.
+    pub slot: Option<u32>,
     /// A box round each instance of glass that casts.
     pub glass: &'a [Bounds],
 }
 
 impl<'a> PlanContext<'a> {
     pub fn new(stage: &'a Stage, surface: &'a Surface, reach: f64) -> Self {
-        Self { shot: &surface.shot, scene: stage.bounds(), origin: stage.origin(), reach, glass: stage.glass_bounds() }
+        Self {
+            shot: &surface.shot,
+            scene: stage.bounds(),
+            origin: stage.origin(),
+            reach,
+            slot: None,
+            glass: stage.glass_bounds(),
+        }
     }
 
     pub fn has_glass_for(&self, emitter: &Emitter) -> bool {

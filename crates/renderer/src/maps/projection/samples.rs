@@ -155,7 +155,8 @@ mod tests {
     fn the_gpu_frames_a_box_as_the_cpu_does() {
         let gpu = Gpu::open(None).unwrap();
         let shot = Shot::new(Camera::default(), Vec::new(), UVec2::ONE);
-        let context = PlanContext { shot: &shot, scene: SCENE, origin: DVec3::ZERO, reach: 5.0, glass: &[] };
+        let context =
+            PlanContext { shot: &shot, scene: SCENE, origin: DVec3::ZERO, reach: 5.0, glass: &[], slot: None };
         let by_hand = DepthRange::Manual(ManualDepth { near: 3.0, far: 17.0 });
         for depth_range in [DepthRange::Casters, DepthRange::Receivers, by_hand] {
             for (azimuth, elevation) in [(20.0, 4.0), (-140.0, 50.0), (90.0, 25.0), (0.0, 90.0)] {

@@ -152,7 +152,8 @@ mod tests {
 
     fn views(projection: &Projection, camera: Camera, sun: Sun) -> Vec<MapView> {
         let shot = Shot::new(camera, vec![sun.into()], UVec2::new(1600, 900));
-        let context = PlanContext { shot: &shot, scene: SCENE, origin: DVec3::ZERO, reach: 3.0, glass: &[] };
+        let context =
+            PlanContext { shot: &shot, scene: SCENE, origin: DVec3::ZERO, reach: 3.0, glass: &[], slot: None };
         match plan_sun(&sun, projection, &SunMap::default(), context).views {
             Views::Planned(views) => views,
             Views::FromSamples(_) => Vec::new(),
