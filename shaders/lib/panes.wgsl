@@ -10,7 +10,7 @@ const PANE_VISIBILITY = 0.4;
 fn light_on_pane(position: vec3f, normal: vec3f) -> vec3f {
     var light = ambient_light(normal);
     for (var index = 0u; index < frame.light_count; index++) {
-        let arriving = incoming(frame.lights[index], position);
+        let arriving = shining(index, position);
         light += frame.lights[index].colour * (LIGHT_POWER * PANE_VISIBILITY * abs(dot(normal, arriving.to_light)) * arriving.strength);
     }
     return light;

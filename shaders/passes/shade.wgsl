@@ -12,6 +12,8 @@ struct Look {
     ambient: f32,
     textured: u32,
     shadowed: u32,
+    // The only light that shines, counted from 1; 0 is every light.
+    solo: u32,
 }
 
 @group(1) @binding(0) var<uniform> look: Look;
@@ -45,6 +47,13 @@ fn tone_mapped(light: vec3f) -> vec3f {
     return shown * mix(light / peak, vec3(1.0), 0.5 * pow(shown, 12.0));
 }
 
+// A light at a point. While another is solo, it has no strength.
+fn shining(index: u32, position: vec3f) -> Incoming {
+    var arriving = incoming(frame.lights[index], position);
+    arriving.strength *= f32((look.solo == 0u) | (look.solo == index + 1u));
+    return arriving;
+}
+
 // What the lights add to a surface, and the deepest of their shadows there.
 struct Lighting {
     light: vec3f,
@@ -52,7 +61,7 @@ struct Lighting {
 }
 
 fn add_light(lighting: Lighting, surface: Surface, faceting: f32, index: u32) -> Lighting {
-    let arriving = incoming(frame.lights[index], surface.position);
+    let arriving = shining(index, surface.position);
     var lit = 1.0;
     var hue = vec3(1.0);
     if look.shadowed != 0u {

@@ -149,7 +149,7 @@ fn what_would_not_open_again_is_not_saved_and_the_old_file_stays() {
         (Experiment { about: "a".repeat(1 << 20), ..Experiment::default() }, "shorten its note"),
         (Experiment { views: vec![view.into(); 9000], ..Experiment::default() }, "at most 1 MiB"),
         (Experiment { camera: Some(camera([f64::NAN; 3], [0.0; 3])), ..Experiment::default() }, "`eye` must be"),
-        (Experiment { lights: vec![sun(0.0, 45.0, 0.5); 257], ..Experiment::default() }, "257 lights"),
+        (Experiment { lights: vec![sun(0.0, 45.0, 0.5); 4097], ..Experiment::default() }, "its lists of lights"),
         (showing(&folder.path().join("a\tb.glb")), "rename"),
     ];
     #[cfg(unix)]

@@ -95,7 +95,7 @@ fn editing(value: &mut f64, info: &Info, widget: impl FnOnce(&mut f64) -> Respon
     response
 }
 
-fn dragged(ui: &mut Ui, info: &Info, value: &mut f64, with_unit: bool) -> Response {
+pub fn dragged(ui: &mut Ui, info: &Info, value: &mut f64, with_unit: bool) -> Response {
     let speed = match info.scale {
         Scale::Logarithmic => value.abs().max(if info.max > 1e5 { 1e-4 } else { info.max * 1e-3 }) * 0.01,
         _ => (info.max - info.min).min(4.0) * 0.005,

@@ -6,8 +6,8 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 use shadowlab_app::desktop::Sharing;
-use shadowlab_lab::Show;
 use shadowlab_lab::study::Axis;
+use shadowlab_lab::{LightColumn, Show};
 use shadowlab_settings::{Choice, Setting, nearest};
 
 use crate::route::Pace;
@@ -19,6 +19,7 @@ Examples:
   shadowlab level.glb --preset pcss            the window, on your own
   shadowlab render garden --show error --out error.png
   shadowlab advise level.glb --preset godot    what is wrong, and what to change
+  shadowlab lights level.glb --sort time       which lamp is dear
   shadowlab compare level.glb --preset pcf --preset evsm --report report.html
   shadowlab compare level.glb --preset pcf --preset default --path walk.csv
   shadowlab sweep level.glb --over map.resolution=512..4096 --over filter=pcf,pcss
@@ -81,7 +82,7 @@ pub enum Command {
         #[arg(long, value_name = "X.png")]
         out: PathBuf,
         /// What to draw
-        #[arg(long, default_value = "lit", value_parser = shows())]
+        #[arg(long, default_value = "lit", value_parser = options_of(Show::Lit))]
         show: Show,
         /// Which light, for what shows only one [default: the first that is on]
         #[arg(long, value_name = "NAME|NUMBER")]
@@ -115,6 +116,17 @@ pub enum Command {
         /// Exit with 1 if any error, in any view, is over this
         #[arg(long, value_name = "PERCENT", value_parser = crate::view::not_negative)]
         max_error: Option<f64>,
+    },
+    /// List the lights, with the error, time and memory of each
+    Lights {
+        #[command(flatten)]
+        subject: Subject,
+        /// The order of the rows: names go up, and numbers down [default: the file's]
+        #[arg(long, value_name = "COLUMN", value_parser = options_of(LightColumn::Name))]
+        sort: Option<LightColumn>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
     },
     /// Say what is wrong with a shadow, and measure the changes that help most
     Advise {
@@ -209,14 +221,15 @@ fn sharings() -> impl TypedValueParser<Value = Sharing> {
     PossibleValuesParser::new(["shared", "own"]).map(|name| if name == "own" { Sharing::Own } else { Sharing::Shared })
 }
 
-fn shows() -> impl TypedValueParser<Value = Show> {
-    let options = Show::Lit.options();
-    let names = Show::Lit.value().alternatives(&options[0]);
+/// The options of a choice, from any one of them.
+fn options_of<T: Choice + Setting + Copy + Send + Sync + 'static>(mut any: T) -> impl TypedValueParser<Value = T> {
+    let options = any.options();
+    let names = any.value().alternatives(&options[0]);
     let values: Vec<_> =
         names.iter().zip(options).map(|(name, option)| PossibleValue::new(name).help(option.help)).collect();
     PossibleValuesParser::new(values).map(move |chosen| {
-        let mut show = Show::Lit;
-        show.select(names.iter().position(|name| *name == chosen).unwrap_or(0));
-        show
+        let mut option = any;
+        option.select(names.iter().position(|name| *name == chosen).unwrap_or(0));
+        option
     })
 }

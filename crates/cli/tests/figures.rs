@@ -139,3 +139,20 @@ fn a_plane_of_the_files_camera_gives_way_to_a_flag_that_is_past_it() {
     }
     assert_eq!(run(folder.path(), "save a.gltf --near 50 --far 1 --out a.ron").0, 2);
 }
+
+#[test]
+fn each_light_is_listed_with_its_own_figures_and_an_override_reaches_every_preset() {
+    let (folder, view) = (folder_with(&[]), "lamps --size 96x64 --set lamps.sizing=fixed --set lamps.resolution=64");
+    let set = "--set lights.urn_spot.resolution=512 --set lights.1.casts=false --set lights.corner_lamp.on=false";
+    let rows = json(folder.path(), &format!("lights {view} {set} --preset pcf --sort memory"));
+    let names = [0, 1, 2, 3].map(|row| rows[row]["name"].as_str().unwrap());
+    assert_eq!(names, ["Urn spot", "Grille spot", "Rotunda lamp", "Corner lamp"]);
+    assert!(rows[0]["overrides"]["lamps.resolution"] == 512 && number(&rows[0]["memory_bytes"]) >= 4.0 * 512.0 * 512.0);
+    assert!(rows[2]["memory_bytes"] == 0 && number(&rows[2]["error"]) > 10.0 && rows[3]["error"].is_null(), "{rows}");
+
+    let trials = json(folder.path(), &format!("compare {view} {set} --preset pcf --preset basic --frames 1"));
+    assert_eq!(trials[0]["memory_bytes"], trials[1]["memory_bytes"]);
+    let (code, _, errors) =
+        run(folder.path(), &format!("render {view} {set} --show visibility --light corner-lamp --out a.png"));
+    assert!(code == 2 && errors.contains("`Corner lamp` is off"), "{errors}");
+}

@@ -7,6 +7,7 @@ mod error;
 mod experiment;
 mod film;
 mod inputs;
+mod light_list;
 pub mod live;
 mod measure;
 pub mod path;
@@ -23,6 +24,7 @@ pub use error::{Error, Progress, Result};
 pub use experiment::*;
 pub use film::FilmFormat;
 pub use inputs::{FileKind, Inputs, is_same_file};
+pub use light_list::{LightColumn, LightRow};
 pub use measure::{
     Cause, Causes, FLICKER_COLOURS, FrameFigures, Inspection, LightFigures, PlainScore, RunScore, RunTiming, Score,
     SectionPoint, Standing, Steadiness, Tap, Time, TimedBy, Timing, Truth,

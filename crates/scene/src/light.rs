@@ -99,6 +99,13 @@ impl From<Sun> for Light {
     }
 }
 
+impl Light {
+    /// A sun has none.
+    pub fn position(&self) -> Option<DVec3> {
+        Some(self.emitter.bulb()?.position)
+    }
+}
+
 impl Emitter {
     /// The bulb of a spot or point light.
     pub fn bulb(&self) -> Option<&Bulb> {

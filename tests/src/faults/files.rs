@@ -9,7 +9,16 @@ use super::*;
 
 /// A file of one square, as a fan, over a ground, under a sun that is straight overhead. Each list of numbers is an
 /// accessor, after that of the square's corners.
-pub fn open(mut json: Value, corners: [[f32; 3]; 4], lists: &[(&str, usize, &[f32])], image: &RgbaImage) -> Scene {
+pub fn open(json: Value, corners: [[f32; 3]; 4], lists: &[(&str, usize, &[f32])], image: &RgbaImage) -> Scene {
+    Scene { lights: vec![sun(0.0, 90.0, 0.1)], ..open_with_own_lights(json, corners, lists, image) }
+}
+
+pub fn open_with_own_lights(
+    mut json: Value,
+    corners: [[f32; 3]; 4],
+    lists: &[(&str, usize, &[f32])],
+    image: &RgbaImage,
+) -> Scene {
     let ground = [-9.0, 0.0, 9.0, 9.0, 0.0, 9.0, 9.0, 0.0, -9.0, -9.0, 0.0, -9.0];
     let lists = [&[("VEC3", 4, corners.as_flattened())], lists, &[("VEC3", 4, &ground[..])]].concat();
     let (mut bytes, mut accessors) = (Vec::new(), Vec::new());
@@ -32,7 +41,7 @@ pub fn open(mut json: Value, corners: [[f32; 3]; 4], lists: &[(&str, usize, &[f3
     std::fs::write(folder.path().join("a.bin"), bytes).unwrap();
     image.save(folder.path().join("a.png")).unwrap();
     let scene = shadowlab_scene::open(&folder.path().join("a.gltf"), &|_| {}).unwrap();
-    Scene { cameras: vec![camera([0.0, 3.0, 2.5], [0.0; 3])], lights: vec![sun(0.0, 90.0, 0.1)], ..scene }
+    Scene { cameras: vec![camera([0.0, 3.0, 2.5], [0.0; 3])], ..scene }
 }
 
 pub fn square(x: f32, height: f32) -> [[f32; 3]; 4] {

@@ -1,6 +1,8 @@
 //! Spot and point lights.
 
 use glam::Vec3;
+use pollster::FutureExt;
+use serde_json::json;
 use shadowlab_scene::{Bulb, Emitter, Spot};
 
 use super::*;
@@ -84,4 +86,28 @@ fn a_lamp_a_centimetre_from_a_wall_leaves_no_acne_on_it() {
     let mask = rig.mask(&Settings::default());
     let wall = (-12..=12).flat_map(|x| (1..=10).map(move |y| [f64::from(x) / 5.0 + 0.1, f64::from(y) / 4.0, 0.0]));
     assert_at(&rig, &mask, LIT, wall);
+}
+
+#[test]
+fn every_lamp_of_a_level_with_36_shines_and_casts() {
+    let place = |lamp: usize| [(lamp % 6) as f64 * 3.0 - 7.5, (lamp / 6) as f64 * 3.0 - 7.5];
+    let lamp =
+        |[x, z]: [f64; 2]| json!({"translation": [x, 2.0, z], "extensions": {"KHR_lights_punctual": {"light": 0}}});
+    let plate = |[x, z]: [f64; 2]| json!({"mesh": 0, "translation": [x + 0.4, 1.0, z], "scale": [0.25, 1.0, 0.25]});
+    let json = json!({
+        "nodes": (0..36).map(place).flat_map(|at| [lamp(at), plate(at)]).collect::<Vec<_>>(),
+        "meshes": [{"primitives": [{"mode": 6, "attributes": {"POSITION": 0}}]}],
+        "extensions": {"KHR_lights_punctual": {"lights": [{"type": "point", "range": 2.8}]}},
+    });
+    let level = files::open_with_own_lights(json, files::square(0.0, 0.0), &[], &image::RgbaImage::new(1, 1));
+    assert!(level.warnings.is_empty(), "{:?}", level.warnings);
+    let mut rig = Rig::new(shadowlab_scene::Scene { cameras: vec![camera([0.0, 22.0, 0.1], [0.0; 3])], ..level });
+    let mask = rig.bench.draw(&rig.view, &Settings::default()).block_on().unwrap().mask;
+    for light in 0..36 {
+        let ([x, z], seen) = (place(light), mask.read_image(&gpu(), light).block_on().unwrap());
+        // The camera may see the plate in place of a part of its shadow.
+        let darkest = (4..=12).filter_map(|step| Some(seen[rig.pixel([x + 0.1 * f64::from(step), 0.0, z])?][0])).min();
+        assert_eq!(darkest, Some(DARK), "lamp {light}");
+        assert_at(&rig, &seen, LIT, [[x - 0.8, 0.0, z]]);
+    }
 }

@@ -6,6 +6,7 @@ mod engines;
 mod every_choice;
 mod files;
 mod frames;
+mod lights;
 mod links;
 mod machine;
 mod motion;

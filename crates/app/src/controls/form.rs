@@ -19,6 +19,16 @@ pub struct Form {
     label_width: f32,
     /// Each is shown under the row that it is about.
     pub remarks: Vec<Remark>,
+    /// While its rows are those of one light.
+    pub overriding: Option<Overriding>,
+}
+
+/// Rows that all lights share are left out, and those that the light overrides are marked.
+#[derive(Default)]
+pub struct Overriding {
+    pub paths: Vec<String>,
+    /// The one that has been asked to follow its kind again.
+    pub reset: Option<String>,
 }
 
 /// Which rows one walk over the fields shows.
@@ -51,7 +61,7 @@ struct Place {
 impl Form {
     pub fn new(query: &str, lights: LightKinds) -> Self {
         let words = query.split_whitespace().map(str::to_lowercase).collect();
-        Self { words, last_trail: None, lights, label_width: LABEL_WIDTH, remarks: Vec::new() }
+        Self { words, last_trail: None, lights, label_width: LABEL_WIDTH, remarks: Vec::new(), overriding: None }
     }
 
     /// Makes room for the names that an engine gives its settings, or takes it back.
@@ -123,19 +133,22 @@ impl Form {
 
     fn fields(&mut self, ui: &mut Ui, all: Vec<(Field, Value)>, rows: Rows, place: &Place) -> Folded {
         let mut folded = Folded::default();
-        let lights = self.lights;
-        let is_of_use = |(field, _): &(Field, Value)| field.applies && lights.include(field.info.lights);
+        let (lights, is_one_light) = (self.lights, self.overriding.is_some());
+        let is_of_use = |(Field { info, applies, .. }, _): &(Field, Value)| {
+            *applies && lights.include(info.lights) && !(is_one_light && info.shared)
+        };
         for (Field { info, mut value, .. }, mut usual) in all.into_iter().filter(is_of_use) {
             let is_advanced = place.is_advanced || info.advanced;
             let (path, top) = (format!("{}{}", place.path, info.name), ui.cursor().top());
             match (rows, &value) {
                 (Rows::Found, Value::Group(_)) => {}
                 (Rows::Found, _) => self.found(ui, info, &mut value, &mut usual, place),
+                _ if is_one_light && path == "engine" => {}
                 (Rows::Everyday, _) if is_advanced => {
                     folded.rows += 1;
                     // Places and directions are moved by dragging all the time, and are no surprise.
-                    folded.changed +=
-                        usize::from(!matches!(value, Value::Vector(_)) && way_back(&value, &usual).is_some());
+                    let is_changed = !matches!(value, Value::Vector(_)) && way_back(&value, &usual).is_some();
+                    folded.changed += usize::from(self.is_overridden(&path).unwrap_or(is_changed));
                 }
                 (Rows::Advanced, Value::Group(inner))
                     if info.heading && inner.iter().any(|field| field.info.advanced) =>
@@ -145,6 +158,7 @@ impl Form {
                 (Rows::Advanced, _) if !is_advanced => {}
                 (_, Value::Group(_)) if info.heading => heading(ui, info),
                 (_, Value::Group(_)) => {}
+                _ if is_one_light => self.override_of(ui, info, &mut value, &path),
                 _ => self.setting(ui, info, &mut value, &usual, place.depth == 0 && !is_advanced),
             }
             if ui.cursor().top() > top {
@@ -179,6 +193,22 @@ impl Form {
         });
         if row.inner {
             value.parse(info, &usual_text.unwrap_or_default());
+        }
+    }
+
+    /// `None` unless the rows are those of one light.
+    fn is_overridden(&self, path: &str) -> Option<bool> {
+        Some(self.overriding.as_ref()?.paths.iter().any(|own| own == path))
+    }
+
+    fn override_of(&mut self, ui: &mut Ui, info: &Info, value: &mut Value, path: &str) {
+        let (label, is_own) = (RichText::new(info.label), self.is_overridden(path) == Some(true));
+        let label = if is_own { label.color(ui.visuals().hyperlink_color) } else { label.weak() };
+        let row = ui.push_id(path, |ui| {
+            labelled(ui, label, self.label_width, info, is_own, |ui| widgets::widget(ui, info, value))
+        });
+        if let Some(overriding) = self.overriding.as_mut().filter(|_| row.inner) {
+            overriding.reset = Some(path.into());
         }
     }
 

@@ -6,8 +6,9 @@ mod commands;
 mod engine;
 mod form;
 mod help;
-mod lights;
+pub mod lights;
 mod menu;
+pub mod overrides;
 mod path;
 mod settings;
 

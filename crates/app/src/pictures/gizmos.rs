@@ -2,8 +2,8 @@
 
 use eframe::egui::{self, Color32, Pos2, Rect, Response, Sense, Stroke, Ui, vec2};
 use glam::{DVec2, DVec3, UVec2};
-use shadowlab_lab::Comparison;
 use shadowlab_lab::session::{Action, State};
+use shadowlab_lab::{Comparison, place_of_light};
 use shadowlab_scene::{Camera, Emitter, Light, Sun};
 
 use super::canvas::Canvas;
@@ -13,6 +13,9 @@ use crate::actions::Actions;
 const SUN: Color32 = Color32::from_rgb(255, 205, 60);
 const DIAL_RADIUS: f32 = 34.0;
 const ARROW_POINTS: f64 = 56.0;
+/// With more lamps in view than this, only the nearest are marked, and only the chosen one can be dragged.
+const MOST_MARKS: usize = 24;
+const MARK_RADIUS: f32 = 8.0;
 const AXES: [(DVec3, &str, Color32); 3] = [
     (DVec3::X, "X", Color32::from_rgb(235, 100, 0)),
     (DVec3::Y, "Y", Color32::from_rgb(0, 178, 130)),
@@ -41,14 +44,11 @@ pub(super) fn nudge_sun(degrees: DVec2, state: &State, actions: &mut Actions) {
     });
 }
 
-fn handle(ui: &Ui, centre: Pos2, radius: f32, name: &str) -> Response {
-    let response = ui.interact(
-        Rect::from_center_size(centre, vec2(2.0, 2.0) * radius),
-        egui::Id::unique(name),
-        Sense::click_and_drag(),
-    );
+fn handle(ui: &Ui, centre: Pos2, radius: f32, sense: Sense, name: &str) -> Response {
+    let response = ui.interact(Rect::from_center_size(centre, vec2(2.0, 2.0) * radius), egui::Id::unique(name), sense);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name));
-    response.on_hover_cursor(egui::CursorIcon::Grab).on_hover_text(name)
+    let cursor = if sense.senses_drag() { egui::CursorIcon::Grab } else { egui::CursorIcon::PointingHand };
+    response.on_hover_cursor(cursor).on_hover_text(name)
 }
 
 /// Lamps are marked in one picture, and the dial is in a corner of the whole pane.
@@ -56,34 +56,43 @@ pub(super) fn show(ui: &Ui, canvas: &Canvas, pane: Rect, state: &State, actions:
     let Some((loaded, size)) = state.loaded.as_ref().zip(canvas.pixels) else { return };
     let Canvas { rect, visible, .. } = *canvas;
     let shot = state.experiment().shot(&loaded.scene, &loaded.own, size);
-    let (projector, painter) = (Projector::new(shot.clip_from_world(&loaded.bounds), rect), ui.painter_at(visible));
-    for (index, light) in shot.lights.iter().enumerate() {
-        let Some(place) = light
-            .emitter
-            .bulb()
-            .and_then(|bulb| projector.point(bulb.position))
-            .filter(|place| visible.contains(*place))
-        else {
+    let projector = Projector::new(shot.clip_from_world(&loaded.bounds), rect);
+    let lights = state.lights();
+    let chosen = state.chosen_light_in(&shot).map(|place| &shot.lights[place]);
+    let on_screen = |light| Some((light, projector.point(Light::position(light)?).filter(|at| visible.contains(*at))?));
+    let mut lamps: Vec<_> = shot.lights.iter().filter_map(on_screen).collect();
+    let is_crowded = lamps.len() > MOST_MARKS;
+    let distance =
+        |lamp: &Light| lamp.position().filter(|_| Some(lamp) != chosen).map_or(-1.0, |at| at.distance(shot.camera.eye));
+    lamps.sort_by(|(a, _), (b, _)| distance(a).total_cmp(&distance(b)));
+
+    let (mut marked, painter) = (Vec::<Pos2>::new(), ui.painter_at(visible));
+    for (lamp, place) in lamps {
+        if marked.len() == MOST_MARKS || marked.iter().any(|other| other.distance(place) < MARK_RADIUS) {
             continue;
-        };
-        painter.circle(
-            place,
-            5.0,
-            if index == state.viewing.light { SUN } else { Color32::from_gray(220) },
-            Stroke::new(1.0, Color32::BLACK),
-        );
-        let response = handle(ui, place, 8.0, &format!("Light {}", index + 1));
-        if response.clicked() || response.dragged() {
-            actions.if_changed(&state.viewing.light, index, Action::ExamineLight);
         }
-        if response.dragged() {
-            let by = across_screen(&shot.camera, light, rect, response.drag_delta());
+        marked.push(place);
+        let is_chosen = Some(lamp) == chosen;
+        let (radius, fill) = match (is_chosen, is_crowded) {
+            (true, _) => (5.0, SUN),
+            (false, true) => (3.0, Color32::from_white_alpha(170)),
+            (false, false) => (5.0, Color32::from_gray(220)),
+        };
+        painter.circle(place, radius, fill, Stroke::new(1.0, Color32::BLACK));
+        // A drag that starts on one of many marks was most likely meant for the camera.
+        let sense = if is_chosen || !is_crowded { Sense::click_and_drag() } else { Sense::click() };
+        let response = handle(ui, place, MARK_RADIUS, sense, &format!("Light: {}", lamp.name));
+        if (response.clicked() || response.dragged()) && !is_chosen {
+            actions.push(state.examining(lamp.name));
+        }
+        if let Some(index) = response.dragged().then(|| place_of_light(&lights, lamp.name)).flatten() {
+            let by = across_screen(&shot.camera, lamp, rect, response.drag_delta());
             edit(index, state, actions, |light| {
                 light.emitter.bulb_mut().into_iter().for_each(|bulb| bulb.position += by)
             });
         }
     }
-    match shot.lights.get(state.viewing.light) {
+    match chosen {
         Some(Light { emitter: Emitter::Sun(sun), .. }) if pane.height() > 200.0 => {
             dial(ui, pane, &shot.camera, sun, state, actions)
         }
@@ -122,7 +131,7 @@ fn dial(ui: &Ui, rect: Rect, camera: &Camera, sun: &Sun, state: &State, actions:
     painter.line_segment([centre, centre + offset], Stroke::new(1.0, SUN));
     painter.circle_filled(centre + offset, 6.0, SUN);
 
-    let response = handle(ui, centre, DIAL_RADIUS + 4.0, "Drag to move the sun");
+    let response = handle(ui, centre, DIAL_RADIUS + 4.0, Sense::click_and_drag(), "Drag to move the sun");
     if let Some(place) = response.interact_pointer_pos().map(|place| (place - centre) / DIAL_RADIUS) {
         let azimuth = (heading + f64::from((-place.x).atan2(-place.y))).to_degrees();
         let elevation = f64::from(90.0 * (1.0 - place.length())).max(1.0);
@@ -151,7 +160,9 @@ fn arrows(
             projector.point(bulb.position + way).filter(|tip| visible.contains(*tip) && tip.distance(base) > 12.0)?;
         painter.line_segment([base, tip], Stroke::new(2.0, ink));
         painter.circle(tip, 4.5, ink, Stroke::new(1.0, Color32::BLACK));
-        Some(handle(ui, tip, 8.0, name)).filter(Response::dragged).map(|response| (tip - base, response.drag_delta()))
+        Some(handle(ui, tip, MARK_RADIUS, Sense::click_and_drag(), name))
+            .filter(Response::dragged)
+            .map(|response| (tip - base, response.drag_delta()))
     };
     for (axis, name, ink) in AXES {
         if let Some((arrow, drag)) = grip(axis * length, ink, &format!("Move along {name}")) {

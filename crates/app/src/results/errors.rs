@@ -2,17 +2,18 @@
 
 use eframe::egui::{self, Ui};
 use shadowlab_lab::live::Figures;
-use shadowlab_lab::session::{Action, State, Viewing};
+use shadowlab_lab::session::{Action, State};
 use shadowlab_lab::units::percent;
 use shadowlab_lab::{Causes, Score, Show};
 
 use super::advice;
 use crate::actions::Actions;
+use crate::controls::lights;
 use crate::{layout, widgets};
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let Some(output) = state.output() else { return };
-    let (figures, light_count) = (&output.figures, output.request.shot.lights.len());
+    let figures = &output.figures;
     let [mut left, mut right] = layout::split(ui, (390.0 / ui.available_width()).min(0.48));
     layout::scrolling(&mut left, |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
@@ -25,17 +26,16 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         if !figures.has_nothing_to_score {
             other_measures(ui, figures);
         }
-        ui.horizontal_wrapped(|ui| switches(ui, &state.viewing, light_count, actions));
+        ui.horizontal_wrapped(|ui| switches(ui, state, actions));
     });
     layout::scrolling(&mut right, |ui| advice::show(ui, state, actions));
 }
 
-fn switches(ui: &mut Ui, viewing: &Viewing, light_count: usize, actions: &mut Actions) {
-    if light_count > 1 {
-        let (label, mut light) = (ui.label("Of"), viewing.light);
-        let combo = egui::ComboBox::from_id_salt("light").width(70.0);
-        combo.show_index(ui, &mut light, light_count, |index| format!("Light {}", index + 1)).labelled_by(label.id);
-        actions.if_changed(&viewing.light, light, Action::ExamineLight);
+fn switches(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let viewing = &state.viewing;
+    if state.lights().len() > 1 {
+        let label = ui.label("Of");
+        lights::chooser(ui, 110.0, state, actions).labelled_by(label.id);
     }
     let mut shows_errors = viewing.show == Show::Error;
     if ui.checkbox(&mut shows_errors, "Colour the scene by cause").changed() {

@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Color32, Ui};
 use egui_plot::{Legend, Line, LineStyle, Plot, Points};
-use shadowlab_lab::session::{Action, State};
+use shadowlab_lab::session::State;
 use shadowlab_lab::units::length;
 use shadowlab_lab::{Inspection, SectionPoint, Standing};
 
@@ -20,15 +20,16 @@ pub fn show(ui: &mut Ui, objects: &mut ObjectList, state: &State, actions: &mut 
     layout::scrolling(&mut left, |ui| {
         let whose = match output.request.shot.lights.len() {
             1 => String::new(),
-            _ => format!("Light {}. ", output.request.light + 1),
+            _ => format!("{}. ", output.request.light_name()),
         };
         ui.add(egui::Label::new(egui::RichText::new(whose + &pixel.verdict).strong()).selectable(true));
         if !output.also_wrong.is_empty() {
             ui.horizontal_wrapped(|ui| {
                 ui.colored_label(ui.visuals().warn_fg_color, "Another light is wrong here:");
                 for &light in &output.also_wrong {
-                    if ui.small_button(format!("Inspect light {}", light + 1)).clicked() {
-                        actions.push(Action::ExamineLight(light));
+                    let name = output.request.shot.lights[light].name;
+                    if ui.small_button(format!("Inspect {name}")).clicked() {
+                        actions.push(state.examining(name));
                     }
                 }
             });

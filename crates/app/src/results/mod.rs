@@ -3,6 +3,7 @@
 mod advice;
 mod errors;
 mod inspector;
+mod lights;
 mod motion;
 mod objects;
 mod passes;
@@ -16,6 +17,7 @@ use eframe::egui::{self, Ui};
 use shadowlab_lab::session::{State, Tab};
 pub use status::{show as status, summary};
 
+use self::lights::LightsTab;
 use self::objects::ObjectList;
 use self::study::StudyTab;
 use crate::actions::Actions;
@@ -27,6 +29,7 @@ pub struct Tabs {
     objects: ObjectList,
     /// What is searched for among the objects.
     object_query: String,
+    lights: LightsTab,
     study: StudyTab,
 }
 
@@ -36,6 +39,7 @@ impl Tabs {
         self.objects = ObjectList::default();
         if is_another_scene {
             self.object_query.clear();
+            self.lights = LightsTab::default();
         }
     }
 
@@ -54,6 +58,7 @@ impl Tabs {
                 Tab::Error => errors::show(ui, state, actions),
                 Tab::Inspector => inspector::show(ui, &mut self.objects, state, actions),
                 Tab::Objects => self.objects.show(ui, &mut self.object_query, state, actions),
+                Tab::Lights => self.lights.show(ui, state, actions),
                 Tab::Versus => versus::show(ui, state, actions),
                 Tab::Motion => motion::show(ui, state, actions),
                 Tab::Study => self.study.show(ui, state, actions),

@@ -11,10 +11,11 @@ use crate::{layout, pictures};
 
 const PROGRESS_WIDTH: f32 = 95.0;
 const STOP_WIDTH: f32 = 55.0;
-const TABS: [(Tab, &str); 7] = [
+const TABS: [(Tab, &str); 8] = [
     (Tab::Error, "Error"),
     (Tab::Inspector, "Inspector"),
     (Tab::Objects, "Objects"),
+    (Tab::Lights, "Lights"),
     (Tab::Versus, "A / B"),
     (Tab::Motion, "Motion"),
     (Tab::Study, "Sweep and tune"),
@@ -24,10 +25,19 @@ const TABS: [(Tab, &str); 7] = [
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.horizontal(|ui| {
         ui.set_height(24.0);
-        for (tab, label) in TABS {
+        // One light needs no list, unless it has something there to take back.
+        let has_list = state.lights().len() > 1 || !state.settings().lights.is_empty();
+        let is_offered = |tab: Tab| tab != Tab::Lights || has_list || state.viewing.tab == Some(tab);
+        for (tab, label) in TABS.into_iter().filter(|(tab, _)| is_offered(*tab)) {
             let label = if tab == Tab::Versus && state.viewing.lesson.is_some() { "Lesson" } else { label };
             if ui.selectable_label(state.viewing.tab == Some(tab), label).clicked() {
                 actions.push(Action::OpenTab(Some(tab).filter(|_| state.viewing.tab != Some(tab))));
+            }
+        }
+        if state.viewing.solo {
+            let solo = egui::Button::new(egui::RichText::new("End solo").color(ui.visuals().warn_fg_color));
+            if ui.add(solo).on_hover_text("The picture is lit by the chosen light alone.").clicked() {
+                actions.push(Action::Solo(false));
             }
         }
         ui.separator();

@@ -3,6 +3,7 @@
 mod advise;
 mod draw;
 mod export;
+mod lights;
 mod lists;
 mod path;
 mod study;
@@ -39,6 +40,7 @@ pub async fn run(args: Args) -> Result<Outcome> {
             None => draw::bench(&subject, frames.unwrap_or(30), json).await?.into(),
         },
         Command::Compare { subject, findings, max_error } => study::compare(&subject, &findings, max_error).await?,
+        Command::Lights { subject, sort, json } => lights::lights(&subject, sort, json).await?.into(),
         Command::Advise { subject, json } => advise::advise(&subject, json).await?.into(),
         Command::Sweep { subject, over, findings } => study::sweep(&subject, &over, &findings).await?.into(),
         Command::Tune { subject, budget_ms, budget_mib, quickest, any, keep, out, findings } => {

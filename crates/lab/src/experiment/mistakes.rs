@@ -76,7 +76,9 @@ fn wrong_name(code: &Ron) -> Option<String> {
 fn foreign_mark(code: &Ron, place: &Place) -> Option<String> {
     let next = match code {
         // These are found after the place that they are about.
-        Ron::Message(_) | Ron::InvalidEscape(_) | Ron::ExpectedStringEnd => return None,
+        Ron::Message(_) | Ron::InvalidValueForType { .. } | Ron::InvalidEscape(_) | Ron::ExpectedStringEnd => {
+            return None;
+        }
         Ron::ExpectedAttribute => '#',
         _ => place.after.chars().next()?,
     };

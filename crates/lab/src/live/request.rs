@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 use shadowlab_renderer::{Look, MapWindow, Settings, Shot};
-use shadowlab_scene::Camera;
+use shadowlab_scene::{Camera, LightName};
 
 use super::{LeadIn, Overlay};
 use crate::{Show, Side};
@@ -42,6 +42,11 @@ pub struct Request {
 }
 
 impl Request {
+    /// That of the examined light.
+    pub fn light_name(&self) -> LightName {
+        self.shot.lights.get(self.light).map(|light| light.name).unwrap_or_default()
+    }
+
     pub(super) fn needs_truth(&self) -> bool {
         self.show.needs_truth() || self.sides.contains(&Side::Reference)
     }

@@ -3,7 +3,7 @@
 use glam::UVec2;
 use image::DynamicImage;
 use shadowlab_renderer::Settings;
-use shadowlab_scene::{Camera, Edits, Emitter, Light};
+use shadowlab_scene::{Camera, Edits, Emitter, Light, LightName};
 
 use super::job::Report;
 use super::viewing::{MapPane, OverlayPane, Pane, Tab};
@@ -28,6 +28,9 @@ pub enum Action {
     SetSettings(Box<Settings>),
     ApplyAdvice(Box<Suggestion>),
     SetLights(Vec<Light>),
+    /// By its place in the list. Its overrides, on both sides, follow it or go with it.
+    RenameLight(usize, LightName),
+    RemoveLight(usize),
     /// Gives this light's size to the setting that side A's engine has for its kind.
     SetEngineLightSize(Emitter),
     SetEdits(Edits),
@@ -73,7 +76,9 @@ pub enum Action {
 
     // Looking.
     Show(Show),
+    /// By its place in the whole list.
     ExamineLight(usize),
+    Solo(bool),
     Hover(Option<UVec2>),
     Pin(Option<UVec2>),
     Freeze(Option<Camera>),

@@ -1,7 +1,7 @@
 //! The one place where an action takes effect.
 
 use shadowlab_renderer::Settings;
-use shadowlab_scene::{Camera, Edits};
+use shadowlab_scene::{Camera, Edits, LightName};
 
 use super::job::{Job, Report, Subject};
 use super::{Action, Framing, Notice, Session, State, Tab};
@@ -32,6 +32,8 @@ impl Session {
                 state.leave_path_for_lights(&lights);
                 change_view(state, |experiment| experiment.lights = lights);
             }
+            Action::RenameLight(place, name) => rename_light(state, place, name),
+            Action::RemoveLight(place) => remove_light(state, place),
             Action::SetEngineLightSize(emitter) => experiment.settings.engine.take_size_of(&emitter),
             Action::SetEdits(edits) => set_edits(experiment, edits),
             Action::SetStaging(staging) => experiment.staging = staging,
@@ -97,6 +99,7 @@ impl Session {
 
             Action::Show(show) => viewing.show = show,
             Action::ExamineLight(light) => viewing.light = light,
+            Action::Solo(solo) => viewing.solo = solo,
             Action::Hover(pixel) => viewing.hovered = pixel,
             Action::Pin(pixel) => viewing.pinned = pixel,
             Action::Freeze(camera) => viewing.frozen = camera,
@@ -161,6 +164,29 @@ fn change_view(state: &mut State, change: impl FnOnce(&mut Experiment)) {
     match changed.check_view() {
         Ok(()) => state.document.experiment = changed,
         Err(error) => state.notice = Some(Notice::Warning(format!("That was not changed: {error}."))),
+    }
+}
+
+fn rename_light(state: &mut State, place: usize, name: LightName) {
+    let mut lights = state.lights().into_owned();
+    let Some(light) = lights.get_mut(place).filter(|_| !name.is_empty()) else { return };
+    let old = std::mem::replace(&mut light.name, name);
+    change_view(state, |experiment| {
+        experiment.lights = lights;
+        for settings in experiment.settings_of_each_side() {
+            settings.lights.take(old).into_iter().for_each(|overrides| settings.lights.give(name, overrides));
+        }
+    });
+}
+
+fn remove_light(state: &mut State, place: usize) {
+    let mut lights = state.lights().into_owned();
+    if place < lights.len() && lights.len() > 1 {
+        let name = lights.remove(place).name;
+        change_view(state, |experiment| {
+            experiment.lights = lights;
+            experiment.settings_of_each_side().for_each(|settings| _ = settings.lights.take(name));
+        });
     }
 }
 

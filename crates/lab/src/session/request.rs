@@ -1,7 +1,7 @@
 //! What to ask the worker for: the pictures that the state describes or, on a slow adapter, a quicker stand-in.
 
 use glam::UVec2;
-use shadowlab_renderer::{Settings, Shot};
+use shadowlab_renderer::{Look, Settings, Shot};
 
 use super::{State, Tab};
 use crate::live::{LeadIn, Request};
@@ -34,10 +34,11 @@ impl State {
         let shot = self.shot(viewing.framing.size?)?;
         let (lead_in, scene) = (self.lead_in(&shot), &self.loaded.as_ref()?.scene);
         let shot = lead_in.as_ref().map_or(shot, |lead_in| lead_in.course.shot(scene, lead_in.frame));
+        let solo = self.chosen_light_in(&shot).filter(|_| viewing.solo);
         Some(Request {
             light: self.examined_light(&shot),
             shot,
-            look: self.experiment().staging.look,
+            look: Look { solo, ..self.experiment().staging.look },
             sides: self.sides().into_iter().map(|(_, side)| side).collect(),
             settings: self.settings().clone(),
             show: viewing.show,
@@ -50,7 +51,7 @@ impl State {
             pinned: viewing.pinned,
             measures: viewing.measures,
             advises: viewing.tab == Some(Tab::Error),
-            times_lights: false,
+            times_lights: viewing.tab == Some(Tab::Lights),
             is_moving,
             lead_in,
             is_sketch: false,

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use glam::UVec2;
 use shadowlab_renderer::{Settings, Shot};
-use shadowlab_scene::{Camera, Light};
+use shadowlab_scene::{Camera, Light, LightName};
 
-use super::action::{Notice, Opening};
+use super::action::{Action, Notice, Opening};
 use super::document::Document;
 use super::drawing::Drawing;
 use super::loaded::Loaded;
@@ -108,9 +108,19 @@ impl State {
         self.loaded.as_ref().map_or(Cow::from(&experiment.lights), |loaded| experiment.lights_given(&loaded.own))
     }
 
-    /// The place of the chosen light among a shot's. One that is not drawn gives way to the first.
-    pub fn examined_light(&self, shot: &Shot) -> usize {
-        self.lights().get(self.viewing.light).and_then(|light| place_of_light(&shot.lights, light.name)).unwrap_or(0)
+    /// What makes a light the chosen one.
+    pub fn examining(&self, name: LightName) -> Action {
+        Action::ExamineLight(place_of_light(&self.lights(), name).unwrap_or(self.viewing.light))
+    }
+
+    /// The place of the chosen light among a shot's, if it is drawn.
+    pub fn chosen_light_in(&self, shot: &Shot) -> Option<usize> {
+        place_of_light(&shot.lights, self.lights().get(self.viewing.light)?.name)
+    }
+
+    /// The same, where one that is not drawn gives way to the first.
+    pub(super) fn examined_light(&self, shot: &Shot) -> usize {
+        self.chosen_light_in(shot).unwrap_or(0)
     }
 
     pub fn shot(&self, size: UVec2) -> Option<Shot> {

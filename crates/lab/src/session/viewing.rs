@@ -24,6 +24,7 @@ pub enum Tab {
     Error,
     Inspector,
     Objects,
+    Lights,
     Versus,
     Motion,
     Study,
@@ -78,7 +79,10 @@ pub struct Viewing {
     pub b_first: bool,
     /// The share of the width that the left side has.
     pub wipe: f32,
+    /// The place of the chosen light in the whole list.
     pub light: usize,
+    /// Whether the picture is lit by that light alone. The others keep their maps and their figures.
+    pub solo: bool,
     pub frozen: Option<Camera>,
     pub map: MapPane,
     pub overlay: OverlayPane,
@@ -109,6 +113,7 @@ impl Default for Viewing {
             b_first: false,
             wipe: 0.5,
             light: 0,
+            solo: false,
             frozen: None,
             map: MapPane { size: None, zoom: 1.0, centre: DVec2::ZERO, pointed: None, subject: None },
             overlay: OverlayPane { size: None, from_outside: true, orbit: Orbit::default() },
@@ -159,6 +164,7 @@ impl Viewing {
         self.playing = presentation.playing.unwrap_or(experiment.route() != Route::Still);
         (self.is_in_run, self.judges_path) = (presentation.in_run, None);
         self.framing = Framing { seen_at, magnifier, ..Framing::following(self.comparison, self.framing.room) };
+        self.solo = false;
         self.map.fit();
         self.overlay.orbit = Orbit::default();
         if pixel.is_some() {

@@ -31,6 +31,10 @@ pub struct Look {
     /// The linear red, green and blue that they are painted.
     #[setting(default = DVec3::new(0.8, 0.02, 0.02), range = 0.0..=1.0, when = self.tint > 0.0)]
     pub tint_colour: DVec3,
+    /// The one light of the shot that shines in the picture. It is a way of looking, and no preset keeps it.
+    #[setting(unlisted)]
+    #[serde(skip)]
+    pub solo: Option<usize>,
 }
 
 /// `Look` in `passes/shade.wgsl`.
@@ -44,6 +48,9 @@ struct PackedLook {
     ambient: f32,
     textured: u32,
     shadowed: u32,
+    /// Counted from 1; 0 is every light.
+    solo: u32,
+    padding: [u32; 3],
 }
 
 impl Gpu {
@@ -56,8 +63,8 @@ impl Gpu {
 /// Lights a surface. With no mask, nothing is in shadow.
 pub fn shade(commands: &mut Commands, surface: &Surface, mask: Option<&Mask>, look: &Look) -> Texture {
     let (gpu, size) = (commands.gpu, surface.size());
-    let to_sun = surface.shot.lights.iter().find_map(|light| match light.emitter {
-        Emitter::Sun(sun) => Some(sun.to_light().as_vec3()),
+    let to_sun = surface.shot.lights.iter().enumerate().find_map(|(index, light)| match light.emitter {
+        Emitter::Sun(sun) if look.solo.is_none_or(|solo| solo == index) => Some(sun.to_light().as_vec3()),
         _ => None,
     });
     let packed = PackedLook {
@@ -68,6 +75,8 @@ pub fn shade(commands: &mut Commands, surface: &Surface, mask: Option<&Mask>, lo
         ambient: look.ambient as f32,
         textured: look.colours.into(),
         shadowed: mask.is_some().into(),
+        solo: look.solo.map_or(0, |light| light as u32 + 1),
+        padding: [0; 3],
     };
     let mask = mask.cloned().unwrap_or_else(|| Mask::of(gpu, surface, []));
     let (panes_file, panes) = Panes::shader(surface.panes.as_ref());
