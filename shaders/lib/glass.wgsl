@@ -3,6 +3,10 @@
 // `Glass::SOLID_ALPHA`.
 const SOLID_ALPHA = 0.99;
 
+// `GlassAlpha`.
+const ALPHA_IS_COVERAGE = 1u;
+const ALPHA_IS_FROSTING = 2u;
+
 // One point of a material that is glass.
 struct GlassPoint {
     colour: vec3f,
@@ -11,8 +15,10 @@ struct GlassPoint {
     transmission: f32,
 }
 
-fn glass_point(base_colour: vec4f, blends: bool, cutoff: f32, transmission: f32) -> GlassPoint {
-    return GlassPoint(base_colour.rgb, select(step(cutoff, base_colour.a), base_colour.a, blends), transmission);
+fn glass_point(base_colour: vec4f, meaning: u32, cutoff: f32, transmission: f32) -> GlassPoint {
+    let alpha = base_colour.a;
+    let unfrosted = select(1.0, (1.0 - alpha) * f32(alpha < SOLID_ALPHA), meaning == ALPHA_IS_FROSTING);
+    return GlassPoint(base_colour.rgb, select(step(cutoff, alpha), alpha, meaning == ALPHA_IS_COVERAGE), transmission * unfrosted);
 }
 
 // Such a point is treated as any opaque surface is.

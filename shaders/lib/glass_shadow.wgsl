@@ -8,13 +8,15 @@ const GLASS_SEARCH_TAPS = 16u;
 const GLASS_TAPS = 16u;
 // In the map's texels, as all lengths here are.
 const GLASS_WIDEST = 64.0;
-// A bilinear tap of the layer is about as soft as a disc of this radius.
-const GLASS_TAP_RADIUS = 1.6;
+// Four bilinear taps that are this far from a place each way hide the layer's texels. They are about as soft as a disc.
+const GLASS_QUAD_REACH = 0.9;
+const GLASS_QUAD_RADIUS = 2.4;
 
-// A receiver, and the side of its layer.
+// A receiver, the side of its layer, and the radius of the map's filter.
 struct GlassReceiver {
     receiver: Receiver,
     size: f32,
+    usual_radius: f32,
     // The least height over its plane that is another surface.
     tolerance: f32,
 }
@@ -54,14 +56,16 @@ struct GlassSearch {
 
 fn search_for_glass(at: GlassReceiver, turn: vec2f) -> GlassSearch {
     let per_height = max(at.receiver.penumbra.x, at.receiver.penumbra.y);
-    let reach = clamp(per_height * (1.0 - at.receiver.true_depth), 2.0 * GLASS_TAP_RADIUS, GLASS_WIDEST);
+    let widest = select(at.usual_radius, per_height * (1.0 - at.receiver.true_depth), GLASS_FOLLOWS_LIGHT);
+    let reach = min(widest + GLASS_QUAD_RADIUS, GLASS_WIDEST);
+    let taps = min(GLASS_SEARCH_TAPS, 5u + u32(reach));
     var search = GlassSearch(0.0, vec3(1.0), true);
     var weight = 1e-6;
     var way = turn;
-    for (var tap = 0u; tap < GLASS_SEARCH_TAPS; tap++) {
+    for (var tap = 0u; tap < taps; tap++) {
         // Taps crowd towards the middle, the only place where a low pane can matter.
-        let share = f32(tap) / f32(GLASS_SEARCH_TAPS - 1u);
-        let radius = reach * share * sqrt(share);
+        let share = f32(tap) / f32(taps - 1u);
+        let radius = reach * share * select(1.0, sqrt(share), GLASS_FOLLOWS_LIGHT);
         let glass = glass_over(at, at.receiver.texel + way * radius);
         let counts = select(1e-3, 1.0, glass.a * per_height > radius - 2.0) * f32(glass.a >= 0.0);
         search.height += counts * glass.a;
@@ -75,13 +79,13 @@ fn search_for_glass(at: GlassReceiver, turn: vec2f) -> GlassSearch {
 }
 
 fn filter_glass(at: GlassReceiver, turn: vec2f, radius: vec2f) -> vec3f {
-    let spread = sqrt(max(radius * radius - GLASS_TAP_RADIUS * GLASS_TAP_RADIUS, vec2(0.0)));
-    let taps = min(GLASS_TAPS, u32(spread.x * spread.y + 3.0 * max(spread.x, spread.y)) + 1u);
+    let spread = sqrt(max(radius * radius - GLASS_QUAD_RADIUS * GLASS_QUAD_RADIUS, vec2(0.0)));
+    let taps = min(GLASS_TAPS, 4u + 4u * u32(ceil(max(spread.x, spread.y))));
     var sum = vec4(0.0);
     var way = turn;
     for (var tap = 0u; tap < taps; tap++) {
-        let reach = sqrt((f32(tap) + 0.5) / f32(taps)) * f32(taps > 1u);
-        let place = 0.5 * (at.receiver.texel + way * reach * spread) - 0.5;
+        let in_quad = GLASS_QUAD_REACH * (2.0 * vec2f(vec2(tap & 1u, (tap >> 1u) & 1u)) - 1.0);
+        let place = 0.5 * (at.receiver.texel + in_quad + way * sqrt((f32(tap) + 0.5) / f32(taps)) * spread) - 0.5;
         for (var corner = 0u; corner < 4u; corner++) {
             let texel = floor(place) + vec2f(vec2(corner & 1u, corner >> 1u));
             let nearness = 1.0 - abs(place - texel);
@@ -97,17 +101,17 @@ fn light_through_glass(surface: Surface, is_wanted: bool) -> vec3f {
     let receiver = main_receiver(surface);
     let texel = max(receiver.texel_size.x, receiver.texel_size.y);
     let tolerance = 2.0 * (texel / max(receiver.cosine, 0.1) / receiver.metres_per_depth + shadow.depth_step.x);
-    let at = GlassReceiver(receiver, view_of(receiver.layer).size, tolerance);
+    let at = GlassReceiver(receiver, view_of(receiver.layer).size, shadow.radius, tolerance);
     let turn = on_circle(TAU * receiver.noise);
-    var radius = vec2(shadow.radius);
     if !(is_wanted && receiver.inside) {
         return vec3(1.0);
     }
+    let search = search_for_glass(at, turn);
+    if search.is_even {
+        return search.colour;
+    }
+    var radius = vec2(at.usual_radius);
     if GLASS_FOLLOWS_LIGHT {
-        let search = search_for_glass(at, turn);
-        if search.is_even {
-            return search.colour;
-        }
         // In the penumbra of a higher caster, the light comes round that caster's edge.
         let over = glass_opaque_heights(receiver, round(receiver.texel));
         let caster = min(min(over.x, over.y), min(over.z, over.w));

@@ -32,14 +32,15 @@ fn is_hole(uv: vec2f, alpha: f32, cutoff: f32) -> bool {
     return textureSampleLevel(base_texture, base_sampler, uv, 0.0).a * alpha < cutoff;
 }
 
-// What `glass_at` needs to know of an instance: whether it blends, its cutoff and its transmission.
+// What `glass_at` needs to know of an instance: what its alpha means, its cutoff and its transmission.
 fn glazing_of(instance: u32) -> vec3f {
     let placement = placements[instance];
-    return vec3(f32((placement.flags & IS_BLENDED) != 0u), placement.alpha_cutoff, placement.transmission);
+    let meaning = select(0u, ALPHA_IS_COVERAGE, (placement.flags & IS_BLENDED) != 0u) + select(0u, ALPHA_IS_FROSTING, (placement.flags & IS_FROSTED) != 0u);
+    return vec3(f32(meaning), placement.alpha_cutoff, placement.transmission);
 }
 
 // `colour` is the factor on the texture. Alpha is read at full size, as it is for holes.
 fn glass_at(uv: vec2f, colour: vec4f, glazing: vec3f) -> GlassPoint {
     let texel = vec4(textureSample(base_texture, base_sampler, uv).rgb, textureSampleLevel(base_texture, base_sampler, uv, 0.0).a);
-    return glass_point(texel * colour, glazing.x > 0.0, glazing.y, glazing.z);
+    return glass_point(texel * colour, u32(glazing.x), glazing.y, glazing.z);
 }

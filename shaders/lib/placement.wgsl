@@ -14,6 +14,7 @@ struct Placement {
 const IS_BLENDED = 1u;
 const IS_GLASS = 2u;
 const RECEIVES = 4u;
+const IS_FROSTED = 8u;
 
 fn placed(rows: mat3x4f, position: vec3f) -> vec3f {
     return vec4(position, 1.0) * rows;

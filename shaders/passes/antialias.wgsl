@@ -5,6 +5,8 @@
 
 @group(1) @binding(0) var rough: texture_2d<f32>;
 @group(1) @binding(1) var picture: texture_storage_2d<rgba8unorm, write>;
+// What the glass at each pixel lets through, and its depth, if `HAS_PANES`.
+@group(1) @binding(2) var panes: texture_2d<f32>;
 
 const LONGEST_STEP = 12;
 
@@ -20,7 +22,16 @@ fn luma_at(pixel: vec2i) -> f32 {
     return luma(colour_at(pixel));
 }
 
+fn is_edge_of_pane(pixel: vec2i, towards: vec2i) -> bool {
+    let here = textureLoad(panes, pixel, 0);
+    let there = textureLoad(panes, held(pixel + towards), 0);
+    return (here.a > 0.0) != (there.a > 0.0) || largest(abs(here.rgb - there.rgb)) > 0.05;
+}
+
 fn is_object_edge(pixel: vec2i, towards: vec2i) -> bool {
+    if HAS_PANES && is_edge_of_pane(pixel, towards) {
+        return true;
+    }
     let here = surface_at(vec2u(pixel));
     let there = surface_at(vec2u(held(pixel + towards)));
     let off_plane = abs(dot(there.position - here.position, here.face_normal)) > here.footprint;

@@ -29,7 +29,8 @@ struct CutOut {
 fn paint_of(instance: u32, painted: Painted) -> vec4f {
     let alpha = select(1.0, painted.colour.a, VERTEX_ALPHA) * select(1.0, placements[instance].colour.a, MATERIAL_ALPHA);
     let is_replaced = HAS_BLENDED_CUTOFF && (placements[instance].flags & IS_BLENDED) != 0u;
-    return vec4(painted.uv, alpha, select(placements[instance].alpha_cutoff, BLENDED_CUTOFF, is_replaced));
+    let cutoff = select(placements[instance].alpha_cutoff, BLENDED_CUTOFF, is_replaced);
+    return vec4(painted.uv, alpha, select(cutoff, SOLID_ALPHA, ONLY_SOLID_PARTS));
 }
 
 @vertex

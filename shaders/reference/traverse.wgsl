@@ -25,7 +25,7 @@ struct Instance {
     wrap: vec2u,
     // Not zero if its texels are squares, and are not blended.
     nearest: u32,
-    // 0 if it is not glass, 2 if it is and blends, or else 1.
+    // 0 if it is not glass, or else one more than the meaning of its alpha.
     glass: u32,
     transmission: f32,
     // If it has transmission, the word of `alphas` at which its texture's colours start, and the factor on them.
@@ -144,7 +144,7 @@ fn hit_triangle(ray: Ray, triangle: u32, instance: u32, limit: f32) -> f32 {
             grazed_cut_out |= texel.a > 0.02 && texel.a < 0.98;
             return select(hit.z, MISS, colour.a < own.cutoff);
         }
-        let glass = glass_point(colour, own.glass == 2u, own.cutoff, own.transmission);
+        let glass = glass_point(colour, own.glass - 1u, own.cutoff, own.transmission);
         if !is_solid(glass) {
             cross_glass(glass, hit.z, any(weights < vec3(10.0 * SLACK)));
             return MISS;

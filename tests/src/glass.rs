@@ -6,7 +6,7 @@ use pollster::FutureExt;
 use shadowlab_lab::study::Study;
 use shadowlab_lab::{Cause, Progress, Workbench};
 use shadowlab_renderer::{Look, Shot};
-use shadowlab_scene::{Builder, Bulb, Emitter, Glass, Instance, Light, Material, Mesh, Scene, Spot, Wrap};
+use shadowlab_scene::{Builder, Bulb, Emitter, Glass, GlassAlpha, Instance, Light, Material, Mesh, Scene, Spot, Wrap};
 
 use crate::support::*;
 
@@ -19,7 +19,7 @@ pub fn blended(alpha: f32) -> Material {
 }
 
 pub fn stained(colour: Vec3) -> Material {
-    let glass = Some(Glass { blends: false, transmission: 1.0 });
+    let glass = Some(Glass::transmitting(1.0));
     Material { base_colour: colour.extend(1.0), glass, double_sided: true, ..Material::default() }
 }
 
@@ -162,6 +162,20 @@ fn a_texture_gives_colours_and_its_opaque_part_is_solid() {
         assert_near(under_each(&rig, &mask), [0.0, 0.6, 0.5, 1.0 / 3.0], 0.01, what);
         // The camera sees the top of the solid part, which is lit.
         assert_near([seen(&rig, &mask, [-3.0, 2.0, 0.0])], [1.0], 0.0, what);
+    }
+}
+
+#[test]
+fn frosting_takes_transmission_away_until_the_glass_is_solid() {
+    let scene = on_ground(overhead(0.0)[0], |builder| {
+        for (alpha, x) in [0.0, 0.4, 0.8, 1.0].into_iter().zip(MIDDLES) {
+            let glass = Some(Glass { alpha: GlassAlpha::Frosting, transmission: 1.0 });
+            pane(builder, Material { glass, base_colour: RED.extend(alpha), ..stained(RED) }, [x, 2.0, 0.0], 1.6);
+        }
+    });
+    let mut rig = Rig::new(scene);
+    for (what, mask) in [("truth", rig.truth()), ("coloured", rig.mask(&settings(SMALL_MAPS)))] {
+        assert_near(under_each(&rig, &mask), [0.5, 0.3, 0.1, 0.0], 0.006, what);
     }
 }
 

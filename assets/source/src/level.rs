@@ -112,7 +112,7 @@ impl Level {
 
     /// The same for a pane that lets its colour through.
     pub fn stained_glass(&mut self, name: &'static str, colour: u32) -> usize {
-        let glass = Some(Glass { blends: false, transmission: 0.85 });
+        let glass = Some(Glass::transmitting(0.85));
         self.material(name, Material { glass, double_sided: true, ..Material::painted(colour) })
     }
 

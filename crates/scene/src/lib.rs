@@ -24,6 +24,6 @@ pub use edits::{AllHidden, Edits, Up};
 pub use import::{Cause, Disk, Error, InMemory, Storage, open, open_from};
 pub use light::{Bulb, Emitter, Light, MAX_LIGHTS, Spot, Sun};
 pub use light_name::{LightName, name_lights};
-pub use model::{FileCounts, Glass, Influence, Instance, Material, Mesh, Morph, Scene, Texture, Wrap};
+pub use model::{FileCounts, Glass, GlassAlpha, Influence, Instance, Material, Mesh, Morph, Scene, Texture, Wrap};
 pub use objects::{Object, matching};
 pub use shadowlab_assets::Asset;

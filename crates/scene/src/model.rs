@@ -106,17 +106,36 @@ pub struct Material {
 /// Each surface that light crosses lets through 1 − alpha, plus alpha × transmission × its base colour. It is not bent.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Glass {
-    /// Whether alpha counts as it is. Otherwise it is 0 in the material's holes, and 1 elsewhere.
-    pub blends: bool,
+    pub alpha: GlassAlpha,
     /// From 0 to 1.
     pub transmission: f32,
 }
 
+/// What the alpha of its material means. `lib/glass.wgsl` numbers these in order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum GlassAlpha {
+    /// It makes holes, by the material's cutoff, and elsewhere counts as 1.
+    Holes,
+    /// It counts as it is.
+    Coverage,
+    /// It is the share of the transmission that is taken away, and otherwise counts as 1.
+    Frosting,
+}
+
 impl Glass {
-    /// From this alpha up, a blended surface with no transmission is solid, as the frame in a picture of a window is.
+    /// From this alpha up, a surface that transmits nothing is solid, as the frame in a picture of a window is.
     pub const SOLID_ALPHA: f32 = 0.99;
 
-    pub const BLENDED: Self = Self { blends: true, transmission: 0.0 };
+    pub const BLENDED: Self = Self { alpha: GlassAlpha::Coverage, transmission: 0.0 };
+
+    pub const fn transmitting(transmission: f32) -> Self {
+        Self { alpha: GlassAlpha::Holes, transmission }
+    }
+
+    /// Whether it is solid where its alpha is [`Self::SOLID_ALPHA`].
+    pub fn can_be_solid(&self) -> bool {
+        self.transmission == 0.0 || self.alpha == GlassAlpha::Frosting
+    }
 }
 
 #[derive(Debug, Clone)]

@@ -306,7 +306,7 @@ impl Bvh {
                 size: texture.map_or(UVec2::ONE, |texture| texture.image.dimensions().into()),
                 wrap: texture.map_or(UVec2::ZERO, |texture| texture.wrap.map(wrap).into()),
                 nearest: texture.is_some_and(|texture| texture.nearest).into(),
-                glass: material.glass.map_or(0, |glass| 1 + u32::from(glass.blends)),
+                glass: material.glass.map_or(0, |glass| 1 + glass.alpha as u32),
                 transmission: material.glass.map_or(0.0, |glass| glass.transmission),
                 first_colour,
                 colour: material.base_colour.truncate(),

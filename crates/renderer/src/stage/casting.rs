@@ -1,6 +1,5 @@
 //! How casters are drawn into a map.
 
-use shadowlab_scene::Glass;
 use wgpu::Face;
 
 use super::geometry::Streams;
@@ -113,12 +112,12 @@ impl Casting {
     pub(super) fn of_batch(self, paint: Paint) -> Option<(Self, CasterKind)> {
         Some(match (paint.body, self.glass) {
             (Body::Opaque, GlassCasting::Colour) | (Body::Glass, GlassCasting::SolidParts) => return None,
-            (Body::Opaque, _) if !paint.cut_out => (self, CasterKind::Solid),
-            (Body::Opaque, _) | (_, GlassCasting::CutOut) => (self, CasterKind::CutOut),
-            (Body::Framed, GlassCasting::SolidParts) => {
-                let holes = Holes { blended_cutoff: Some(Glass::SOLID_ALPHA), ..Holes::EXACT };
-                (Self { holes, ..self }, CasterKind::CutOut)
+            (Body::Opaque, _) => {
+                let kind = if paint.cut_out { CasterKind::CutOut } else { CasterKind::Solid };
+                (Self { glass: GlassCasting::CutOut, ..self }, kind)
             }
+            (_, GlassCasting::CutOut) => (self, CasterKind::CutOut),
+            (Body::Framed, GlassCasting::SolidParts) => (Self { holes: Holes::EXACT, ..self }, CasterKind::CutOut),
             (_, GlassCasting::Dithered) => (self, CasterKind::DitheredGlass),
             (_, GlassCasting::Colour) => (Self { faces: Faces::Both, ..self }, CasterKind::ColourOfGlass),
         })
@@ -128,6 +127,7 @@ impl Casting {
     pub fn declare(&self, program: Program) -> Program {
         program
             .flag("FLATTENS_VERTICES", self.pancaking == Pancaking::Vertices)
+            .flag("ONLY_SOLID_PARTS", self.glass == GlassCasting::SolidParts)
             .flag("MIPMAPPED_HOLES", self.holes.mipmaps)
             .flag("VERTEX_ALPHA", self.holes.vertex_alpha)
             .flag("MATERIAL_ALPHA", self.holes.material_alpha)

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, DMat4, DVec3, Vec4};
 use rayon::prelude::*;
-use shadowlab_scene::{Bounds, Deformation, Instance, Mesh, Pose, Scene};
+use shadowlab_scene::{Bounds, Deformation, GlassAlpha, Instance, Mesh, Pose, Scene};
 
 use crate::Result;
 use crate::gpu::{Buffer, Gpu};
@@ -42,8 +42,10 @@ impl Placement {
     fn new(scene: &Scene, index: usize, instance: &Instance, vertex_shifts: &[u32], origin: DVec3) -> Self {
         let relative = DMat4::from_translation(-origin) * instance.world_from_mesh;
         let material = &scene.materials[scene.meshes[instance.mesh].material];
-        let is_blended = material.glass.map_or(material.is_blended, |glass| glass.blends);
-        let flags = [is_blended, material.glass.is_some(), !scene.non_receiving.contains(&index)];
+        let alpha = material.glass.map(|glass| glass.alpha);
+        let is_blended = alpha.map_or(material.is_blended, |alpha| alpha == GlassAlpha::Coverage);
+        let flags =
+            [is_blended, alpha.is_some(), !scene.non_receiving.contains(&index), alpha == Some(GlassAlpha::Frosting)];
         Self {
             rows: [0, 1, 2].map(|row| relative.row(row).as_vec4()),
             colour: material.base_colour,

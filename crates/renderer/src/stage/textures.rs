@@ -41,7 +41,7 @@ impl Body {
         let most_colour = mesh.colours.iter().map(|colour| colour[3]).max().unwrap_or(255);
         let most = material.base_colour.w * f32::from(most_colour) / 255.0;
         let is_solid = |texel: &image::Rgba<u8>| most * f32::from(texel[3]) / 255.0 >= Glass::SOLID_ALPHA;
-        let is_framed = glass.transmission == 0.0
+        let is_framed = glass.can_be_solid()
             && most >= Glass::SOLID_ALPHA
             && material.texture.is_none_or(|texture| scene.textures[texture].image.pixels().any(is_solid));
         if is_framed { Self::Framed } else { Self::Glass }

@@ -93,7 +93,9 @@ pub fn shade(commands: &mut Commands, surface: &Surface, mask: Option<&Mask>, lo
         return lit;
     }
     let smooth = gpu.picture(size);
-    let groups = [surface.bindings(), &[lit.read(), smooth.write()]];
-    commands.compute(&Program::new("passes/antialias.wgsl"), "antialias", &groups, Workgroups::covering(size));
+    let groups =
+        [surface.bindings(), &[lit.read(), smooth.write(), panes.first().cloned().unwrap_or_else(|| lit.read())]];
+    let program = Program::new("passes/antialias.wgsl").flag("HAS_PANES", !panes.is_empty());
+    commands.compute(&program, "antialias", &groups, Workgroups::covering(size));
     smooth
 }

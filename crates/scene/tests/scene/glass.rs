@@ -2,8 +2,9 @@ use std::io::Cursor;
 
 use image::{ImageFormat, RgbaImage};
 use serde_json::json;
-use shadowlab_scene::{Edits, Glass, Scene};
+use shadowlab_scene::{Edits, Glass, GlassAlpha, Scene};
 
+use crate::file::data_uri;
 use crate::{materials, obj};
 
 fn png(side: u32, alpha: impl Fn(f32, f32) -> f32) -> Vec<u8> {
@@ -30,8 +31,8 @@ fn gltf_glass_is_what_is_partly_clear_or_transmits() {
         ("BLEND", 1.0, 0.0, None),
         ("BLEND", 0.0, 0.0, None),
         ("MASK", 0.3, 0.0, None),
-        ("BLEND", 1.0, 0.5, Some(Glass { blends: true, transmission: 0.5 })),
-        ("OPAQUE", 0.3, 7.0, Some(Glass { blends: false, transmission: 1.0 })),
+        ("BLEND", 1.0, 0.5, Some(Glass { transmission: 0.5, ..Glass::BLENDED })),
+        ("OPAQUE", 0.3, 7.0, Some(Glass::transmitting(1.0))),
     ] {
         let file = materials::with_material(json!({
             "alphaMode": mode,
@@ -70,4 +71,20 @@ fn a_leaf_with_a_soft_rim_is_a_cut_out_and_a_window_is_glass() {
         assert_eq!(look(&scene), (1.0, Some(0.5), is_glass));
         assert_eq!(look(&without_glass(scene)), (1.0, None, false));
     }
+}
+
+#[test]
+fn a_transmission_texture_becomes_frosting_or_else_is_named() {
+    let open = |mode| {
+        let transmission = json!({"transmissionFactor": 0.5, "transmissionTexture": {"index": 0}});
+        materials::with_material(json!({"alphaMode": mode, "extensions": {"KHR_materials_transmission": transmission}}))
+            .with("textures", json!([{"source": 0}]))
+            .with("images", json!([{"uri": data_uri(&png(2, |_, _| 1.0))}]))
+            .open()
+    };
+    let scene = open("OPAQUE");
+    let material = &scene.materials[0];
+    assert_eq!(material.glass, Some(Glass { alpha: GlassAlpha::Frosting, transmission: 0.5 }));
+    assert_eq!(scene.textures[material.texture.unwrap()].image[(0, 0)].0, [255, 255, 255, 255 - 90]);
+    assert!(scene.warnings.is_empty() && open("BLEND").warnings[0].contains("`transmissionTexture` is not read"));
 }

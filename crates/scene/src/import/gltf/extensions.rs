@@ -54,11 +54,5 @@ pub fn check(root: &Root) -> Result<Vec<String>, Cause> {
         }
         warnings.push(format!("the extension {name:?} is not read, so the scene is shown without it"));
     }
-    let transmissions = root.materials.iter().map(|material| &material.extensions.transmission);
-    for (index, transmission) in transmissions.enumerate() {
-        if transmission.transmission_texture.is_some() && transmission.transmission_factor > 0.0 {
-            warnings.push(format!("material {index}: `transmissionTexture` is not read, so all of it is glass"));
-        }
-    }
     Ok(warnings)
 }

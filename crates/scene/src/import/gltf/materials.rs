@@ -7,12 +7,13 @@ use glam::{Affine2, Vec2, Vec4};
 use gltf::json::texture::{CLAMP_TO_EDGE, LINEAR, MIRRORED_REPEAT, NEAREST};
 
 use super::document::Document;
+use super::frosting;
 use super::schema::{self, AlphaMode, TextureUse};
 use crate::import::error::item;
 use crate::import::files::{Files, describe};
 use crate::import::images::{Encoded, decode_all};
 use crate::import::{Cause, Progress};
-use crate::{Glass, Material, Scene, Texture, Wrap};
+use crate::{Glass, GlassAlpha, Material, Scene, Texture, Wrap};
 
 /// What a primitive needs to know of its material.
 #[derive(Clone, Copy)]
@@ -21,7 +22,7 @@ pub struct Surface {
     pub mapping: Option<UvMapping>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct UvMapping {
     pub set: u32,
     pub transform: Affine2,
@@ -38,8 +39,9 @@ struct Sampled {
 #[derive(Default)]
 pub struct Materials {
     surfaces: HashMap<Option<usize>, Surface>,
-    /// Each with the index of its texture in the file.
-    used: Vec<(Material, Option<usize>)>,
+    /// Each with the indices in the file of its textures of colour and of transmission.
+    used: Vec<(Material, [Option<usize>; 2])>,
+    warnings: Vec<String>,
 }
 
 impl Materials {
@@ -51,10 +53,24 @@ impl Materials {
             let texture = colour.base_color_texture.as_ref();
             // Some exporters leave out the alpha.
             let channel = |at| colour.base_color_factor.iter().flatten().nth(at).copied().unwrap_or(1.0);
+            let is_blended = matches!(source.alpha_mode, AlphaMode::Blend);
+            let schema::Transmission { transmission_factor, transmission_texture } = &source.extensions.transmission;
             let glass = Glass {
-                blends: matches!(source.alpha_mode, AlphaMode::Blend),
-                transmission: source.extensions.transmission.transmission_factor.clamp(0.0, 1.0),
+                alpha: if is_blended { GlassAlpha::Coverage } else { GlassAlpha::Holes },
+                transmission: transmission_factor.clamp(0.0, 1.0),
             };
+            let mut pattern = transmission_texture.as_ref().filter(|_| glass.transmission > 0.0);
+            let can_share = |pattern| {
+                matches!(source.alpha_mode, AlphaMode::Opaque)
+                    && texture.is_none_or(|it| mapping(it) == mapping(pattern))
+            };
+            if pattern.take_if(|pattern| !can_share(pattern)).is_some() {
+                self.warnings.push(format!(
+                    "material {}: its `transmissionTexture` is not read, since it has alpha or a colour that is placed \
+                     otherwise, so all of it is glass",
+                    index.unwrap_or_default()
+                ));
+            }
             let material = Material {
                 base_colour: Vec4::from_array(std::array::from_fn(channel)).clamp(Vec4::ZERO, Vec4::ONE),
                 texture: None,
@@ -63,31 +79,32 @@ impl Materials {
                     AlphaMode::Mask => Some(source.alpha_cutoff.unwrap_or(0.5)),
                     AlphaMode::Blend => Some(0.5),
                 },
-                is_blended: glass.blends,
-                glass: (glass.blends || glass.transmission > 0.0).then_some(glass),
+                is_blended,
+                glass: (is_blended || glass.transmission > 0.0).then_some(glass),
                 double_sided: source.double_sided,
             };
-            self.used.push((material, texture.map(|texture| texture.index)));
-            Surface { material: self.used.len() - 1, mapping: texture.map(mapping) }
+            self.used.push((material, [texture, pattern].map(|it| it.map(|it| it.index))));
+            Surface { material: self.used.len() - 1, mapping: texture.or(pattern).map(mapping) }
         }))
     }
 
     /// Puts the materials and their textures in the scene. A texture that cannot be had is left out, with a warning.
     pub fn load(self, document: &Document, files: &Files, scene: &mut Scene, progress: Progress) {
         let (mut wanted, mut places) = (Vec::new(), HashMap::new());
-        for (mut material, texture) in self.used {
-            match texture.map(|index| sampled(&document.root, index, &material)).transpose() {
-                Ok(sampled) => {
-                    material.texture = sampled.map(|sampled| {
-                        *places.entry(sampled).or_insert_with(|| {
-                            wanted.push(sampled);
-                            wanted.len() - 1
-                        })
-                    });
-                }
-                Err(cause) => scene.warnings.push(format!("a texture is left out: {cause}")),
-            }
-            scene.materials.push(material);
+        let mut patterns = Vec::new();
+        scene.warnings.extend(self.warnings);
+        for (material, textures) in self.used {
+            let [texture, pattern] = textures.map(|index| {
+                let sampled = sampled(&document.root, index?, &material);
+                let sampled =
+                    sampled.map_err(|cause| scene.warnings.push(format!("a texture is left out: {cause}"))).ok()?;
+                Some(*places.entry(sampled).or_insert_with(|| {
+                    wanted.push(sampled);
+                    wanted.len() - 1
+                }))
+            });
+            patterns.extend(pattern.map(|place| (scene.materials.len(), place)));
+            scene.materials.push(Material { texture, ..material });
         }
         for uri in document.root.images.iter().filter_map(|image| image.uri.as_ref()) {
             if !uri.starts_with("data:") {
@@ -111,6 +128,7 @@ impl Materials {
         for material in &mut scene.materials {
             material.texture = material.texture.and_then(|place| loaded[place]);
         }
+        frosting::bake(patterns.into_iter().filter_map(|(material, place)| Some((material, loaded[place]?))), scene);
     }
 }
 

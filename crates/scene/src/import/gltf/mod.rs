@@ -6,6 +6,7 @@ mod clips;
 mod document;
 mod draco;
 mod extensions;
+mod frosting;
 mod geometry;
 mod hierarchy;
 mod json;

@@ -125,7 +125,7 @@ objects! {
         #[serde(rename = "KHR_materials_transmission")] transmission: Transmission,
         #[serde(flatten)] others: BTreeMap<String, IgnoredAny>,
     }
-    struct Transmission { transmission_factor: f32, transmission_texture: Option<IgnoredAny> }
+    struct Transmission { transmission_factor: f32, transmission_texture: Option<TextureUse> }
     struct Colour {
         #[serde(alias = "diffuseFactor")] base_color_factor: Option<Vec<f32>>,
         #[serde(alias = "diffuseTexture")] base_color_texture: Option<TextureUse>,
