@@ -35,7 +35,7 @@ struct Soak {
 impl Soak {
     fn new(seed: u64) -> Self {
         // The scenes are mostly the small ones, since a software adapter spends its time on triangles.
-        let is_small = |name: &str| !name.starts_with("level-") && name != "crowd";
+        let is_small = |name: &str| !name.starts_with("level-") && !name.starts_with("night") && name != "crowd";
         let built_in = BUILT_IN.iter().filter(|scene| is_small(scene.name)).map(|scene| scene.build());
         let scenes: Vec<_> = hard_lights().map(yard).into_iter().chain(built_in).collect();
         // It has a device of its own, so that other tests do not show in its caches.

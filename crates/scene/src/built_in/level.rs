@@ -6,8 +6,8 @@ use glam::{IVec2, Quat, Vec3};
 use super::view;
 use crate::procedural::noise::Random;
 use crate::procedural::plants::{GREEN, Nursery};
-use crate::procedural::{around, spaced, textures};
-use crate::{Builder, Mesh, Model, Sun};
+use crate::procedural::{around, linear, spaced, textures};
+use crate::{Builder, Bulb, Emitter, Light, LightName, Mesh, Model, Sun};
 
 const TILE: f32 = 52.0;
 const HALF_ROAD: f32 = 4.5;
@@ -25,14 +25,32 @@ struct Kit {
 
 /// `SIDE` tiles each way.
 pub fn fill<const SIDE: i32>(builder: &mut Builder) {
-    let kit = Kit::new(builder);
-    let span = -(SIDE / 2)..SIDE - SIDE / 2;
+    build_town(builder, SIDE);
+    builder.camera(view([1.5, 2.8, 2.0], [-0.5, 3.4, -23.0], 55.0)).light(Sun::default().placed_at(-64.0, 44.0));
+}
+
+/// With the `LIT` street lamps that are nearest the middle switched on.
+pub fn fill_at_night<const LIT: usize>(builder: &mut Builder) {
+    let mut places = build_town(builder, 9);
+    places.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+    for (number, place) in (1..).zip(places).take(LIT) {
+        let bulb = Bulb { position: place.as_dvec3(), radius: 0.1, range: 24.0, ..Bulb::default() };
+        let (name, colour) = (LightName::new(&format!("Street lamp {number}")), linear(0xffdcae).as_dvec3());
+        builder.light(Light { name, colour, ..Emitter::Point(bulb).into() });
+    }
+    builder.camera(view([2.5, 6.5, 22.0], [-0.5, 1.0, -12.0], 55.0));
+}
+
+/// It returns where the bulb of each street lamp is.
+fn build_town(builder: &mut Builder, side: i32) -> Vec<Vec3> {
+    let (kit, mut bulbs) = (Kit::new(builder), Vec::new());
+    let span = -(side / 2)..side - side / 2;
     for z in span.clone() {
         for x in span.clone() {
-            kit.place_tile(builder, IVec2::new(x, z));
+            kit.place_tile(builder, IVec2::new(x, z), &mut bulbs);
         }
     }
-    builder.camera(view([1.5, 2.8, 2.0], [-0.5, 3.4, -23.0], 55.0)).light(Sun::default().placed_at(-64.0, 44.0));
+    bulbs
 }
 
 impl Kit {
@@ -55,7 +73,7 @@ impl Kit {
         }
     }
 
-    fn place_tile(&self, builder: &mut Builder, tile: IVec2) {
+    fn place_tile(&self, builder: &mut Builder, tile: IVec2, bulbs: &mut Vec<Vec3>) {
         let mut random = Random::at(tile);
         let centre = Vec3::new(tile.x as f32, 0.0, tile.y as f32) * TILE;
         builder.stand(&self.ground, centre, 0.0, 1.0);
@@ -65,6 +83,7 @@ impl Kit {
             let building = if has_tower && corner == 1 { &self.tower } else { random.choose(&self.houses) };
             builder.stand(building, at(17.0, 17.0), degrees, 1.0);
             builder.stand(&self.lamp, at(5.1, 11.0), degrees, 1.0);
+            bulbs.push(at(3.8, 11.0) + Vec3::Y * 5.2);
             for spot in [at(6.0, 19.0), at(19.0, 6.0)] {
                 builder.stand(&self.tree, spot, random.degrees(), random.between(0.85, 1.15));
             }

@@ -98,6 +98,16 @@ pub const BUILT_IN: &[BuiltIn] = &[
         about: "The same town with 100 times the area",
         source: Source::Code(level::fill::<50>),
     },
+    BuiltIn {
+        name: "night",
+        about: "That town under 250 street lamps",
+        source: Source::Code(level::fill_at_night::<250>),
+    },
+    BuiltIn {
+        name: "night-25",
+        about: "The same with only the nearest 25 lit",
+        source: Source::Code(level::fill_at_night::<25>),
+    },
 ];
 
 impl BuiltIn {
