@@ -23,6 +23,11 @@ fn hidden_shares(receiver: Receiver, corner: vec2f, heights: vec4f, limits: Limi
     return saturate((over_point - limits.hidden.x) * (1.0 / (limits.hidden.y - limits.hidden.x))) * vec4f(heights > vec4(0.0));
 }
 
+// An atlas has no pyramid to hand a wide penumbra to, so there a disc of some times the usual radius gets up to four times the taps.
+fn taps_for(usual: u32, times_as_wide: f32) -> u32 {
+    return select(usual, u32(f32(usual) * clamp(times_as_wide, 1.0, 4.0)), IN_ATLAS && PENUMBRAS_IS_ANYWIDTH);
+}
+
 struct Casters {
     // The mean height of those that hide some of the light; zero if there are none.
     height: f32,
@@ -36,7 +41,8 @@ fn find_casters(receiver: Receiver, turn: vec2f, limits: Limits) -> Casters {
     let per_height = max(receiver.penumbra.x, receiver.penumbra.y);
     let shape = receiver.penumbra / max(per_height, 1e-20);
     let reach = max(limits.search, 1.0);
-    let taps = select(SEARCH_TAPS, min(SEARCH_TAPS, u32(2.0 * reach * reach - 1.0)), LEAVES_EARLY);
+    let most = taps_for(SEARCH_TAPS, reach / 16.0);
+    let taps = select(most, min(most, u32(2.0 * reach * reach - 1.0)), LEAVES_EARLY);
     var sum = vec2(0.0);
     var lowest = vec4(1.0);
     var way = turn;
@@ -71,7 +77,8 @@ fn filter_taps(receiver: Receiver, limits: Limits) -> Filtered {
     let spread = sqrt(max(radius * radius - 0.64, vec2(0.0)));
     // A disc has no use for more taps than it has texels, and an umbra for more than one.
     let useful = select(u32(4.0 * spread.x * spread.y + 3.0 * max(spread.x, spread.y)) + 1u, 1u, casters.everywhere);
-    let taps = select(TAPS, min(TAPS, useful), LEAVES_EARLY);
+    let most = taps_for(TAPS, max(spread.x, spread.y) / 16.0);
+    let taps = select(most, min(most, useful), LEAVES_EARLY);
     var lit = 0.0;
     var hidden = 0.0;
     for (var tap = 0u; tap < taps; tap++) {

@@ -153,7 +153,11 @@ fn sixteen_lights_of_mixed_kinds_each_have_a_true_map_of_their_own() {
     scene.lights = (0..16).map(light).collect();
     let mut rig = Rig::new(scene);
     rig.truth();
-    let drawn = rig.bench.draw(&rig.view, &settings("map.resolution=512 lamps.resolution=512")).block_on().unwrap();
+    let drawn = rig
+        .bench
+        .draw(&rig.view, &settings("map.resolution=512 lamps.sizing=fixed lamps.resolution=512"))
+        .block_on()
+        .unwrap();
     for light in 0..16 {
         assert!(rig.bench.score(&rig.view, &drawn, light).block_on().unwrap().error < 0.6, "light {light}");
         let map_bytes = 512 * 512 * if light % 3 == 0 { 4 * 2 } else { 6 * 4 };

@@ -254,16 +254,20 @@ fn a_scene_with_no_glass_pays_nothing() {
 #[test]
 fn an_object_that_does_not_receive_is_lit_and_is_not_scored() {
     for light in hard_lights() {
-        let mut plain = Rig::new(yard(light));
-        let mut unshadowed = Rig::new(experiment("non_receiving=Object?1").edits.apply(yard(light)).unwrap());
+        let mut builder = Builder::new("yard");
+        builder.add(Mesh::plane(12.0, 12.0)).add(Mesh::block(1.5, 0.1, 1.5).moved([0.0, 1.5, 0.0]));
+        builder.camera(camera([0.5, 6.0, 6.0], [0.0; 3])).light(light);
+        let scene = builder.finish();
+        let mut plain = Rig::new(scene.clone());
+        let mut unshadowed = Rig::new(experiment("non_receiving=Object?1").edits.apply(scene).unwrap());
         let (settings, ground) = (settings(SMALL_MAPS), |mask: &GrayImage| mask.iter().filter(|it| **it < 128).count());
         let shadowed = ground(&plain.truth());
         for mask in [unshadowed.truth(), unshadowed.mask(&settings)] {
-            // What is left is the sides of the block that face away.
+            // What is left is the sides of the plate that face away.
             assert!(ground(&mask) < shadowed / 2 && mask[(SIZE.x / 2, SIZE.y - 1)][0] == 255, "{light:?}");
         }
         let drawn = unshadowed.bench.draw(&unshadowed.view, &settings).block_on().unwrap();
         let scored = unshadowed.bench.score(&unshadowed.view, &drawn, 0).block_on().unwrap().scored_pixels;
-        assert!(scored > 0 && scored < plain.score(&settings).scored_pixels / 4, "{light:?}");
+        assert!(scored > 0 && scored < plain.score(&settings).scored_pixels / 4, "{light:?}: {scored}");
     }
 }

@@ -70,7 +70,7 @@ fn what_moves_is_drawn_again_only_for_the_lights_that_reach_it() {
     let lights =
         vec![lamp(DVec3::new(0.0, 4.0, 3.0), 20.0), lamp(DVec3::new(0.0, 1.0, 30.0), 3.0), sun(-58.0, 38.0, 0.5)];
     let mut frames = Frames::of(Scene { lights, ..built_in("walker") });
-    let settings = settings("temporal=off filter=pcf map.resolution=256 lamps.resolution=256");
+    let settings = settings("temporal=off filter=pcf map.resolution=256 lamps.sizing=fixed lamps.resolution=256");
     for index in 0..4 {
         let (view, drawn) = frames.next(&Shot { time: 0.7 * f64::from(index), ..frames.first.clone() }, &settings);
         assert!(grey(&drawn) == grey(&frames.still(&view, &settings)), "frame {index}");

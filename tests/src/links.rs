@@ -96,7 +96,7 @@ fn a_link_has_the_limits_of_a_preset_and_a_filter() {
         (packed(&[&spaces(40 << 20)]), "at most 1 MiB"),
         (packed(&[WITH_A_FILTER, &(spaces(1 << 20) + HALF_LIT)]), "at most 1 MiB"),
         (format!("#experiment={}", "A".repeat(3 << 20)), "at most 2 MiB"),
-        (packed(&[&format!("(lights: [{}])", "(),".repeat(1000))]), "limit"),
+        (packed(&[&format!("(lights: [{}])", "(),".repeat(5000))]), "limit"),
         (packed(&["(frame: (100000, 100000))"]), "limit"),
         (packed(&["(version: 99)"]), "update shadowlab"),
     ] {

@@ -81,6 +81,10 @@ fn used_shaders(gpu: &Gpu) -> Shaders {
     // Only the window runs these, and they have no variants.
     let of_the_window = [("measure/covered.wgsl", "count_covered"), ("passes/shrink.wgsl", "shrink")];
     let mut shaders = Shaders::from(of_the_window.map(|(file, entry)| (Program::new(file), entry)));
+    // A scene with no glass has files of its own.
+    let mut plain = Rig::on(gpu.clone(), yard(sun(-140.0, 50.0, 1.0)), &Experiment::default(), UVec2::splat(8));
+    plain.bench.converge(&mut plain.view, Progress::IGNORED).block_on().unwrap();
+    plain.bench.lit(&plain.view, plain.view.truth().unwrap(), &Default::default()).block_on().unwrap();
     // Nothing is really drawn here, so no sample is found that this could trace.
     shaders.insert((
         Program::new("measure/sampled_truth.wgsl").flag("HAS_CUT_OUTS", true).flag("HAS_GLASS", true),
@@ -167,7 +171,8 @@ fn every_shader_translates_to_hlsl() {
 fn every_shader_translates_to_msl_and_no_file_is_left_out() {
     // Many Apple GPUs cannot filter 32-bit floats, so between them the two tests take both paths.
     let shaders = used_shaders(&idle_gpu(Features::FLOAT32_FILTERABLE));
-    assert_eq!(unused_files(&shaders), [""; 0]);
+    assert_eq!(unused_files(&shaders), ["passes/trimmed_casters.wgsl"]);
+    assert!(!unused_files(&DIRECT3D_SHADERS).contains(&"passes/trimmed_casters.wgsl"));
     assert_translates(&shaders, msl::supported_capabilities(), |module, info| {
         let options = msl::Options { lang_version: (2, 3), ..Default::default() };
         let (text, mut written) =

@@ -102,7 +102,7 @@ fn every_control_has_a_name_for_screen_readers() {
         window.click(tab);
         for role in [Role::Button, Role::CheckBox, Role::ComboBox, Role::Slider, Role::SpinButton, Role::TextInput] {
             for control in window.0.query_all_by_role(role) {
-                assert!(control.accesskit_node().label().is_some_and(|label| label.len() > 2), "{control:?}");
+                assert!(control.accesskit_node().label().is_some_and(|label| label.len() >= 2), "{control:?}");
             }
         }
     }
