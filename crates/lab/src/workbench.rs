@@ -241,7 +241,7 @@ impl Workbench {
     }
 
     /// The ray tracer's, for a view that the stage is posed for.
-    pub(crate) async fn trees_for(&mut self, view: &View) -> Result<[Binding; 5]> {
+    pub(crate) async fn trees_for(&mut self, view: &View) -> Result<[Binding; 6]> {
         let tracer = Tracer::in_slot(&mut self.tracer, &self.gpu, &self.stage).await?;
         Ok(tracer.trees(&self.gpu, &self.stage, view.surface.shot.time).await?)
     }

@@ -2,6 +2,9 @@
 //! It works in pieces of a few hundredths of a second, so that the window stays live and no driver times out.
 
 mod bvh;
+mod table;
+mod tree;
+mod wide;
 
 use std::collections::VecDeque;
 
@@ -34,7 +37,7 @@ impl Tracer {
     }
 
     /// Group 1 of a shader that includes `reference/traverse.wgsl`, for the stage as it is posed.
-    pub async fn trees(&mut self, gpu: &Gpu, stage: &Stage, time: f64) -> Result<[Binding; 5]> {
+    pub async fn trees(&mut self, gpu: &Gpu, stage: &Stage, time: f64) -> Result<[Binding; 6]> {
         self.bvh.follow(gpu, stage, time).await
     }
 
