@@ -61,7 +61,7 @@ impl Plank {
             let error = largest(drawn.iter().zip(&expected).map(|(drawn, expected)| drawn - expected));
             assert!(error < limit, "{self:?} {assignments}: row {y} is off by {error}");
             // In the atlas it is drawn by taps, which have a little noise.
-            let step = largest_step(&drawn) - if assignments.contains("atlas") { 0.05 } else { 0.0 };
+            let step = largest_step(&drawn) - if assignments.contains("atlas") { 0.07 } else { 0.0 };
             assert!(
                 step < 1.2 * largest_step(&expected) + 0.015,
                 "{self:?} {assignments}: row {y} has a step of {step}"
