@@ -82,6 +82,6 @@ fn a_long_list_is_sorted_and_searched_and_only_its_rows_in_sight_are_laid_out() 
     assert_eq!(window.listed()[..3], ["Sun", "Lamp 40", "Lamp 39"]);
     window.type_into("Search the lights", "p 2?");
     assert_eq!(window.listed()[..2], ["Lamp 29", "Lamp 28"]);
-    window.pick(&["10 of 41 lights ⏷", "Stop these casting"]);
+    window.pick(&["10 of 41 lights…", "Stop these casting"]);
     assert_eq!(window.app().experiment().settings.lights.iter().count(), 10);
 }

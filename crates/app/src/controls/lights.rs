@@ -67,7 +67,11 @@ fn name(ui: &mut Ui, place: usize, name: LightName, actions: &mut Actions) {
         if field.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
             actions.if_changed(&name, LightName::new(&text), |name| Action::RenameLight(place, name));
         }
-        ui.data_mut(|data| if field.has_focus() { _ = data.insert_temp(id, text) } else { data.remove::<String>(id) });
+        if field.has_focus() {
+            ui.data_mut(|data| data.insert_temp(id, text));
+        } else {
+            ui.data_mut(|data| data.remove::<String>(id));
+        }
     });
 }
 

@@ -58,7 +58,7 @@ fn rows(ui: &mut Ui, light: &Light, settings: &mut Settings) -> shadowlab_render
     form.fit_labels(ui, Some(&before.engine));
     let mut edited = before.clone();
     // What costs most comes first.
-    for names in [&["engine", "lamps", "map", "projection"][..], &["filter", "bias", "savings"]] {
+    for names in [&["engine", "lamps", "map", "projection"][..], &["filter", "bias", "glass", "savings"]] {
         form.section(ui, "Overrides", &mut edited, &before, names);
     }
     if let Some(path) = form.overriding.and_then(|overriding| overriding.reset) {

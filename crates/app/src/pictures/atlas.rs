@@ -17,6 +17,17 @@ fn owner(output: &Output, tile: &AtlasTile) -> String {
     output.request.shot.lights.get(tile.light).map_or_else(String::new, |light| light.name.to_string())
 }
 
+/// As much of a name as fits a width. Names mostly differ at the end.
+fn ending(name: &str, points: f32) -> String {
+    const POINTS_EACH_LETTER: f32 = 7.0;
+    let (letters, room) = (name.chars().count(), ((points - 12.0) / POINTS_EACH_LETTER) as usize);
+    if letters <= room {
+        name.into()
+    } else {
+        ['…'].into_iter().chain(name.chars().skip(letters + 1 - room)).collect()
+    }
+}
+
 /// The chosen lamp's tiles have the colours of its faces.
 pub fn paint(painter: &Painter, output: &Output, sheet: &AtlasSheet, rect_of: impl Fn(&MapTile) -> Rect) {
     let faint = Stroke::new(1.0, Color32::from_gray(70));
@@ -31,7 +42,12 @@ pub fn paint(painter: &Painter, output: &Output, sheet: &AtlasSheet, rect_of: im
         let visible = rect.intersect(painter.clip_rect());
         if visible.width() > 44.0 && visible.height() > 30.0 {
             let within = painter.with_clip_rect(visible.shrink(2.0));
-            caption(&within, visible.min + vec2(2.0, 2.0), Align2::LEFT_TOP, owner(output, tile));
+            caption(
+                &within,
+                visible.min + vec2(2.0, 2.0),
+                Align2::LEFT_TOP,
+                ending(&owner(output, tile), visible.width()),
+            );
         }
     }
 }

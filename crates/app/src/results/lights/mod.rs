@@ -31,7 +31,7 @@ impl LightsTab {
             ui.allocate_ui(egui::vec2(190.0, ui.spacing().interact_size.y), |ui| {
                 widgets::search(ui, egui::Id::unique("light query"), &mut self.query, "Search the lights");
             });
-            ui.menu_button(format!("{} of {} lights ⏷", found.len(), all.len()), |ui| {
+            ui.menu_button(format!("{} of {} lights…", found.len(), all.len()), |ui| {
                 together(ui, &found, state, actions)
             });
             warnings(ui, state);

@@ -83,10 +83,12 @@ impl Table {
         let &Info { label: title, help, .. } = column.option();
         let (arrow, next) = match self.sorting.filter(|(sorted, _)| *sorted == column) {
             None => ("", Some((column, false))),
-            Some((_, false)) => ("⏷", Some((column, true))),
-            Some((_, true)) => ("⏶", None),
+            Some((_, false)) => ("▼", Some((column, true))),
+            Some((_, true)) => ("▲", None),
         };
-        let button = ui.add(egui::Button::new(RichText::new(format!("{title}{arrow}")).strong()).frame(false));
+        // Only the monospace font has arrows.
+        let text = (RichText::new(title).strong(), RichText::new(arrow).monospace());
+        let button = ui.add(egui::Button::new(text).gap(1.0).frame(false));
         if widgets::for_readers(button, format!("Sort by {title}")).on_hover_text(help).clicked() {
             self.sorting = next;
         }
