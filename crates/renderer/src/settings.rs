@@ -34,7 +34,7 @@ pub struct Settings {
     #[setting(label = "Lamp's map", lights = Lamps, when = self.is_general())]
     pub lamps: LampMap,
     /// How blended and transmissive materials cast. In a scene that has none, it costs nothing.
-    #[setting(default = GlassShadows::Coloured, advanced, role = Glass, when = self.is_general())]
+    #[setting(default = GlassShadows::Coloured, role = Glass, when = self.is_general())]
     pub glass: GlassShadows,
     /// Shadows of small things, from the camera's own depth, added to those of the map.
     #[setting(default = Contact::Off, label = "Contact shadows", advanced, shared, role = Filter, when = self.is_general())]

@@ -1,6 +1,8 @@
 //! The list of lights, and the overrides of one.
 
+use shadowlab_renderer::Settings;
 use shadowlab_scene::{Bulb, Emitter, Light, LightName};
+use shadowlab_settings::{Entry, entries};
 
 use super::*;
 
@@ -84,4 +86,14 @@ fn a_long_list_is_sorted_and_searched_and_only_its_rows_in_sight_are_laid_out() 
     assert_eq!(window.listed()[..2], ["Lamp 29", "Lamp 28"]);
     window.pick(&["10 of 41 lights…", "Stop these casting"]);
     assert_eq!(window.app().experiment().settings.lights.iter().count(), 10);
+}
+
+#[test]
+fn every_choice_among_the_settings_has_a_control() {
+    let is_choice = |entry: &Entry| !entry.path.contains('.');
+    for entry in entries(&Settings::default()).into_iter().filter(is_choice).filter(|entry| entry.path != "engine") {
+        let mut window = Window::open(QUICK, 0.25);
+        window.type_into("Search the settings", entry.info.label);
+        assert!(window.0.query_all_by_role_and_label(Role::ComboBox, entry.info.label).count() > 0, "{}", entry.path);
+    }
 }

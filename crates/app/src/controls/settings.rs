@@ -144,7 +144,11 @@ fn technique(ui: &mut Ui, form: &mut Form, state: &State, actions: &mut Actions,
     if kinds.spot || kinds.point {
         const TITLE: &str = "Maps of spot and point lights";
         form.aside(ui, |ui| _ = (ui.separator(), ui.strong(TITLE)));
-        form.section(ui, TITLE, &mut settings, usual, &["lamps"]);
+        form.section(ui, TITLE, &mut settings, usual, if kinds.sun { &["lamps"] } else { &["lamps", "savings"] });
+    }
+    if form.is_searching() || state.loaded.as_ref().is_some_and(|loaded| loaded.has_glass) {
+        form.aside(ui, |ui| _ = ui.separator());
+        form.section(ui, "Glass", &mut settings, usual, &["glass"]);
     }
     const OVER_TIME: &str = "Temporal filtering";
     form.folded(ui, OVER_TIME, false, |form, ui| {

@@ -29,6 +29,7 @@ pub struct Loaded {
     pub own: Shot,
     pub bounds: Bounds,
     pub has_floor: bool,
+    pub has_glass: bool,
     pub(super) edits: Edits,
 }
 
@@ -51,6 +52,7 @@ impl Loaded {
             own: Shot::with_every_light(&scene, UVec2::ONE),
             bounds: scene.loose_bounds(),
             has_floor: experiment.edits.ground || scene.has_floor(),
+            has_glass: scene.has_glass(),
             original,
             scene,
         })
