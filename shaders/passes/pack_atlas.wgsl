@@ -83,7 +83,7 @@ fn need_of(slot: u32) -> Need {
     let fitting = 0.6 * f32(packing.side) / max(span.x, span.y);
     // Under a large bulb, coarser texels let a filter reach across its penumbras.
     let penumbra = GAP_RATIO * spread * zoom / 2.0;
-    let most = select(fitting, min(fitting, 0.6 * wish.widest / max(penumbra, 1e-6)), wish.fits_penumbras != 0u);
+    let most = select(fitting, min(fitting, 0.8 * wish.widest / max(penumbra, 1e-6)), wish.fits_penumbras != 0u);
     var need = Need(slot, wanted, tiles[slot].face_size, most, low, span, penumbra, wish.margin, wish.widest, 0.0);
     need.height = select(cut_out(need, 1.0).extent.y, 0.0, marks.x == 0u);
     return need;
