@@ -166,7 +166,7 @@ fn with_several_lights_the_window_has_the_figure_of_a_comparison_too() {
     let mut window = Window::launch(experiment.clone(), host(None), 0.25);
     let (of_first, compared) = (window.error(), compared_error(&experiment));
     assert!((window.app().output().unwrap().figures.overall.unwrap().error - compared).abs() < 1e-9);
-    assert!((of_first - compared).abs() > 0.01 && window.says(&format!("All lights {}", percent(compared))));
+    assert!((of_first - compared).abs() > 0.01 && window.says(&format!("Error {}", percent(compared))));
 }
 
 #[test]

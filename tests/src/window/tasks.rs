@@ -68,11 +68,11 @@ fn a_leak_is_traced_to_its_light_and_its_wall() {
     let leaky = Experiment { versus: None, ..Experiment::named("lamp-near-plane".as_ref()).unwrap() };
     let lights = [vec![sun(20.0, -5.0, 0.0)], built_in("partition").lights].concat();
     let mut window = Window::launch(Experiment { lights, ..leaky }, host(None), 0.5);
-    assert!(window.says("Error, light 1:"));
+    assert_eq!(window.app().output().unwrap().request.light, 0);
     let pane = window.0.get_by_label("The scene").rect();
     window.click_at(pane.lerp_inside([0.62, 0.6]));
     window.wait_for(App::is_settled);
-    window.click("Inspect light 2");
+    window.click("Inspect Point 1");
     window.wait_for(App::is_settled);
     assert!(window.says("in front of the map's near plane") && window.says("Shadowed by Object"));
 }
