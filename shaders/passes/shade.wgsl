@@ -11,7 +11,6 @@ struct Look {
     exposure: f32,
     ambient: f32,
     textured: u32,
-    shadowed: u32,
     // The only light that shines, counted from 1; 0 is every light.
     solo: u32,
 }
@@ -20,7 +19,7 @@ struct Look {
 @group(1) @binding(1) var base_colours: texture_2d<f32>;
 @group(1) @binding(2) var mask: texture_2d_array<u32>;
 @group(1) @binding(3) var picture: texture_storage_2d<rgba8unorm, write>;
-@group(1) @binding(4) var<storage> places: array<MaskPlace>;
+@group(1) @binding(4) var<uniform> places: array<MaskPlace, 256>;
 @group(1) @binding(5) var hues: texture_2d_array<u32>;
 
 const LIGHT_POWER = 2.0;
@@ -63,9 +62,11 @@ struct Lighting {
 fn add_light(lighting: Lighting, surface: Surface, faceting: f32, index: u32) -> Lighting {
     let arriving = shining(index, surface.position);
     var lit = 1.0;
-    var hue = vec3(1.0);
-    if look.shadowed != 0u {
+    if HAS_MASK {
         lit = stored_visibility(mask, places[index], surface.pixel);
+    }
+    var hue = vec3(1.0);
+    if HAS_HUES {
         hue = stored_hue(hues, places[index], surface.pixel);
     }
     // On a coarse, smooth-shaded mesh, triangles turn from the light while their normals still face it, and each
@@ -84,17 +85,21 @@ fn shade(@builtin(global_invocation_id) id: vec3u) {
     let screen = vec2f(surface.pixel) + 0.5;
     var colour = sky(normalize(point_behind(screen, frame.far) - point_behind(screen, 0.0)));
     var lighting = Lighting(ambient_light(surface.normal), 0.0);
-    if surface.is_seen {
-        let stored = textureLoad(base_colours, surface.pixel, 0);
+    let stored = textureLoad(base_colours, surface.pixel, 0);
+    // At a constant index, a software adapter reads a light once, and not for each thread.
+    if IS_LONE_SUN {
+        lighting = add_light(lighting, surface, stored.a, 0u);
+    } else {
         for (var first = 0u; first < frame.light_count; first += 32u) {
             for (var left = tile_lights(surface.pixel, first >> 5u); left != 0u; left &= left - 1u) {
                 lighting = add_light(lighting, surface, stored.a, first + firstTrailingBit(left));
             }
         }
-        let base = select(vec3(0.55), stored.rgb, look.textured != 0u);
-        let shaded = mix(base * lighting.light, look.shadow_tint.rgb, look.shadow_tint.a * lighting.darkest);
-        colour = mix(shaded, colour, smoothstep(frame.fog_start, frame.fog_end, distance(surface.position, frame.eye)));
     }
-    colour = through_panes(colour, surface, lighting.light);
+    let base = select(vec3(0.55), stored.rgb, look.textured != 0u);
+    let shaded = mix(base * lighting.light, look.shadow_tint.rgb, look.shadow_tint.a * lighting.darkest);
+    let fogged = mix(shaded, colour, smoothstep(frame.fog_start, frame.fog_end, distance(surface.position, frame.eye)));
+    colour = select(colour, fogged, surface.is_seen);
+    colour = through_panes(colour, surface, select(ambient_light(surface.normal), lighting.light, surface.is_seen));
     textureStore(picture, surface.pixel, vec4(srgb_from_linear(tone_mapped(colour * look.exposure)), 1.0));
 }

@@ -107,6 +107,10 @@ impl Mask {
         self.words.spec
     }
 
+    pub(super) fn has_hues(&self) -> bool {
+        self.places.iter().any(MaskPlace::has_hues)
+    }
+
     /// An empty one, if there is no such slot.
     pub fn place(&self, slot: usize) -> MaskPlace {
         self.places.get(slot).copied().unwrap_or_default()

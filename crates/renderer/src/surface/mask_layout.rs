@@ -60,6 +60,10 @@ impl MaskPlace {
         u64::from(self.tile_count()) * u64::from(TILE * TILE) * if self.has_bytes() { 1 } else { 4 }
     }
 
+    pub(super) fn has_hues(&self) -> bool {
+        self.hue_layer != 0
+    }
+
     pub(crate) fn has_bytes(&self) -> bool {
         self.is_bytes != 0
     }

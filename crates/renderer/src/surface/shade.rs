@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, UVec2, Vec3, Vec4};
-use shadowlab_scene::Emitter;
+use shadowlab_scene::{Emitter, MAX_LIGHTS};
 use shadowlab_settings::settings;
 
 use super::panes::Panes;
@@ -47,10 +47,8 @@ struct PackedLook {
     exposure: f32,
     ambient: f32,
     textured: u32,
-    shadowed: u32,
     /// Counted from 1; 0 is every light.
     solo: u32,
-    padding: [u32; 3],
 }
 
 impl Gpu {
@@ -74,17 +72,19 @@ pub fn shade(commands: &mut Commands, surface: &Surface, mask: Option<&Mask>, lo
         exposure: look.exposure.exp2() as f32,
         ambient: look.ambient as f32,
         textured: look.colours.into(),
-        shadowed: mask.is_some().into(),
         solo: look.solo.map_or(0, |light| light as u32 + 1),
-        padding: [0; 3],
     };
+    let has_mask = mask.is_some();
     let mask = mask.cloned().unwrap_or_else(|| Mask::of(gpu, surface, []));
     let (panes_file, panes) = Panes::shader(surface.panes.as_ref());
     let lit = gpu.picture(size);
-    let own =
-        [gpu.uniform(&packed), surface.colours.read(), mask.read(), lit.write(), mask.places(gpu), mask.read_hues()];
+    let places: [_; MAX_LIGHTS] = std::array::from_fn(|light| mask.place(light));
+    let places = gpu.upload("places", &places, wgpu::BufferUsages::UNIFORM).uniform();
+    let own = [gpu.uniform(&packed), surface.colours.read(), mask.read(), lit.write(), places, mask.read_hues()];
+    let is_lone_sun = matches!(surface.shot.lights[..], [light] if light.emitter.bulb().is_none());
+    let program = Program::new(panes_file).with("passes/shade.wgsl").flag("HAS_MASK", has_mask);
     commands.compute(
-        &Program::new(panes_file).with("passes/shade.wgsl"),
+        &program.flag("IS_LONE_SUN", is_lone_sun).flag("HAS_HUES", mask.has_hues()),
         "shade",
         &[surface.bindings(), &own, &panes],
         Workgroups::covering(size),
