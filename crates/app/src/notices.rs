@@ -7,7 +7,7 @@ use shadowlab_scene::{Edits, Up};
 use crate::actions::{Actions, ConflictChoice, DraftChoice, FileAction, LinkChoice};
 use crate::files::{Files, Waiting};
 
-/// How long a message of success stays.
+/// How long a message of success stays, once the pictures are up to date.
 const DONE_SECONDS: f64 = 6.0;
 
 /// It returns the value of the answer that was clicked.
@@ -113,6 +113,10 @@ pub fn summary(state: &State, files: &Files) -> String {
     messages.into_iter().flatten().map(|message| format!("\n{message}")).collect()
 }
 
+fn is_awaiting_picture(state: &State) -> bool {
+    !state.is_drawn() && !state.viewing.playing
+}
+
 pub fn show(ui: &mut Ui, state: &State, files: &Files, actions: &mut Actions) {
     let (room, visuals) = (ui.available_rect_before_wrap(), ui.visuals().clone());
     let area = egui::Area::new(egui::Id::unique("notices"))
@@ -148,7 +152,8 @@ pub fn show(ui: &mut Ui, state: &State, files: &Files, actions: &mut Actions) {
                 let now = ui.input(|input| input.time);
                 let since = ui.data_mut(|data| {
                     let shown = data.get_temp_mut_or(egui::Id::unique("done at"), (String::new(), now));
-                    if shown.0 != *text {
+                    // What it tells of may take a slow adapter longer than that to show.
+                    if shown.0 != *text || is_awaiting_picture(state) {
                         *shown = (text.clone(), now);
                     }
                     shown.1
