@@ -1,4 +1,4 @@
-//!include reference/rays.wgsl
+//!include reference/soft_edge.wgsl
 // The truth at a few pixels.
 
 const THREADS = 64u;

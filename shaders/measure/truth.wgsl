@@ -1,3 +1,4 @@
+//!include lib/gap.wgsl
 //!include lib/mask.wgsl
 //!include measure/scored.wgsl
 // One light's mask beside its truth.
@@ -26,11 +27,6 @@ fn gap_word(pixel: vec2u) -> u32 {
 // The metres to the nearest caster that hides any of the light; zero if none does.
 fn gap_at(pixel: vec2u) -> f32 {
     return abs(bitcast<f32>(gap_word(pixel) & ~1u));
-}
-
-// The radius in metres of the penumbra that a caster makes across a gap.
-fn penumbra_radius(light: Incoming, gap: f32) -> f32 {
-    return gap * light.spread / (1.0 - min(gap / light.distance, 0.99));
 }
 
 fn is_scored(surface: Surface) -> bool {

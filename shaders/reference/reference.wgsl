@@ -1,5 +1,5 @@
 //!include lib/mask_store.wgsl
-//!include reference/rays.wgsl
+//!include reference/soft_edge.wgsl
 // The true visibility of one light from the surface buffer, refined a piece at a time:
 // a ray to the light's centre, then rounds of rays over its disc for the pixels that are still in doubt. Its `Tally`
 // comes from a file of its own.

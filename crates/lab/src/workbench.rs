@@ -4,22 +4,22 @@ use std::sync::Arc;
 
 use glam::UVec2;
 use image::{DynamicImage, RgbaImage};
-use shadowlab_renderer::gpu::{Binding, Commands, Gpu, Texture, Timings};
+use shadowlab_renderer::gpu::{Commands, Gpu, Texture, Timings};
 use shadowlab_renderer::{
-    History, Look, MapWindow, Mask, Settings, ShadowMap, Shadows, Shot, Stage, Surface, Tint, shade, tint,
+    History, Look, MapWindow, Mask, Settings, ShadowMap, Shadows, Shot, Stage, Surface, Tallies, Tint, Trees, shade, tint,
 };
 use shadowlab_scene::{Camera, Light, Scene};
 use shadowlab_settings::settings;
 
-use crate::measure::{Diagnosis, FrameBefore, STANDARD_MOVE_FRAMES, paint_errors, standard_move};
-use crate::reference::{Reference, Tracer};
+use crate::measure::{Diagnosis, FrameBefore, RaysBy, STANDARD_MOVE_FRAMES, paint_errors, standard_move};
+use crate::reference::{Pace, Reference};
 use crate::sequence::Sequence;
 use crate::{Error, Experiment, Progress, Result, light_called, place_of_light};
 
 pub struct Workbench {
     pub gpu: Gpu,
     pub(crate) stage: Stage,
-    tracer: Option<Tracer>,
+    pace: Pace,
 }
 
 /// What a camera sees, and as much of the truth about it as has been traced.
@@ -37,6 +37,8 @@ pub struct Drawn {
     pub settings: Settings,
     pub shadows: Shadows,
     pub mask: Mask,
+    /// Of one traced light. [`Workbench::tally`] makes that another.
+    pub(crate) tallies: Option<Tallies>,
     /// Of the shadows' passes alone.
     pub timings: Timings,
     /// For each light.
@@ -51,9 +53,9 @@ pub enum Show {
     Lit,
     /// The light's visibility alone, in linear grey.
     Visibility,
-    /// The light's map: every layer and channel.
+    /// The light's map: every layer and channel. With rays alone, the distance to each caster.
     Depth,
-    /// The scene, tinted by cascade or cube face.
+    /// The scene, tinted by cascade or cube face, or by how many rays were traced.
     Cascades,
     /// How many texels there are to a pixel. Under one, shadows look blocky.
     #[setting(label = "Texels per pixel")]
@@ -118,6 +120,11 @@ impl Drawn {
             .ok_or_else(|| Error::Request(format!("there is no light {}; there are {count}", light + 1)))
     }
 
+    pub(crate) fn tallies(&self, light: usize) -> Result<&Tallies> {
+        let own = self.tallies.as_ref().filter(|tallies| tallies.slot == light);
+        own.ok_or_else(|| Error::Request("this light's rays have not been tallied yet".into()))
+    }
+
     /// The cause of each wrong pixel, if a light has been diagnosed by the truth as it now stands.
     pub(crate) fn blame(&self, view: &View, light: usize) -> Option<&Texture> {
         self.diagnoses.get(light)?.blame(view, light)
@@ -137,7 +144,7 @@ fn after_posing<T>(
 
 impl Workbench {
     pub async fn new(gpu: Gpu, scene: Arc<Scene>) -> Result<Self> {
-        Ok(Self { stage: Stage::upload(&gpu, scene).await?, gpu, tracer: None })
+        Ok(Self { stage: Stage::upload(&gpu, scene).await?, gpu, pace: Pace::default() })
     }
 
     pub fn stage(&self) -> &Stage {
@@ -229,33 +236,30 @@ impl Workbench {
         settings: &Settings,
         history: &mut History,
     ) -> Result<Drawn> {
-        let ((shadows, mask), timings) = self
+        let ((shadows, (mask, tallies)), timings) = self
             .posed_and_timed(&view.planned().shot, |commands, stage| {
                 let shadows = Shadows::draw_after(commands, stage, planned, settings, history)?;
-                let mask = shadows.look_up_after(commands, &view.surface, history);
+                let mask = shadows.look_up_and_tally(commands, &view.surface, history);
                 Ok((shadows, mask))
             })
             .await?;
         let diagnoses = shadows.maps.iter().map(|_| Diagnosis::default()).collect();
-        Ok(Drawn { settings: settings.clone(), shadows, mask, timings, diagnoses, before: None })
+        Ok(Drawn { settings: settings.clone(), shadows, mask, tallies, timings, diagnoses, before: None })
     }
 
-    /// The ray tracer's, for a view that the stage is posed for.
-    pub(crate) async fn trees_for(&mut self, view: &View) -> Result<[Binding; 6]> {
-        let tracer = Tracer::in_slot(&mut self.tracer, &self.gpu, &self.stage).await?;
-        Ok(tracer.trees(&self.gpu, &self.stage, view.surface.shot.time).await?)
+    pub(crate) async fn trees_for(&mut self, view: &View) -> Result<Trees> {
+        self.posed(&view.planned().shot, |commands, stage| Ok(stage.trees(commands)?)).await
     }
 
     /// Traces one more piece of the truth.
     pub async fn refine(&mut self, view: &mut View) -> Result<()> {
-        self.posed(&view.planned().shot, |_, _| Ok(())).await?;
+        let trees = self.trees_for(view).await?;
         let gpu = &self.gpu;
-        let tracer = Tracer::in_slot(&mut self.tracer, gpu, &self.stage).await?;
         let reference = match &mut view.reference {
             Some(reference) => reference,
             none => none.insert(gpu.guard(|| Reference::new(gpu, self.stage.scene(), &view.surface)).await?),
         };
-        Ok(reference.advance(gpu, tracer, &self.stage, &view.surface).await?)
+        Ok(reference.advance(gpu, &mut self.pace, &trees, &view.surface).await?)
     }
 
     pub async fn converge(&mut self, view: &mut View, progress: Progress<'_>) -> Result<()> {
@@ -293,6 +297,8 @@ impl Workbench {
             Show::Reference => gpu.submit(|commands| Ok(view.truth()?.in_grey(commands, light))).await,
             Show::Lit => gpu.submit(|commands| Ok(lit(commands, &drawn.mask))).await,
             Show::Truth => gpu.submit(|commands| Ok(lit(commands, view.truth()?))).await,
+            Show::Depth if map.is_only_traced() => Ok(self.paint_rays(view, drawn, light, RaysBy::Gap, look, surface.size()).await?.picture),
+            Show::Cascades if map.is_traced() => Ok(self.paint_rays(view, drawn, light, RaysBy::Effort, look, surface.size()).await?.picture),
             Show::Depth => Ok(map.picture(gpu, MapWindow::whole(surface.size())).await?.picture),
             Show::Cascades => gpu.submit(|commands| tinted(commands, Tint::Layer)).await,
             Show::Density => gpu.submit(|commands| tinted(commands, Tint::Density)).await,
@@ -358,6 +364,9 @@ impl Workbench {
         progress: Progress<'_>,
     ) -> Result<DynamicImage> {
         drawn.map(light)?;
+        if matches!(show, Show::Depth | Show::Cascades) {
+            self.tally(view, drawn, light).await?;
+        }
         if show.needs_truth() {
             self.converge(view, progress).await?;
         }

@@ -119,7 +119,7 @@ impl<'a> Idealised<'a> {
         };
         let builders = self.techniques.iter().enumerate().map(builder).collect::<Result<_>>()?;
         let map = draw_one_map(commands, self.stage, self.surface, builders, self.light)?;
-        Ok(Shadows::alone(map, *contact))
+        Shadows::alone(commands, self.stage, map, *contact)
     }
 }
 
@@ -137,6 +137,7 @@ impl Subject<'_> {
         let Technique { plan, casting, recipe, .. } = technique;
         let mut better = technique.clone();
         match ideal {
+            _ if technique.tracing.is_some() => return None,
             _ if !technique.casts() && ideal != Ideal::FineTexels => return None,
             Ideal::NoFade => better.recipe = recipe.without_fade()?,
             Ideal::ColouredGlass => {

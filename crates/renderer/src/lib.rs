@@ -24,6 +24,7 @@ mod history;
 mod ideal;
 mod maps;
 mod overrides;
+mod rays;
 mod settings;
 mod shadows;
 mod stage;
@@ -39,9 +40,10 @@ pub use maps::{
     projection, tint,
 };
 pub use overrides::{CASTS, INHERIT, LightOverrides, Overrides};
+pub use rays::{EFFORT_COLOURS, Effort, GAP_COLOURS, Method, RayPicture, RayResolution, Rays, Tallies};
 pub use settings::Settings;
-pub use shadows::Shadows;
-pub use stage::{DistanceFog, Fog, Sector, SectorKind, Shot, Stage};
+pub use shadows::{Shadows, TalliedMask};
+pub use stage::{DistanceFog, Fog, Sector, SectorKind, Shot, Stage, Trees};
 pub use surface::{LayerIndex, Look, Mask, MaskDepth, MaskPlace, Motion, Region, Surface, shade};
 pub use temporal::{Averaging, Rejection, Temporal};
 

@@ -9,6 +9,7 @@ use crate::maps::filters::{Filter, Recipe};
 use crate::maps::projection::{DepthRange, LampMap, PlanContext, Projection, SunMap, plan_lamp, plan_sun};
 use crate::maps::{Contact, GlassShadows, Keeping, Savings, Technique};
 use crate::overrides::LightOverrides;
+use crate::rays::{Method, Tracing};
 use crate::stage::{Casting, Holes, Pancaking};
 use crate::temporal::{Temporal, TemporalFilter};
 use crate::{Error, Result};
@@ -18,35 +19,38 @@ pub struct Settings {
     /// Whose shadows these are. With an engine, its own settings take the place of the rest.
     #[setting(default = Engine::None, by_hand)]
     pub engine: Engine,
+    /// Whether shadows come from maps, from rays, or from both.
+    #[setting(default = Method::Maps, role = Method, when = self.is_general())]
+    pub method: Method,
     /// How the map is read, which decides what the edge of a shadow looks like.
-    #[setting(default = Filter::Pcss(Default::default()), role = Filter, when = self.is_general())]
+    #[setting(default = Filter::Pcss(Default::default()), role = Filter, when = self.draws_own_maps())]
     pub filter: Filter,
     /// How a surface is kept from shadowing itself.
-    #[setting(default = Bias::ReceiverPlane(Default::default()), role = Bias, when = self.is_general())]
+    #[setting(default = Bias::ReceiverPlane(Default::default()), role = Bias, when = self.draws_own_maps())]
     pub bias: Bias,
     /// How a sun's texels are spread over the view.
-    #[setting(default = Projection::Sdsm(Default::default()), lights = Sun, when = self.is_general())]
+    #[setting(default = Projection::Sdsm(Default::default()), lights = Sun, when = self.draws_own_maps())]
     pub projection: Projection,
     /// The map of a sun.
-    #[setting(label = "Sun's map", lights = Sun, when = self.is_general())]
+    #[setting(label = "Sun's map", lights = Sun, when = self.draws_own_maps())]
     pub map: SunMap,
     /// The map of a spot or point light.
-    #[setting(label = "Lamp's map", lights = Lamps, when = self.is_general())]
+    #[setting(label = "Lamp's map", lights = Lamps, when = self.draws_own_maps())]
     pub lamps: LampMap,
     /// How blended and transmissive materials cast. In a scene that has none, it costs nothing.
-    #[setting(default = GlassShadows::Coloured, role = Glass, when = self.is_general())]
+    #[setting(default = GlassShadows::Coloured, role = Glass, when = self.draws_own_maps())]
     pub glass: GlassShadows,
     /// Shadows of small things, from the camera's own depth, added to those of the map.
-    #[setting(default = Contact::Off, label = "Contact shadows", advanced, shared, role = Filter, when = self.is_general())]
+    #[setting(default = Contact::Off, label = "Contact shadows", advanced, shared, role = Filter, when = self.is_general() && !self.traces())]
     pub contact: Contact,
     /// Steadies shadows in motion. A still picture has no history, so there it does nothing.
     #[setting(default = Temporal::History(Default::default()), label = "Temporal filter", shared, role = Temporal, when = self.is_general())]
     pub temporal: Temporal,
     /// Whether maps last from one frame to the next. A still picture draws them all.
-    #[setting(default = Keeping::On(Default::default()), label = "Kept maps", advanced, shared, role = Temporal, when = self.is_general())]
+    #[setting(default = Keeping::On(Default::default()), label = "Kept maps", advanced, shared, role = Temporal, when = self.draws_own_maps())]
     pub keeping: Keeping,
     /// Work that is saved. Switch one off to see what it is worth.
-    #[setting(advanced, when = self.is_general())]
+    #[setting(advanced, when = self.draws_own_maps())]
     pub savings: Savings,
     /// What single lights have in place of the rest, by name.
     #[setting(unlisted)]
@@ -60,8 +64,18 @@ impl Settings {
         self.engine == Engine::None
     }
 
+    /// Whether their method has rays.
+    pub fn traces(&self) -> bool {
+        self.is_general() && self.method.rays().is_some()
+    }
+
+    /// Whether the filter, the bias and the projection are in use.
+    pub fn draws_own_maps(&self) -> bool {
+        self.is_general() && self.method.draws_maps()
+    }
+
     pub(crate) fn contact_in_use(&self) -> Contact {
-        if self.is_general() { self.contact } else { Contact::Off }
+        if self.is_general() && !self.traces() { self.contact } else { Contact::Off }
     }
 
     pub(crate) fn keeping_in_use(&self) -> Keeping {
@@ -81,9 +95,13 @@ impl Settings {
         self.temporal_filter().is_some()
     }
 
-    /// The name of their engine, or else of their filter.
+    /// The name of their engine, or of a method that has rays, or else of their filter.
     pub fn title(&self) -> &'static str {
-        if self.is_general() { self.filter.option().label } else { self.engine.option().label }
+        match self.is_general() {
+            false => self.engine.option().label,
+            true if self.traces() => self.method.option().label,
+            true => self.filter.option().label,
+        }
     }
 
     /// A setting that is not taken as it stands, and why.
@@ -91,7 +109,7 @@ impl Settings {
         let recipe = self.filter.recipe();
         let has_no_pyramid = recipe.reads_pyramid && matches!(self.projection, Projection::Virtual(_));
         let capped = || "A virtual map has no pyramid, so a sun's penumbras are capped at the widest radius.".into();
-        recipe.note.or(has_no_pyramid.then(capped)).filter(|_| self.is_general())
+        recipe.note.or(has_no_pyramid.then(capped)).filter(|_| self.draws_own_maps())
     }
 
     /// Refuses values out of range, and the combinations that cannot work.
@@ -112,6 +130,9 @@ impl Settings {
         let recipe = self.filter.recipe();
         if let Some(profile) = self.engine.profile() {
             return profile.conflict().map_or(Ok(recipe), |cause| Err(Error::Conflict(cause)));
+        }
+        if !self.method.draws_maps() {
+            return Ok(recipe);
         }
         if self.lamps.near.zip(self.lamps.far).is_some_and(|(near, far)| near >= far) {
             return Err(Error::Conflict("`lamps.far` must be beyond `lamps.near`"));
@@ -135,6 +156,10 @@ impl Settings {
         if let Some(profile) = self.engine.profile() {
             return profile.technique(emitter, context);
         }
+        let tracing = Tracing::of(self.method);
+        if !self.method.draws_maps() {
+            return Technique { tracing, needs_mask: true, ..Technique::unshadowed(emitter, context) };
+        }
         let plan = match emitter {
             Emitter::Sun(sun) => plan_sun(sun, &self.projection, &self.map, context),
             Emitter::Spot(spot) => plan_lamp(&spot.bulb, Some(spot), &self.lamps, recipe.moments.is_some(), context),
@@ -153,6 +178,7 @@ impl Settings {
             bias: self.bias.shader(recipe.radius),
             recipe: recipe.clone(),
             savings: Savings { coarseness: if can_coarsen { self.savings.coarseness } else { 0.0 }, ..self.savings },
+            tracing,
             needs_mask: true,
         }
     }

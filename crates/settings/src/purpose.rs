@@ -3,6 +3,8 @@
 /// The part that a setting plays in a shadow. One that has none says where the maps are, or how large.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
+    /// It chooses between maps and rays, or says how rays are traced.
+    Method,
     /// It trades acne against detached shadows.
     Bias,
     /// It says which sides of a triangle cast.

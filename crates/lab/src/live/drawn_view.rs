@@ -212,6 +212,7 @@ impl DrawnView {
     pub async fn output(&mut self, bench: &mut Workbench, request: &Request, replays: &Replays) -> Result<Output> {
         while self.trace_pictured(bench, request, Truth::Rough).await? {}
         for side in &mut self.sides {
+            bench.tally(&self.view, &mut side.drawn, request.light).await?;
             side.keep_causes_current(bench, &self.view, request).await?;
         }
         let mut sides = Vec::new();
@@ -227,7 +228,7 @@ impl DrawnView {
         let figures = examined.figures(bench, view, request).await?;
         let (mut map, mut overlay) = (None, None);
         if let Some(window) = request.map {
-            map = Some(examined.map(bench, request, window).await?);
+            map = Some(examined.map(bench, view, request, window).await?);
         }
         if let Some(pane) = request.overlay {
             overlay = Some(examined.overlay(bench, view, request, pane, &layers).await?);

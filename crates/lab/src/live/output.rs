@@ -97,6 +97,8 @@ pub struct Layers {
     pub layout: Layout,
     /// Whether they are the levels of a virtual map.
     pub paged: bool,
+    /// Whether the light has rays. With rays alone, it has no views.
+    pub is_traced: bool,
     pub views: Vec<MapView>,
     pub origin: DVec3,
 }

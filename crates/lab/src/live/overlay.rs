@@ -7,6 +7,7 @@ use shadowlab_scene::Emitter;
 
 use super::outside::{Orbit, served_depths};
 use super::{Delivery, Layers, Picture, Request};
+use crate::measure::RaysBy;
 use crate::{Drawn, Result, View, Workbench};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -21,6 +22,8 @@ pub struct OverlayImage {
     pub image: Picture,
     /// For drawing outlines over it; `None` if it is seen from the camera.
     pub clip_from_world: Option<DMat4>,
+    /// For a light that is traced, the share of the pixels that it reaches that had each [`shadowlab_renderer::Effort`].
+    pub efforts: Option<[f64; 4]>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -74,6 +77,12 @@ impl Overlay {
         layers: &Layers,
         delivery: Delivery,
     ) -> Result<OverlayImage> {
+        if layers.is_traced {
+            let painted = bench.paint_rays(view, drawn, request.light, RaysBy::Effort, &request.look, self.size).await?;
+            let efforts = Some(painted.read_shares(&bench.gpu).await?);
+            let image = delivery.of(&bench.gpu, painted.picture).await?;
+            return Ok(OverlayImage { image, clip_from_world: None, efforts });
+        }
         let planned = &view.planned().shot;
         let shot = match self.outside {
             Some(orbit) => Shot {
@@ -87,12 +96,13 @@ impl Overlay {
         let picture = bench
             .posed(planned, |commands, stage| {
                 let surface = Surface::draw(commands, stage, &shot)?;
+                drawn.shadows.follow(commands, stage)?;
                 let mask = drawn.shadows.look_up(commands, &surface);
                 let plain = shade(commands, &surface, Some(&mask), &request.look);
                 Ok(tint(commands, &surface, drawn.map(request.light)?, &plain, Tint::Layer))
             })
             .await?;
         let clip_from_world = self.outside.map(|_| shot.clip_from_world(&bench.stage().bounds()));
-        Ok(OverlayImage { image: delivery.of(&bench.gpu, picture).await?, clip_from_world })
+        Ok(OverlayImage { image: delivery.of(&bench.gpu, picture).await?, clip_from_world, efforts: None })
     }
 }

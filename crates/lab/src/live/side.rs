@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use glam::UVec2;
 use shadowlab_renderer::gpu::{Texture, Timings};
-use shadowlab_renderer::{Look, MapWindow, Settings};
+use shadowlab_renderer::{Look, MapPicture, MapWindow, RayPicture, Settings};
 
 use super::memo::Memo;
 use super::{Advising, Delivery, Figures, Layers, MapImage, Overlay, OverlayImage, Past, Picture, Request};
-use crate::measure::worth_diagnosing;
+use crate::measure::{RaysBy, worth_diagnosing};
 use crate::study::{Adviser, Diagnosed};
 use crate::{Drawn, Error, Inspection, LightFigures, Result, Score, Show, Time, View, Workbench};
 
@@ -158,16 +158,24 @@ impl DrawnSide {
     pub async fn layers(&mut self, bench: &Workbench, light: usize) -> Result<Layers> {
         let map = self.drawn.map(light)?;
         let read = async {
-            let (arrangement, views) = (map.arrangement, map.read_views(&bench.gpu).await?);
-            Ok(Layers { layout: arrangement.layout, paged: arrangement.paged, views, origin: map.origin })
+            let views = if map.is_only_traced() { Vec::new() } else { map.read_views(&bench.gpu).await? };
+            let (arrangement, is_traced) = (map.arrangement, map.is_traced());
+            Ok(Layers { layout: arrangement.layout, paged: arrangement.paged, is_traced, views, origin: map.origin })
         };
         self.layers.get(light, read).await.cloned()
     }
 
-    pub async fn map(&mut self, bench: &Workbench, request: &Request, window: MapWindow) -> Result<MapImage> {
+    pub async fn map(&mut self, bench: &Workbench, view: &View, request: &Request, window: MapWindow) -> Result<MapImage> {
         let gpu = &bench.gpu;
         let draw = async {
-            let drawn = self.drawn.map(request.light)?.picture(gpu, window).await?;
+            let drawn = match self.drawn.map(request.light)? {
+                map if map.is_only_traced() => {
+                    let painted = bench.paint_rays(view, &self.drawn, request.light, RaysBy::Gap, &request.look, window.size);
+                    let RayPicture { picture, gaps, .. } = painted.await?;
+                    MapPicture { picture, values: gaps, tiles: Vec::new(), atlas: None }
+                }
+                map => map.picture(gpu, window).await?,
+            };
             let image = self.delivery.of(gpu, drawn.picture).await?;
             Ok((MapImage { window, image, reading: None, tiles: drawn.tiles, atlas: drawn.atlas }, drawn.values))
         };

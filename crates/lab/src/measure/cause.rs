@@ -50,13 +50,19 @@ pub enum Cause {
     /// The light casts no shadow, by choice or because an engine's atlas has no room for it.
     #[setting(label = "No shadow")]
     Unshadowed,
+    /// A traced penumbra is noisy, or is blurred by the denoiser that hides the noise.
+    #[setting(label = "Too few rays")]
+    FewRays,
+    /// The pixel was not given its rays: those round it agreed, the map settled it, or it was interpolated.
+    #[setting(label = "Untraced pixels")]
+    Untraced,
     /// It is left even with fine texels, an exact bias and a true filter. A map has only one depth for each texel.
     #[setting(label = "Limit of shadow maps")]
     Inherent,
 }
 
 impl Cause {
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 17] = [
         Self::Acne,
         Self::Detached,
         Self::Leak,
@@ -71,6 +77,8 @@ impl Cause {
         Self::Glass,
         Self::History,
         Self::Unshadowed,
+        Self::FewRays,
+        Self::Untraced,
         Self::Inherent,
     ];
 
@@ -116,6 +124,8 @@ impl Cause {
             Self::Glass => [0, 245, 235],
             Self::History => [255, 40, 230],
             Self::Unshadowed => [160, 110, 50],
+            Self::FewRays => [255, 170, 0],
+            Self::Untraced => [120, 140, 255],
             Self::Inherent => [150, 150, 150],
         }
     }
@@ -138,7 +148,7 @@ impl Cause {
             Self::Glass => "stop clear glass casting, since this engine's shadows are all or nothing".into(),
             Self::History => "switch temporal anti-aliasing off".into(),
             Self::Unshadowed => "let the light cast, and leave room for it in any atlas".into(),
-            Self::Inherent => self.general_cure(settings, is_sun).into(),
+            Self::FewRays | Self::Untraced | Self::Inherent => self.general_cure(settings, is_sun).into(),
         }
     }
 
@@ -170,7 +180,10 @@ impl Cause {
             (Self::Glass, ..) => "set Glass to Coloured",
             (Self::History, ..) => "average fewer frames, with the rejection set to Motion",
             (Self::Unshadowed, ..) => "let the light cast",
-            (Self::Inherent, ..) => "trace rays, since no setting of a map will do it",
+            (Self::FewRays, ..) if settings.method.rays().is_some_and(|rays| !rays.denoises) => "switch the denoiser on",
+            (Self::FewRays, ..) => "raise the number of rays",
+            (Self::Untraced, ..) => "trace at full resolution, or with Leaves early off",
+            (Self::Inherent, ..) => "set the method to Hybrid or Rays, since no setting of a map will do it",
         }
     }
 }

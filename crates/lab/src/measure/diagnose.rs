@@ -2,7 +2,7 @@
 //! gives each wrong pixel to the cause that its error went away with.
 
 use bytemuck::{Pod, Zeroable};
-use shadowlab_renderer::gpu::{Program, Texture, TextureSpec, Workgroups};
+use shadowlab_renderer::gpu::{Commands, Program, Texture, TextureSpec, Workgroups};
 use shadowlab_renderer::{Ideal, Idealised, Mask, MaskDepth, MaskPlace};
 use shadowlab_settings::Choice;
 
@@ -90,6 +90,14 @@ pub(super) fn numbering(program: Program, kind: &str, choice: &dyn Choice) -> Pr
     })
 }
 
+impl Drawn {
+    /// Its mask as it would be with no history.
+    pub(super) fn unaveraged(&self, commands: &mut Commands, view: &View) -> Mask {
+        let is_averaged = self.before.is_some() && self.settings.has_history();
+        if is_averaged { self.shadows.look_up(commands, &view.surface) } else { self.mask.clone() }
+    }
+}
+
 impl Workbench {
     /// Finds the causes of one light's error, against as much of the truth as has been traced.
     pub async fn diagnose(&mut self, view: &View, drawn: &mut Drawn, light: usize) -> Result<()> {
@@ -111,6 +119,11 @@ impl Workbench {
         view.traced()?;
         if drawn.blame(view, light).is_some() {
             return Ok(false);
+        }
+        if drawn.map(light)?.is_traced() {
+            let causes = self.blame_rays(view, drawn, light).await?;
+            drawn.diagnoses[light].blame = Some((causes, view.truth_version_of(light)));
+            return Ok(true);
         }
         let mut experiments = drawn.diagnoses[light].experiments.take();
         match &experiments {
@@ -159,9 +172,7 @@ impl Workbench {
         }
         gpu.submit(|commands| {
             let causes = gpu.texture(TextureSpec::image("causes", size, wgpu::TextureFormat::R32Uint));
-            let is_averaged = drawn.before.is_some() && drawn.settings.has_history();
-            let unaveraged =
-                if is_averaged { drawn.shadows.look_up(commands, &view.surface) } else { drawn.mask.clone() };
+            let unaveraged = drawn.unaveraged(commands, view);
             let steps = gpu.upload("steps", &[steps], wgpu::BufferUsages::STORAGE).read();
             let own = [steps, experiments.masks.read(), causes.write(), unaveraged.read()];
             let evidence = evidence(gpu, view, &drawn.mask, None, light, glam::UVec2::ZERO);

@@ -13,11 +13,12 @@ pub(super) fn verdict(pixel: &Inspection, settings: &Settings, is_sun: bool) -> 
             "The light cannot reach this surface whatever the map says: it faces away, or is out of range.".into()
         }
         (_, None) => "The true answer has not been traced yet.".into(),
+        (_, Some(Truth { differs: false, .. })) if pixel.rays.is_some() => "It agrees with the truth here.".into(),
         (_, Some(Truth { differs: false, .. })) => "The map agrees with the ray tracer here.".into(),
         (_, Some(Truth { is_scored: false, .. })) => {
             "This pixel is not scored: it is almost edge-on to the light, or on the soft edge of a cut-out.".into()
         }
-        (_, Some(Truth { cause: None, .. })) => "The map is wrong here. The cause has not been found yet.".into(),
+        (_, Some(Truth { cause: None, .. })) => "The shadow is wrong here. The cause has not been found yet.".into(),
         (_, Some(truth @ Truth { cause: Some(cause), .. })) => {
             format!("{}: {}; {}.", cause.label(), reason(cause, pixel, &truth), cause.cure(settings, is_sun))
         }
@@ -68,8 +69,10 @@ fn reason(cause: Cause, pixel: &Inspection, truth: &Truth) -> String {
         Cause::Glass => {
             "glass lets some of the light through here, and each texel of the map holds all or nothing".into()
         }
-        Cause::History => "the map is nearer to the truth than its average with earlier frames is".into(),
+        Cause::History => "this frame is nearer to the truth than its average with earlier frames is".into(),
         Cause::Unshadowed => "this light has no map, so it lights all that it reaches".into(),
+        Cause::FewRays => "its rays give only a rough share of the light's disc".into(),
+        Cause::Untraced => "its shadow is taken from the pixels round it, or from a single test".into(),
         Cause::Inherent => "this pixel stays wrong with fine texels, an exact bias and a true filter".into(),
     }
 }

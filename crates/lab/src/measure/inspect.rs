@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, UVec2, Vec2, Vec3, Vec4};
+use shadowlab_renderer::Effort;
 use shadowlab_renderer::gpu::Workgroups;
 use shadowlab_scene::Emitter;
 use wgpu::BufferUsages;
@@ -105,6 +106,8 @@ pub struct Inspection {
     pub taps: Vec<Tap>,
     pub section: Vec<SectionPoint>,
     pub truth: Option<Truth>,
+    /// If its light is traced: what was spent on it, and the metres to the caster that was found, or zero.
+    pub rays: Option<(Effort, f32)>,
     /// Why the two differ, and which setting to move.
     pub verdict: String,
 }
@@ -151,6 +154,10 @@ impl Workbench {
                 [record.standing as usize % 5];
         let section = section.iter().filter(|_| standing == Standing::InMap);
         let differs = (record.lit - record.truth).abs() > 0.05;
+        let rays = match drawn.tallies(light) {
+            Ok(tallies) => Some(tallies.read_pixel(gpu, &view.surface, pixel).await?),
+            Err(_) => None,
+        };
         let mut inspection = Inspection {
             pixel,
             position: record.position.as_dvec3() + view.surface.origin,
@@ -181,6 +188,7 @@ impl Workbench {
                 differs,
                 cause: Cause::ALL.get(record.cause as usize).copied().filter(|_| differs),
             }),
+            rays,
             verdict: String::new(),
         };
         let is_sun = matches!(view.surface.shot.lights[light].emitter, Emitter::Sun(_));

@@ -129,14 +129,11 @@ impl Workbench {
         if places.is_empty() {
             return Ok(Vec::new());
         }
-        self.posed(&view.planned().shot, |_, _| Ok(())).await?;
         let trees = self.trees_for(view).await?;
-        let program = Program::new("measure/sampled_truth.wgsl")
-            .flag("HAS_CUT_OUTS", self.stage.scene().has_cut_outs())
-            .flag("HAS_GLASS", self.stage.has_glass());
+        let program = trees.declare(Program::new("measure/sampled_truth.wgsl"));
         let record = |commands: &mut Commands, own: [Binding; 2], count: u32| {
             let one_each = Workgroups(UVec3::new(count, 1, 1));
-            commands.compute(&program, "trace_samples", &[view.surface.bindings(), &trees, &own], one_each);
+            commands.compute(&program, "trace_samples", &[view.surface.bindings(), &trees.bindings, &own], one_each);
         };
         let truths = at_each::<f32>(&self.gpu, places, MOST_TRACED_AT_ONCE, record).await?;
         Ok(truths.into_iter().map(|truth| (truth >= 0.0).then_some(truth)).collect())

@@ -25,7 +25,7 @@ impl Scope {
     }
 
     pub fn is_open(&self, entry: &Entry) -> bool {
-        let changes_filter = matches!(entry.path.as_str(), "filter" | "contact");
+        let changes_filter = matches!(entry.path.as_str(), "method" | "filter" | "contact");
         let would_hide_error = matches!(entry.role, Some(Role::Opacity | Role::LightSize));
         let may_move = !entry.info.by_hand
             && !would_hide_error

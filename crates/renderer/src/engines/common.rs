@@ -16,6 +16,7 @@ pub(super) fn engine_technique(plan: Plan, casting: Casting, bias: BiasShader, r
         bias,
         recipe,
         savings: Savings { by_layer: true, by_receivers: false, coarseness: 0.0, coarsens_deforming: false },
+        tracing: None,
         needs_mask: false,
     }
 }

@@ -12,6 +12,8 @@ use super::{Buffer, Gpu, Texture};
 pub struct Binding {
     pub(super) kind: BindingType,
     resource: Resource,
+    /// Without one, it has that of its place in its group.
+    pub(super) number: Option<u32>,
 }
 
 /// Pooled resources are held whole, so that they are not handed out again while they are bound.
@@ -23,6 +25,14 @@ enum Resource {
 }
 
 impl Binding {
+    fn new(kind: BindingType, resource: Resource) -> Self {
+        Self { kind, resource, number: None }
+    }
+
+    pub(crate) fn at(self, number: u32) -> Self {
+        Self { number: Some(number), ..self }
+    }
+
     /// Where a uniform starts in its buffer.
     pub(super) fn uniform_offset(&self) -> Option<u32> {
         match (self.kind, &self.resource) {
@@ -57,10 +67,10 @@ impl Binding {
 
 impl Buffer {
     fn bind(&self, ty: BufferBindingType, offset: u64, size: u64) -> Binding {
-        Binding {
-            kind: BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
-            resource: Resource::Buffer { buffer: self.clone(), offset, size: NonZeroU64::new(size) },
-        }
+        Binding::new(
+            BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+            Resource::Buffer { buffer: self.clone(), offset, size: NonZeroU64::new(size) },
+        )
     }
 
     pub fn uniform(&self) -> Binding {
@@ -88,7 +98,7 @@ impl Buffer {
 
 impl Texture {
     fn bind(&self, kind: BindingType, mip: Option<u32>) -> Binding {
-        Binding { kind, resource: Resource::Texture { view: self.view(mip), _held: self.clone() } }
+        Binding::new(kind, Resource::Texture { view: self.view(mip), _held: self.clone() })
     }
 
     fn sampled(&self, filterable: bool, mip: Option<u32>) -> Binding {
@@ -153,7 +163,7 @@ impl Gpu {
     /// For `textureGather`, which filters nothing.
     pub fn nearest_sampler(&self) -> Binding {
         let sampler = self.shared.nearest_sampler.clone();
-        Binding { kind: BindingType::Sampler(SamplerBindingType::NonFiltering), resource: Resource::Sampler(sampler) }
+        Binding::new(BindingType::Sampler(SamplerBindingType::NonFiltering), Resource::Sampler(sampler))
     }
 
     pub fn linear_sampler(&self, wrap: [wgpu::AddressMode; 2], anisotropy: u16) -> Binding {
@@ -172,6 +182,6 @@ impl Gpu {
             anisotropy_clamp: if self.is_software() || filter == FilterMode::Nearest { 1 } else { anisotropy },
             ..Default::default()
         });
-        Binding { kind: BindingType::Sampler(SamplerBindingType::Filtering), resource: Resource::Sampler(sampler) }
+        Binding::new(BindingType::Sampler(SamplerBindingType::Filtering), Resource::Sampler(sampler))
     }
 }

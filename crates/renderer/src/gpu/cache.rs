@@ -28,7 +28,7 @@ pub(super) struct Formats {
     pub depth_test: wgpu::CompareFunction,
 }
 
-pub(super) type GroupLayout = (ShaderStages, Vec<BindingType>);
+pub(super) type GroupLayout = (ShaderStages, Vec<(u32, BindingType)>);
 
 /// Threads that want different entries build them side by side.
 pub(super) struct Cache<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);

@@ -5,8 +5,12 @@ use wgpu::ShaderStages;
 use super::cache::{Formats, GroupLayout};
 use super::{Binding, Gpu, Program, Raster};
 
+fn numbered(group: &[Binding]) -> impl Iterator<Item = (u32, &Binding)> {
+    (0..).zip(group).map(|(place, binding)| (binding.number.unwrap_or(place), binding))
+}
+
 fn group_layout(stages: ShaderStages, group: &[Binding]) -> GroupLayout {
-    (stages, group.iter().map(|binding| binding.kind).collect())
+    (stages, numbered(group).map(|(number, binding)| (number, binding.kind)).collect())
 }
 
 impl Gpu {
@@ -29,8 +33,8 @@ impl Gpu {
 
     fn bind_group_layout(&self, layout: GroupLayout) -> wgpu::BindGroupLayout {
         self.shared.pipelines.layouts.get(layout, |&(visibility, ref kinds)| {
-            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
-            let entries: Vec<_> = (0..).zip(kinds).map(entry).collect();
+            let entry = |&(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+            let entries: Vec<_> = kinds.iter().map(entry).collect();
             self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
         })
     }
@@ -41,10 +45,8 @@ impl Gpu {
         self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() })
     }
 
-    /// Binds each resource at the number of its place in the group.
     pub(super) fn bind_group(&self, stages: ShaderStages, group: &[Binding]) -> wgpu::BindGroup {
-        let entries: Vec<_> = (0..)
-            .zip(group)
+        let entries: Vec<_> = numbered(group)
             .map(|(binding, bound)| wgpu::BindGroupEntry { binding, resource: bound.resource() })
             .collect();
         let layout = &self.bind_group_layout(group_layout(stages, group));

@@ -15,6 +15,7 @@ use super::projection::{Plan, PlanContext, Views};
 use super::pyramid::{Pyramid, PyramidShape};
 use super::{ShadowMap, Technique, lattice};
 use crate::gpu::{Binding, Buffer, Commands, Gpu, Program, RenderPass, Targets, TextureSpec};
+use crate::rays::Traced;
 use crate::stage::cells::{Cells, PAGE_TABLE_BYTES};
 use crate::stage::{Casters, MapView, PackedLight, Pancaking, Stage};
 use crate::surface::Surface;
@@ -121,7 +122,7 @@ impl<'a> MapBuilder<'a> {
         if !self.technique.casts() {
             let views = self.fit(commands, surface, past, false);
             return Ok(ShadowMap {
-                is_kept: true,
+                is_kept: self.technique.tracing.is_none(),
                 ..self.assemble(gpu, &self.allocate(gpu, views, Cells::unmarked(gpu)))
             });
         }
@@ -315,6 +316,11 @@ impl<'a> MapBuilder<'a> {
             origin: self.context.origin,
             recipe: self.technique.recipe.clone(),
             casts: self.technique.casts(),
+            traced: self.technique.tracing.map(|tracing| Traced {
+                tracing,
+                light: PackedLight::new(self.light(), self.context.origin),
+                noise_turns: self.frame.noise_turns,
+            }),
             is_kept: false,
             has_glass_layer: glass.is_some(),
             depth: depth.clone(),

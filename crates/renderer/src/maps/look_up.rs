@@ -72,7 +72,7 @@ impl ShadowMap {
         slot: usize,
     ) {
         let place = mask.place(slot);
-        if place.is_empty() {
+        if place.is_empty() || self.is_only_traced() {
             return;
         }
         let declare = |program: Program| program.flag("CONTACT", self.casts && contact != Contact::Off);

@@ -7,7 +7,8 @@ use super::atlas::{Atlas, AtlasLayout};
 use super::filters::Recipe;
 use crate::Result;
 use crate::gpu::{Binding, Buffer, Gpu, Program, Texture};
-use crate::stage::MapView;
+use crate::rays::Traced;
+use crate::stage::{MapView, Trees};
 use crate::stage::cells::Cells;
 use crate::surface::MaskDepth;
 
@@ -24,6 +25,7 @@ pub struct ShadowMap {
     pub recipe: Recipe,
     /// If not, it is one texel that no point reads.
     pub casts: bool,
+    pub(crate) traced: Option<Traced>,
     /// Whether all of it is known to be the last frame's.
     pub(crate) is_kept: bool,
     /// It is then the last of the bindings.
@@ -44,8 +46,28 @@ const MAP_BINDINGS: usize = 5;
 const COMPARING_BINDINGS: usize = 6;
 
 impl ShadowMap {
+    /// Whether its light's shadow comes from rays, with the map or without.
+    pub fn is_traced(&self) -> bool {
+        self.traced.is_some()
+    }
+
+    /// Whether its light has rays, and no map to speak of.
+    pub fn is_only_traced(&self) -> bool {
+        self.is_traced() && !self.casts
+    }
+
+    pub(crate) fn needs_trees(&self) -> bool {
+        self.is_traced() || self.recipe.casts_rays
+    }
+
+    /// For a filter that casts rays.
+    pub(crate) fn bind_trees(&mut self, trees: &Trees) {
+        self.bindings.extend(trees.bindings.iter().filter(|_| self.recipe.casts_rays).cloned());
+    }
+
     pub(crate) fn mask_depth(&self) -> MaskDepth {
-        if self.arrangement.in_atlas { MaskDepth::Byte } else { MaskDepth::Exact }
+        let is_traced_lamp = self.is_only_traced() && !self.arrangement.parallel;
+        if self.arrangement.in_atlas || is_traced_lamp { MaskDepth::Byte } else { MaskDepth::Exact }
     }
 
     /// A pass that runs this map's filter, and its group 1.
@@ -118,7 +140,7 @@ impl ShadowMap {
         if self.is_kept {
             return Ok(1.0);
         }
-        if self.arrangement.in_atlas {
+        if self.arrangement.in_atlas || self.is_only_traced() {
             return Ok(0.0);
         }
         let in_use: Vec<_> = self.read_views(gpu).await?.into_iter().filter(|view| view.size > 0.0).collect();

@@ -6,6 +6,7 @@ use super::bias::BiasShader;
 use super::filters::Recipe;
 use super::projection::Plan;
 use crate::gpu::Buffer;
+use crate::rays::Tracing;
 use crate::stage::cells::Cells;
 use crate::stage::{Casting, CullOptions, Destination, Pancaking};
 
@@ -43,6 +44,8 @@ pub(crate) struct Technique {
     pub bias: BiasShader,
     pub recipe: Recipe,
     pub savings: Savings,
+    /// With this, the map is only a first guess, or is one texel that no point reads.
+    pub tracing: Option<Tracing>,
     /// Whether a mask counts towards its memory. It does not for a renderer that would read the maps as it shades.
     pub needs_mask: bool,
 }

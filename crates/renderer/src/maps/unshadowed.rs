@@ -1,4 +1,4 @@
-//! A light that casts no shadow. It has a map like any other, so that no pass has to ask: one texel, never drawn, that
+//! A light that casts no shadow, or has only rays. It has a map like any other, so that no pass has to ask: one texel, never drawn, that
 //! serves no depth.
 
 use glam::{DMat3, DVec3};
@@ -33,6 +33,7 @@ impl Technique {
             bias: Bias::None.shader(recipe.radius),
             recipe,
             savings: Savings { by_receivers: false, ..Savings::default() },
+            tracing: None,
             needs_mask: false,
         }
     }

@@ -1,6 +1,7 @@
 //! A scene on the GPU, posed for a moment and ready to be culled and drawn.
 
 mod bends;
+mod bvh;
 mod casting;
 pub(crate) mod cells;
 mod chunks;
@@ -23,9 +24,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3};
+use parking_lot::Mutex;
 use shadowlab_scene::{Bounds, Bulb, Instance, Scene};
 use wgpu::Face;
 
+use self::bvh::Bvh;
+pub use self::bvh::Trees;
 pub(crate) use self::casting::{Casting, Faces, GlassCasting, Holes, Pancaking};
 use self::cells::Cells;
 use self::deform::Deformer;
@@ -57,6 +61,7 @@ pub struct Stage {
     deformer: Deformer,
     sectors: Sectors,
     lists: DrawLists,
+    bvh: Mutex<Option<Bvh>>,
     time: Option<f64>,
     /// The instances that move, as they are at that time.
     moved: Vec<(usize, DAffine3)>,
@@ -95,6 +100,7 @@ impl Stage {
                 chunks,
                 deformer,
                 figures,
+                bvh: Mutex::default(),
                 time: None,
                 moved: Vec::new(),
                 earlier: None,

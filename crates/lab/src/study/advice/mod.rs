@@ -234,7 +234,7 @@ async fn estimate(bench: &mut Workbench, views: &[&View], change: &Change) -> Re
         let Some(drawn) = Error::unless_refused(change.draw(bench, view).await)? else { return Ok(None) };
         scores.push(bench.score_all_lights(view, &drawn).await?);
         memory_bytes = drawn.shadows.memory_bytes().max(memory_bytes);
-        is_jagged |= drawn.shadows.maps.iter().any(|map| map.recipe.radius < 1.0);
+        is_jagged |= drawn.shadows.maps.iter().any(|map| map.recipe.radius < 1.0 && !map.is_traced());
     }
     Ok(Some(Estimate { score: Score::over(scores), memory_bytes, is_jagged }))
 }

@@ -105,6 +105,7 @@ impl Setup {
             "map" => "the sun map's",
             "lamps" => "the lamp map's",
             "savings" => "the saving",
+            "method" => "the rays'",
             "temporal" => "the history's",
             "contact" => "the contact shadows'",
             _ => &format!("the {root}'s"),

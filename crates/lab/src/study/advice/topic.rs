@@ -25,6 +25,7 @@ fn causes_of_setting(entry: &Entry) -> &'static [Cause] {
         Some(Role::Bias) => &[Cause::Acne, Cause::Detached],
         Some(Role::Filter | Role::LightSize | Role::Opacity) => &[Cause::Penumbra, Cause::Aliased, Cause::Leak],
         Some(Role::DepthRange) => &[Cause::Clipped, Cause::Range],
+        Some(Role::Method) => &[Cause::FewRays, Cause::Untraced, Cause::Inherent],
         Some(Role::Glass) => &[Cause::Glass],
         Some(Role::Temporal) => &[],
         Some(Role::BoxAcross | Role::BoxAlong) | None => OF_PLACEMENT,

@@ -34,6 +34,12 @@ pub fn check(source: &Source, recipe: &Recipe) -> Result<Option<String>> {
             source.fault(None, "a filter with `//!moments` cannot include `lib/wide.wgsl`, which compares depths")
         );
     }
+    if recipe.casts_rays != visibility.text.contains("var<private> walk_stack") {
+        return Err(source.fault(None, "a filter that casts rays must include `lib/ray.wgsl`"));
+    }
+    if recipe.casts_rays && recipe.moments.is_some() {
+        return Err(source.fault(None, "a filter with `//!moments` cannot include `lib/ray.wgsl`"));
+    }
     visibility.check()?;
     if let Some(moments) = recipe.moments {
         let image = format_args!("alias MomentImage = texture_storage_2d_array<rgba32float, write>;");

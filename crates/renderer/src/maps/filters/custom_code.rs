@@ -22,6 +22,7 @@ pub struct Code {
     reach: Option<f64>,
     moments: Option<Moments>,
     reads_pyramid: bool,
+    casts_rays: bool,
     /// What is wrong with it, but does not keep it from drawing.
     pub note: Option<String>,
 }
@@ -67,6 +68,7 @@ impl Code {
             reach: self.reach.unwrap_or(0.0).max(recipe.radius),
             moments: self.moments,
             reads_pyramid: self.reads_pyramid,
+            casts_rays: self.casts_rays,
             ..recipe
         }
     }
@@ -89,7 +91,10 @@ impl Code {
         };
         match *words {
             // The source has found its file.
-            ["include", file] => self.reads_pyramid |= file == "lib/wide.wgsl",
+            ["include", file] => {
+                self.reads_pyramid |= file == "lib/wide.wgsl";
+                self.casts_rays |= file == "lib/ray.wgsl";
+            }
             ["radius", texels] => self.radius = Some(number(texels, 0.0, 512.0)?),
             ["reach", texels] => self.reach = Some(number(texels, 0.0, 512.0)?),
             ["moments", channels, ref kinds @ ..]

@@ -54,6 +54,9 @@ filters! {
     /// Percentage-closer soft shadows: sharp at contact, and as soft as the light's size makes them farther away.
     #[setting(label = "PCSS")]
     pcss::Pcss,
+    /// A few rays are stepped through the map, so that near and far casters each have their own penumbra.
+    #[setting(label = "Marched rays")]
+    march::March,
     /// Variance shadow maps: blurred beforehand, but light bleeds where casters overlap.
     #[setting(label = "VSM")]
     vsm::Vsm,

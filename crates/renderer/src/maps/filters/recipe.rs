@@ -24,6 +24,8 @@ pub struct Recipe {
     pub measures_gaps: bool,
     /// Whether it reads the pyramids of `lib/wide.wgsl`, which reach as far as any penumbra does.
     pub reads_pyramid: bool,
+    /// Whether it includes `lib/ray.wgsl`.
+    pub casts_rays: bool,
     /// What it stores in place of depth, if it is filtered beforehand.
     pub moments: Option<Moments>,
     /// A setting that was not taken as it stands, and why.
@@ -78,6 +80,7 @@ impl Recipe {
             reach: radius,
             measures_gaps: false,
             reads_pyramid: false,
+            casts_rays: false,
             moments: None,
             note: None,
         }

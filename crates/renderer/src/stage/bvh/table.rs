@@ -1,11 +1,12 @@
 //! A long array in a texture. A buffer can be as small as 128 MiB, and a software adapter reads one a word at a time.
 
 use glam::{UVec2, UVec4};
-use shadowlab_renderer::gpu::{Binding, Gpu, Texture, TextureSpec};
-use shadowlab_renderer::{Error, Result};
 use wgpu::{TextureFormat, TextureUsages};
 
-/// The texels in a row, as in `reference/walk.wgsl`.
+use crate::gpu::{Binding, Gpu, Texture, TextureSpec};
+use crate::{Error, Result};
+
+/// The texels in a row, as in `rays/tables.wgsl`.
 pub const ROW: usize = 8192;
 const ROW_BYTES: u32 = (ROW * size_of::<UVec4>()) as u32;
 
@@ -17,7 +18,7 @@ impl Table {
         Error::check_bytes(label, size_of_val(&texels[..]) as u64, limit)?;
         texels.resize(texels.len().max(1).next_multiple_of(ROW), UVec4::ZERO);
         let size = UVec2::new(ROW as u32, (texels.len() / ROW) as u32);
-        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING | TextureUsages::COPY_DST;
         let table =
             Self(gpu.texture(TextureSpec { usage, ..TextureSpec::image(label, size, TextureFormat::Rgba32Uint) }));
         table.write(gpu, &texels);
@@ -39,5 +40,13 @@ impl Table {
 
     pub fn read(&self) -> Binding {
         self.0.read()
+    }
+
+    pub fn written(&self) -> Binding {
+        self.0.write()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.0.spec.bytes()
     }
 }

@@ -1,6 +1,6 @@
 //!include lib/picture.wgsl
 //!include lib/glass.wgsl
-//!include reference/walk.wgsl
+//!include rays/walk.wgsl
 // What stops a ray, among the triangles that it meets: solids do, cut-outs may, and glass only tints it.
 
 // A material that may let a ray through.
@@ -24,10 +24,10 @@ struct Coating {
     first_colour: u32,
 }
 
-@group(1) @binding(3) var uvs: texture_2d<u32>;
-@group(1) @binding(4) var<storage> coatings: array<Coating>;
+@group(1) @binding(19) var uvs: texture_2d<u32>;
+@group(1) @binding(20) var<storage> coatings: array<Coating>;
 // Four texels to a word; then, for glass, sRGB colours with one.
-@group(1) @binding(5) var<storage> alphas: array<u32>;
+@group(1) @binding(21) var<storage> alphas: array<u32>;
 
 // Whether any ray of this thread has met the soft edge of a cut-out.
 var<private> grazed_cut_out: bool;

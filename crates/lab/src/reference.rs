@@ -1,55 +1,36 @@
 //! The truth: a ray tracer that reads the same surface buffer as the techniques, and writes the same kind of mask.
 //! It works in pieces of a few hundredths of a second, so that the window stays live and no driver times out.
 
-mod bvh;
-mod table;
-mod tree;
-mod wide;
-
 use std::collections::VecDeque;
 
 use bytemuck::{Pod, Zeroable};
-use shadowlab_renderer::gpu::{Binding, Buffer, Commands, Gpu, Program, Workgroups};
-use shadowlab_renderer::{Error, MAP_MEMORY_LIMIT, Mask, MaskPlace, Region, Result, Stage, Surface};
+use shadowlab_renderer::gpu::{Buffer, Commands, Gpu, Program, Workgroups};
+use shadowlab_renderer::{Error, MAP_MEMORY_LIMIT, Mask, MaskPlace, Region, Result, Surface, Trees};
 use shadowlab_scene::Scene;
 use web_time::Instant;
 use wgpu::BufferUsages;
-
-use self::bvh::Bvh;
 
 const RAYS_EACH_ROUND: u32 = 16;
 /// Fourteen steps along a Vogel spiral turn by 125°, so each round is well spread by itself.
 const ROUNDS: u32 = 14;
 
-/// The scene's trees, and how many rays this GPU traces in one piece.
-pub struct Tracer {
-    bvh: Bvh,
+/// How many rays this GPU traces in one piece.
+pub struct Pace {
     rays_each_piece: f64,
 }
 
-impl Tracer {
+impl Default for Pace {
+    fn default() -> Self {
+        Self { rays_each_piece: Self::FEWEST_RAYS }
+    }
+}
+
+impl Pace {
     const PIECE_MS: f64 = 30.0;
     const FEWEST_RAYS: f64 = 16384.0;
     const MOST_RAYS: f64 = 16e6;
 
-    fn new(gpu: &Gpu, stage: &Stage) -> Result<Self> {
-        Ok(Self { bvh: Bvh::new(gpu, stage.scene())?, rays_each_piece: Self::FEWEST_RAYS })
-    }
-
-    /// Group 1 of a shader that includes `reference/traverse.wgsl`, for the stage as it is posed.
-    pub async fn trees(&mut self, gpu: &Gpu, stage: &Stage, time: f64) -> Result<[Binding; 6]> {
-        self.bvh.follow(gpu, stage, time).await
-    }
-
-    /// The one in a slot, which is filled first if it is empty.
-    pub async fn in_slot<'a>(slot: &'a mut Option<Self>, gpu: &Gpu, stage: &Stage) -> Result<&'a mut Self> {
-        match slot {
-            Some(tracer) => Ok(tracer),
-            none => Ok(none.insert(gpu.guard(|| Self::new(gpu, stage)).await?)),
-        }
-    }
-
-    fn pace(&mut self, rays: u32, ms: f64) {
+    fn note(&mut self, rays: u32, ms: f64) {
         // It grows slowly, because a run of sky says nothing of the forest below it.
         let fitting = f64::from(rays).max(Self::FEWEST_RAYS) * Self::PIECE_MS / ms.max(1e-3);
         // Nor do the few rays of a small lamp say that more would fit.
@@ -81,7 +62,6 @@ pub struct Reference {
     pub mask: Mask,
     /// The distance to each pixel's caster, as `resolve` in the shader describes, in the same places.
     pub gaps: Mask,
-    has_cut_outs: bool,
     has_glass: bool,
     tallies: Buffer,
     doubtful: Buffer,
@@ -121,7 +101,6 @@ impl Reference {
         Ok(Self {
             gaps: mask.twin(gpu),
             mask: mask.with_hues(gpu, |_| has_hues),
-            has_cut_outs: scene.has_cut_outs(),
             has_glass,
             tallies: gpu.buffer("ray tallies", tally_bytes, usage),
             doubtful: gpu.buffer("doubtful pixels", 4 * (pixels + 1), usage),
@@ -150,15 +129,15 @@ impl Reference {
         1.0 - (self.sweeps.len() as f32 - self.quarters_done as f32 / 4.0) / self.sweep_count.max(1) as f32
     }
 
-    /// Traces one piece. The stage must be posed for the surface.
-    pub async fn advance(&mut self, gpu: &Gpu, tracer: &mut Tracer, stage: &Stage, surface: &Surface) -> Result<()> {
+    /// Traces one piece. The trees must be of the surface's pose.
+    pub async fn advance(&mut self, gpu: &Gpu, pace: &mut Pace, trees: &Trees, surface: &Surface) -> Result<()> {
         let Some(&Sweep { light, round }) = self.sweeps.front() else { return Ok(()) };
-        let (scene, place) = (tracer.trees(gpu, stage, surface.shot.time).await?, self.mask.place(light));
+        let place = self.mask.place(light);
         let (entry, rays_each, pixels) = match round {
             None => ("trace_centre", 1, place.region().size.element_product()),
             Some(_) => ("trace_disc", RAYS_EACH_ROUND, self.doubtful_count),
         };
-        let affordable = tracer.rays_each_piece as u32 / rays_each;
+        let affordable = pace.rays_each_piece as u32 / rays_each;
         let count = (pixels - self.done).min(affordable);
         // After the first round the doubtful pixels stay the same, so where they are few a piece takes several rounds.
         let first_round = round.unwrap_or(0);
@@ -173,17 +152,17 @@ impl Reference {
             let size = Workgroups::numbered((count * rays_each).div_ceil(64));
             for round in first_round..first_round + rounds {
                 let piece = Piece { place, first: self.done, count, round, padding: 0 };
-                self.dispatch(commands, entry, surface, &scene, piece, size);
+                self.dispatch(commands, entry, surface, trees, piece, size);
             }
             Ok(())
         })
         .await?;
-        tracer.pace(count * rays_each * rounds, start.elapsed().as_secs_f64() * 1e3);
+        pace.note(count * rays_each * rounds, start.elapsed().as_secs_f64() * 1e3);
         self.done += count;
         self.quarters_done = (4 * self.done).checked_div(pixels).unwrap_or(0) % 4;
         if self.done == pixels {
             let rounds_done = round.map_or(0, |round| round + rounds);
-            self.resolve(gpu, surface, &scene, light, rounds_done).await?;
+            self.resolve(gpu, surface, trees, light, rounds_done).await?;
             self.sweeps.drain(..rounds as usize);
             self.done = 0;
         }
@@ -195,7 +174,7 @@ impl Reference {
         &mut self,
         gpu: &Gpu,
         surface: &Surface,
-        scene: &[Binding],
+        trees: &Trees,
         light: usize,
         rounds_done: u32,
     ) -> Result<()> {
@@ -204,9 +183,9 @@ impl Reference {
         gpu.submit(|commands| -> Result<()> {
             if rounds_done == 1 {
                 self.clear_doubtful(commands);
-                self.dispatch(commands, "settle", surface, scene, piece, size);
+                self.dispatch(commands, "settle", surface, trees, piece, size);
             }
-            self.dispatch(commands, "resolve", surface, scene, piece, size);
+            self.dispatch(commands, "resolve", surface, trees, piece, size);
             Ok(())
         })
         .await?;
@@ -226,7 +205,7 @@ impl Reference {
         commands: &mut Commands,
         entry: &'static str,
         surface: &Surface,
-        scene: &[Binding],
+        trees: &Trees,
         piece: Piece,
         size: Workgroups,
     ) {
@@ -234,9 +213,7 @@ impl Reference {
         let program = Program::new(tally)
             .with("reference/reference.wgsl")
             .constant("RAYS_EACH_ROUND", RAYS_EACH_ROUND)
-            .constant("ROUNDS", ROUNDS)
-            .flag("HAS_CUT_OUTS", self.has_cut_outs)
-            .flag("HAS_GLASS", self.has_glass);
+            .constant("ROUNDS", ROUNDS);
         let own = [
             commands.gpu.uniform(&piece),
             self.tallies.write(),
@@ -244,6 +221,6 @@ impl Reference {
             self.mask.write(),
             self.gaps.write(),
         ];
-        commands.compute(&program, entry, &[surface.bindings(), scene, &own], size);
+        commands.compute(&trees.declare(program), entry, &[surface.bindings(), &trees.bindings, &own], size);
     }
 }

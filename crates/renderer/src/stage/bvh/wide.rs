@@ -1,4 +1,4 @@
-//! A tree as `reference/walk.wgsl` reads it: four children to a node, with each of their boxes in six bytes (after Ylitie,
+//! A tree as `rays/walk.wgsl` reads it: four children to a node, with each of their boxes in six bytes (after Ylitie,
 //! Karras and Laine, "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs", 2017).
 
 use glam::{UVec4, Vec3};
@@ -21,6 +21,11 @@ pub enum Link {
 }
 
 impl Link {
+    /// The record that a packed link leads to, if that is a node.
+    pub fn node_of(packed: u32) -> Option<u32> {
+        (packed >> 30 == 1).then_some(packed - (1 << 30))
+    }
+
     pub fn packed(self) -> u32 {
         match self {
             Self::Triangles(first, count) => count << 27 | first,
@@ -42,7 +47,7 @@ fn children(tree: &Tree, parent: Node) -> Vec<Node> {
     children
 }
 
-/// Each box is rounded outwards, by enough to cover the shader's own rounding too.
+/// Each box is rounded outwards, by enough to cover the shader's own rounding too. `rays/refit.wgsl` does the same.
 fn packed_boxes(parent: Node, children: &[Node]) -> [UVec4; 3] {
     const SPARE: f32 = 0.02;
     let corner = parent.low - (parent.high - parent.low) * (SPARE / 255.0);
@@ -87,7 +92,7 @@ mod tests {
     fn every_triangle_is_in_one_leaf_and_inside_its_box_at_any_scale() {
         let shapes = [Mesh::sphere(1.0, 24), Mesh::plane(1e5, 1e-3), Mesh::sphere(1e-3, 12).moved([500.0, 0.0, -3.0])];
         for mesh in shapes {
-            let (tree, mut records, mut met) = (Tree::of_triangles(&mesh, &mesh.positions), Vec::new(), 0);
+            let (tree, mut records, mut met) = (Tree::of_triangles(&mesh), Vec::new(), 0);
             append(&mut records, &tree, |leaf| Link::Triangles(leaf.first, leaf.count));
             for [a, b, c, links] in records {
                 let [corner, size] =

@@ -1,24 +1,21 @@
 //!include lib/math.wgsl
+//!include rays/tables.wgsl
 // A ray's walk through a two-level BVH, from each triangle that it meets to the next: one tree over the instances, and
 // one for each mesh. All triangles are two-sided.
 //
 // The loops are nested so that the innermost does only what every step needs (Aila and Laine, "Understanding the
 // Efficiency of Ray Traversal on GPUs", 2009). A software adapter runs both sides of every branch.
 
-// Four texels each, as in `reference/wide.rs`. The first leads to the top tree.
-@group(1) @binding(0) var records: texture_2d<u32>;
+// Four texels each, as in `stage/bvh/wide.rs`. The first leads to the top tree.
+@group(1) @binding(16) var records: texture_2d<u32>;
 // A triangle's vertices, and one more than its coating; zero if it is solid.
-@group(1) @binding(1) var corners: texture_2d<u32>;
+@group(1) @binding(17) var corners: texture_2d<u32>;
 // A position, and a colour.
-@group(1) @binding(2) var vertices: texture_2d<u32>;
+@group(1) @binding(18) var vertices: texture_2d<u32>;
 
 const MISS = 3e38;
 const STACK = 96u;
 const IN_NO_MESH = ~0u;
-
-// The top two bits of a link. With neither, it has a count and the first of some triangles.
-const LINK_TO_NODE = 1u;
-const LINK_TO_INSTANCE = 2u;
 
 struct Ray {
     origin: vec3f,
@@ -49,10 +46,6 @@ struct Hit {
     distance: f32,
     corners: vec4u,
     weights: vec3f,
-}
-
-fn in_table(index: u32) -> vec2u {
-    return vec2(index & 8191u, index >> 13u);
 }
 
 fn record_part(record: u32, part: u32) -> vec4u {

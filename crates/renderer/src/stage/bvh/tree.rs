@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A, Vec4};
 use obvhs::BvhBuildParams;
 use obvhs::aabb::Aabb;
 use obvhs::bvh2::Bvh2;
@@ -35,6 +35,7 @@ impl Node {
 pub struct Tree {
     pub nodes: Vec<Node>,
     pub order: Vec<u32>,
+    area_when_built: f32,
 }
 
 /// By locally-ordered clustering, improved by reinsertion (Meister and Bittner, both 2018). obvhs has one call for all
@@ -57,6 +58,10 @@ fn clustered(boxes: &[Aabb], most_in_leaf: u32) -> Bvh2 {
 }
 
 impl Tree {
+    fn of_nodes(nodes: Vec<Node>, order: Vec<u32>) -> Self {
+        Self { area_when_built: area(&nodes), nodes, order }
+    }
+
     pub fn new(boxes: &[Aabb], most_in_leaf: u32) -> Self {
         let bvh = clustered(boxes, most_in_leaf);
         let node = |node: &obvhs::bvh2::node::Bvh2Node| Node {
@@ -65,7 +70,7 @@ impl Tree {
             high: node.aabb().max.into(),
             count: node.prim_count,
         };
-        let tree = Self { nodes: bvh.nodes.iter().map(node).collect(), order: bvh.primitive_indices };
+        let tree = Self::of_nodes(bvh.nodes.iter().map(node).collect(), bvh.primitive_indices);
         if tree.depth() <= DEEPEST_TREE { tree } else { Self::balanced(boxes, tree.order) }
     }
 
@@ -94,11 +99,23 @@ impl Tree {
             }
             at += 1;
         }
-        Self { nodes, order }
+        Self::of_nodes(nodes, order)
     }
 
-    pub fn of_triangles(mesh: &Mesh, positions: &[Vec3]) -> Self {
-        Self::new(&triangle_boxes(mesh, positions), MOST_IN_LEAF)
+    pub fn of_triangles(mesh: &Mesh) -> Self {
+        Self::new(&triangle_boxes(mesh), MOST_IN_LEAF)
+    }
+
+    /// A shape that suits every pose: the triangles of each joint are set apart from the rest, so that they share
+    /// subtrees. The boxes are of no use until they are refitted.
+    pub fn of_figure(mesh: &Mesh) -> Self {
+        let (mut boxes, spacing) = (triangle_boxes(mesh), 2.0 * mesh.bounds().size().max_element() as f32);
+        for (bounds, corners) in boxes.iter_mut().zip(mesh.triangles()) {
+            let joint = mesh.skin.get(corners[0] as usize).map_or(0, |by| by.joints[Vec4::from(by.weights).max_position()]);
+            let shift = Vec3A::X * spacing * joint as f32;
+            *bounds = Aabb::new(bounds.min + shift, bounds.max + shift);
+        }
+        Self::new(&boxes, MOST_IN_LEAF)
     }
 
     /// For a mesh that is solid and does not deform. CAD files repeat a triangle thousands of times, and a ray that just
@@ -114,8 +131,8 @@ impl Tree {
         let (numbers, boxes): (Vec<u32>, Vec<_>) =
             distinct.map(|(number, corners)| (number, box_round(corners, &mesh.positions))).unzip();
         drop(seen);
-        let Self { nodes, order } = Self::new(&boxes, MOST_IN_LEAF);
-        Self { nodes, order: order.iter().map(|&at| numbers[at as usize]).collect() }
+        let Self { nodes, order, .. } = Self::new(&boxes, MOST_IN_LEAF);
+        Self::of_nodes(nodes, order.iter().map(|&at| numbers[at as usize]).collect())
     }
 
     /// Fits the boxes from one node down to items that have moved, and returns that node's.
@@ -129,24 +146,22 @@ impl Tree {
         bounds
     }
 
-    /// Refitting takes a small part of the time of building, and serves until the triangles have been scattered.
-    pub fn follow(&mut self, mesh: &Mesh, positions: &[Vec3]) {
-        /// The area of all nodes, in proportion to which rays visit them, over that of the triangles' own boxes. A new
-        /// tree has about one for each of its levels.
-        const LOOSEST: f32 = 40.0;
-        let boxes = triangle_boxes(mesh, positions);
-        if !boxes.is_empty() {
-            self.refit(0, &boxes);
-        }
-        let of_nodes: f32 = self.nodes.iter().map(Node::half_area).sum();
-        if of_nodes > LOOSEST * boxes.iter().map(Aabb::half_area).sum::<f32>() {
-            *self = Self::new(&boxes, MOST_IN_LEAF);
-        }
+    /// Refitting takes a small part of the time of building, and serves until the items have been scattered.
+    pub fn refitted(mut self, boxes: &[Aabb]) -> Option<Self> {
+        /// How many times the area of the nodes may grow.
+        const LOOSEST: f32 = 1.5;
+        (boxes.len() == self.order.len()).then(|| self.refit(0, boxes))?;
+        (area(&self.nodes) <= LOOSEST * self.area_when_built).then_some(self)
     }
 }
 
-fn triangle_boxes(mesh: &Mesh, positions: &[Vec3]) -> Vec<Aabb> {
-    mesh.triangles().iter().map(|corners| box_round(corners, positions)).collect()
+/// Rays visit nodes in proportion to this.
+fn area(nodes: &[Node]) -> f32 {
+    nodes.iter().map(Node::half_area).sum()
+}
+
+fn triangle_boxes(mesh: &Mesh) -> Vec<Aabb> {
+    mesh.triangles().iter().map(|corners| box_round(corners, &mesh.positions)).collect()
 }
 
 fn box_round(corners: &[u32; 3], positions: &[Vec3]) -> Aabb {
@@ -155,25 +170,21 @@ fn box_round(corners: &[u32; 3], positions: &[Vec3]) -> Aabb {
 
 #[cfg(test)]
 mod tests {
-    use shadowlab_scene::Bounds;
-
     use super::*;
 
     #[test]
-    fn a_tree_is_refitted_to_a_bent_mesh_and_built_again_for_a_scattered_one() {
-        let mut mesh = Mesh::sphere(1.0, 60);
-        (mesh.positions, mesh.indices) = (mesh.corners().collect(), (0..mesh.indices.len() as u32).collect());
-        let bent = |vertex: usize| mesh.positions[vertex] + Vec3::Y * mesh.positions[vertex].x.powi(2);
-        let scattered = |vertex: usize| mesh.positions[vertex] + Vec3::Y * (vertex / 3 * 7919 % 101) as f32;
-        for (moved, keeps_order) in [(&bent as &dyn Fn(usize) -> Vec3, true), (&scattered, false)] {
-            let (mut tree, positions): (_, Vec<_>) =
-                (Tree::of_triangles(&mesh, &mesh.positions), (0..mesh.positions.len()).map(moved).collect());
-            let order = tree.order.clone();
-            tree.follow(&mesh, &positions);
-            assert_eq!(tree.order == order, keeps_order);
-            let whole = Bounds::around(positions.iter().map(|position| position.as_dvec3()));
-            assert_eq!([tree.nodes[0].low, tree.nodes[0].high], [whole.min.as_vec3(), whole.max.as_vec3()]);
-        }
+    fn a_tree_is_refitted_to_boxes_that_have_moved_a_little_but_not_to_scattered_ones() {
+        let boxes = triangle_boxes(&Mesh::sphere(1.0, 60));
+        let moved = |by: &dyn Fn(usize) -> f32| -> Vec<_> {
+            let shifted = |(at, old): (usize, &Aabb)| Aabb::new(old.min + Vec3A::Y * by(at), old.max + Vec3A::Y * by(at));
+            boxes.iter().enumerate().map(shifted).collect()
+        };
+        let bent = moved(&|at| 0.2 * boxes[at].min.x.powi(2));
+        let root = Tree::new(&boxes, 1).refitted(&bent).unwrap().nodes[0];
+        let whole = bent.iter().fold(Aabb::INVALID, |all, one| all.union(one));
+        assert_eq!([root.low, root.high], [whole.min, whole.max].map(Vec3::from));
+        assert!(Tree::new(&boxes, 1).refitted(&moved(&|at| (at * 7919 % 101) as f32)).is_none());
+        assert!(Tree::new(&boxes, 1).refitted(&bent[1..]).is_none());
     }
 
     #[test]
