@@ -22,11 +22,11 @@ fn cell_noise(cell: vec2i) -> vec2f {
     return fract(vec2(gradient_noise(vec2f(cell)), dot(vec2f(cell), r2)) + f32(job.noise_turns & 1023u) * r2);
 }
 
-// Each ray has its own sector of the disc, and the golden ratio spreads them from the middle to the rim.
-fn point_of_ray(cell: vec2i, ray: u32) -> vec2f {
+// Each ray has its own sector of the disc, and the golden ratio spreads them from the middle to the rim and back.
+fn point_of_ray(cell: vec2i, ray: u32, count: u32) -> vec2f {
     let noise = cell_noise(cell);
     let outwards = abs(2.0 * fract(f32(ray) * 0.618034 + noise.y) - 1.0);
-    return sqrt(outwards) * on_circle(TAU * (f32(ray) + noise.x) / f32(job.count));
+    return sqrt(outwards) * on_circle(TAU * (f32(ray) + noise.x) / f32(count));
 }
 
 // A penumbra begins at the rim, so a ray that only looks for one goes there.

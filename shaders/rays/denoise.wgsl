@@ -40,7 +40,8 @@ fn denoise(thread: vec2u, axis: vec2i) {
     for (var away = 1; away <= steps; away++) {
         let before = tap(cell - away * axis, surface, light, radius, 0.5 / (deviation * deviation));
         let after = tap(cell + away * axis, surface, light, radius, 0.5 / (deviation * deviation));
-        sum += vec2(before.x * before.y + after.x * after.y, before.y + after.y);
+        // Taken in pairs, so that a slope is not shifted at the edge of a surface.
+        sum += vec2(before.x + after.x, 2.0) * min(before.y, after.y);
     }
     tally.lit = sum.x / sum.y;
     textureStore(denoised, cell, packed(tally));

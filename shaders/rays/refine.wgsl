@@ -10,6 +10,10 @@
 
 // The parts that a ray is counted in. Those of 32 rays fit in 16 bits.
 const WHOLE_RAY = 2047.0;
+const NO_GAP = ~0u;
+// Radii of penumbras, in cells. Up to the first only the nearest eight can tell of one, and past the second it is wide.
+const NARROW = 1.5;
+const WIDE = 5.0;
 
 struct Sums {
     red_and_blue: atomic<u32>,
@@ -20,20 +24,21 @@ struct Sums {
 
 var<workgroup> listed_count: atomic<u32>;
 var<workgroup> listed_lanes: array<u32, 64>;
+var<workgroup> rays_each: atomic<u32>;
 var<workgroup> sums: array<Sums, 64>;
 
 // A narrow penumbra is only beside cells that disagree. A wide one has a faint fringe, which few first rays hit.
-fn is_in_doubt(cell: vec2i, round: Summary, radius_in_cells: f32) -> bool {
-    let reach = 1 + i32(radius_in_cells > 1.0);
-    var is_doubtful = disagrees(round);
-    if is_doubtful && radius_in_cells < 3.0 {
-        var near = OF_NO_CELLS;
+fn is_in_doubt(cell: vec2i, nearby: Summary, widest_radius: f32) -> bool {
+    let reach = 1 + i32(widest_radius > NARROW);
+    var is_doubtful = disagrees(nearby);
+    if is_doubtful && widest_radius < WIDE {
+        var nearest = OF_NO_CELLS;
         for (var y = -reach; y <= reach; y++) {
             for (var x = -reach; x <= reach; x++) {
-                near = with_tally(near, tally_at(scouted, cell + vec2(x, y)));
+                nearest = with_tally(nearest, tally_at(scouted, cell + vec2(x, y)));
             }
         }
-        is_doubtful = disagrees(near);
+        is_doubtful = disagrees(nearest);
     }
     return is_doubtful;
 }
@@ -42,55 +47,76 @@ fn cell_of_lane(group: vec3u, lane: u32) -> vec2i {
     return square_of_thread(8u * group.xy + vec2(lane & 7u, lane >> 3u), STRIDE);
 }
 
+fn list_lane(lane: u32, rays: u32) {
+    listed_lanes[atomicAdd(&listed_count, 1u)] = lane;
+    atomicMax(&rays_each, rays);
+    atomicStore(&sums[lane].red_and_blue, 0u);
+    atomicStore(&sums[lane].green, 0u);
+    atomicStore(&sums[lane].gap, NO_GAP);
+}
+
+fn add_to_sums(lane: u32, found: Found) {
+    let parts = vec3u(saturate(found.passed) * WHOLE_RAY + 0.5);
+    if HAS_GLASS {
+        atomicAdd(&sums[lane].red_and_blue, parts.r | (parts.b << 16u));
+    }
+    atomicAdd(&sums[lane].green, parts.g);
+    atomicMin(&sums[lane].gap, select(NO_GAP, bitcast<u32>(found.gap), found.gap > 0.0));
+}
+
+fn mean_of_sums(lane: u32, count: u32) -> Found {
+    let green = atomicLoad(&sums[lane].green);
+    let others = (vec2(atomicLoad(&sums[lane].red_and_blue)) >> vec2(0u, 16u)) & vec2(0xffffu);
+    let parts = select(vec3(green), vec3(others.x, green, others.y), HAS_GLASS);
+    let gap = atomicLoad(&sums[lane].gap);
+    return Found(vec3f(parts) / (WHOLE_RAY * f32(count)), bitcast<f32>(select(gap, 0u, gap == NO_GAP)));
+}
+
 @compute @workgroup_size(64)
 fn penumbra_rays(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let cell = cell_of_lane(group, lane);
-    let round = summary_round(blocks, cell);
+    let nearby = summary_round(blocks, cell);
     let own = surface_of(cell);
     let light = incoming(job.light, own.position);
-    let count = select(1u, job.count, job.light.radius > 0.0);
+    let cell_size = f32(STRIDE) * own.footprint;
+    let widest_radius = penumbra_radius(light, nearby.widest_gap) / cell_size;
+    let least_radius = penumbra_radius(light, min(nearby.least_gap, nearby.widest_gap)) / cell_size;
     var tally = tally_at(scouted, cell);
-    let radius = penumbra_radius(light, round.widest_gap) / (f32(STRIDE) * own.footprint);
-    // A cell that the map settled is checked if a ray anywhere near has found otherwise.
-    let is_belied = tally.effort == SETTLED_BY_MAP && count == 1u && disagrees(round);
-    let is_doubtful = tally.effort != UNREACHED && (job.leaves_early == 0u || is_belied || is_in_doubt(cell, round, radius));
-    let is_listed = is_doubtful && (count > 1u || tally.effort == SETTLED_BY_MAP);
+
+    let most = select(1u, job.count, light.spread > 0.0);
+    let is_untraced = tally.effort == SETTLED_BY_MAP;
+    // A sharp shadow that the map has lost may be a single cell wide.
+    let is_belied = is_untraced && most == 1u && disagrees(nearby);
+    let is_doubtful = tally.effort != UNREACHED && (job.leaves_early == 0u || is_belied || is_in_doubt(cell, nearby, widest_radius));
+    let is_listed = is_doubtful && (most > 1u || is_untraced);
+    // The denoiser averages more cells of a wide penumbra, so each needs fewer rays.
+    let share = select(1.0, clamp(sqrt(WIDE / max(least_radius, WIDE)), 0.25, 1.0), job.leaves_early != 0u);
 
     atomicStore(&listed_count, 0u);
+    atomicStore(&rays_each, 1u);
     workgroupBarrier();
     if is_listed {
-        listed_lanes[atomicAdd(&listed_count, 1u)] = lane;
-        atomicStore(&sums[lane].red_and_blue, 0u);
-        atomicStore(&sums[lane].green, 0u);
-        atomicStore(&sums[lane].gap, ~0u);
+        list_lane(lane, u32(ceil(share * f32(most) - 0.01)));
     }
     workgroupBarrier();
+    let count = atomicLoad(&rays_each);
     let ray_count = count * atomicLoad(&listed_count);
     for (var ray = lane; ray < ray_count; ray += 64u) {
         let owner = listed_lanes[ray / count];
         let start = cell_of_lane(group, owner);
         let surface = surface_of(start);
-        let found = cast_ray(surface, incoming(job.light, surface.position), point_of_ray(start, ray % count));
-        let parts = vec3u(saturate(found.passed) * WHOLE_RAY + 0.5);
-        if HAS_GLASS {
-            atomicAdd(&sums[owner].red_and_blue, parts.r | (parts.b << 16u));
-        }
-        atomicAdd(&sums[owner].green, parts.g);
-        atomicMin(&sums[owner].gap, select(~0u, bitcast<u32>(found.gap), found.gap > 0.0));
+        add_to_sums(owner, cast_ray(surface, incoming(job.light, surface.position), point_of_ray(start, ray % count, count)));
     }
     workgroupBarrier();
 
     if is_listed {
-        let green = atomicLoad(&sums[lane].green);
-        let others = select(vec2(green), (vec2(atomicLoad(&sums[lane].red_and_blue)) >> vec2(0u, 16u)) & vec2(0xffffu), HAS_GLASS);
-        let passed = vec3f(vec3(others.x, green, others.y)) / (WHOLE_RAY * f32(count));
-        let gap = atomicLoad(&sums[lane].gap);
-        tally = Tally(mean_of(passed), select(bitcast<f32>(gap), 0.0, gap == ~0u), tally.effort);
-        store_hue_of_cell(cell, passed);
+        let found = mean_of_sums(lane, count);
+        tally = Tally(mean_of(found.passed), found.gap, ONE_RAY);
+        store_hue_of_cell(cell, found.passed);
     }
-    if is_doubtful {
+    if is_doubtful && light.spread > 0.0 {
         // The denoiser needs a width even where no ray was stopped.
-        tally = Tally(tally.lit, select(round.widest_gap, tally.gap, tally.gap > 0.0), select(ONE_RAY, ALL_RAYS, light.spread > 0.0));
+        tally = Tally(tally.lit, select(nearby.widest_gap, tally.gap, tally.gap > 0.0), ALL_RAYS);
     }
     textureStore(refined, cell, packed(tally));
 }

@@ -13,7 +13,7 @@ fn first_rays(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     let cell = square_of_thread(8u * group.xy + within, STRIDE);
     let surface = surface_of(cell);
     let light = incoming(job.light, surface.position);
-    let point = select(point_near_rim(cell), point_of_ray(cell, 0u), job.count == 1u);
+    let point = select(point_near_rim(cell), point_of_ray(cell, 0u, 1u), job.count == 1u);
     var effort = select(UNREACHED, ONE_RAY, is_reached(surface, light));
     var found = Found(vec3(0.0), 0.0);
     if STARTS_FROM_MAP {

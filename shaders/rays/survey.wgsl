@@ -18,7 +18,7 @@ fn survey_map(@builtin(global_invocation_id) id: vec3u) {
         let is_in_light = is_reached(surface, incoming(job.light, surface.position));
         let lit = stored_visibility(mask, job.place, surface.pixel);
         // Anything between lit and dark counts as both.
-        summary = joined(summary, Summary(f32(lit > 0.998 || !is_in_light), f32(lit > 0.002 && is_in_light), 0.0));
+        summary = joined(summary, Summary(f32(lit > 0.998 || !is_in_light), f32(lit > 0.002 && is_in_light), 1e30, 0.0));
         reached |= u32(is_in_light) << at;
     }
     for (var sentinel = 0; sentinel < SENTINELS && reached != 0u && !disagrees(summary); sentinel++) {
@@ -29,7 +29,7 @@ fn survey_map(@builtin(global_invocation_id) id: vec3u) {
         let cell = nearest_square(4 * block + vec2i(vec2(at & 3u, at >> 2u)), STRIDE);
         let surface = surface_of(cell);
         let lit = mean_of(cast_ray(surface, incoming(job.light, surface.position), point_near_rim(2 * block + sentinel)).passed);
-        summary = joined(summary, Summary(lit, lit, 0.0));
+        summary = joined(summary, Summary(lit, lit, 1e30, 0.0));
     }
     textureStore(blocks, block, packed_summary(summary));
 }

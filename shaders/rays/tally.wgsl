@@ -66,26 +66,38 @@ fn surface_of(cell: vec2i) -> Surface {
 struct Summary {
     darkest: f32,
     lightest: f32,
+    // Of those that found a caster.
+    least_gap: f32,
     widest_gap: f32,
 }
 
-const OF_NO_CELLS = Summary(1.0, 0.0, 0.0);
+const OF_NO_CELLS = Summary(1.0, 0.0, 1e30, 0.0);
 
 fn joined(a: Summary, b: Summary) -> Summary {
-    return Summary(min(a.darkest, b.darkest), max(a.lightest, b.lightest), max(a.widest_gap, b.widest_gap));
+    return Summary(min(a.darkest, b.darkest), max(a.lightest, b.lightest), min(a.least_gap, b.least_gap), max(a.widest_gap, b.widest_gap));
 }
 
 fn with_tally(summary: Summary, tally: Tally) -> Summary {
     let is_reached = tally.effort != UNREACHED;
-    return joined(summary, Summary(select(1.0, tally.lit, is_reached), select(0.0, tally.lit, is_reached), tally.gap));
+    let range = select(vec2(1.0, 0.0), vec2(tally.lit), is_reached);
+    return joined(summary, Summary(range.x, range.y, select(1e30, tally.gap, tally.gap > 0.0), tally.gap));
 }
 
 fn disagrees(summary: Summary) -> bool {
     return summary.lightest - summary.darkest > 0.01;
 }
 
+// Six bits for each visibility, and ten for each gap, which may round it down by a fifth.
 fn packed_summary(summary: Summary) -> vec4u {
-    return vec4(pack4x8unorm(vec4(summary.darkest, summary.lightest, 0.0, 0.0)) | gap_bits(summary.widest_gap));
+    let range = vec2u(63.0 * saturate(vec2(summary.darkest, summary.lightest)) + 0.5);
+    let gaps = bitcast<vec2u>(vec2(summary.least_gap, summary.widest_gap)) >> vec2(21u);
+    return vec4(range.x | (range.y << 6u) | (gaps.x << 12u) | (gaps.y << 22u));
+}
+
+fn unpacked_summary(word: u32) -> Summary {
+    let range = vec2f(vec2(word, word >> 6u) & vec2(63u)) / 63.0;
+    let gaps = bitcast<vec2f>(vec2((word >> 12u) & 1023u, word >> 22u) << vec2(21u));
+    return Summary(range.x, range.y, gaps.x, gaps.y);
 }
 
 // Of a cell's own block, and the eight round it.
@@ -94,8 +106,7 @@ fn summary_round(blocks: texture_2d<u32>, cell: vec2i) -> Summary {
     for (var y = -1; y <= 1; y++) {
         for (var x = -1; x <= 1; x++) {
             let word = textureLoad(blocks, nearest_square((cell >> vec2(2u)) + vec2(x, y), BLOCK * STRIDE), 0).x;
-            let range = unpack4x8unorm(word);
-            summary = joined(summary, Summary(range.x, range.y, gap_in(word)));
+            summary = joined(summary, unpacked_summary(word));
         }
     }
     return summary;

@@ -85,6 +85,17 @@ test("each of the five basic variants changes the picture, and gets its own erro
   await tab.close();
 });
 
+test("rays are traced, alone and after a map, and are nearer to the truth than the map is", async () => {
+  const tab = await onShapes();
+  const ofMap = await tab.errorOf("Basic");
+  for (const method of ["Rays", "Hybrid"]) {
+    await tab.click("Method", "ComboBox");
+    await tab.click(method);
+    assert.ok((await tab.errorOf(method)) < ofMap / 10);
+  }
+  await tab.close();
+});
+
 test("a lesson opens from its address, and so does another that is typed over it", async () => {
   const tab = await visit("#lesson=acne");
   await tab.widget("Lesson", "Button");

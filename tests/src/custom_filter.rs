@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use pollster::FutureExt;
 use shadowlab_lab::Experiment;
 use shadowlab_renderer::Settings;
 use shadowlab_renderer::filters::Filter;
+use shadowlab_scene::Scene;
 use shadowlab_settings::Choice;
 
 use crate::support::*;
@@ -52,4 +54,23 @@ fn sliders_reach_the_shader_and_a_fault_keeps_the_last_good_filter() {
     let loaded = Experiment::load(&folder.path().join("mine.ron")).unwrap();
     assert!(matches!(&loaded.settings.filter, Filter::Custom(custom) if custom.sliders["grey"] == 0.6));
     assert_eq!(rig.mask(&loaded.settings)[(SIZE.x / 2, SIZE.y - 9)][0], 153);
+}
+
+#[test]
+fn a_filter_can_cast_a_ray_under_any_light_and_be_inspected_and_diagnosed() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "//!include lib/ray.wgsl\nfn visibility(receiver: Receiver) -> f32 {\n    return lit_by_ray(receiver, vec2(0.0));\n}\n";
+    let traced = with_file(&folder.path().join("ray.wgsl"), text).unwrap().settings;
+    assert_eq!(traced.note(), None);
+    let mut rig = Rig::new(Scene { lights: hard_lights().into(), ..yard(hard_lights()[0]) });
+    let (by_ray, by_map) = (rig.score(&traced).error, rig.score(&settings("filter=basic map.resolution=256")).error);
+    assert!(by_ray < 0.005 && by_map > 0.1, "{by_ray} {by_map}");
+    let mut drawn = rig.bench.draw(&rig.view, &traced).block_on().unwrap();
+    rig.bench.diagnose_further(&rig.view, &mut drawn, 0).block_on().unwrap();
+    assert_eq!(
+        rig.bench.inspect(&rig.view, &drawn, 0, [SIZE.x / 2, SIZE.y - 9].into()).block_on().unwrap().visibility,
+        1.0
+    );
+    let bare = with_file(&folder.path().join("bare.wgsl"), &text.replace("lib/ray.wgsl", "rays/traverse.wgsl"));
+    assert!(bare.unwrap_err().to_string().contains("must include `lib/ray.wgsl`"));
 }

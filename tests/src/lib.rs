@@ -34,6 +34,7 @@ mod paths;
 mod penumbras;
 mod planted;
 mod presets;
+mod rays;
 mod savings;
 mod session;
 mod soak;

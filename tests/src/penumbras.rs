@@ -13,7 +13,7 @@ use crate::support::*;
 const STRIP: UVec2 = UVec2::new(203, 30);
 
 /// The share of a disc of unit radius that is on the near side of a line at `x` from its centre.
-fn disc_before(x: f64) -> f64 {
+pub fn disc_before(x: f64) -> f64 {
     let x = x.clamp(-1.0, 1.0);
     0.5 + (x * (1.0 - x * x).sqrt() + x.asin()) / PI
 }

@@ -14,7 +14,7 @@ use shadowlab_lab::{Experiment, LESSONS, PRESETS, Progress, Show, Workbench};
 use shadowlab_renderer::engines::Seen;
 use shadowlab_renderer::gpu::{Gpu, Program};
 use shadowlab_renderer::{Error, History, Settings, Shot};
-use shadowlab_scene::Scene;
+use shadowlab_scene::{InMemory, Scene};
 use shadowlab_settings::{Choice, entries};
 use wgpu::Features;
 
@@ -44,6 +44,12 @@ fn all_settings() -> Vec<Settings> {
     for filter in options("filter") {
         all.extend(options("projection").iter().map(|name| settings(&format!("filter={filter} projection={name}"))));
     }
+    let mut casts_a_ray = experiment("filter=custom");
+    let text =
+        "//!include lib/ray.wgsl\nfn visibility(receiver: Receiver) -> f32 { return lit_by_ray(receiver, vec2(0.0)); }";
+    casts_a_ray.custom_filters().for_each(|custom| custom.file = "ray.wgsl".into());
+    casts_a_ray.reload_filters(&InMemory::from_iter([("ray.wgsl", text.as_bytes().to_vec())])).unwrap();
+    all.push(casts_a_ray.settings);
     let mut varied = HashSet::new();
     for start in all.clone() {
         let listed = entries(&start);

@@ -6,7 +6,8 @@ use glam::UVec2;
 use image::{DynamicImage, RgbaImage};
 use shadowlab_renderer::gpu::{Commands, Gpu, Texture, Timings};
 use shadowlab_renderer::{
-    History, Look, MapWindow, Mask, Settings, ShadowMap, Shadows, Shot, Stage, Surface, Tallies, Tint, Trees, shade, tint,
+    History, Look, MapWindow, Mask, Settings, ShadowMap, Shadows, Shot, Stage, Surface, Tallies, Tint, Trees, shade,
+    tint,
 };
 use shadowlab_scene::{Camera, Light, Scene};
 use shadowlab_settings::settings;
@@ -297,8 +298,12 @@ impl Workbench {
             Show::Reference => gpu.submit(|commands| Ok(view.truth()?.in_grey(commands, light))).await,
             Show::Lit => gpu.submit(|commands| Ok(lit(commands, &drawn.mask))).await,
             Show::Truth => gpu.submit(|commands| Ok(lit(commands, view.truth()?))).await,
-            Show::Depth if map.is_only_traced() => Ok(self.paint_rays(view, drawn, light, RaysBy::Gap, look, surface.size()).await?.picture),
-            Show::Cascades if map.is_traced() => Ok(self.paint_rays(view, drawn, light, RaysBy::Effort, look, surface.size()).await?.picture),
+            Show::Depth if map.is_only_traced() => {
+                Ok(self.paint_rays(view, drawn, light, RaysBy::Gap, look, surface.size()).await?.picture)
+            }
+            Show::Cascades if map.is_traced() => {
+                Ok(self.paint_rays(view, drawn, light, RaysBy::Effort, look, surface.size()).await?.picture)
+            }
             Show::Depth => Ok(map.picture(gpu, MapWindow::whole(surface.size())).await?.picture),
             Show::Cascades => gpu.submit(|commands| tinted(commands, Tint::Layer)).await,
             Show::Density => gpu.submit(|commands| tinted(commands, Tint::Density)).await,

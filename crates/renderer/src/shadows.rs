@@ -26,7 +26,12 @@ pub struct Shadows {
 /// A mask, with what the rays of the last light that has any found.
 pub type TalliedMask = (Mask, Option<Tallies>);
 
-fn trees_for(commands: &mut Commands, stage: &Stage, maps: &mut [ShadowMap], pays_for_refit: bool) -> Result<Option<Trees>> {
+fn trees_for(
+    commands: &mut Commands,
+    stage: &Stage,
+    maps: &mut [ShadowMap],
+    pays_for_refit: bool,
+) -> Result<Option<Trees>> {
     if !maps.iter().any(ShadowMap::needs_trees) {
         return Ok(None);
     }
@@ -98,19 +103,19 @@ impl Shadows {
         let history_bytes =
             if leads.is_empty() { 0 } else { 2 * one_mask + 4 * u64::from(shot.size.element_product()) };
         let has_tinted_glass = stage.scene().has_tinted_glass();
-        let hues = if has_tinted_glass {
-            Mask::hue_bytes(surface, slots(&maps), |slot| has_hues(&maps[slot]))
-        } else {
-            0
-        };
-        let tallies = maps.iter().filter_map(|map| Some(map.traced?.tracing.memory_bytes(shot.size))).max().unwrap_or(0);
-        let mask_bytes = history_bytes + tallies + hues + if maps.iter().any(|map| map.needs_mask) { one_mask } else { 0 };
+        let hues =
+            if has_tinted_glass { Mask::hue_bytes(surface, slots(&maps), |slot| has_hues(&maps[slot])) } else { 0 };
+        let tallies =
+            maps.iter().filter_map(|map| Some(map.traced?.tracing.memory_bytes(shot.size))).max().unwrap_or(0);
+        let mask_bytes =
+            history_bytes + tallies + hues + if maps.iter().any(|map| map.needs_mask) { one_mask } else { 0 };
         let averaged = filter.map(|filter| Blend { filter, leads, movers: step.movers, frame_index: step.index });
         Ok(Self { maps, contact: settings.contact_in_use(), averaged, mask_bytes, has_tinted_glass, trees })
     }
 
     fn unwritten_mask(&self, gpu: &Gpu, surface: &Surface) -> Mask {
-        Mask::of(gpu, surface, slots(&self.maps)).with_hues(gpu, |slot| self.has_tinted_glass && has_hues(&self.maps[slot]))
+        Mask::of(gpu, surface, slots(&self.maps))
+            .with_hues(gpu, |slot| self.has_tinted_glass && has_hues(&self.maps[slot]))
     }
 
     /// Reads the maps for each pixel of a surface, which need not be the one that they were planned for.

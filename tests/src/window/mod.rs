@@ -12,6 +12,7 @@ mod machine;
 mod motion;
 mod one_device;
 mod preset_files;
+mod rays;
 mod tasks;
 mod z_up;
 

@@ -15,7 +15,6 @@ use crate::widgets;
 pub fn show(ui: &mut Ui, light: &Light, alike: &[&Light], state: &State, actions: &mut Actions) {
     let mut settings = state.settings().clone();
     ui.horizontal_wrapped(|ui| header(ui, light, alike, &mut settings));
-    let has_glass = state.loaded.as_ref().is_some_and(|loaded| loaded.has_glass);
     for path in state.settings().idle_overrides(light) {
         ui.horizontal(|ui| {
             if widgets::named(ui.small_button("×"), &format!("Reset {path}")).clicked() {
@@ -30,7 +29,7 @@ pub fn show(ui: &mut Ui, light: &Light, alike: &[&Light], state: &State, actions
         ui.weak(
             "It casts no shadow, so it has no map to set. The truth keeps the shadow, and its error is what is lost.",
         );
-    } else if let Err(error) = rows(ui, light, has_glass, &mut settings) {
+    } else if let Err(error) = rows(ui, light, state.has_glass(), &mut settings) {
         actions.push(Action::failure(&error.into()));
     }
     actions.if_changed(state.settings(), settings, |settings| Action::SetSettings(settings.into()));
@@ -60,7 +59,7 @@ fn rows(ui: &mut Ui, light: &Light, has_glass: bool, settings: &mut Settings) ->
     let mut edited = before.clone();
     // What costs most comes first.
     let of_edges = if has_glass { &["filter", "bias", "glass", "savings"][..] } else { &["filter", "bias", "savings"] };
-    for names in [&["engine", "lamps", "map", "projection"], of_edges] {
+    for names in [&["engine", "method", "lamps", "map", "projection"], of_edges] {
         form.section(ui, "Overrides", &mut edited, &before, names);
     }
     if let Some(path) = form.overriding.and_then(|overriding| overriding.reset) {

@@ -123,7 +123,29 @@ fn technique(ui: &mut Ui, form: &mut Form, state: &State, actions: &mut Actions,
         as_written.sliders.clear();
         usual.filter = Filter::Custom(as_written);
     }
-    form.section(ui, "Filter", &mut settings, usual, &["filter"]);
+    form.section(ui, "Method", &mut settings, usual, &["method"]);
+    if settings.draws_own_maps() {
+        maps(ui, form, state, actions, &mut settings, usual, kinds);
+    }
+    const OVER_TIME: &str = "Temporal filtering";
+    form.folded(ui, OVER_TIME, false, |form, ui| {
+        form.section(ui, OVER_TIME, &mut settings, usual, &["temporal", "keeping"]);
+        form.aside(ui, |ui| only_in_motion(ui, "This", state, actions));
+    });
+    actions.if_changed(state.settings(), settings, |settings| Action::SetSettings(settings.into()));
+}
+
+fn maps(
+    ui: &mut Ui,
+    form: &mut Form,
+    state: &State,
+    actions: &mut Actions,
+    settings: &mut Settings,
+    usual: &Settings,
+    kinds: LightKinds,
+) {
+    form.aside(ui, |ui| _ = ui.separator());
+    form.section(ui, "Filter", settings, usual, &["filter"]);
     let (is_custom, note) = (matches!(settings.filter, Filter::Custom(_)), settings.note());
     form.aside(ui, |ui| {
         if is_custom {
@@ -136,26 +158,20 @@ fn technique(ui: &mut Ui, form: &mut Form, state: &State, actions: &mut Actions,
         }
         ui.separator();
     });
-    form.section(ui, "Bias", &mut settings, usual, &["bias", "contact"]);
+    form.section(ui, "Bias", settings, usual, &["bias", "contact"]);
     if kinds.sun {
         form.aside(ui, |ui| _ = ui.separator());
-        form.section(ui, "Projection", &mut settings, usual, &["projection", "map", "savings"]);
+        form.section(ui, "Projection", settings, usual, &["projection", "map", "savings"]);
     }
     if kinds.spot || kinds.point {
         const TITLE: &str = "Maps of spot and point lights";
         form.aside(ui, |ui| _ = (ui.separator(), ui.strong(TITLE)));
-        form.section(ui, TITLE, &mut settings, usual, if kinds.sun { &["lamps"] } else { &["lamps", "savings"] });
+        form.section(ui, TITLE, settings, usual, if kinds.sun { &["lamps"] } else { &["lamps", "savings"] });
     }
-    if form.is_searching() || state.loaded.as_ref().is_some_and(|loaded| loaded.has_glass) {
+    if form.is_searching() || state.has_glass() {
         form.aside(ui, |ui| _ = ui.separator());
-        form.section(ui, "Glass", &mut settings, usual, &["glass"]);
+        form.section(ui, "Glass", settings, usual, &["glass"]);
     }
-    const OVER_TIME: &str = "Temporal filtering";
-    form.folded(ui, OVER_TIME, false, |form, ui| {
-        form.section(ui, OVER_TIME, &mut settings, usual, &["temporal", "keeping"]);
-        form.aside(ui, |ui| only_in_motion(ui, "This", state, actions));
-    });
-    actions.if_changed(state.settings(), settings, |settings| Action::SetSettings(settings.into()));
 }
 
 /// Whoever switches it at rest sees no change, and must be told why.

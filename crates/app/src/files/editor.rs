@@ -29,7 +29,9 @@ pub struct Editor {
 /// That of the examined side's own filter.
 pub fn edited_file(state: &State) -> Option<&Path> {
     match &state.settings().filter {
-        Filter::Custom(custom) if state.settings().is_general() && custom.file != Path::new("") => Some(&custom.file),
+        Filter::Custom(custom) if state.settings().draws_own_maps() && custom.file != Path::new("") => {
+            Some(&custom.file)
+        }
         _ => None,
     }
 }

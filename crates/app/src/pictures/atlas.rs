@@ -5,7 +5,7 @@ use glam::UVec2;
 use shadowlab_lab::live::{MapImage, Output};
 use shadowlab_renderer::{AtlasSheet, AtlasTile, LAYER_COLOURS, MapTile};
 
-use super::captions::caption;
+use super::captions::{caption, caption_width};
 use crate::widgets::colour;
 
 pub fn tile_at(map: &MapImage, pixel: Option<UVec2>) -> Option<&AtlasTile> {
@@ -18,14 +18,12 @@ fn owner(output: &Output, tile: &AtlasTile) -> String {
 }
 
 /// As much of a name as fits a width. Names mostly differ at the end.
-fn ending(name: &str, points: f32) -> String {
-    const POINTS_EACH_LETTER: f32 = 7.0;
-    let (letters, room) = (name.chars().count(), ((points - 12.0) / POINTS_EACH_LETTER) as usize);
-    if letters <= room {
-        name.into()
-    } else {
-        ['…'].into_iter().chain(name.chars().skip(letters + 1 - room)).collect()
-    }
+fn ending(painter: &Painter, name: &str, points: f32) -> String {
+    let fits = |text: &String| caption_width(painter, text) <= points - 4.0;
+    // The shortest first, so that a long name is not laid out at every length.
+    let endings =
+        name.char_indices().rev().map(|(at, _)| if at == 0 { name.into() } else { format!("…{}", &name[at..]) });
+    endings.take_while(fits).last().unwrap_or_default()
 }
 
 /// The chosen lamp's tiles have the colours of its faces.
@@ -46,7 +44,7 @@ pub fn paint(painter: &Painter, output: &Output, sheet: &AtlasSheet, rect_of: im
                 &within,
                 visible.min + vec2(2.0, 2.0),
                 Align2::LEFT_TOP,
-                ending(&owner(output, tile), visible.width()),
+                ending(painter, &owner(output, tile), visible.width()),
             );
         }
     }

@@ -7,12 +7,22 @@ use shadowlab_renderer::projection::Layout;
 pub const LIT_TAP: Color32 = Color32::from_rgb(240, 200, 40);
 pub const BLOCKED_TAP: Color32 = Color32::from_rgb(40, 130, 255);
 
+const PADDING: egui::Vec2 = egui::vec2(5.0, 2.0);
+
+fn laid_out(painter: &egui::Painter, text: String) -> std::sync::Arc<egui::Galley> {
+    painter.layout_no_wrap(text, egui::FontId::proportional(12.0), Color32::WHITE)
+}
+
+pub fn caption_width(painter: &egui::Painter, text: &str) -> f32 {
+    laid_out(painter, text.into()).size().x + 2.0 * PADDING.x
+}
+
 /// White on a dark plate, which reads over any picture.
 pub fn caption(painter: &egui::Painter, place: Pos2, anchor: Align2, text: impl ToString) -> Rect {
-    let galley = painter.layout_no_wrap(text.to_string(), egui::FontId::proportional(12.0), Color32::WHITE);
-    let plate = anchor.anchor_size(place, galley.size() + egui::vec2(10.0, 4.0));
+    let galley = laid_out(painter, text.to_string());
+    let plate = anchor.anchor_size(place, galley.size() + 2.0 * PADDING);
     painter.rect_filled(plate, 3.0, Color32::from_black_alpha(170));
-    painter.galley(plate.min + egui::vec2(5.0, 2.0), galley, Color32::WHITE);
+    painter.galley(plate.min + PADDING, galley, Color32::WHITE);
     plate
 }
 
@@ -36,5 +46,15 @@ pub fn layer_name(output: &Output, layer: u32) -> String {
         _ if output.layers.paged => format!("Level {}", layer + 1),
         _ if output.layers.views.len() == 1 => "Map".into(),
         _ => format!("Cascade {}", layer + 1),
+    }
+}
+
+/// A coloured dot and a caption for each line, down from the top left corner.
+pub fn legend(painter: &egui::Painter, picture: Rect, lines: impl IntoIterator<Item = (String, [u8; 3])>) {
+    let mut corner = picture.left_top() + egui::vec2(20.0, 4.0);
+    for (text, fill) in lines {
+        let plate = caption(painter, corner, Align2::LEFT_TOP, text);
+        painter.circle_filled(plate.left_center() - egui::vec2(9.0, 0.0), 5.5, crate::widgets::colour(fill));
+        corner.y = plate.bottom() + 1.0;
     }
 }

@@ -8,11 +8,11 @@ use shadowlab_lab::units::length;
 use shadowlab_lab::{Inspection, Standing};
 use shadowlab_renderer::{LAYER_COLOURS, MapTile};
 
-use super::atlas;
 use super::canvas::Canvas;
 use super::captions::{BLOCKED_TAP, LIT_TAP, caption, layer_name};
 use super::header::{backdrop, header};
 use super::textures::Textures;
+use super::{atlas, rays};
 use crate::actions::Actions;
 use crate::layout;
 use crate::widgets::colour;
@@ -23,6 +23,9 @@ const LARGEST_TEXEL: f64 = 96.0;
 pub fn show(ui: &mut Ui, state: &State, textures: &mut Textures, actions: &mut Actions) {
     let mut pane = state.viewing.map;
     let shown = state.output().and_then(|output| Some((output, output.map.as_ref()?)));
+    if let Some((_, gaps)) = shown.filter(|(output, _)| output.layers.is_only_traced()) {
+        return rays::show_gaps(ui, state, gaps, textures, actions);
+    }
     let title = ("Depth map", state.viewing.examined(state.experiment()));
     let room = header(ui, &state.viewing, Pane::Map, title, actions, |ui, _| {
         if ui.add_enabled(pane.zoom != 1.0, egui::Button::new("Fit").small()).clicked() {

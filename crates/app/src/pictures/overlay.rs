@@ -1,6 +1,6 @@
 //! The overlay pane: the scene tinted by cascade, and the frusta from outside.
 
-use eframe::egui::{self, Align2, Sense, Ui, vec2};
+use eframe::egui::{self, Sense, Ui};
 use shadowlab_lab::live::Orbit;
 use shadowlab_lab::session::{Action, Pane, State};
 use shadowlab_lab::units::length;
@@ -8,15 +8,19 @@ use shadowlab_renderer::LAYER_COLOURS;
 use shadowlab_renderer::projection::Layout;
 
 use super::canvas::Canvas;
-use super::captions::caption;
+use super::captions::legend;
 use super::header::{backdrop, header};
 use super::outlines::Projector;
+use super::rays;
 use super::textures::Textures;
 use crate::actions::Actions;
 use crate::layout;
-use crate::widgets::colour;
 
 pub fn show(ui: &mut Ui, state: &State, textures: &mut Textures, actions: &mut Actions) {
+    let overlay = state.output().and_then(|output| output.overlay.as_ref());
+    if let Some((overlay, shares)) = overlay.and_then(|overlay| Some((overlay, overlay.efforts?))) {
+        return rays::show_efforts(ui, state, overlay, shares, textures, actions);
+    }
     let (viewing, mut pane) = (&state.viewing, state.viewing.overlay);
     let camera = state.output().map(|output| output.request.shot.camera);
     // A lamp's layers are the faces of a cube, or one map.
@@ -53,7 +57,7 @@ pub fn show(ui: &mut Ui, state: &State, textures: &mut Textures, actions: &mut A
     }
     actions.if_changed(&viewing.overlay, pane, Action::SetOverlayPane);
 
-    let Some((output, overlay)) = state.output().and_then(|output| Some((output, output.overlay.as_ref()?))) else {
+    let Some((output, overlay)) = state.output().zip(overlay) else {
         return backdrop(ui, room);
     };
     let painter = ui.painter_at(canvas.rect);
@@ -61,17 +65,8 @@ pub fn show(ui: &mut Ui, state: &State, textures: &mut Textures, actions: &mut A
     if let Some(clip_from_world) = overlay.clip_from_world {
         Projector::new(clip_from_world, canvas.rect).outlines(&painter, &output.outlines);
     }
-    let mut corner = canvas.rect.left_top() + vec2(20.0, 4.0);
     let has_slices = output.layers.layout != Layout::Cube && output.layers.views.len() > 1;
-    for (view, fill) in output
-        .layers
-        .views
-        .iter()
-        .zip(LAYER_COLOURS.into_iter().cycle())
-        .filter(|(view, _)| has_slices && view.size > 0.0)
-    {
-        let plate = caption(&painter, corner, Align2::LEFT_TOP, format!("to {}", length(view.end.into())));
-        painter.circle_filled(plate.left_center() - vec2(9.0, 0.0), 5.5, colour(fill));
-        corner.y = plate.bottom() + 1.0;
-    }
+    let layers = output.layers.views.iter().zip(LAYER_COLOURS.into_iter().cycle());
+    let slices = layers.filter(|(view, _)| has_slices && view.size > 0.0);
+    legend(&painter, canvas.rect, slices.map(|(view, fill)| (format!("to {}", length(view.end.into())), fill)));
 }

@@ -9,7 +9,7 @@ use shadowlab_lab::{Inspection, SectionPoint, Standing};
 use super::objects::ObjectList;
 use crate::actions::Actions;
 use crate::layout;
-use crate::pictures::{BLOCKED_TAP, LIT_TAP, layer_name};
+use crate::pictures::{BLOCKED_TAP, LIT_TAP, effort_name, layer_name};
 
 pub fn show(ui: &mut Ui, objects: &mut ObjectList, state: &State, actions: &mut Actions) {
     let Some((output, pixel)) = state.output().and_then(|output| Some((output, output.pinned.as_ref()?))) else {
@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, objects: &mut ObjectList, state: &State, actions: &mut 
                 }
             });
         }
-        if pixel.standing == Standing::InMap {
+        if matches!(pixel.standing, Standing::InMap | Standing::OutsideMap) {
             ui.add_space(2.0);
             numbers(ui, pixel, &layer_name(output, pixel.layer));
         }
@@ -48,9 +48,15 @@ pub fn show(ui: &mut Ui, objects: &mut ObjectList, state: &State, actions: &mut 
 fn numbers(ui: &mut Ui, pixel: &Inspection, layer: &str) {
     let lit = |visibility: f32| format!("{:.0} % lit", 100.0 * visibility);
     let passed = pixel.taps.iter().filter(|tap| tap.lit > 0.5).count();
-    let cells = [
-        ("The map says", lit(pixel.visibility)),
+    let mut cells = vec![
+        (if pixel.rays.is_some() { "It is drawn" } else { "The map says" }, lit(pixel.visibility)),
         ("The truth is", pixel.truth.map_or("…".into(), |truth| lit(truth.visibility))),
+    ];
+    if let Some((effort, gap)) = pixel.rays {
+        let caster = if gap > 0.0 { format!("{} away", length(gap.into())) } else { "none found".into() };
+        cells.extend([("Rays", effort_name(effort).into()), ("Caster", caster)]);
+    }
+    let of_map = [
         (layer, format!("texel {:.1}, {:.1}", pixel.texel.x, pixel.texel.y)),
         ("Texel, N·L", format!("{}, {:.2}", length(pixel.texel_size.into()), pixel.cosine)),
         ("Receiver's depth", format!("{:.5}", pixel.receiver_depth)),
@@ -58,6 +64,7 @@ fn numbers(ui: &mut Ui, pixel: &Inspection, layer: &str) {
         ("Bias", length(pixel.bias.into())),
         ("Texels that pass", format!("{passed} of {}", pixel.taps.len())),
     ];
+    cells.extend(of_map.into_iter().filter(|_| pixel.standing == Standing::InMap));
     egui::Grid::new("numbers").spacing([12.0, 1.0]).min_row_height(15.0).show(ui, |ui| {
         for pair in cells.chunks(2) {
             for (name, value) in pair {

@@ -103,6 +103,12 @@ pub struct Layers {
     pub origin: DVec3,
 }
 
+impl Layers {
+    pub fn is_only_traced(&self) -> bool {
+        self.is_traced && self.views.is_empty()
+    }
+}
+
 #[derive(Clone)]
 pub struct MapImage {
     pub window: MapWindow,

@@ -78,7 +78,8 @@ impl Overlay {
         delivery: Delivery,
     ) -> Result<OverlayImage> {
         if layers.is_traced {
-            let painted = bench.paint_rays(view, drawn, request.light, RaysBy::Effort, &request.look, self.size).await?;
+            let painted =
+                bench.paint_rays(view, drawn, request.light, RaysBy::Effort, &request.look, self.size).await?;
             let efforts = Some(painted.read_shares(&bench.gpu).await?);
             let image = delivery.of(&bench.gpu, painted.picture).await?;
             return Ok(OverlayImage { image, clip_from_world: None, efforts });

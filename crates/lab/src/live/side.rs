@@ -165,12 +165,19 @@ impl DrawnSide {
         self.layers.get(light, read).await.cloned()
     }
 
-    pub async fn map(&mut self, bench: &Workbench, view: &View, request: &Request, window: MapWindow) -> Result<MapImage> {
+    pub async fn map(
+        &mut self,
+        bench: &Workbench,
+        view: &View,
+        request: &Request,
+        window: MapWindow,
+    ) -> Result<MapImage> {
         let gpu = &bench.gpu;
         let draw = async {
             let drawn = match self.drawn.map(request.light)? {
                 map if map.is_only_traced() => {
-                    let painted = bench.paint_rays(view, &self.drawn, request.light, RaysBy::Gap, &request.look, window.size);
+                    let painted =
+                        bench.paint_rays(view, &self.drawn, request.light, RaysBy::Gap, &request.look, window.size);
                     let RayPicture { picture, gaps, .. } = painted.await?;
                     MapPicture { picture, values: gaps, tiles: Vec::new(), atlas: None }
                 }

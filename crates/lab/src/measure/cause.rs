@@ -180,7 +180,9 @@ impl Cause {
             (Self::Glass, ..) => "set Glass to Coloured",
             (Self::History, ..) => "average fewer frames, with the rejection set to Motion",
             (Self::Unshadowed, ..) => "let the light cast",
-            (Self::FewRays, ..) if settings.method.rays().is_some_and(|rays| !rays.denoises) => "switch the denoiser on",
+            (Self::FewRays, ..) if settings.method.rays().is_some_and(|rays| !rays.denoises) => {
+                "switch the denoiser on"
+            }
             (Self::FewRays, ..) => "raise the number of rays",
             (Self::Untraced, ..) => "trace at full resolution, or with Leaves early off",
             (Self::Inherent, ..) => "set the method to Hybrid or Rays, since no setting of a map will do it",

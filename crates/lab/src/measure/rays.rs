@@ -60,11 +60,17 @@ impl Workbench {
         let blame = self.posed(&view.planned().shot, |commands, stage| {
             let gpu = commands.gpu;
             drawn.shadows.follow(commands, stage)?;
-            let (efforts, unaveraged) = (drawn.tallies(light)?.unpack(commands, surface), drawn.unaveraged(commands, view));
+            let (efforts, unaveraged) =
+                (drawn.tallies(light)?.unpack(commands, surface), drawn.unaveraged(commands, view));
             let causes = gpu.texture(TextureSpec::image("causes", size, wgpu::TextureFormat::R32Uint));
             let own = [efforts.read(), causes.write(), unaveraged.read()];
             let evidence = evidence(gpu, view, &drawn.mask, None, light, UVec2::ZERO);
-            commands.compute(&program, "blame_rays", &[surface.bindings(), &own, &evidence], Workgroups::covering(size));
+            commands.compute(
+                &program,
+                "blame_rays",
+                &[surface.bindings(), &own, &evidence],
+                Workgroups::covering(size),
+            );
             Ok(causes)
         });
         blame.await

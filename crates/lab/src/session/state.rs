@@ -160,6 +160,10 @@ impl State {
         self.loaded.is_some() && !self.is_loading()
     }
 
+    pub fn has_glass(&self) -> bool {
+        self.loaded.as_ref().is_some_and(|loaded| loaded.has_glass)
+    }
+
     /// Whether the pictures are those of the present settings, and nothing is loading or running.
     pub fn is_drawn(&self) -> bool {
         self.task().is_none() && self.drawing.is_answered()

@@ -236,7 +236,8 @@ pub fn with_each_filter(settings: &Settings) -> impl Iterator<Item = Settings> {
         other.filter.select(index);
         other
     };
-    let is_rival =
-        |other: &Settings| settings.is_general() && other.check().is_ok() && !matches!(other.filter, Filter::Custom(_));
+    let is_rival = |other: &Settings| {
+        settings.draws_own_maps() && other.check().is_ok() && !matches!(other.filter, Filter::Custom(_))
+    };
     (0..settings.filter.options().len()).map(with_filter).filter(move |other| other == settings || is_rival(other))
 }

@@ -8,8 +8,8 @@ use super::filters::Recipe;
 use crate::Result;
 use crate::gpu::{Binding, Buffer, Gpu, Program, Texture};
 use crate::rays::Traced;
-use crate::stage::{MapView, Trees};
 use crate::stage::cells::Cells;
+use crate::stage::{MapView, Trees};
 use crate::surface::MaskDepth;
 
 pub struct ShadowMap {

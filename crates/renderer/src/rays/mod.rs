@@ -3,8 +3,8 @@
 mod passes;
 mod picture;
 
-pub(crate) use passes::{Traced, Tracing};
 pub use passes::{Effort, Tallies};
+pub(crate) use passes::{Traced, Tracing};
 pub use picture::{EFFORT_COLOURS, GAP_COLOURS, RayPicture};
 use shadowlab_settings::settings;
 
@@ -22,7 +22,7 @@ pub enum Method {
 #[settings]
 #[derive(Copy)]
 pub struct Rays {
-    /// The rays for each pixel of a penumbra. Other pixels get one at most.
+    /// The rays for each pixel of a penumbra, besides the one that finds it.
     #[setting(default = 8, range = 1..=32, label = "Rays")]
     pub count: u32,
     /// Which pixels rays are traced from.
@@ -31,7 +31,7 @@ pub struct Rays {
     /// Averages pixels of the same surface, over a part of their penumbra's width. Switch it off to see what it is worth.
     #[setting(default = true, label = "Denoiser")]
     pub denoises: bool,
-    /// Traces no more where all the pixels round one agree. Off, every pixel gets every ray.
+    /// Traces no more where all the pixels round one agree, and less where a penumbra is wide. Off, every pixel gets every ray.
     #[setting(default = true, advanced)]
     pub leaves_early: bool,
 }

@@ -91,11 +91,19 @@ impl Tracing {
 
 impl Traced {
     /// Fills a slot of a mask. For a hybrid, that must hold what the map says.
-    pub fn trace(&self, commands: &mut Commands, surface: &Surface, trees: &Trees, mask: &Mask, slot: usize) -> Tallies {
+    pub fn trace(
+        &self,
+        commands: &mut Commands,
+        surface: &Surface,
+        trees: &Trees,
+        mask: &Mask,
+        slot: usize,
+    ) -> Tallies {
         let (gpu, place, stride) = (commands.gpu, mask.place(slot), self.tracing.stride());
         let Tracing { rays: Rays { count, denoises, leaves_early, .. }, starts_from_map } = self.tracing;
         let (light, noise_turns) = (self.light, self.noise_turns);
-        let job = gpu.uniform(&RayJob { light, place, count, noise_turns, leaves_early: leaves_early.into(), padding: 0 });
+        let job =
+            gpu.uniform(&RayJob { light, place, count, noise_turns, leaves_early: leaves_early.into(), padding: 0 });
         let [cells, blocks] = self.tracing.specs(surface.size());
         let [scouted, refined, blocks] = [cells, cells, blocks].map(|spec| gpu.texture(spec));
         let tallies = Tallies { slot, words: refined.clone(), job: job.clone(), stride };

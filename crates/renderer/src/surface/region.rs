@@ -138,7 +138,11 @@ impl Projector<'_> {
             [[position, rim[at]], [rim[at], front[at]], [rim[at], rim[next]], [front[at], front[next]]]
         };
         // Most spots point down, and half of such a cone is under the floor.
-        let corners = (0..RING).flat_map(edges_at).filter_map(|edge| self.within_heights(edge)).flatten();
+        let mut corners: Vec<_> =
+            (0..RING).flat_map(edges_at).filter_map(|edge| self.within_heights(edge)).flatten().collect();
+        // Edges share their ends, and `extent` may look at every pair.
+        corners.sort_unstable_by_key(|corner| corner.to_array().map(f64::to_bits));
+        corners.dedup();
         self.lit_by_bulb(&spot.bulb).within(self.extent(corners))
     }
 

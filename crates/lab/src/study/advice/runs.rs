@@ -22,6 +22,8 @@ pub struct Setup {
     pub shot: Shot,
     pub seen: Seen,
     pub in_motion: bool,
+    /// Whether much of the error is beyond any map. Rays take away every fault, so they are no advice on any other.
+    pub needs_rays: bool,
 }
 
 impl Setup {
@@ -40,7 +42,9 @@ impl Setup {
                 let fitted = suited.iter().filter(|other| other.path == entry.path && other.text != entry.text);
                 values.extend(fitted.map(|other| vec![other.text.clone()]));
             }
-            if scope.is_open(&entry) {
+            if entry.path == "method" && !settings.traces() {
+                values.extend(self.needs_rays.then(|| vec!["hybrid".into()]));
+            } else if scope.is_open(&entry) {
                 values.extend(values_of(&entry));
             } else if entry.role == Some(Role::Glass) {
                 // The others may score as well, since a score is grey.

@@ -65,10 +65,11 @@ pub struct Search {
 
 impl Search {
     pub fn new(start: Change, score: &Score, shot: Shot, seen: Seen) -> Self {
+        let causes = Causes(score.causes.unwrap_or_default().0.map(|error| error / score.error));
         Self {
-            setup: Setup { shot, seen, in_motion: false },
+            setup: Setup { shot, seen, in_motion: false, needs_rays: causes.of(Cause::Inherent) >= TELLING_SHARE },
             start,
-            causes: Causes(score.causes.unwrap_or_default().0.map(|error| error / score.error)),
+            causes,
             before: None,
             tried: Vec::new(),
             stage: Stage::Singles,

@@ -8,7 +8,7 @@ use crate::gpu::Program;
 #[settings]
 pub struct March {
     /// The rays over the light's disc. Too few make a penumbra noisy.
-    #[setting(default = 8, range = 1..=64)]
+    #[setting(default = 16, range = 1..=64)]
     pub rays: u32,
     /// The places along each at which the map is read. Too few let it step over thin casters.
     #[setting(default = 8, range = 2..=32)]

@@ -48,7 +48,8 @@ impl Trees {
 
 impl Bvh {
     fn new(gpu: &Gpu, stage: &Stage) -> Result<Self> {
-        let (coatings, meshes) = (coatings::upload(gpu, &stage.scene)?, Meshes::new(gpu, &stage.scene, &stage.figures)?);
+        let (coatings, meshes) =
+            (coatings::upload(gpu, &stage.scene)?, Meshes::new(gpu, &stage.scene, &stage.figures)?);
         Ok(Self { meshes, coatings, top: None, pose: None })
     }
 }

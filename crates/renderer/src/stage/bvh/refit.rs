@@ -62,11 +62,17 @@ impl Refit {
 
     pub fn run(&self, commands: &mut Commands, positions: &Buffer, meshes: &Meshes) {
         let (program, [colours, links, nodes, boxes]) = (Program::new("rays/refit.wgsl"), &self.buffers);
-        let sources = [positions.read(), colours.read(), links.read(), nodes.read(), boxes.write(), meshes.corners.read()];
+        let sources =
+            [positions.read(), colours.read(), links.read(), nodes.read(), boxes.write(), meshes.corners.read()];
         let levels = commands.gpu.uniforms(self.levels.iter().map(|level| bytes_of(level).to_vec()));
         let size = |threads: u32| Workgroups::numbered(threads.div_ceil(64));
         commands.timed_together("refit", |commands| {
-            commands.compute(&program, "move_vertices", &[&sources, &[meshes.vertices.written()]], size(self.vertex_count));
+            commands.compute(
+                &program,
+                "move_vertices",
+                &[&sources, &[meshes.vertices.written()]],
+                size(self.vertex_count),
+            );
             for (level, Level { count, .. }) in levels.into_iter().zip(&self.levels) {
                 commands.compute(&program, "refit", &[&sources, &[meshes.records.written(), level]], size(*count));
             }

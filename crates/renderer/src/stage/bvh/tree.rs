@@ -111,7 +111,8 @@ impl Tree {
     pub fn of_figure(mesh: &Mesh) -> Self {
         let (mut boxes, spacing) = (triangle_boxes(mesh), 2.0 * mesh.bounds().size().max_element() as f32);
         for (bounds, corners) in boxes.iter_mut().zip(mesh.triangles()) {
-            let joint = mesh.skin.get(corners[0] as usize).map_or(0, |by| by.joints[Vec4::from(by.weights).max_position()]);
+            let joint =
+                mesh.skin.get(corners[0] as usize).map_or(0, |by| by.joints[Vec4::from(by.weights).max_position()]);
             let shift = Vec3A::X * spacing * joint as f32;
             *bounds = Aabb::new(bounds.min + shift, bounds.max + shift);
         }
@@ -176,7 +177,8 @@ mod tests {
     fn a_tree_is_refitted_to_boxes_that_have_moved_a_little_but_not_to_scattered_ones() {
         let boxes = triangle_boxes(&Mesh::sphere(1.0, 60));
         let moved = |by: &dyn Fn(usize) -> f32| -> Vec<_> {
-            let shifted = |(at, old): (usize, &Aabb)| Aabb::new(old.min + Vec3A::Y * by(at), old.max + Vec3A::Y * by(at));
+            let shifted =
+                |(at, old): (usize, &Aabb)| Aabb::new(old.min + Vec3A::Y * by(at), old.max + Vec3A::Y * by(at));
             boxes.iter().enumerate().map(shifted).collect()
         };
         let bent = moved(&|at| 0.2 * boxes[at].min.x.powi(2));
