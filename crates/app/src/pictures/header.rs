@@ -1,7 +1,7 @@
 //! A pane's title bar.
 
 use eframe::egui::{self, Color32, Rect, Ui};
-use shadowlab_lab::session::{Action, Pane, Viewing};
+use shadowlab_lab::session::{Action, Pane, State, Viewing};
 
 use crate::actions::Actions;
 use crate::widgets;
@@ -34,6 +34,15 @@ pub fn header(
         ui.add(egui::Label::new(egui::RichText::new([title, side].concat()).strong()).truncate())
     });
     room
+}
+
+pub fn freeze_toggle(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let mut is_frozen = state.viewing.frozen.is_some();
+    let help = "Keeps the maps as they are, so that you can fly round them.";
+    if ui.checkbox(&mut is_frozen, "Freeze").on_hover_text(help).changed() {
+        let camera = state.output().map(|output| output.request.shot.camera);
+        actions.push(Action::Freeze(camera.filter(|_| is_frozen)));
+    }
 }
 
 /// For room that no picture fills. Under one it would only cost a software adapter time.

@@ -9,7 +9,7 @@ use shadowlab_renderer::projection::Layout;
 
 use super::canvas::Canvas;
 use super::captions::legend;
-use super::header::{backdrop, header};
+use super::header::{backdrop, freeze_toggle, header};
 use super::outlines::Projector;
 use super::rays;
 use super::textures::Textures;
@@ -22,20 +22,12 @@ pub fn show(ui: &mut Ui, state: &State, textures: &mut Textures, actions: &mut A
         return rays::show_efforts(ui, state, overlay, shares, textures, actions);
     }
     let (viewing, mut pane) = (&state.viewing, state.viewing.overlay);
-    let camera = state.output().map(|output| output.request.shot.camera);
     // A lamp's layers are the faces of a cube, or one map.
     let is_lamp =
         state.output().is_some_and(|output| output.request.shot.lights[output.request.light].emitter.bulb().is_some());
     let title = (if is_lamp { "Coverage" } else { "Cascades" }, state.viewing.examined(state.experiment()));
     let room = header(ui, viewing, Pane::Overlay, title, actions, |ui, actions| {
-        let mut is_frozen = viewing.frozen.is_some();
-        if ui
-            .checkbox(&mut is_frozen, "Freeze")
-            .on_hover_text("Keeps the maps as they are, so that you can fly round them.")
-            .changed()
-        {
-            actions.push(Action::Freeze(camera.filter(|_| is_frozen)));
-        }
+        freeze_toggle(ui, state, actions);
         ui.checkbox(&mut pane.from_outside, "Outside")
             .on_hover_text("Thick lines are the camera's slices, and thin ones the maps.");
     });

@@ -8,7 +8,7 @@ use shadowlab_renderer::{EFFORT_COLOURS, Effort, GAP_COLOURS};
 
 use super::canvas::Canvas;
 use super::captions::{caption, legend};
-use super::header::header;
+use super::header::{freeze_toggle, header};
 use super::textures::Textures;
 use crate::actions::Actions;
 use crate::layout;
@@ -23,8 +23,13 @@ pub fn effort_name(effort: Effort) -> &'static str {
 }
 
 fn canvas(ui: &mut Ui, state: &State, pane: Pane, title: &str, actions: &mut Actions) -> (Canvas, egui::Response) {
-    let room =
-        header(ui, &state.viewing, pane, (title, state.viewing.examined(state.experiment())), actions, |_, _| {});
+    let side = state.viewing.examined(state.experiment());
+    let room = header(ui, &state.viewing, pane, (title, side), actions, |ui, actions| {
+        // Maps that were frozen stay so, and must be let go from somewhere.
+        if pane == Pane::Overlay && state.viewing.frozen.is_some() {
+            freeze_toggle(ui, state, actions);
+        }
+    });
     layout::dim_if(ui, state.shows_sketch());
     let response = ui.interact(room, egui::Id::unique(title), Sense::hover());
     response

@@ -32,7 +32,7 @@ pub struct Rays {
     #[setting(default = true, label = "Denoiser")]
     pub denoises: bool,
     /// Traces no more where all the pixels round one agree, and less where a penumbra is wide. Off, every pixel gets every ray.
-    #[setting(default = true, advanced)]
+    #[setting(default = true, advanced, by_hand)]
     pub leaves_early: bool,
 }
 

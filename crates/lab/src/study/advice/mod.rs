@@ -239,6 +239,9 @@ async fn estimate(bench: &mut Workbench, views: &[&View], change: &Change) -> Re
     Ok(Some(Estimate { score: Score::over(scores), memory_bytes, is_jagged }))
 }
 
+/// A window cannot draw while a change is timed, and a time as long as this varies little.
+const LONGEST_TIMING_MS: f64 = 1000.0;
+
 async fn measure(bench: &mut Workbench, subjects: &[Diagnosed<'_>], change: &Change) -> Result<Measured> {
     let (mut scores, mut times, mut memory_bytes) = (Vec::new(), Vec::new(), 0);
     for Diagnosed { view, drawn: before } in subjects {
@@ -249,7 +252,7 @@ async fn measure(bench: &mut Workbench, subjects: &[Diagnosed<'_>], change: &Cha
         drop(drawn);
         let run_count = if bench.gpu.is_software() { FEWEST_RUNS } else { 3 * FEWEST_RUNS };
         let mut runs = Vec::new();
-        for _ in 0..run_count {
+        while runs.len() < run_count as usize && runs.iter().sum::<f64>() < LONGEST_TIMING_MS {
             runs.push(change.draw(bench, view).await?.timings.total_ms);
         }
         times.push(Time::of_passes(&runs));
