@@ -12,7 +12,7 @@ use pollster::FutureExt;
 use shadowlab_lab::path::Run;
 use shadowlab_lab::{Experiment, LESSONS, PRESETS, Progress, Show, Workbench};
 use shadowlab_renderer::engines::Seen;
-use shadowlab_renderer::gpu::{Gpu, Program};
+use shadowlab_renderer::gpu::{Commands, Gpu, Program};
 use shadowlab_renderer::{Error, History, Settings, Shot};
 use shadowlab_scene::{InMemory, Scene};
 use shadowlab_settings::{Choice, entries};
@@ -91,6 +91,8 @@ fn used_shaders(gpu: &Gpu) -> Shaders {
     let mut plain = Rig::on(gpu.clone(), yard(sun(-140.0, 50.0, 1.0)), &Experiment::default(), UVec2::splat(8));
     plain.bench.converge(&mut plain.view, Progress::IGNORED).block_on().unwrap();
     plain.bench.lit(&plain.view, plain.view.truth().unwrap(), &Default::default()).block_on().unwrap();
+    let given = |commands: &mut Commands| plain.view.truth().map(|mask| mask.write_values(commands, 0, &[1.0; 64]));
+    gpu.submit(given).block_on().unwrap();
     // Nothing is really drawn here, so no sample is found that this could trace.
     shaders.insert((
         Program::new("measure/sampled_truth.wgsl").flag("HAS_CUT_OUTS", true).flag("HAS_GLASS", true),

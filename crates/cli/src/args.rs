@@ -10,6 +10,7 @@ use shadowlab_lab::study::Axis;
 use shadowlab_lab::{LightColumn, Show};
 use shadowlab_settings::{Choice, Setting, nearest};
 
+use crate::gates::Gates;
 use crate::route::Pace;
 use crate::view::{ViewArgs, positive};
 
@@ -67,6 +68,9 @@ pub struct Findings {
     /// Also write a self-contained HTML page with pictures, table and plot
     #[arg(long, value_name = "X.html")]
     pub report: Option<PathBuf>,
+    /// Also write the table, as CSV or Markdown
+    #[arg(long, value_name = "X.csv|X.md")]
+    pub table: Option<PathBuf>,
     /// How many frames each time is the median of [default: 5]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     pub frames: Option<u32>,
@@ -113,9 +117,22 @@ pub enum Command {
         subject: Subject,
         #[command(flatten)]
         findings: Findings,
-        /// Exit with 1 if any error, in any view, is over this
-        #[arg(long, value_name = "PERCENT", value_parser = crate::view::not_negative)]
-        max_error: Option<f64>,
+        #[command(flatten)]
+        gates: Gates,
+    },
+    /// Score the visibility that another renderer drew
+    Score {
+        #[command(flatten)]
+        subject: Subject,
+        /// One light's visibility in linear grey, with white for lit
+        #[arg(long, value_name = "X.png")]
+        image: PathBuf,
+        /// Which light it is of [default: the first that is on]
+        #[arg(long, value_name = "NAME|NUMBER")]
+        light: Option<String>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
     },
     /// List the lights, with the error, time and memory of each
     Lights {

@@ -5,6 +5,7 @@
 
 mod args;
 mod commands;
+mod gates;
 mod outputs;
 mod progress;
 mod route;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use shadowlab_scene::Scene;
 
+use crate::study::TableFormat;
 use crate::{Error, Experiment, FilmFormat, Result, SceneSource};
 
 /// What is written.
@@ -14,6 +15,7 @@ pub enum FileKind {
     Picture,
     Film(FilmFormat),
     Report,
+    Table(TableFormat),
     Filter,
 }
 
@@ -24,6 +26,7 @@ impl FileKind {
             Self::Picture => "png",
             Self::Film(format) => format.extension(),
             Self::Report => "html",
+            Self::Table(format) => format.extension(),
             Self::Filter => "wgsl",
         }
     }

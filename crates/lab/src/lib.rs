@@ -26,8 +26,8 @@ pub use film::FilmFormat;
 pub use inputs::{FileKind, Inputs, is_same_file};
 pub use light_list::{LightColumn, LightRow};
 pub use measure::{
-    Cause, Causes, FLICKER_COLOURS, FrameFigures, Inspection, LightFigures, PlainScore, RunScore, RunTiming, Score,
-    SectionPoint, Standing, Steadiness, Tap, Time, TimedBy, Timing, Truth,
+    Cause, Causes, FLICKER_COLOURS, ForeignPicture, ForeignScore, FrameFigures, Inspection, LightFigures, PlainScore,
+    RunScore, RunTiming, Score, SectionPoint, Standing, Steadiness, Tap, Time, TimedBy, Timing, Truth,
 };
 pub use save::{NewFile, png_bytes, save_atomically};
 pub use workbench::{Drawn, Show, View, Workbench};

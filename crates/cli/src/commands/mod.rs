@@ -6,6 +6,7 @@ mod export;
 mod lights;
 mod lists;
 mod path;
+mod score;
 mod study;
 mod table;
 
@@ -39,7 +40,10 @@ pub async fn run(args: Args) -> Result<Outcome> {
             Some(rate) => path::bench(&subject, rate, frames, json).await?.into(),
             None => draw::bench(&subject, frames.unwrap_or(30), json).await?.into(),
         },
-        Command::Compare { subject, findings, max_error } => study::compare(&subject, &findings, max_error).await?,
+        Command::Compare { subject, findings, gates } => study::compare(&subject, &findings, &gates).await?,
+        Command::Score { subject, image, light, json } => {
+            score::score(&subject, &image, light.as_deref(), json).await?.into()
+        }
         Command::Lights { subject, sort, json } => lights::lights(&subject, sort, json).await?.into(),
         Command::Advise { subject, json } => advise::advise(&subject, json).await?.into(),
         Command::Sweep { subject, over, findings } => study::sweep(&subject, &over, &findings).await?.into(),

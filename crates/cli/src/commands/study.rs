@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use shadowlab_lab::study::{Axis, Budget, Study, Trial};
+use shadowlab_lab::study::{Axis, Budget, Study, TableFormat, Trial};
 use shadowlab_lab::{Error, Experiment, FileKind, Result, Side, Workbench, save_atomically};
 use shadowlab_renderer::{Settings, Shot};
 
@@ -11,6 +11,7 @@ use super::path::warn_of_frames;
 use super::table::table;
 use super::to_json;
 use crate::args::{Findings, Subject};
+use crate::gates::Gates;
 use crate::progress::with_bar;
 use crate::{Outcome, say};
 
@@ -23,7 +24,9 @@ fn check_outputs(
     preset_out: Option<&Path>,
 ) -> Result<()> {
     let report = findings.report.as_deref().map(|path| (path, FileKind::Report));
-    let outputs: Vec<_> = preset_out.map(|path| (path, FileKind::Preset)).into_iter().chain(report).collect();
+    let table = findings.table.as_deref().map(|path| Ok::<_, Error>((path, FileKind::Table(TableFormat::of(path)?))));
+    let outputs: Vec<_> =
+        [preset_out.map(|path| (path, FileKind::Preset)), report, table.transpose()?].into_iter().flatten().collect();
     view.check_outputs(Some(file), experiment, bench.stage().scene(), &outputs)
 }
 
@@ -44,27 +47,16 @@ pub async fn study_of<'a>(
     Ok(study)
 }
 
-async fn write_report(study: &mut Study<'_>, findings: &Findings, trials: &[Trial], notes: &[String]) -> Result<()> {
+async fn write_files(study: &mut Study<'_>, findings: &Findings, trials: &[Trial], notes: &[String]) -> Result<()> {
+    if let Some(path) = &findings.table {
+        save_atomically(path, TableFormat::of(path)?.written(trials).as_bytes())?;
+        say::line(format_args!("wrote {}", path.display()));
+    }
     if let Some(path) = &findings.report {
         save_atomically(path, study.report(trials, notes).await?.as_bytes())?;
         say::line(format_args!("wrote {}", path.display()));
     }
     Ok(())
-}
-
-/// Why a trial fails a limit of error in one of its views, or along its path.
-fn over_limit(trial: &Trial, limit: f64) -> Option<String> {
-    if trial.motion.is_some() && trial.score.error > limit {
-        let (label, error) = (&trial.label, trial.score.error);
-        return Some(format!("{label} has an error of {error:.3} % along the path, which is over {limit} %"));
-    }
-    // A view with nothing in it to score must not pass for a perfect one.
-    let (number, view) = (1..).zip(&trial.views).find(|(_, view)| view.score.error > limit || view.score.is_empty())?;
-    let place = if trial.views.len() > 1 { format!(" in view {number}") } else { String::new() };
-    Some(match view.score.is_empty() {
-        true => format!("no surface{place} faces a light, so there is nothing to score"),
-        false => format!("{} has an error of {:.3} %{place}, which is over {limit} %", trial.label, view.score.error),
-    })
 }
 
 fn listed(trials: &[Trial], findings: &Findings) -> Result<String> {
@@ -86,16 +78,17 @@ fn rivals(experiments: Vec<(String, Experiment)>) -> (Experiment, Vec<(String, S
 pub async fn compare(
     subject @ Subject { file, view, .. }: &Subject,
     findings: &Findings,
-    max_error: Option<f64>,
+    gates: &Gates,
 ) -> Result<Outcome> {
     let mut experiments = view.experiments(Some(file))?;
     let mut bench = view.workbench_for_all(&mut experiments).await?;
     let (first, entrants) = rivals(experiments);
+    let baseline = gates.read_baseline(entrants.iter().map(|(label, _)| label))?;
     check_outputs(subject, &bench, &first, findings, None)?;
     let mut study = study_of(&mut bench, subject, &first, findings.frames).await?;
     let trials = with_bar("Comparing", async |progress| study.compare(&entrants, progress).await).await?;
-    write_report(&mut study, findings, &trials, &[]).await?;
-    let failure = max_error.and_then(|limit| trials.iter().find_map(|trial| over_limit(trial, limit)));
+    write_files(&mut study, findings, &trials, &[]).await?;
+    let failure = gates.failure(&trials, &baseline);
     Ok(Outcome { text: listed(&trials, findings)?, failure })
 }
 
@@ -114,7 +107,7 @@ pub async fn sweep(
         Axis::combinations(axes, &experiment, &Shot::with_every_light(bench.stage().scene(), experiment.size()))?;
     let mut study = study_of(&mut bench, subject, &experiment, findings.frames).await?;
     let trials = with_bar("Sweeping", async |progress| study.sweep(&combinations, progress).await).await?;
-    write_report(&mut study, findings, &trials, &[]).await?;
+    write_files(&mut study, findings, &trials, &[]).await?;
     listed(&trials, findings)
 }
 
@@ -136,7 +129,7 @@ pub async fn tune(
     let mut study = study_of(&mut bench, subject, &experiment, findings.frames).await?;
     study.kept = kept;
     let tuned = with_bar("Tuning", async |progress| study.tune(budget, progress).await).await?;
-    write_report(&mut study, findings, &tuned.both(), &tuned.summary()).await?;
+    write_files(&mut study, findings, &tuned.both(), &tuned.summary()).await?;
     // A built-in preset's note is of settings that tuning has changed.
     let unnoted = Experiment { about: String::new(), ..saved.with_settings(&tuned.after.settings) };
     let mut result = view.with_own_notes(Some(file), unnoted)?;

@@ -91,7 +91,7 @@ impl DrawnSide {
         let stale: Vec<_> = (0..self.scores.len()).filter(is_stale).collect();
         if !stale.is_empty() {
             for (&light, score) in
-                stale.iter().zip(bench.score_mask(view, &self.drawn.mask, &self.drawn, &stale).await?)
+                stale.iter().zip(bench.score_mask(view, &self.drawn.mask, Some(&self.drawn), &stale).await?)
             {
                 let subject = self.subject(view, light);
                 self.scores[light].set(subject, score);

@@ -71,7 +71,7 @@ impl Workbench {
     /// Against as much of the truth as has been traced. It has causes if that light has been diagnosed.
     pub async fn score(&self, view: &View, drawn: &Drawn, light: usize) -> Result<Score> {
         drawn.map(light)?;
-        Ok(self.score_mask(view, &drawn.mask, drawn, &[light]).await?[0])
+        Ok(self.score_mask(view, &drawn.mask, Some(drawn), &[light]).await?[0])
     }
 
     /// The error of some lights in a mask, divided by the causes that were found for the same pixels in `diagnosed`.
@@ -79,10 +79,11 @@ impl Workbench {
         &self,
         view: &View,
         mask: &Mask,
-        diagnosed: &Drawn,
+        diagnosed: Option<&Drawn>,
         lights: &[usize],
     ) -> Result<Vec<Score>> {
         let (gpu, truth, program) = (&self.gpu, view.truth()?, error_program());
+        let blame = |light: usize| diagnosed?.blame(view, light);
         let size_of = |light: usize| Workgroups::covering(truth.place(light).region().size);
         // One more, so that there is something to read when no light is in sight.
         let row_count = lights.iter().map(|&light| size_of(light).0.y as usize).sum::<usize>() + 1;
@@ -90,7 +91,7 @@ impl Workbench {
             let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
             let (totals, mut first_row) = (gpu.upload("totals", &vec![[0u32; TOTALS]; row_count], usage), 0);
             for &light in lights.iter().filter(|&&light| size_of(light).0.y > 0) {
-                let evidence = evidence(gpu, view, mask, diagnosed.blame(view, light), light, UVec2::ZERO);
+                let evidence = evidence(gpu, view, mask, blame(light), light, UVec2::ZERO);
                 let groups = [view.surface.bindings(), &[totals.write(), gpu.uniform(&[first_row; 4])], &evidence];
                 commands.compute(&program, "score", &groups, size_of(light));
                 first_row += size_of(light).0.y;
@@ -102,13 +103,13 @@ impl Workbench {
             let own: Vec<_> = rows.by_ref().take(size_of(light).0.y as usize).collect();
             let totals = std::array::from_fn(|at| own.iter().map(|row| u64::from(row[at])).sum());
             let brightness = view.surface.shot.lights.get(light).map_or(0.0, brightness);
-            Score::from_totals(totals, brightness, diagnosed.blame(view, light).is_some())
+            Score::from_totals(totals, brightness, blame(light).is_some())
         };
         Ok(lights.iter().map(score).collect())
     }
 
     pub async fn score_each_light(&self, view: &View, drawn: &Drawn) -> Result<Vec<Score>> {
-        self.score_mask(view, &drawn.mask, drawn, &Vec::from_iter(0..drawn.shadows.maps.len())).await
+        self.score_mask(view, &drawn.mask, Some(drawn), &Vec::from_iter(0..drawn.shadows.maps.len())).await
     }
 
     pub async fn score_all_lights(&self, view: &View, drawn: &Drawn) -> Result<Score> {

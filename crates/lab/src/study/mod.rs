@@ -7,6 +7,7 @@ mod report;
 mod scope;
 mod sharing;
 mod sweep;
+mod table;
 mod trial;
 mod tune;
 
@@ -21,6 +22,7 @@ pub(crate) use scope::needs_warm_up;
 pub(crate) use scope::with_maps_scaled;
 use shadowlab_renderer::{Settings, Shot};
 pub use sweep::Axis;
+pub use table::TableFormat;
 pub use trial::{InView, Trial, mark_pareto_front};
 pub use tune::{Budget, Goal, Tuned, Worth};
 use web_time::Instant;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::UVec2;
 use image::GrayImage;
-use wgpu::{BufferUsages, TextureFormat};
+use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
 use super::Surface;
 use super::mask_layout::{MaskDepth, MaskLayout, MaskPlace};
@@ -133,6 +133,17 @@ impl Mask {
     pub(crate) fn clear(&self, commands: &mut Commands) {
         let size = Workgroups::covering(self.words.spec.size).for_each(self.layers);
         commands.compute(&Program::new("passes/clear_mask.wgsl"), "clear_mask", &[&[self.words.write()]], size);
+    }
+
+    /// Fills a slot from the visibility at every pixel, row by row.
+    pub fn write_values(&self, commands: &mut Commands, slot: usize, values: &[f32]) {
+        let (gpu, place) = (commands.gpu, self.place(slot));
+        let spec = TextureSpec::image("given visibility", self.picture, TextureFormat::R32Float);
+        let given = gpu.texture(TextureSpec { usage: spec.usage | TextureUsages::COPY_DST, ..spec });
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * self.picture.x), ..Default::default() };
+        gpu.queue.write_texture(given.raw.as_image_copy(), bytemuck::cast_slice(values), layout, given.raw.size());
+        let (program, own) = (Program::new("passes/pack_mask.wgsl"), [gpu.uniform(&place), given.read(), self.write()]);
+        commands.compute(&program, "pack_mask", &[&self.surface, &own], Workgroups::covering(place.region().size));
     }
 
     /// A picture of one light's visibility, in linear grey.

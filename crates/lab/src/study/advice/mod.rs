@@ -247,7 +247,7 @@ async fn measure(bench: &mut Workbench, subjects: &[Diagnosed<'_>], change: &Cha
     for Diagnosed { view, drawn: before } in subjects {
         let drawn = change.draw(bench, view).await?;
         let lights = Vec::from_iter(0..drawn.shadows.maps.len());
-        scores.push(Score::of_lights(&bench.score_mask(view, &drawn.mask, before, &lights).await?));
+        scores.push(Score::of_lights(&bench.score_mask(view, &drawn.mask, Some(before), &lights).await?));
         memory_bytes = drawn.shadows.memory_bytes().max(memory_bytes);
         drop(drawn);
         let run_count = if bench.gpu.is_software() { FEWEST_RUNS } else { 3 * FEWEST_RUNS };
